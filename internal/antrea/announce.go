@@ -1,0 +1,89 @@
+package antrea
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+// AnnounceKind is the kind of an announce.
+const AnnounceKind = "MemberClusterAnnounce"
+
+const heartbeatAnnotation = "touch-ts"
+
+// Announce is a MemberClusterAnnounce: a member's heartbeat on the leader.
+type Announce struct {
+	kube.Meta
+	ClusterID string
+	// Created and Written are by the API server's clock.
+	Created, Written time.Time
+	// Touched is the heartbeat by the member's clock; zero if missing or unreadable.
+	Touched time.Time
+	// TouchRecorded is when the API server stored the heartbeat; zero if unknown.
+	TouchRecorded time.Time
+}
+
+// AnnounceFinalizer is the finalizer that Antrea puts on a member's announce.
+func AnnounceFinalizer(clusterID string) string {
+	return "memberclusterannounce.finalizer.antrea.io/" + clusterID
+}
+
+type announceJSON struct {
+	Metadata  metav1.ObjectMeta `json:"metadata"`
+	ClusterID string            `json:"clusterID"`
+}
+
+// Announces is the announces in the leader's namespace.
+func Announces(leader *kube.Cluster, namespace string) mirror.Of[*Announce] {
+	return mirror.Define(kube.Collection{
+		Resource: multicluster(AnnounceKind, "memberclusterannounces"), Cluster: leader, Namespace: namespace,
+	}, trimAnnounce)
+}
+
+func trimAnnounce(full *announceJSON) *Announce {
+	announce := &Announce{
+		Meta:      kube.MetaOf(&full.Metadata),
+		ClusterID: full.ClusterID,
+		Created:   full.Metadata.CreationTimestamp.Time,
+		Written:   lastWrite(&full.Metadata),
+		Touched:   parseHeartbeat(full.Metadata.Annotations[heartbeatAnnotation]),
+	}
+	for _, entry := range full.Metadata.ManagedFields {
+		if entry.Time != nil && entry.Time.After(announce.TouchRecorded) && ownsHeartbeat(entry) {
+			announce.TouchRecorded = entry.Time.Time
+		}
+	}
+	return announce
+}
+
+func ownsHeartbeat(entry metav1.ManagedFieldsEntry) bool {
+	var owned struct {
+		Metadata struct {
+			Annotations map[string]struct{} `json:"f:annotations"`
+		} `json:"f:metadata"`
+	}
+	if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) != nil {
+		return false
+	}
+	_, owns := owned.Metadata.Annotations["f:"+heartbeatAnnotation]
+	return owns
+}
+
+// parseHeartbeat reads RFC 3339, or the time.String form that v1.7 wrote.
+func parseHeartbeat(value string) time.Time {
+	if at, err := time.Parse(time.RFC3339, value); err == nil {
+		return at
+	}
+	// The zone's name and the monotonic reading follow the offset, and add nothing.
+	if parts := strings.Fields(value); len(parts) >= 3 {
+		if at, err := time.Parse("2006-01-02 15:04:05 -0700", strings.Join(parts[:3], " ")); err == nil {
+			return at
+		}
+	}
+	return time.Time{}
+}

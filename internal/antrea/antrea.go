@@ -1,0 +1,60 @@
+// Package antrea is Antrea Multi-cluster's vocabulary: its kinds, names and
+// marks, and records of the few fields that mcgc reads, from v1.7 to v2.7.
+package antrea
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+)
+
+// Group is the API group of Antrea Multi-cluster.
+const Group = "multicluster.crd.antrea.io"
+
+// Antrea's namespaces, unless its installer chose others.
+const (
+	LeaderNamespace = "antrea-multicluster"
+	MemberNamespace = "kube-system"
+)
+
+// Kind is the spec.kind of a ResourceExport or ResourceImport.
+type Kind string
+
+// The kinds. An export of KindService is imported as KindServiceImport.
+const (
+	KindService       Kind = "Service"
+	KindServiceImport Kind = "ServiceImport"
+	KindEndpoints     Kind = "Endpoints"
+	KindClusterInfo   Kind = "ClusterInfo"
+	KindLabelIdentity Kind = "LabelIdentity"
+	KindACNP          Kind = "AntreaClusterNetworkPolicy"
+)
+
+// FromMember reports whether members make exports of this kind. An ACNP export
+// is an admin's.
+func (k Kind) FromMember() bool {
+	return k == KindService || k == KindEndpoints || k == KindClusterInfo || k == KindLabelIdentity
+}
+
+func multicluster(kind, plural string) kube.Resource {
+	return kube.Resource{Kind: kind, Group: Group, Plural: plural, Versions: []string{"v1alpha1"}}
+}
+
+func metadataOnly(resource kube.Resource) kube.Resource {
+	resource.MetadataOnly = true
+	return resource
+}
+
+// lastWrite is the API server's time of the last write to an object, status
+// writes aside: the leader's controller makes those with no member alive.
+func lastWrite(meta *metav1.ObjectMeta) time.Time {
+	last := meta.CreationTimestamp.Time
+	for _, entry := range meta.ManagedFields {
+		if entry.Subresource == "" && entry.Time != nil && entry.Time.After(last) {
+			last = entry.Time.Time
+		}
+	}
+	return last
+}

@@ -1,0 +1,74 @@
+package antrea
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+// IDClaim names the ClusterClaim that holds a member's ID up to v1.12.
+const IDClaim = "id.k8s.io"
+
+// ClusterSet says which ClusterSet a cluster belongs to.
+type ClusterSet struct {
+	kube.Meta
+	Membership
+}
+
+// Membership is what a ClusterSet says about the way to the leader.
+type Membership struct {
+	ClusterID       string
+	LeaderNamespace string
+	Server          string
+	Secret          string
+}
+
+// OfMember tells a member's ClusterSet from a leader's, which names no way to a leader.
+func (m Membership) OfMember() bool { return m.Server != "" || m.Secret != "" }
+
+type clusterSetJSON struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Spec     struct {
+		ClusterID string `json:"clusterID"`
+		Namespace string `json:"namespace"`
+		Leaders   []struct {
+			Server string `json:"server"`
+			Secret string `json:"secret"`
+		} `json:"leaders"`
+	} `json:"spec"`
+}
+
+// ClusterSets is the ClusterSets in a namespace, or in all if that is empty.
+func ClusterSets(cluster *kube.Cluster, namespace string) mirror.Of[*ClusterSet] {
+	resource := multicluster("ClusterSet", "clustersets")
+	resource.Versions = []string{"v1alpha2", "v1alpha1"} // only the first has spec.clusterID
+	return mirror.Define(kube.Collection{Resource: resource, Cluster: cluster, Namespace: namespace, EmptyIfUnserved: true},
+		func(full *clusterSetJSON) *ClusterSet {
+			set := &ClusterSet{Meta: kube.MetaOf(&full.Metadata)}
+			set.ClusterID, set.LeaderNamespace = full.Spec.ClusterID, full.Spec.Namespace
+			if leaders := full.Spec.Leaders; len(leaders) > 0 {
+				set.Server, set.Secret = leaders[0].Server, leaders[0].Secret
+			}
+			return set
+		})
+}
+
+// Claim is a ClusterClaim.
+type Claim struct {
+	kube.Meta
+	Value string
+}
+
+type claimJSON struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Value    string            `json:"value"`
+}
+
+// Claims is the ClusterClaims in a member's namespace.
+func Claims(member *kube.Cluster, namespace string) mirror.Of[*Claim] {
+	resource := multicluster("ClusterClaim", "clusterclaims")
+	resource.Versions = []string{"v1alpha2", "v1alpha1"}
+	return mirror.Define(kube.Collection{Resource: resource, Cluster: member, Namespace: namespace, EmptyIfUnserved: true},
+		func(full *claimJSON) *Claim { return &Claim{Meta: kube.MetaOf(&full.Metadata), Value: full.Value} })
+}

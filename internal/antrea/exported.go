@@ -1,0 +1,88 @@
+package antrea
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	mcs "sigs.k8s.io/mcs-api/pkg/apis/v1alpha1"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+// ServiceExport is a member's wish to export a Service.
+type ServiceExport struct {
+	kube.Meta
+	// Invalid is set if Antrea has refused the wish, for the reason in Reason.
+	Invalid bool
+	Reason  string
+}
+
+// LacksService reports whether Antrea has found nothing to export. The last two
+// spellings are v1.8's.
+func (e *ServiceExport) LacksService() bool {
+	return e.Invalid && slices.Contains([]string{"ServiceNotFound", "ServiceWithoutEndpoints", "service_not_found", "service_without_endpoints"}, e.Reason)
+}
+
+// ServiceExports is all ServiceExports.
+func ServiceExports(member *kube.Cluster) mirror.Of[*ServiceExport] {
+	return mirror.Define(kube.Collection{Resource: multiclusterServices(mcs.ServiceExportKindName, mcs.ServiceExportPluralName), Cluster: member},
+		func(full *mcs.ServiceExport) *ServiceExport {
+			export := &ServiceExport{Meta: kube.MetaOf(&full.ObjectMeta)}
+			if valid := meta.FindStatusCondition(full.Status.Conditions, string(mcs.ServiceExportConditionValid)); valid != nil {
+				export.Invalid, export.Reason = valid.Status == metav1.ConditionFalse, valid.Reason
+			}
+			return export
+		})
+}
+
+// Pod is a Pod's labels. Every Pod that exists counts for Antrea: host-network,
+// finished or terminating.
+type Pod struct {
+	kube.Meta
+	Labels string
+}
+
+// PodsWith is the key that Pods with exactly these labels provide.
+func PodsWith(namespace string, podLabels labels.Set) mirror.Key {
+	return mirror.Key{Namespace: namespace, Name: podLabels.String()}
+}
+
+// Keys returns what the Pod provides.
+func (p *Pod) Keys() []mirror.Key { return []mirror.Key{{Namespace: p.Namespace, Name: p.Labels}} }
+
+// labelledJSON skips what makes a Pod's metadata large: annotations and managedFields.
+type labelledJSON struct {
+	Metadata struct {
+		Namespace       string     `json:"namespace"`
+		Name            string     `json:"name"`
+		ResourceVersion string     `json:"resourceVersion"`
+		Labels          labels.Set `json:"labels"`
+	} `json:"metadata"`
+}
+
+func (l *labelledJSON) meta() kube.Meta {
+	return kube.Meta{Namespace: l.Metadata.Namespace, Name: l.Metadata.Name, ResourceVersion: l.Metadata.ResourceVersion}
+}
+
+// Pods is all Pods.
+func Pods(member *kube.Cluster) mirror.Of[*Pod] {
+	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Pod", "pods")), Cluster: member},
+		func(full *labelledJSON) *Pod { return &Pod{Meta: full.meta(), Labels: full.Metadata.Labels.String()} })
+}
+
+// Namespace is a Namespace's labels.
+type Namespace struct {
+	kube.Meta
+	Labels labels.Set
+}
+
+// Namespaces is all Namespaces.
+func Namespaces(member *kube.Cluster) mirror.Of[*Namespace] {
+	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Namespace", "namespaces")), Cluster: member},
+		func(full *labelledJSON) *Namespace {
+			return &Namespace{Meta: full.meta(), Labels: full.Metadata.Labels}
+		})
+}

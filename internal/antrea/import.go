@@ -1,0 +1,119 @@
+package antrea
+
+import (
+	"errors"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+// Import is a ResourceImport: what the leader hands to every member.
+type Import struct {
+	kube.Meta
+	Kind Kind
+	// Needs is the key that an export must offer to back this import.
+	Needs mirror.Key
+}
+
+type importJSON struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Spec     struct {
+		Kind          Kind   `json:"kind"`
+		Namespace     string `json:"namespace"`
+		Name          string `json:"name"`
+		LabelIdentity struct {
+			Label string `json:"label"`
+		} `json:"labelIdentity"`
+	} `json:"spec"`
+}
+
+// Imports is the imports in the leader's namespace.
+func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
+	return mirror.Define(kube.Collection{
+		Resource: multicluster("ResourceImport", "resourceimports"), Cluster: leader, Namespace: namespace,
+	}, func(full *importJSON) *Import {
+		spec := &full.Spec
+		return &Import{
+			Meta:  kube.MetaOf(&full.Metadata),
+			Kind:  spec.Kind,
+			Needs: identify(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
+		}
+	})
+}
+
+// KeyOf is the key of an import, and so of whatever stands or falls with it.
+func KeyOf(kind Kind, namespace, name string) mirror.Key {
+	return mirror.Key{Kind: string(kind), Namespace: namespace, Name: name}
+}
+
+// FromAnyMember is the key that every import of a member kind provides.
+var FromAnyMember = mirror.Key{Kind: "from a member"}
+
+// Keys returns what the import justifies on a member.
+func (i *Import) Keys() []mirror.Key {
+	switch i.Kind {
+	case KindLabelIdentity: // a LabelIdentity has the import's name, not its label
+		return []mirror.Key{KeyOf(i.Kind, "", i.Name), FromAnyMember}
+	case KindServiceImport, KindEndpoints, KindClusterInfo:
+		return []mirror.Key{i.Needs, FromAnyMember}
+	case KindACNP:
+		return []mirror.Key{i.Needs}
+	default:
+		return nil
+	}
+}
+
+// identify picks the fields by which Antrea pairs exports and imports of a
+// kind. Object names are ambiguous, and serve for ClusterInfo alone.
+func identify(imported Kind, objectName, namespace, name, label string) mirror.Key {
+	switch imported {
+	case KindClusterInfo:
+		return KeyOf(imported, "", objectName)
+	case KindLabelIdentity:
+		return KeyOf(imported, "", label)
+	case KindACNP:
+		return KeyOf(imported, "", name)
+	default:
+		return KeyOf(imported, namespace, name)
+	}
+}
+
+// Understood returns why mcgc cannot tell what a key stands for, or nil.
+func Understood(key mirror.Key) error {
+	switch kind := Kind(key.Kind); kind {
+	case KindLabelIdentity:
+		_, err := ParseLabel(key.Name)
+		return err
+	case KindServiceImport, KindEndpoints:
+		if key.Namespace == "" || key.Name == "" {
+			return errors.New("its spec lacks the namespace or the name of a Service")
+		}
+	case KindACNP, KindClusterInfo:
+		if key.Name == "" {
+			return errors.New("its spec lacks a name")
+		}
+	default:
+		return UnknownKind(kind)
+	}
+	return nil
+}
+
+// UnknownKind says that no release of Antrea that mcgc knows has this kind.
+func UnknownKind(kind Kind) error { return fmt.Errorf("mcgc does not know its kind, %q", kind) }
+
+// Describe words what a key stands for.
+func Describe(key mirror.Key) string {
+	switch Kind(key.Kind) {
+	case KindServiceImport:
+		return "Service " + key.Namespace + "/" + key.Name
+	case KindEndpoints:
+		return "the endpoints of " + key.Namespace + "/" + key.Name
+	case KindACNP:
+		return "policy " + key.Name
+	default:
+		return key.Kind + " " + key.Name
+	}
+}

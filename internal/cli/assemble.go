@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/backup"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// home is the cluster that mcgc looks after.
+type home struct {
+	*kube.Cluster
+	config *rest.Config
+}
+
+func (s *settings) connect() (home, error) {
+	config, err := loadKubeconfig(s.kubeconfig, s.context)
+	if errors.Is(err, errNoCluster) && s.kubeconfig == "" && s.context == "" {
+		if inCluster, inClusterErr := rest.InClusterConfig(); !errors.Is(inClusterErr, rest.ErrNotInCluster) {
+			config, err = inCluster, inClusterErr
+		}
+	}
+	if err != nil {
+		return home{}, fmt.Errorf("cannot load the kubeconfig: %w; name a cluster with --kubeconfig, --context or KUBECONFIG", err)
+	}
+	cluster, err := kube.Connect(s.role, "the kubeconfig or ServiceAccount that mcgc runs with", config)
+	return home{cluster, config}, err
+}
+
+var errNoCluster = errors.New("none was found that names a cluster")
+
+// loadKubeconfig never falls back to the cluster that mcgc runs in, as
+// client-go's deferred loader would: a member must not pass for its own leader.
+func loadKubeconfig(path, context string) (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = path
+	files, err := rules.Load()
+	if err != nil {
+		return nil, err
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*files, context, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errNoCluster
+	}
+	return config, err
+}
+
+func (s *settings) leaderRole(cluster home) *leader.Role {
+	return leader.New(cluster.Cluster, leader.Options{
+		Namespace: s.namespace, StaleAfter: s.staleAfter, KeepMembers: s.keepMembers, MaxDeletePercent: s.maxDeletePercent,
+		ParkFor: s.parkFor, StateNamespace: s.stateNamespace, Concurrency: s.concurrency,
+	})
+}
+
+func (s *settings) memberRole(cluster home) (*member.Role, error) {
+	options := member.Options{
+		Namespace: s.namespace, AllServiceImports: s.serviceImports == "all", LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
+	}
+	if s.leaderKubeconfig != "" || s.leaderContext != "" {
+		var err error
+		if options.Leader, err = loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext); err != nil {
+			return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; check --leader-kubeconfig and --leader-context", err)
+		}
+	}
+	return member.New(cluster.Cluster, options), nil
+}
+
+// assemble builds the engine for --role.
+func (s *settings) assemble() (*stale.Engine, home, error) {
+	cluster, err := s.connect()
+	if err != nil {
+		return nil, cluster, err
+	}
+	if s.role == leader.Name {
+		return s.engine(s.leaderRole(cluster)), cluster, nil
+	}
+	role, err := s.memberRole(cluster)
+	return s.engine(role), cluster, err
+}
+
+func (s *settings) engine(role stale.Role) *stale.Engine {
+	engine := &stale.Engine{Role: role, Reader: mirror.Direct{}, Options: stale.Options{
+		Grace: s.grace, MaxDeletePercent: s.maxDeletePercent, Force: s.force, SkipRules: s.skipRules, DryRun: s.dryRun,
+		Concurrency: s.concurrency, QPS: s.qps, ForceCommand: s.forceCommand, Log: klog.Background(),
+	}}
+	if s.backupDir != "" {
+		engine.Backup = backup.Dir{Path: s.backupDir, Subfolder: s.backupSubfolder}
+	}
+	return engine
+}
+
+// backupSubfolder sets apart what `kubectl create -f DIR` must not try: objects
+// of the other cluster, and announces, which only their member may create.
+func (s *settings) backupSubfolder(object *kube.Meta) string {
+	switch {
+	case object.Collection.Cluster.Name != s.role:
+		return object.Collection.Cluster.Name
+	case object.Collection.Kind == antrea.AnnounceKind:
+		return "announces"
+	}
+	return ""
+}

@@ -1,0 +1,122 @@
+// Package cli is mcgc's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// exitCode is an error that has been reported already.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// The exit codes. Where several apply, the lowest wins.
+const (
+	exitFailed  exitCode = 1
+	exitUsage   exitCode = 2
+	exitHeld    exitCode = 3
+	exitGarbage exitCode = 4
+)
+
+// Main runs the program, and returns its exit code.
+func Main() int {
+	defer klog.Flush()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills
+
+	command, err := newRoot(programName(os.Args[0])).ExecuteContextC(ctx)
+	var code exitCode
+	if err == nil || errors.As(err, &code) {
+		return int(code)
+	}
+	// Whatever goes wrong once the flags are accepted comes as an exitCode.
+	complain(err.Error())
+	fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
+	return int(exitUsage)
+}
+
+func complain(message string) { fmt.Fprintln(os.Stderr, "error:", report.Text(message)) }
+
+func failed(err error) error {
+	complain(err.Error())
+	return exitFailed
+}
+
+// programName is how the user types the command.
+func programName(executable string) string {
+	if strings.HasPrefix(filepath.Base(executable), "kubectl-") {
+		return "kubectl mcgc"
+	}
+	return "mcgc"
+}
+
+func newRoot(program string) *cobra.Command {
+	s := &settings{program: program}
+	root := &cobra.Command{
+		Use:   "mcgc --role=leader|member [--once]",
+		Short: "Collect the garbage of an Antrea ClusterSet",
+		Long: `The garbage collector for Antrea Multi-cluster.
+
+On the leader it evicts members that have fallen silent, and puts their exports
+back if they return. On a member it deletes what was imported from, or exported
+to, the leader once its source is gone. Without --once it runs as a controller.
+
+Exit codes: 0 done; 1 something failed, is stuck or could not be judged;
+2 wrong usage; 3 something is held; 4 there is garbage (with --exit-code).`,
+		Example: examples(program, `
+# See what a member would lose
+mcgc --role=member --once --dry-run
+
+# Sweep it, and keep a copy of each object
+mcgc --role=member --once --backup-dir=./backup
+
+# Run on the leader, and evict after five minutes of silence
+mcgc --role=leader --stale-after=5m
+
+# Clean a cluster that has left its ClusterSet
+mcgc --role=member --once --force=NoClusterSet`),
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: program},
+		Args:          noArguments,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := s.validateSweep(); err != nil {
+				return err
+			}
+			if s.once {
+				return s.runOnce(command.Context())
+			}
+			return s.runController(command.Context())
+		},
+	}
+	s.bind(root, connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
+	root.AddCommand(newStatus(program), newEvict(program), newVersion())
+	return root
+}
+
+func noArguments(command *cobra.Command, arguments []string) error {
+	if len(arguments) == 0 {
+		return nil
+	}
+	if command.Flags().Changed("force") {
+		return fmt.Errorf("unexpected argument %q; to name holds, write --force=HOLD", arguments[0])
+	}
+	return cobra.NoArgs(command, arguments)
+}
+
+func examples(program, text string) string {
+	return strings.TrimPrefix(strings.NewReplacer("\nmcgc ", "\n  "+program+" ", "\n#", "\n  #").Replace(text), "\n")
+}

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"flag"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/klog/v2"
+
+	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+)
+
+// allHolds is what a bare --force stands for.
+const allHolds = "all"
+
+// settings is one command's flags.
+type settings struct {
+	program string
+	flags   *pflag.FlagSet
+
+	role, kubeconfig, context, namespace, stateNamespace string
+	keepMembers                                          []string
+
+	leaderKubeconfig, leaderContext, leaderNamespace, clusterID string
+	serviceImports                                              string
+	skipRules                                                   []string
+	staleAfter                                                  time.Duration
+	maxDeletePercent                                            int
+
+	dryRun      bool
+	backupDir   string
+	concurrency int
+	qps         float64
+
+	timeout time.Duration
+	output  string
+
+	once, exitCode, leaderElect  bool
+	grace, parkFor               time.Duration
+	force                        []string
+	metricsAddress, probeAddress string
+}
+
+type flagGroup func(*settings, *pflag.FlagSet)
+
+// bind gives the command some groups of flags, and the rest their defaults.
+func (s *settings) bind(command *cobra.Command, groups ...flagGroup) {
+	for _, group := range []flagGroup{connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags} {
+		group(s, pflag.NewFlagSet("defaults", pflag.PanicOnError))
+	}
+	s.flags = command.Flags()
+	s.flags.SortFlags = false
+	for _, group := range groups {
+		group(s, s.flags)
+	}
+
+	logging := flag.NewFlagSet("klog", flag.PanicOnError)
+	klog.InitFlags(logging)
+	s.flags.AddGoFlag(logging.Lookup("v"))
+
+	for name, values := range map[string][]string{
+		"role": {leader.Name, member.Name}, "output": render.Formats, "service-imports": serviceImportModes,
+		"skip-rules": append(leader.RuleNames(), member.RuleNames()...),
+	} {
+		// This fails only for a flag that the command does not have.
+		_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
+func connectionFlags(s *settings, f *pflag.FlagSet) {
+	f.StringVar(&s.role, "role", "", "the part that this cluster plays: leader or member")
+	f.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig file (default: as kubectl, then in-cluster)")
+	f.StringVar(&s.context, "context", "", "kubeconfig context")
+	f.StringVarP(&s.namespace, "namespace", "n", "", "Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
+	f.StringVar(&s.stateNamespace, "state-namespace", "mcgc-system", "namespace of parked exports and Leases")
+	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict")
+}
+
+func judgingFlags(s *settings, f *pflag.FlagSet) {
+	f.DurationVar(&s.staleAfter, "stale-after", 24*time.Hour, "leader: the silence that makes a member stale")
+	f.StringVar(&s.leaderKubeconfig, "leader-kubeconfig", "", "member: reach the leader by this file, not by the ClusterSet")
+	f.StringVar(&s.leaderContext, "leader-context", "", "member: reach the leader by this context, not by the ClusterSet")
+	f.StringVar(&s.leaderNamespace, "leader-namespace", "", "member: Antrea's namespace on the leader (default: from the ClusterSet)")
+	f.StringVar(&s.clusterID, "cluster-id", "", "member: this cluster's ID (default: from the ClusterSet)")
+	f.StringVar(&s.serviceImports, "service-imports", "antrea", "member: which ServiceImports to judge: antrea or all")
+	f.StringSliceVar(&s.skipRules, "skip-rules", nil, "rules not to run")
+	f.IntVar(&s.maxDeletePercent, "max-delete-percent", 50, "hold if more than this share is stale at once; 100 never holds")
+}
+
+func actingFlags(s *settings, f *pflag.FlagSet) {
+	f.BoolVar(&s.dryRun, "dry-run", false, "report, and change nothing")
+	f.StringVar(&s.backupDir, "backup-dir", "", "write each object here before deleting it")
+	f.IntVar(&s.concurrency, "concurrency", 16, "deletes in flight")
+	f.Float64Var(&s.qps, "qps", 0, "deletes per second (default: no limit)")
+}
+
+func oneShotFlags(s *settings, f *pflag.FlagSet) {
+	f.DurationVar(&s.timeout, "timeout", 10*time.Minute, "time limit of a one-shot run")
+	f.StringVarP(&s.output, "output", "o", render.Table, "report format: table, json or yaml")
+}
+
+func sweepFlags(s *settings, f *pflag.FlagSet) {
+	f.BoolVar(&s.once, "once", false, "sweep once, print a report and exit")
+	f.DurationVar(&s.grace, "grace", 30*time.Second, "how long an object must stay stale before it goes")
+	f.StringSliceVar(&s.force, "force", nil, "with --once: go past the holds named, or all")
+	f.Lookup("force").NoOptDefVal = allHolds
+	f.BoolVar(&s.exitCode, "exit-code", false, "with --once --dry-run: wait out grace, and exit 4 if there is garbage")
+	f.DurationVar(&s.parkFor, "park-for", 168*time.Hour, "leader: how long an eviction can be undone; 0 parks nothing")
+	f.BoolVar(&s.leaderElect, "leader-elect", false, "controller: sweep only while holding a Lease")
+	f.StringVar(&s.metricsAddress, "metrics-bind-address", ":8080", "controller: address of /metrics; 0 turns it off")
+	f.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081", "controller: address of /healthz and /readyz; 0 turns them off")
+}
+
+// forceCommand words the command that goes past holds. It repeats the flags
+// that decide which clusters are meant and what is stale.
+func (s *settings) forceCommand(holds string) string {
+	words := []string{s.program, "--role=" + s.role, "--once", "--force=" + holds}
+	for _, name := range []string{
+		"kubeconfig", "context", "namespace", "state-namespace", "keep-members", "stale-after", "leader-kubeconfig", "leader-context",
+		"leader-namespace", "cluster-id", "service-imports", "skip-rules", "max-delete-percent", "park-for", "backup-dir", "qps",
+	} {
+		given := s.flags.Lookup(name)
+		if given == nil || !given.Changed {
+			continue
+		}
+		value := given.Value.String()
+		if list, isList := given.Value.(pflag.SliceValue); isList {
+			value = strings.Join(list.GetSlice(), ",")
+		}
+		words = append(words, "--"+name+"="+shellWord(value))
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]*$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/multicluster-gc/mcgc/internal/controller"
+	"github.com/multicluster-gc/mcgc/internal/events"
+	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+func (s *settings) runController(ctx context.Context) error {
+	engine, cluster, err := s.assemble()
+	if err != nil {
+		return failed(err)
+	}
+	log := klog.Background()
+	ctrllog.SetLogger(log)
+	log.Info("Starting", "role", s.role, "version", version())
+	err = controller.Run(ctx, cluster.config, engine, controller.Options{
+		LeaderElect: s.leaderElect, LeaseNamespace: s.stateNamespace, LeaseName: "mcgc-" + s.role + "-" + s.namespace,
+		MetricsAddress: s.metricsAddress, ProbeAddress: s.probeAddress,
+		Holds: s.facts().holds, Events: events.NewRecorder(cluster.Cluster, s.namespace, log), Log: log,
+	})
+	if err != nil {
+		return failed(err)
+	}
+	return nil
+}
+
+func (s *settings) runOnce(ctx context.Context) error {
+	if s.dryRun && !s.exitCode {
+		s.grace = 0
+	}
+	engine, cluster, err := s.assemble()
+	if err != nil {
+		return failed(err)
+	}
+	return s.conclude(s.sweep(ctx, engine, cluster), render.Sweep)
+}
+
+// sweep runs an engine once, within --timeout.
+func (s *settings) sweep(ctx context.Context, engine *stale.Engine, cluster home) *report.Report {
+	// The sweep's context gets causes of its own, since they end up in the report.
+	bounded, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer cancel(nil)
+	limit, release := context.WithTimeout(ctx, s.timeout)
+	defer release()
+	context.AfterFunc(limit, func() {
+		if errors.Is(limit.Err(), context.DeadlineExceeded) {
+			cancel(stopped(fmt.Sprintf("--timeout of %s ran out; run again to finish, or allow more", s.timeout)))
+		}
+		cancel(stopped("interrupted; run again to finish"))
+	})
+
+	if isTerminal(os.Stderr) {
+		line := &progressLine{}
+		defer line.clear()
+		engine.Progress, engine.Log = line.show, logr.Discard() // the report follows at once
+	}
+	sweep := engine.Once(bounded)
+	events.NewRecorder(cluster.Cluster, s.namespace, engine.Log).Record(ctx, sweep)
+	return sweep
+}
+
+// stopped is why a one-shot run was cancelled.
+type stopped string
+
+func (s stopped) Error() string { return string(s) }
+func (stopped) Unwrap() error   { return context.Canceled }
+
+// conclude prints a report, and returns the exit code that goes with it.
+func (s *settings) conclude(sweep *report.Report, layout render.Layout) error {
+	if err := render.Write(os.Stdout, s.output, sweep, layout); err != nil {
+		return failed(fmt.Errorf("cannot write the report: %w", err))
+	}
+	for _, failure := range sweep.Errors {
+		if len(failure.Rules) > 0 {
+			failure.Message += " (rules affected: " + strings.Join(failure.Rules, ", ") + ")"
+		}
+		complain(failure.Message)
+	}
+	switch {
+	case sweep.Troubled():
+		return exitFailed
+	case len(sweep.Holds) > 0:
+		return exitHeld
+	case s.exitCode && sweep.Summary[report.WouldDelete] > 0:
+		return exitGarbage
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// progressLine is one line of standard error that is written over and over.
+type progressLine struct {
+	shown  time.Time
+	status string
+}
+
+const (
+	eraseLine       = "\r\x1b[K"
+	progressSpacing = 100 * time.Millisecond
+)
+
+// show skips updates that differ only in a number and come too fast to read.
+func (p *progressLine) show(status string) {
+	sameActivity := len(status) == len(p.status)
+	if sameActivity && time.Since(p.shown) < progressSpacing {
+		return
+	}
+	p.shown, p.status = time.Now(), status
+	fmt.Fprint(os.Stderr, eraseLine+status)
+}
+
+func (*progressLine) clear() { fmt.Fprint(os.Stderr, eraseLine) }
+
+// confirm asks a question, to which anything but yes is no.
+func confirm(ctx context.Context, question string) bool {
+	fmt.Fprintf(os.Stderr, "\n%s [y/N] ", question)
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
+		answers <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-ctx.Done():
+		return false
+	}
+}

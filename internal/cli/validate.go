@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+var serviceImportModes = []string{"antrea", "all"}
+
+// roleFacts is what the command line knows of a role.
+type roleFacts struct {
+	namespace    string
+	rules, holds []string
+	// otherFlags are those of the other role, which would be ignored silently.
+	otherFlags []string
+}
+
+func (s *settings) facts() roleFacts {
+	if s.role == leader.Name {
+		return roleFacts{
+			namespace: antrea.LeaderNamespace, rules: leader.RuleNames(), holds: []string{stale.MassDeletion, leader.FleetSilent},
+			otherFlags: []string{"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id", "service-imports"},
+		}
+	}
+	return roleFacts{
+		namespace: antrea.MemberNamespace, rules: member.RuleNames(), holds: []string{stale.MassDeletion, member.NoClusterSet, member.EmptyLeader},
+		otherFlags: []string{"keep-members", "stale-after", "park-for"},
+	}
+}
+
+// validate checks what all commands share, and fills in the role's defaults.
+func (s *settings) validate() error {
+	if s.role == "" {
+		return errors.New("say which part this cluster plays: --role=leader or --role=member")
+	}
+	if err := oneOf("role", []string{leader.Name, member.Name}, s.role); err != nil {
+		return err
+	}
+	facts := s.facts()
+	for _, name := range facts.otherFlags {
+		if s.flags.Changed(name) {
+			return fmt.Errorf("--%s means nothing to --role=%s; leave it out, or check the role", name, s.role)
+		}
+	}
+	s.namespace = cmp.Or(s.namespace, facts.namespace)
+	for _, list := range [][]string{s.keepMembers, s.skipRules, s.force} {
+		for i := range list {
+			list[i] = strings.TrimSpace(list[i])
+		}
+	}
+
+	return cmp.Or(
+		oneOf("output", render.Formats, s.output),
+		oneOf("service-imports", serviceImportModes, s.serviceImports),
+		oneOf("skip-rules", facts.rules, s.skipRules...),
+		namespaceName("namespace", s.namespace),
+		namespaceName("state-namespace", s.stateNamespace),
+		namespaceName("leader-namespace", cmp.Or(s.leaderNamespace, antrea.LeaderNamespace)),
+		require(s.role != leader.Name || s.stateNamespace != s.namespace, "--state-namespace must not be Antrea's namespace, where members can write"),
+		require(s.staleAfter > 0, "--stale-after must be above zero, such as 5m"),
+		require(s.maxDeletePercent >= 0 && s.maxDeletePercent <= 100, "--max-delete-percent must be from 0 to 100"),
+		require(s.concurrency >= 1, "--concurrency must be 1 or more"),
+		require(s.qps >= 0 && !math.IsInf(s.qps, 0), "--qps must be a number of deletes per second, or 0 for no limit"),
+		require(s.timeout > 0, "--timeout must be above zero, such as 10m"),
+		require(s.backupDir != "" || !s.flags.Changed("backup-dir"), "--backup-dir is empty; name a directory, or leave the flag out"),
+	)
+}
+
+// validateSweep checks the root command.
+func (s *settings) validateSweep() error {
+	if err := s.validate(); err != nil {
+		return err
+	}
+	holds := s.facts().holds
+	if slices.Equal(s.force, []string{allHolds}) {
+		s.force = holds
+	}
+	waits := s.once && (!s.dryRun || s.exitCode)
+	return cmp.Or(
+		oneOf("force", holds, s.force...),
+		require(s.once || len(s.force) == 0, "--force needs --once: a controller that ignores holds would turn the next outage into deletes"),
+		require(!s.exitCode || s.once && s.dryRun, "--exit-code needs --once and --dry-run"),
+		require(s.grace >= 0, "--grace must not be negative"),
+		require(s.parkFor >= 0, "--park-for must not be negative; 0 parks nothing"),
+		require(!waits || s.grace < s.timeout, "--timeout must be longer than --grace, which the run may have to wait out"),
+		address("metrics-bind-address", s.metricsAddress),
+		address("health-probe-bind-address", s.probeAddress),
+	)
+}
+
+func require(condition bool, complaint string) error {
+	if condition {
+		return nil
+	}
+	return errors.New(complaint)
+}
+
+func oneOf(flag string, allowed []string, values ...string) error {
+	for _, value := range values {
+		if !slices.Contains(allowed, value) {
+			return fmt.Errorf("--%s does not take %q; use one of: %s", flag, value, strings.Join(allowed, ", "))
+		}
+	}
+	return nil
+}
+
+func namespaceName(flag, value string) error {
+	return require(len(validation.IsDNS1123Label(value)) == 0,
+		fmt.Sprintf("--%s=%q is not a namespace's name, which has up to 63 lower-case letters, digits and dashes", flag, value))
+}
+
+func address(flag, value string) error {
+	_, _, err := net.SplitHostPort(value)
+	return require(err == nil || value == "0", fmt.Sprintf("--%s=%q is no address; write it like :8080, or 0 for none", flag, value))
+}

@@ -1,0 +1,71 @@
+package controller
+
+import (
+	"errors"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// journal logs what a sweep has that the one before had not, so that an idle
+// controller is silent. The engine logs deletes itself, as they happen.
+type journal struct {
+	log      logr.Logger
+	said     sets.Set[topic]
+	troubled bool
+}
+
+// topic is what a line is about, without the words that change as time passes.
+type topic struct {
+	kind, subject, detail string
+}
+
+// findingLines has the log message of each outcome that is worth a line.
+var findingLines = map[report.Outcome]string{
+	report.WouldDelete: "Would delete",
+	report.Restored:    "Restored",
+	report.Stuck:       "Stuck",
+	report.Failed:      "Failed",
+	report.Live:        "Live, with a remark",
+}
+
+// write leaves out the errors of a sweep that was cut short by shutdown.
+func (j *journal) write(sweep *report.Report, stopping bool) {
+	said := sets.New[topic]()
+	isNew := func(t topic) bool {
+		said.Insert(t)
+		return !j.said.Has(t)
+	}
+
+	for _, c := range sweep.Clusters {
+		if isNew(topic{"cluster", c.Server, c.Name + c.Namespace + c.ClusterID}) {
+			j.log.Info("Watching", "cluster", c.Name, "server", c.Server, "namespace", report.Text(c.Namespace), "dryRun", sweep.DryRun)
+		}
+	}
+	for _, f := range sweep.Findings {
+		if line := findingLines[f.Outcome]; line != "" && isNew(topic{line, f.Rule + "/" + f.Namespace + "/" + f.Name, string(f.UID)}) {
+			j.log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace, "name", f.Name, "reason", f.Reason, "why", report.Text(f.Message))
+		}
+	}
+	for _, hold := range sweep.Holds {
+		if isNew(topic{"hold", hold.Name, hold.Rule}) {
+			j.log.Info("Holding", "hold", hold.Name, "objects", hold.Objects, "why", report.Text(hold.Message), "command", report.Text(hold.Command))
+		}
+	}
+	for _, note := range sweep.Notes {
+		if isNew(topic{kind: "note", subject: note}) {
+			j.log.Info("Note", "note", report.Text(note))
+		}
+	}
+	for _, failure := range sweep.Errors {
+		if !stopping && isNew(topic{kind: "error", subject: failure.Message}) {
+			j.log.Error(errors.New(report.Text(failure.Message)), "Sweep is incomplete", "rules", failure.Rules)
+		}
+	}
+	if j.troubled && len(sweep.Errors) == 0 {
+		j.log.Info("Sweeps are complete again")
+	}
+	j.said, j.troubled = said, len(sweep.Errors) > 0
+}

@@ -1,0 +1,113 @@
+// Package kube is mcgc's connection to an API server: paged lists and watches
+// that decode into small records, conditional writes, the server's clock, and
+// errors that say what to do.
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+)
+
+// requestTimeout bounds every request but a watch, so that a server which
+// accepts connections and never answers fails within half a minute.
+const requestTimeout = 20 * time.Second
+
+// Cluster is one API server, reached with one set of credentials.
+type Cluster struct {
+	// Name is the part that the cluster plays in reports: "leader" or "member".
+	Name string
+	// Server is the address, without any password.
+	Server string
+	// Credentials says where the credentials came from, for error messages.
+	Credentials string
+
+	client *rest.RESTClient
+	clock  serverClock
+
+	mu       sync.Mutex
+	versions map[string]string // by Resource.String; an entry goes at the first 404
+}
+
+// Connect prepares a client. It sends no request.
+func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
+	cluster := &Cluster{Name: name, Credentials: credentials, versions: map[string]string{}}
+
+	config = rest.CopyConfig(config)
+	config.UserAgent = "mcgc"
+	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
+	config.QPS = -1                           // --concurrency and --qps pace the deletes; the rest is a few lists
+	config.WarningHandler = rest.NoWarnings{} // or every Endpoints request would log a deprecation
+	config.Wrap(cluster.clock.observe)
+
+	client, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("cannot set up a client for the %s cluster: %w; check %s", name, err, credentials)
+	}
+	address := client.Get().URL()
+	cluster.client = client
+	cluster.Server = (&url.URL{Scheme: address.Scheme, Host: address.Host}).String()
+	return cluster, nil
+}
+
+// Now is the server's time, or the zero time if no reply has carried it yet.
+func (c *Cluster) Now() time.Time { return c.clock.now() }
+
+// version asks discovery which of the resource's versions is served.
+func (c *Cluster) version(ctx context.Context, resource Resource) (string, error) {
+	if resource.Group == "" {
+		return resource.Versions[0], nil
+	}
+	c.mu.Lock()
+	version, known := c.versions[resource.String()]
+	c.mu.Unlock()
+	if known {
+		return version, nil
+	}
+
+	for _, version := range resource.Versions {
+		var served metav1.APIResourceList
+		err := decodeReply(ctx, c.client.Get().AbsPath("/apis", resource.Group, version), &served)
+		if err != nil && !apierrors.IsNotFound(err) {
+			return "", err
+		}
+		if slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == resource.Plural }) {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.versions[resource.String()] = version
+			return version, nil
+		}
+	}
+	return "", ErrNotServed
+}
+
+func (c *Cluster) forgetVersion(resource Resource) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.versions, resource.String())
+}
+
+func send(ctx context.Context, request *rest.Request) ([]byte, error) {
+	result := request.Timeout(requestTimeout).Do(ctx)
+	if err := result.Error(); err != nil {
+		return nil, err
+	}
+	return result.Raw()
+}
+
+func decodeReply[T any](ctx context.Context, request *rest.Request, into *T) error {
+	body, err := send(ctx, request)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(body, into)
+}

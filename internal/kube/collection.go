@@ -1,0 +1,73 @@
+package kube
+
+import (
+	"context"
+	"net/http"
+
+	"k8s.io/client-go/rest"
+)
+
+// Resource is a kind of API object.
+type Resource struct {
+	Kind   string
+	Group  string
+	Plural string
+	// Versions lists the versions that mcgc can read, the preferred one first.
+	Versions []string
+	// MetadataOnly has the server leave spec and status out of lists and watches.
+	MetadataOnly bool
+}
+
+func (r Resource) String() string {
+	if r.Group == "" {
+		return r.Plural
+	}
+	return r.Plural + "." + r.Group
+}
+
+// Collection is the objects of one resource in one cluster.
+type Collection struct {
+	Resource
+	Cluster *Cluster
+	// Namespace is empty for all namespaces, and for a cluster-scoped resource.
+	Namespace string
+	// Selector is a label selector. It is never built from a cluster's text.
+	Selector string
+	// PageSize replaces the default for resources whose objects are large.
+	PageSize int64
+	// Decode turns an object's JSON into its record.
+	Decode func(raw []byte) (Object, error)
+	// Filter, if set, picks the records that are worth remembering.
+	Filter func(Object) bool
+	// EmptyIfUnserved is for resources whose absence proves that no object
+	// exists. Otherwise listing an unserved resource gives ErrNotServed.
+	EmptyIfUnserved bool
+	// NeedsNamespace makes a missing Namespace an error. The server itself
+	// answers with an empty list, which would look like proof.
+	NeedsNamespace bool
+	// IfMissing is the advice for an unserved resource or a missing namespace.
+	IfMissing string
+	// IfForbidden replaces the usual advice for an RBAC refusal.
+	IfForbidden string
+}
+
+// Core names a resource of the core API group.
+func Core(kind, plural string) Resource {
+	return Resource{Kind: kind, Plural: plural, Versions: []string{"v1"}}
+}
+
+func (c *Collection) request(ctx context.Context, method, namespace string) (*rest.Request, error) {
+	version, err := c.Cluster.version(ctx, c.Resource)
+	if err != nil {
+		return nil, err
+	}
+	request := c.Cluster.client.Verb(method).AbsPath("/apis", c.Group, version)
+	if c.Group == "" {
+		request.AbsPath("/api", version)
+	}
+	if method != http.MethodGet {
+		// The caller retries a write, once it has checked that it still wants to.
+		request.MaxRetries(0).SetHeader("Content-Type", "application/json")
+	}
+	return request.NamespaceIfScoped(namespace, namespace != "").Resource(c.Plural), nil
+}

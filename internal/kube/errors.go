@@ -1,0 +1,127 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+var (
+	// ErrNotServed means that discovery lists no version of a resource.
+	ErrNotServed = errors.New("the cluster does not serve that API")
+	// ErrNoNamespace means that a collection's namespace does not exist.
+	ErrNoNamespace = errors.New("there is no such namespace")
+	// ErrChanged means that an object is no longer as it was when it was read.
+	ErrChanged = errors.New("the object changed after it was read")
+)
+
+// IsGone reports whether the server said that the object asked for does not
+// exist. A 404 for the whole API, or from a proxy, says nothing of the kind.
+func IsGone(err error) bool { return missingKind(err) != "" }
+
+// IsNamespaceGone reports whether a create failed for want of its namespace.
+func IsNamespaceGone(err error) bool { return missingKind(err) == "namespaces" }
+
+func missingKind(err error) string {
+	var failure *apierrors.StatusError
+	if !errors.As(err, &failure) || !apierrors.IsNotFound(err) || apierrors.IsUnexpectedServerError(err) {
+		return ""
+	}
+	if details := failure.ErrStatus.Details; details != nil && details.Name != "" {
+		return details.Kind
+	}
+	return ""
+}
+
+// IsDenied reports whether an admission webhook answered, and said no. The API
+// server marks that by its wording alone: the status code is the webhook's.
+func IsDenied(err error) bool {
+	message := serverMessage(err)
+	return strings.HasPrefix(message, `admission webhook "`) && strings.Contains(message, `" denied the request`)
+}
+
+// IsUnreachable reports whether the request got no reply at all.
+func IsUnreachable(err error) bool {
+	var transport *url.Error
+	return errors.As(err, &transport) || errors.Is(err, context.DeadlineExceeded)
+}
+
+func serverMessage(err error) string {
+	var failure *apierrors.StatusError
+	if errors.As(err, &failure) {
+		return failure.ErrStatus.Message
+	}
+	return ""
+}
+
+// explained is an error worded for an operator, with its cause kept for code.
+type explained struct {
+	sentence string
+	cause    error
+}
+
+func (e *explained) Error() string { return e.sentence }
+func (e *explained) Unwrap() error { return e.cause }
+
+// explain words a failed request. A fault of the whole connection is worded
+// alike for every request, so that a report says it once.
+func (c *Collection) explain(verb, namespace, name string, err error) error {
+	if apierrors.IsNotFound(err) && !IsGone(err) {
+		c.Cluster.forgetVersion(c.Resource)
+	}
+	if sentence := c.Cluster.connectionFault(err); sentence != "" {
+		return &explained{sentence, err}
+	}
+
+	what := c.Resource.String()
+	if name != "" {
+		what = c.Kind + " " + name
+	}
+	if namespace != "" {
+		what += " in namespace " + namespace
+	}
+	return &explained{fmt.Sprintf("cannot %s %s on the %s cluster: %s", verb, what, c.Cluster.Name, c.cause(verb, err)), err}
+}
+
+func (c *Cluster) connectionFault(err error) string {
+	var untrusted *tls.CertificateVerificationError
+	var transport *url.Error
+	switch {
+	case errors.Is(err, context.Canceled):
+		return "stopped before the work was done; run again to finish"
+	case apierrors.IsUnauthorized(err):
+		return fmt.Sprintf("the %s cluster at %s rejects the credentials, which have expired or been revoked; renew them in %s", c.Name, c.Server, c.Credentials)
+	case errors.As(err, &untrusted):
+		return fmt.Sprintf("the certificate of the %s cluster at %s is not trusted: %v; check the CA in %s", c.Name, c.Server, untrusted.Err, c.Credentials)
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("cannot reach the %s cluster at %s: it did not answer in time; check its address, its health and the network", c.Name, c.Server)
+	case errors.As(err, &transport):
+		return fmt.Sprintf("cannot reach the %s cluster at %s: %v; check its address, its health and the network", c.Name, c.Server, transport.Err)
+	}
+	return ""
+}
+
+func (c *Collection) cause(verb string, err error) string {
+	switch {
+	case errors.Is(err, ErrNotServed), errors.Is(err, ErrNoNamespace):
+		return err.Error() + "; " + cmp.Or(c.IfMissing, "install Antrea Multi-cluster's CRDs, or check that --context names the right cluster")
+	case IsDenied(err):
+		return err.Error() + "; run mcgc as a person, or as a ServiceAccount outside Antrea's namespace, or change that webhook's policy"
+	case strings.Contains(serverMessage(err), "failed calling webhook"):
+		return err.Error() + "; bring that webhook back (Antrea's is served by antrea-mc-controller), or remove its configuration if it is uninstalled"
+	case apierrors.IsForbidden(err):
+		return err.Error() + "; " + cmp.Or(c.IfForbidden, fmt.Sprintf("grant %s on %s with RBAC to the user in %s", verb, c.Resource, c.Cluster.Credentials))
+	case apierrors.IsNotFound(err) && !IsGone(err):
+		return err.Error() + "; check that the CRD is installed and served"
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return "the connection was closed; try again"
+	}
+	return err.Error()
+}

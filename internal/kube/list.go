@@ -1,0 +1,105 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
+)
+
+const defaultPageSize = 500
+
+// List visits every record in one consistent snapshot, and returns the
+// snapshot's resource version. If it fails, what it visited proves nothing.
+func (c *Collection) List(ctx context.Context, visit func(Object)) (string, error) {
+	return c.listJSON(ctx, c.MetadataOnly, func(raw []byte) error {
+		object, err := c.decode(raw)
+		if err == nil && c.wants(object) {
+			visit(object)
+		}
+		return err
+	})
+}
+
+func (c *Collection) listJSON(ctx context.Context, metadataOnly bool, visit func(raw []byte) error) (string, error) {
+	var revision string
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		request, err := c.query(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		if metadataOnly {
+			acceptMetadata(request, "PartialObjectMetadataList")
+		}
+		page := &metav1.List{}
+		if err := decodeReply(ctx, request, page); err != nil {
+			return nil, err
+		}
+		if page.ResourceVersion == "" {
+			return nil, errors.New("the reply is not a Kubernetes list")
+		}
+		revision = page.ResourceVersion
+		return page, nil
+	})
+	pages.PageSize = cmp.Or(c.PageSize, defaultPageSize)
+	pages.PageBufferSize = 0 // one page is fetched while another is decoded
+
+	empty := true
+	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
+		encoded, ok := item.(*runtime.Unknown)
+		if !ok {
+			return errors.New("the list has an empty item")
+		}
+		empty = false
+		return visit(encoded.Raw)
+	})
+	if err == nil && empty && c.NeedsNamespace {
+		err = c.checkNamespace(ctx)
+	}
+	if err != nil {
+		return "", c.explain("list", c.Namespace, "", err)
+	}
+	return revision, nil
+}
+
+func (c *Collection) checkNamespace(ctx context.Context) error {
+	_, err := send(ctx, c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace))
+	switch {
+	case apierrors.IsNotFound(err):
+		return ErrNoNamespace
+	case apierrors.IsForbidden(err):
+		return nil // the right to list came from a Role, and that lives in the namespace
+	}
+	return err
+}
+
+func (c *Collection) query(ctx context.Context, options metav1.ListOptions) (*rest.Request, error) {
+	request, err := c.request(ctx, http.MethodGet, c.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	options.LabelSelector = c.Selector
+	return request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion), nil
+}
+
+func acceptMetadata(request *rest.Request, kind string) {
+	request.SetHeader("Accept", "application/json;as="+kind+";g=meta.k8s.io;v=v1,application/json")
+}
+
+func (c *Collection) decode(raw []byte) (Object, error) {
+	object, err := c.Decode(raw)
+	if err != nil {
+		return nil, fmt.Errorf("a %s does not decode: %w", c.Kind, err)
+	}
+	object.Metadata().Collection = c
+	return object, nil
+}
+
+func (c *Collection) wants(object Object) bool { return c.Filter == nil || c.Filter(object) }

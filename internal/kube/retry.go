@@ -1,0 +1,60 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+// Retry calls attempt until it succeeds, fails for a lasting reason, or has
+// failed three times. Unlike client-go's helpers it honours both Retry-After
+// and the context, and it returns the attempt's own error.
+func Retry(ctx context.Context, attempt func() error) error {
+	backoff := wait.Backoff{Duration: 100 * time.Millisecond, Factor: 3, Jitter: 0.2, Steps: 2}
+	for {
+		err := attempt()
+		if backoff.Steps == 0 || !isPassing(err) || !Sleep(ctx, max(backoff.Step(), RetryAfter(err))) {
+			return err
+		}
+	}
+}
+
+// RetryAfter is how long the server asked to be left alone, or zero.
+func RetryAfter(err error) time.Duration {
+	seconds, _ := apierrors.SuggestsClientDelay(err)
+	return time.Duration(seconds) * time.Second
+}
+
+// Sleep waits, and reports false if the context ended first.
+func Sleep(ctx context.Context, delay time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(delay):
+		return true
+	}
+}
+
+// isPassing reports whether the same request may well succeed in a moment. A
+// timeout has had its moment already.
+func isPassing(err error) bool {
+	var request *explained
+	var reply *apierrors.StatusError
+	switch {
+	case !errors.As(err, &request):
+		return false
+	case errors.As(err, &reply):
+		code := reply.ErrStatus.Code
+		return code == http.StatusTooManyRequests || code == http.StatusGone || code >= http.StatusInternalServerError && !IsDenied(err)
+	}
+	for _, lasting := range []error{ErrNotServed, ErrNoNamespace, ErrChanged, context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, lasting) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,134 @@
+// Package metrics serves the latest report as Prometheus metrics.
+package metrics
+
+import (
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// Metrics is a prometheus.Collector. Its gauges are read from the latest report
+// at each scrape, so a series goes when its member or its rule does.
+type Metrics struct {
+	deletions, restores *prometheus.CounterVec
+	duration            prometheus.Histogram
+
+	objects, holds, errors, reachable, lastGood       *prometheus.Desc
+	silence, eviction, parked, parkedExports, missing *prometheus.Desc
+
+	holdNames []string
+
+	mu         sync.Mutex
+	latest     *report.Report
+	latestAt   time.Time
+	lastGoodAt time.Time
+}
+
+// New returns the metrics of a role that has the given holds.
+func New(role string, holdNames []string) *Metrics {
+	constant := prometheus.Labels{"role": role}
+	gauge := func(name, help string, labels ...string) *prometheus.Desc {
+		return prometheus.NewDesc(name, help, labels, constant)
+	}
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help, ConstLabels: constant}, labels)
+	}
+	return &Metrics{
+		holdNames: holdNames,
+		deletions: counter("mcgc_deletions_total", "Objects deleted.", "rule", "reason"),
+		restores:  counter("mcgc_restored_exports_total", "Parked exports put back."),
+		duration: prometheus.NewHistogram(prometheus.HistogramOpts{
+			Name: "mcgc_sweep_duration_seconds", Help: "Time that a sweep took.", ConstLabels: constant,
+			Buckets: prometheus.ExponentialBuckets(0.001, 4, 10),
+		}),
+		objects:       gauge("mcgc_objects", "Objects in the latest sweep.", "rule", "outcome"),
+		holds:         gauge("mcgc_hold", "1 while the hold stands.", "hold"),
+		errors:        gauge("mcgc_sweep_errors", "Errors in the latest sweep, such as a source that could not be read."),
+		reachable:     gauge("mcgc_leader_reachable", "1 if the latest sweep could read the leader."),
+		lastGood:      gauge("mcgc_last_good_sweep_timestamp_seconds", "When a sweep last ended with no error and no failed delete; 0 if none has."),
+		silence:       gauge("mcgc_member_silence_seconds", "Time since the member's last sign of life.", "member"),
+		eviction:      gauge("mcgc_member_eviction_seconds", "Time until the member is stale, if it stays silent.", "member"),
+		parked:        gauge("mcgc_parked_members", "Members that have exports parked."),
+		parkedExports: gauge("mcgc_parked_exports", "Exports parked for the member.", "member"),
+		missing:       gauge("mcgc_missing_exports", "ServiceExports whose exports are not on the leader."),
+	}
+}
+
+// Observe takes in a sweep.
+func (m *Metrics) Observe(sweep *report.Report, took time.Duration) {
+	m.duration.Observe(took.Seconds())
+	m.restores.WithLabelValues().Add(float64(sweep.Summary[report.Restored]))
+	for _, finding := range sweep.Findings {
+		if finding.Outcome == report.Deleted || finding.Reason == report.SourceReturned {
+			m.deletions.WithLabelValues(finding.Rule, finding.Reason).Inc()
+		}
+	}
+
+	counts := *sweep
+	counts.Findings = nil
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.latest, m.latestAt = &counts, time.Now()
+	if len(sweep.Errors) == 0 && sweep.Summary[report.Failed] == 0 {
+		m.lastGoodAt = m.latestAt
+	}
+}
+
+// Describe implements prometheus.Collector. The series come and go, so it
+// declares none.
+func (*Metrics) Describe(chan<- *prometheus.Desc) {}
+
+// Collect implements prometheus.Collector. A replica that waits for the Lease
+// has swept nothing, and serves nothing.
+func (m *Metrics) Collect(out chan<- prometheus.Metric) {
+	m.mu.Lock()
+	sweep, age, lastGood := m.latest, time.Since(m.latestAt).Seconds(), m.lastGoodAt
+	m.mu.Unlock()
+	if sweep == nil {
+		return
+	}
+	m.deletions.Collect(out)
+	m.restores.Collect(out)
+	m.duration.Collect(out)
+	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
+		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+	}
+
+	for rule, counts := range sweep.Rules {
+		for _, outcome := range report.Outcomes {
+			gauge(m.objects, float64(counts[outcome]), rule, string(outcome))
+		}
+	}
+	for _, name := range m.holdNames {
+		gauge(m.holds, oneIf(sweep.Holding(name)), name)
+	}
+	gauge(m.errors, float64(len(sweep.Errors)))
+	gauge(m.reachable, oneIf(sweep.LeaderReachable))
+	gauge(m.lastGood, float64(max(lastGood.Unix(), 0)))
+	gauge(m.missing, float64(len(sweep.MissingExports)))
+
+	parked := 0
+	for _, member := range sweep.Members {
+		if !member.LastHeard.IsZero() {
+			gauge(m.silence, float64(member.SilentSeconds)+age, member.ClusterID)
+		}
+		if left := member.EvictionInSeconds; left != nil {
+			gauge(m.eviction, max(float64(*left)-age, 0), member.ClusterID)
+		}
+		if member.Parked > 0 {
+			parked++
+			gauge(m.parkedExports, float64(member.Parked), member.ClusterID)
+		}
+	}
+	gauge(m.parked, float64(parked))
+}
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}

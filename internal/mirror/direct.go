@@ -1,0 +1,74 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+)
+
+// catchUp lets a new watch replay what happened since its list before the
+// first delete consults it. The API has no signal for "you are up to date".
+const catchUp = 100 * time.Millisecond
+
+// Direct reads from the API servers every time. One-shot commands use it.
+type Direct struct{}
+
+// Read lists the collections one after another, in the order given.
+func (Direct) Read(ctx context.Context, collections []*kube.Collection) View {
+	view := View{tables: make(map[*kube.Collection]*table, len(collections))}
+	unreachable := map[*kube.Cluster]*table{} // wait for a dead server once, not once per kind
+	for _, collection := range collections {
+		listed := unreachable[collection.Cluster]
+		if listed == nil {
+			listed = list(ctx, collection)
+		}
+		if kube.IsUnreachable(listed.err) {
+			unreachable[collection.Cluster] = listed
+		}
+		view.tables[collection] = listed
+	}
+	return view
+}
+
+// Confirm watches the sources from the view's lists on, which are fresh
+// already, until the context ends. A source whose watch breaks turns into an error.
+func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection) View {
+	for _, source := range sources {
+		listed := view.tables[source]
+		if listed.failure() != nil || listed.revision == "" {
+			continue
+		}
+		watch, err := source.Watch(ctx, listed.revision)
+		if err != nil {
+			listed.fail(err)
+			continue
+		}
+		go func() {
+			err := watch.Follow(listed.apply)
+			if ctx.Err() == nil {
+				listed.fail(fmt.Errorf("a watch that guards the deletes broke: %w", err))
+			}
+		}()
+	}
+	kube.Sleep(ctx, catchUp)
+	return view
+}
+
+func list(ctx context.Context, collection *kube.Collection) *table {
+	var listed *table
+	err := kube.Retry(ctx, func() (err error) {
+		listed = newTable()
+		listed.revision, err = collection.List(ctx, func(object kube.Object) { listed.apply(object, false) })
+		return err
+	})
+	switch {
+	case errors.Is(err, kube.ErrNotServed) && collection.EmptyIfUnserved:
+		return newTable()
+	case err != nil:
+		return &table{err: err}
+	}
+	return listed
+}

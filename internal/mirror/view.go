@@ -1,0 +1,121 @@
+// Package mirror keeps local copies of collections for rules to read without
+// I/O. A copy is either whole or an error; it is never partly read.
+package mirror
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"maps"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+)
+
+// View is a set of copies. Those that are watched go on changing under it.
+type View struct {
+	// Now is the API server's time when the view was taken.
+	Now time.Time
+
+	tables map[*kube.Collection]*table
+}
+
+// ViewOf makes a view of collections that hold exactly the given records.
+func ViewOf(now time.Time, contents map[*kube.Collection][]kube.Object) View {
+	view := View{Now: now, tables: map[*kube.Collection]*table{}}
+	for collection, objects := range contents {
+		view.tables[collection] = newTable()
+		for _, object := range objects {
+			view.tables[collection].apply(object, false)
+		}
+	}
+	return view
+}
+
+// Err returns why one of the collections cannot be relied on, or nil.
+func (v View) Err(collections ...*kube.Collection) error {
+	for _, collection := range collections {
+		table := v.tables[collection]
+		if table == nil {
+			return fmt.Errorf("%s were not read", collection.Resource)
+		}
+		if err := table.failure(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Only narrows the view. Reading any other collection from the result panics,
+// so that a read which a rule did not declare cannot pass for an empty one.
+func (v View) Only(collections ...*kube.Collection) View {
+	narrow := View{Now: v.Now, tables: make(map[*kube.Collection]*table, len(collections))}
+	for _, collection := range collections {
+		narrow.tables[collection] = v.tables[collection]
+	}
+	return narrow
+}
+
+// Objects returns a collection's records as they are now, in no order.
+func (v View) Objects(collection *kube.Collection) []kube.Object {
+	return v.tables[collection].all()
+}
+
+// Replaced reports whether another object now has the name of the given one.
+func (v View) Replaced(object *kube.Meta) bool {
+	current := v.tables[object.Collection].get(object.Namespace, object.Name)
+	return current != nil && current.Metadata().UID != object.UID
+}
+
+func (v View) with(fresh View) View {
+	merged := View{Now: v.Now, tables: maps.Clone(v.tables)}
+	maps.Copy(merged.tables, fresh.tables)
+	return merged
+}
+
+// Of is a collection whose records have the type T.
+type Of[T kube.Object] struct {
+	*kube.Collection
+}
+
+// Define completes a collection: its JSON is decoded into the struct W, which
+// trim reduces to the record that is kept.
+func Define[W any, T kube.Object](collection kube.Collection, trim func(*W) T) Of[T] {
+	collection.Decode = func(raw []byte) (kube.Object, error) {
+		var wire W
+		if err := json.Unmarshal(raw, &wire); err != nil {
+			return nil, err
+		}
+		return trim(&wire), nil
+	}
+	return Of[T]{&collection}
+}
+
+// Where makes the collection remember only the records that pass the test.
+func (c Of[T]) Where(test func(T) bool) Of[T] {
+	c.Filter = func(object kube.Object) bool { return test(object.(T)) }
+	return c
+}
+
+// All yields the collection's records, in no order.
+func (c Of[T]) All(view View) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, object := range view.Objects(c.Collection) {
+			if !yield(object.(T)) {
+				return
+			}
+		}
+	}
+}
+
+// Named returns the record of that name, if there is one.
+func (c Of[T]) Named(view View, namespace, name string) (T, bool) {
+	record, found := view.tables[c.Collection].get(namespace, name).(T)
+	return record, found
+}
+
+// Count returns how many records provide the key.
+func (c Of[T]) Count(view View, key Key) int { return view.tables[c.Collection].providers(key) }
+
+// Has reports whether any record provides the key.
+func (c Of[T]) Has(view View, key Key) bool { return c.Count(view, key) > 0 }

@@ -1,0 +1,176 @@
+// Package park keeps an evicted member's exports in ConfigMaps, so that they
+// can be put back. docs/parking.md describes the format.
+package park
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+)
+
+const formatVersion = "1"
+
+// The label that selects one ClusterSet's shards, and the keys of a shard.
+const (
+	namespaceLabel = "mcgc/parked-from"
+	versionKey     = "version"
+	namespaceKey   = "namespace"
+	clusterIDKey   = "clusterID"
+	expiresKey     = "expires"
+	exportsKey     = "exports.json.gz"
+)
+
+const (
+	// maxPacked leaves room for the other keys within a ConfigMap's 1 MiB.
+	maxPacked = 900 << 10
+	// maxUnpacked bounds the memory that a shard can claim.
+	maxUnpacked = 8 << 20
+)
+
+// Entry is one parked export.
+type Entry struct {
+	Name        string            `json:"name"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+	Finalizers  []string          `json:"finalizers,omitempty"`
+	// Spec is kept as the server gave it, with any field that mcgc does not know.
+	Spec json.RawMessage `json:"spec"`
+	Stay
+
+	// Identity is read from Spec.
+	Identity antrea.ExportSpec `json:"-"`
+}
+
+// Stay is the times of an entry, all by the leader's clock.
+type Stay struct {
+	// LastHeard is the member's last sign of life when it was parked.
+	LastHeard time.Time `json:"lastHeard"`
+	ParkedAt  time.Time `json:"parkedAt"`
+	Expires   time.Time `json:"expires"`
+}
+
+// encode packs entries into as many shards as it takes. Each stands alone.
+func encode(namespace, clusterID string, entries []Entry) ([]*corev1.ConfigMap, error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	packed, err := pack(entries)
+	if errors.Is(err, errTooLarge) && len(entries) > 1 {
+		var shards []*corev1.ConfigMap
+		for half := range slices.Chunk(entries, (len(entries)+1)/2) {
+			more, err := encode(namespace, clusterID, half)
+			if err != nil {
+				return nil, err
+			}
+			shards = append(shards, more...)
+		}
+		return shards, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("export %s: %w", entries[0].Name, err)
+	}
+
+	last := slices.MaxFunc(entries, func(a, b Entry) int { return a.Expires.Compare(b.Expires) })
+	return []*corev1.ConfigMap{{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+		// A cluster ID may be any text, so it is in neither the name nor a label.
+		ObjectMeta: metav1.ObjectMeta{GenerateName: "mcgc-parked-", Labels: map[string]string{namespaceLabel: namespace}},
+		Data: map[string]string{
+			versionKey: formatVersion, namespaceKey: namespace, clusterIDKey: clusterID, expiresKey: last.Expires.UTC().Format(time.RFC3339),
+		},
+		BinaryData: map[string][]byte{exportsKey: packed},
+	}}, nil
+}
+
+var errTooLarge = errors.New("it does not fit into a ConfigMap, even compressed; delete it, or evict the member for good")
+
+func pack(entries []Entry) ([]byte, error) {
+	plain, err := json.Marshal(entries)
+	if err != nil {
+		return nil, err
+	}
+	if len(plain) > maxUnpacked {
+		return nil, errTooLarge
+	}
+	var packed bytes.Buffer
+	compressor := gzip.NewWriter(&packed)
+	_, err = compressor.Write(plain)
+	if err := errors.Join(err, compressor.Close()); err != nil {
+		return nil, err
+	}
+	if packed.Len() > maxPacked {
+		return nil, errTooLarge
+	}
+	return packed.Bytes(), nil
+}
+
+// decode returns a shard's entries and its expiry, or why it cannot be trusted.
+func decode(shard *corev1.ConfigMap, namespace string) ([]Entry, time.Time, error) {
+	if version := shard.Data[versionKey]; version != formatVersion {
+		return nil, time.Time{}, fmt.Errorf("it has format version %q, and this mcgc reads version %s; upgrade mcgc", version, formatVersion)
+	}
+	entries, expires, err := unpack(shard, namespace)
+	if err != nil {
+		return nil, time.Time{}, fmt.Errorf("it is damaged: %w; repair or delete it", err)
+	}
+	return entries, expires, nil
+}
+
+func unpack(shard *corev1.ConfigMap, namespace string) (entries []Entry, expires time.Time, err error) {
+	if shard.Data[namespaceKey] != namespace {
+		return nil, expires, fmt.Errorf("its label says namespace %s, but its data says %q", namespace, shard.Data[namespaceKey])
+	}
+	if expires, err = time.Parse(time.RFC3339, shard.Data[expiresKey]); err != nil {
+		return nil, expires, fmt.Errorf("%s: %w", expiresKey, err)
+	}
+	decompressor, err := gzip.NewReader(bytes.NewReader(shard.BinaryData[exportsKey]))
+	if err != nil {
+		return nil, expires, fmt.Errorf("%s: %w", exportsKey, err)
+	}
+	plain, err := io.ReadAll(io.LimitReader(decompressor, maxUnpacked+1))
+	if len(plain) > maxUnpacked {
+		return nil, expires, fmt.Errorf("%s unpacks to more than %d MiB", exportsKey, maxUnpacked>>20)
+	}
+	if err == nil {
+		err = json.Unmarshal(plain, &entries)
+	}
+	if err != nil {
+		return nil, expires, fmt.Errorf("%s: %w", exportsKey, err)
+	}
+	for i := range entries {
+		if err := entries[i].identify(shard.Data[clusterIDKey]); err != nil {
+			return nil, expires, fmt.Errorf("entry %q: %w", entries[i].Name, err)
+		}
+	}
+	return entries, expires, nil
+}
+
+// identify fills in Identity, and accepts only what the member itself could
+// have exported.
+func (e *Entry) identify(clusterID string) error {
+	if err := json.Unmarshal(e.Spec, &e.Identity); err != nil {
+		return err
+	}
+	switch {
+	case len(validation.IsDNS1123Subdomain(e.Name)) > 0:
+		return errors.New("that is no object's name")
+	case e.Expires.IsZero():
+		return errors.New("it has no expiry")
+	case !e.Identity.Kind.FromMember():
+		return fmt.Errorf("no member exports the kind %q", e.Identity.Kind)
+	case clusterID == "" || e.Identity.ClusterID != clusterID:
+		return fmt.Errorf("it has cluster ID %q, but was parked for %q", e.Identity.ClusterID, clusterID)
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// shortList is how many items of a list the status shows, to stay on one screen.
+const shortList = 10
+
+// Status is the summary of a dry run: who is silent, what is stale, what to do.
+func Status(p *Page, sweep *report.Report) {
+	p.clusters(sweep)
+	if !sweep.LeaderReachable {
+		p.line("The leader is not reachable.")
+	}
+	p.members(sweep.Members)
+	p.rules(sweep.Rules)
+
+	attention := slices.DeleteFunc(slices.Clone(sweep.Findings), func(f report.Finding) bool {
+		return f.Outcome != report.Stuck && f.Outcome != report.Live
+	})
+	p.findings(attention[:min(len(attention), shortList)])
+	if len(attention) > shortList {
+		p.line(fmt.Sprintf("... and %d more; -o json has them all", len(attention)-shortList))
+	}
+
+	if missing := sweep.MissingExports; len(missing) > 0 {
+		p.gap()
+		p.line(fmt.Sprintf("Missing on the leader (%s): %s", report.Count(len(missing), "ServiceExport"), strings.Join(missing[:min(len(missing), shortList)], ", ")))
+		p.line("To export them again: kubectl -n " + sweep.Clusters[0].Namespace + " rollout restart deployment/antrea-mc-controller")
+	}
+	p.holdsAndNotes(sweep)
+	if len(sweep.Holds) == 0 && len(sweep.Errors) == 0 {
+		p.line("Nothing is held.")
+	}
+}
+
+// members shows all that need attention, and as many live ones as fit.
+func (p *Page) members(members []report.Member) {
+	members = slices.SortedStableFunc(slices.Values(members), func(a, b report.Member) int { return cmp.Compare(urgency(b), urgency(a)) })
+	var rows [][]string
+	for _, m := range members {
+		if urgency(m) == 0 && len(rows) >= shortList {
+			break
+		}
+		var heard, eviction, parked string
+		if !m.LastHeard.IsZero() {
+			heard = seconds(m.SilentSeconds) + " ago"
+		}
+		if left := m.EvictionInSeconds; left != nil && *left > 0 {
+			eviction = "in " + seconds(*left)
+		} else if left != nil {
+			eviction = "due"
+		}
+		if m.Parked > 0 {
+			parked = fmt.Sprintf("%d until %s", m.Parked, m.ParkedUntil.Format(time.RFC3339))
+		}
+		rows = append(rows, []string{m.ClusterID, string(m.State), heard, eviction, strconv.Itoa(m.Exports), parked})
+	}
+	p.table([]string{"MEMBER", "STATE", "HEARD", "EVICTION", "EXPORTS", "PARKED"}, rows)
+	if more := len(members) - len(rows); more > 0 {
+		p.line(fmt.Sprintf("... and %d more, all live", more))
+	}
+}
+
+func urgency(m report.Member) int64 {
+	if m.State == report.MemberLive && m.Parked == 0 {
+		return 0
+	}
+	return 1 + m.SilentSeconds
+}
+
+func (p *Page) rules(rules map[string]report.Counts) {
+	outcomes := []report.Outcome{report.Live, report.WouldDelete, report.Held, report.Waiting, report.Protected, report.Foreign, report.Stuck}
+	var rows [][]string
+	for _, rule := range slices.Sorted(maps.Keys(rules)) {
+		row := []string{rule}
+		for _, outcome := range outcomes {
+			row = append(row, strconv.Itoa(rules[rule][outcome]))
+		}
+		rows = append(rows, row)
+	}
+	p.table([]string{"RULE", "LIVE", "STALE", "HELD", "WAITING", "PROTECTED", "FOREIGN", "STUCK"}, rows)
+}
+
+func seconds(n int64) string { return report.Span(time.Duration(n) * time.Second) }

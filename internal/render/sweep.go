@@ -1,0 +1,62 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// Sweep lists every finding, and what it all comes to.
+func Sweep(p *Page, sweep *report.Report) {
+	p.clusters(sweep)
+	p.findings(sweep.Findings)
+	p.holdsAndNotes(sweep)
+
+	var parts []string
+	for _, outcome := range report.Outcomes {
+		if n := sweep.Summary[outcome]; n > 0 || outcome == report.Live {
+			parts = append(parts, fmt.Sprintf("%d %s", n, outcome))
+		}
+	}
+	if len(sweep.Errors) > 0 {
+		parts = append(parts, report.Count(len(sweep.Errors), "error"))
+	}
+	summary := strings.Join(parts, ", ")
+	if sweep.DryRun {
+		summary += " (dry run: nothing was changed)"
+	}
+	p.gap()
+	p.line(summary)
+}
+
+func (p *Page) clusters(sweep *report.Report) {
+	for _, cluster := range sweep.Clusters {
+		line := fmt.Sprintf("%s: %s, namespace %s", cluster.Name, cluster.Server, cluster.Namespace)
+		if cluster.ClusterID != "" {
+			line += ", cluster ID " + cluster.ClusterID
+		}
+		p.line(line)
+	}
+}
+
+func (p *Page) findings(findings []report.Finding) {
+	rows := make([][]string, len(findings))
+	for i, f := range findings {
+		rows[i] = []string{string(f.Outcome), f.Rule, f.Kind, strings.TrimPrefix(f.Namespace+"/"+f.Name, "/"), f.Message}
+	}
+	p.table([]string{"OUTCOME", "RULE", "KIND", "NAME", "WHY"}, rows)
+}
+
+func (p *Page) holdsAndNotes(sweep *report.Report) {
+	p.gap()
+	for _, hold := range sweep.Holds {
+		p.line(fmt.Sprintf("Hold %s (%s): %s.", hold.Name, report.Count(hold.Objects, "object"), hold.Message))
+	}
+	if len(sweep.Holds) > 0 {
+		p.line("To go on: " + sweep.Holds[0].Command)
+	}
+	for _, note := range sweep.Notes {
+		p.line("Note: " + note + ".")
+	}
+}

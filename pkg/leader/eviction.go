@@ -1,0 +1,151 @@
+package leader
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/park"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// memberRule judges each member as one unit. The exports are read before the
+// announces, so an export of a member that has just joined is never seen alone.
+func (r *Role) memberRule(judge func(mirror.View, *member) stale.Verdict) stale.Rule {
+	return stale.Rule{
+		Name:       memberRule,
+		Dependents: r.exports.Collection,
+		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection},
+		NoMassHold: true, // FleetSilent stands in for it
+		Subjects: func(view mirror.View) []kube.Object {
+			members, subjects := r.roster(view)
+			for _, m := range members {
+				subjects = append(subjects, m)
+			}
+			return subjects
+		},
+		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
+			m, isMember := subject.(*member)
+			if !isMember {
+				return judgeStray(subject)
+			}
+			verdict := judge(view, m)
+			verdict.Unit = &stale.Unit{
+				Head: m.head(), Size: len(m.announces) + len(m.exports),
+				Spared: func(view mirror.View) bool { return r.returned(view, m) },
+			}
+			return verdict
+		},
+	}
+}
+
+// judgeStray speaks for the objects that no eviction would delete.
+func judgeStray(subject kube.Object) stale.Verdict {
+	export, isExport := subject.(*antrea.Export)
+	switch {
+	case isExport && !export.Kind.FromMember() && export.Kind != antrea.KindACNP:
+		return notUnderstood(antrea.UnknownKind(export.Kind).Error())
+	case isExport && (export.Kind == antrea.KindACNP || export.Terminating()):
+		return stale.Verdict{State: stale.Live}
+	}
+	return notUnderstood("it names no cluster ID")
+}
+
+func notUnderstood(why string) stale.Verdict {
+	return stale.Verdict{State: stale.Foreign, Reason: "NotUnderstood", Message: why}
+}
+
+// evict is the verdict on a member that is to go: park, delete the announce,
+// delete the exports, release the announce. Each step can be taken again, and
+// until the last the terminating announce marks the eviction as unfinished.
+func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message string) stale.Verdict {
+	if protection := r.protection(view, m); protection != "" {
+		return stale.Verdict{State: stale.Protected, Reason: "Keep", Message: message + ", but " + protection}
+	}
+
+	var announces, finalized []*kube.Meta
+	finalizer := antrea.AnnounceFinalizer(m.Name)
+	for _, announce := range m.announces {
+		if !announce.Terminating() {
+			announces = append(announces, &announce.Meta)
+		}
+		if slices.Contains(announce.Finalizers, finalizer) {
+			finalized = append(finalized, &announce.Meta)
+		}
+	}
+	exports := m.exportMetas()
+
+	var steps []stale.Step
+	if parking && r.options.ParkFor > 0 && len(exports) > 0 {
+		steps = append(steps, stale.Step{Prepare: func(ctx context.Context) (string, error) { return r.park(ctx, m) }})
+	}
+	steps = append(steps,
+		stale.Step{Delete: announces},
+		stale.Step{Delete: exports},
+		// A running Antrea denies this, and removes the finalizer itself.
+		stale.Step{Release: finalized, Finalizers: []string{finalizer}, MayBeDenied: true},
+	)
+	return stale.Verdict{State: stale.Stale, Reason: reason, Message: message, Steps: steps}
+}
+
+// protection says why the member must not be evicted, or is empty.
+func (r *Role) protection(view mirror.View, m *member) string {
+	if slices.Contains(r.options.KeepMembers, m.Name) {
+		return "it is in --keep-members"
+	}
+	if slices.ContainsFunc(m.announces, func(a *antrea.Announce) bool { return a.Keep }) {
+		return "its announce is marked " + kube.KeepMark
+	}
+	if !r.exports.Has(view, antrea.Shield(m.Name)) {
+		return ""
+	}
+	shield := "one of its exports"
+	for export := range r.exports.All(view) {
+		if export.ClusterID == m.Name && export.Shields() {
+			shield = min(shield, "export "+export.Name) // the same one at every look
+		}
+	}
+	return "Antrea would delete " + shield + " with it, which is marked " + kube.KeepMark + " or is not of a member's kind"
+}
+
+// returned reports whether anything has come up, since the member was judged,
+// that must stop its eviction.
+func (r *Role) returned(view mirror.View, m *member) bool {
+	for current := range r.announces.All(view) {
+		if current.ClusterID != m.Name || current.Terminating() {
+			continue
+		}
+		judged := slices.ContainsFunc(m.announces, func(a *antrea.Announce) bool { return a.UID == current.UID })
+		if !judged || lastSignOfLife(current).After(m.lastHeard) {
+			return true
+		}
+	}
+	return r.exports.Has(view, antrea.Shield(m.Name))
+}
+
+// park saves a member's exports, whole, beside what is parked for it already.
+func (r *Role) park(ctx context.Context, m *member) (remark string, err error) {
+	now := r.cluster.Now().UTC()
+	stay := park.Stay{LastHeard: m.lastHeard.UTC(), ParkedAt: now, Expires: now.Add(r.options.ParkFor).Truncate(time.Second)}
+	lot, err := r.parked.Open(ctx, m.Name, now)
+	if err == nil {
+		err = kube.Retry(ctx, func() error {
+			return r.exports.ReadWhole(ctx, m.exportMetas(), func(_ *kube.Meta, whole []byte) error { return lot.Add(whole, stay) })
+		})
+	}
+	if err == nil {
+		err = lot.Save(ctx)
+	}
+	switch {
+	case kube.IsNamespaceGone(err):
+		return fmt.Sprintf("nothing is parked for member %s, so its eviction cannot be undone: namespace %s (--state-namespace) does not exist",
+			m.Name, r.options.StateNamespace), nil
+	case err != nil:
+		return "", fmt.Errorf("the eviction waits until the exports are parked: %w", err)
+	}
+	return "", nil
+}

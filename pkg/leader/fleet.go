@@ -1,0 +1,100 @@
+package leader
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// FleetSilent is the leader role's hold: clusters do not die together, so when
+// most fall silent at once, the fault is likely the leader's.
+const FleetSilent = "FleetSilent"
+
+const (
+	// fleetWindow is how close the last heartbeats must be to count as together.
+	fleetWindow = 2 * time.Minute
+	// fleetPatience ends the hold at the age at which Antrea itself evicts.
+	fleetPatience = 24 * time.Hour
+)
+
+// silentTogether returns the members that fell silent within fleetWindow of
+// each other, if they are at least two and over the percentage.
+func silentTogether(members []*member, now time.Time, options Options) sets.Set[string] {
+	silent := slices.DeleteFunc(slices.Clone(members), func(m *member) bool {
+		return m.leaving() || now.Sub(m.lastHeard) < options.silentAfter()
+	})
+	slices.SortFunc(silent, func(a, b *member) int { return a.lastHeard.Compare(b.lastHeard) })
+
+	together := sets.New[string]()
+	first, unmarked := 0, 0
+	for last := range silent {
+		for silent[last].lastHeard.Sub(silent[first].lastHeard) > fleetWindow {
+			first++
+		}
+		if size := last - first + 1; size >= 2 && size*100 > options.MaxDeletePercent*len(members) {
+			for _, m := range silent[max(first, unmarked) : last+1] {
+				together.Insert(m.Name)
+			}
+			unmarked = last + 1
+		}
+	}
+	return together
+}
+
+func (r *Role) holds(view mirror.View, tallies []stale.Tally) []stale.Hold {
+	var members []*member
+	for _, tally := range tallies {
+		for _, subject := range tally.Subjects {
+			if m, isMember := subject.(*member); isMember {
+				members = append(members, m)
+			}
+		}
+	}
+	together := silentTogether(members, view.Now, r.options)
+	if len(together) == 0 {
+		return nil
+	}
+	return []stale.Hold{{
+		Name:    FleetSilent,
+		Message: fleetMessage(len(together), len(members)),
+		Covers: func(_ string, subject kube.Object, _ stale.Verdict) bool {
+			m, isMember := subject.(*member)
+			return isMember && together.Has(m.Name) && view.Now.Sub(m.lastHeard) < fleetPatience
+		},
+	}}
+}
+
+func fleetMessage(silent, all int) string {
+	return fmt.Sprintf("%d of %d members fell silent within 2 minutes of each other; check that they can reach the leader, and that its webhook accepts their heartbeats", silent, all)
+}
+
+// fleet remembers an outage, so that the members which are slow to come back
+// from it are not evicted the moment that the others are heard.
+type fleet struct {
+	together sets.Set[string]
+	// reprieved is when the hold lifted, for those that were still silent then.
+	reprieved map[string]time.Time
+}
+
+func (f *fleet) observe(members []*member, now time.Time, options Options) {
+	together := silentTogether(members, now, options)
+	reprieved := map[string]time.Time{}
+	for _, m := range members {
+		silence := now.Sub(m.lastHeard)
+		lifted := f.together.Has(m.Name) && !together.Has(m.Name)
+		switch earlier := f.reprieved[m.Name]; {
+		// A group that breaks up because its first member has outlasted the hold earns no reprieve.
+		case lifted && silence >= options.silentAfter() && silence < fleetPatience-fleetWindow:
+			reprieved[m.Name] = now
+		case earlier.After(m.lastHeard):
+			reprieved[m.Name] = earlier
+		}
+	}
+	f.together, f.reprieved = together, reprieved
+}

@@ -1,0 +1,133 @@
+// Package leader is mcgc's role on a leader cluster. It evicts members that
+// have fallen silent (eviction.go), puts their exports back when they return
+// (putback.go), and collects imports that no export backs (imports.go).
+package leader
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/park"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// Name is the role's name.
+const Name = "leader"
+
+const (
+	memberRule = "member"
+	importRule = "resource-import"
+)
+
+// RuleNames lists the role's rules.
+func RuleNames() []string { return []string{memberRule, importRule} }
+
+// Options configure the leader role.
+type Options struct {
+	// Namespace is Antrea's namespace on the leader.
+	Namespace string
+	// StaleAfter is the silence that makes a member stale.
+	StaleAfter  time.Duration
+	KeepMembers []string
+	// MaxDeletePercent is the share of members above which FleetSilent holds.
+	MaxDeletePercent int
+	// ParkFor is how long exports stay parked in StateNamespace; zero parks none.
+	ParkFor        time.Duration
+	StateNamespace string
+	// Concurrency is the number of exports that are put back at once.
+	Concurrency int
+}
+
+// Role is the leader role.
+type Role struct {
+	options   Options
+	cluster   *kube.Cluster
+	announces mirror.Of[*antrea.Announce]
+	exports   mirror.Of[*antrea.Export]
+	imports   mirror.Of[*antrea.Import]
+	parked    *park.Store
+
+	fleet    fleet
+	putBacks map[string]*putBack
+	// roleChecked is set once the namespace is known not to be a member's.
+	roleChecked bool
+}
+
+// New returns the role for a leader cluster.
+func New(cluster *kube.Cluster, options Options) *Role {
+	r := &Role{
+		options:   options,
+		cluster:   cluster,
+		announces: antrea.Announces(cluster, options.Namespace),
+		exports:   antrea.Exports(cluster, options.Namespace),
+		imports:   antrea.Imports(cluster, options.Namespace),
+		parked:    park.NewStore(cluster, options.StateNamespace, options.Namespace),
+	}
+	r.announces.NeedsNamespace, r.exports.NeedsNamespace = true, true
+	const advice = "on a leader, name Antrea's namespace with -n and check that its CRDs are installed; on a member, pass --role=member"
+	r.announces.IfMissing, r.exports.IfMissing, r.imports.IfMissing = advice, advice, advice
+	return r
+}
+
+// Name implements stale.Role.
+func (*Role) Name() string { return Name }
+
+// Plan implements stale.Role.
+func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (stale.Plan, error) {
+	if err := r.introduce(ctx, sweep); err != nil {
+		return stale.Plan{}, err
+	}
+	var members []*member
+	return stale.Plan{
+		Clock: r.cluster,
+		Rules: []stale.Rule{r.memberRule(r.judgeSilence), r.importRule()},
+		Holds: r.holds,
+		Reads: []*kube.Collection{r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection},
+		Begin: func(ctx context.Context, view mirror.View) (wake stale.Wake) {
+			if err := view.Err(r.announces.Collection); err != nil {
+				sweep.Fail(err.Error())
+				return wake
+			}
+			sweep.LeaderReachable = true
+			if view.Err(r.exports.Collection) == nil {
+				members, _ = r.roster(view)
+				r.fleet.observe(members, view.Now, r.options)
+				r.wakeForMembers(&wake, members, view.Now)
+			}
+			r.tendParked(ctx, view, sweep, &wake)
+			return wake
+		},
+		End: func(view mirror.View) { r.describe(view, members, sweep) },
+	}, nil
+}
+
+// introduce names the cluster in the report, and refuses a member's namespace.
+func (r *Role) introduce(ctx context.Context, sweep *report.Report) error {
+	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: Name, Server: r.cluster.Server, Namespace: r.options.Namespace})
+	if r.roleChecked {
+		return nil
+	}
+	sets := antrea.ClusterSets(r.cluster, r.options.Namespace)
+	view := mirror.Direct{}.Read(ctx, []*kube.Collection{sets.Collection})
+	if err := view.Err(sets.Collection); kube.IsUnreachable(err) {
+		return err
+	} else if err == nil { // no rule rests on this check, so it needs no permission of its own
+		for set := range sets.All(view) {
+			if set.OfMember() && !r.hasAnnounces(ctx) {
+				return fmt.Errorf("%s is a member's; pass --role=member, or name the leader's namespace with -n", set)
+			}
+		}
+	}
+	r.roleChecked = true
+	return nil
+}
+
+func (r *Role) hasAnnounces(ctx context.Context) bool {
+	view := mirror.Direct{}.Read(ctx, []*kube.Collection{r.announces.Collection})
+	return view.Err(r.announces.Collection) == nil && len(view.Objects(r.announces.Collection)) > 0
+}

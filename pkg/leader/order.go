@@ -1,0 +1,148 @@
+package leader
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/park"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// Order is an operator's order to evict members now, and for good. It is a
+// stale.Role. Its first plan fixes whom it concerns, so that a real run after a
+// dry one evicts no member that was not shown.
+type Order struct {
+	Role *Role
+	// Members names whom to evict, unless All is set.
+	Members []string
+	All     bool
+	// Force evicts members that are still heard.
+	Force bool
+	// ReleaseFinalizers also does the part of an Antrea that is uninstalled.
+	ReleaseFinalizers bool
+
+	ordered sets.Set[string]
+}
+
+// Name implements stale.Role.
+func (*Order) Name() string { return Name }
+
+// Plan implements stale.Role.
+func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
+	r := o.Role
+	if err := r.introduce(ctx, sweep); err != nil {
+		return stale.Plan{}, err
+	}
+	if o.ordered == nil {
+		if err := o.resolve(ctx, reader); err != nil {
+			return stale.Plan{}, err
+		}
+	}
+
+	eviction := r.memberRule(o.judge)
+	everyone := eviction.Subjects
+	eviction.Subjects = func(view mirror.View) []kube.Object {
+		return slices.DeleteFunc(everyone(view), func(subject kube.Object) bool {
+			_, isMember := subject.(*member)
+			return !isMember || !o.ordered.Has(subject.Metadata().Name)
+		})
+	}
+	plan := stale.Plan{
+		Clock: r.cluster,
+		Rules: []stale.Rule{eviction, o.shardRule()},
+		Begin: func(_ context.Context, view mirror.View) stale.Wake {
+			sweep.LeaderReachable = view.Err(r.announces.Collection) == nil
+			return stale.Wake{}
+		},
+		End: func(mirror.View) {
+			for _, finding := range sweep.Findings {
+				refused := finding.Reason == reasonStillHeard || finding.Outcome == report.Protected && !o.All
+				if refused && finding.Unit != "" {
+					sweep.Fail("member " + finding.Unit + " is not evicted: " + finding.Message)
+				}
+			}
+		},
+	}
+	if o.ReleaseFinalizers {
+		o.release(&plan)
+	}
+	return plan, nil
+}
+
+// resolve checks the names against the members and what is parked.
+func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
+	r := o.Role
+	reads := []*kube.Collection{r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection}
+	view := reader.Read(ctx, reads)
+	if err := view.Err(reads...); err != nil {
+		return err
+	}
+	known := sets.New[string]()
+	for export := range r.exports.All(view) {
+		if export.Kind.FromMember() {
+			known.Insert(export.ClusterID)
+		}
+	}
+	for announce := range r.announces.All(view) {
+		known.Insert(announce.ClusterID)
+	}
+	for shard := range r.parked.Shards.All(view) {
+		known.Insert(shard.ClusterID)
+	}
+	known.Delete("")
+
+	for _, id := range o.Members {
+		if len(known) == 0 {
+			return fmt.Errorf("there is no member %q: namespace %s has no members at all", id, r.options.Namespace)
+		}
+		if !known.Has(id) {
+			return fmt.Errorf("there is no member %q; the members are: %s", id, strings.Join(sets.List(known), ", "))
+		}
+	}
+	o.ordered = known
+	if !o.All {
+		o.ordered = sets.New(o.Members...)
+	}
+	return nil
+}
+
+const reasonStillHeard = "StillHeard"
+
+func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
+	verdict := o.Role.evict(view, m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
+	silence := view.Now.Sub(m.lastHeard)
+	if verdict.State == stale.Stale && m.announce != nil && !m.leaving() && silence < missedHeartbeats && !o.Force {
+		return stale.Verdict{State: stale.Live, Reason: reasonStillHeard,
+			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", report.Span(silence))}
+	}
+	return verdict
+}
+
+// shardRule drops what is parked for the ordered members, readable or not,
+// unless the member stays.
+func (o *Order) shardRule() stale.Rule {
+	r := o.Role
+	rule := stale.NewRule("parked", r.parked.Shards, func(view mirror.View, shard *park.Shard) stale.Verdict {
+		if !o.ordered.Has(shard.ClusterID) || slices.Contains(r.options.KeepMembers, shard.ClusterID) {
+			return stale.Verdict{}
+		}
+		verdict := stale.Gone(shard, "it has exports parked for member "+shard.ClusterID+", whose eviction is ordered")
+		verdict.Reason = "Ordered"
+		members, _ := r.roster(view)
+		for _, m := range members {
+			if m.Name == shard.ClusterID && o.judge(view, m).State != stale.Stale {
+				return stale.Verdict{State: stale.Live}
+			}
+		}
+		return verdict
+	}, r.exports.Collection, r.announces.Collection)
+	rule.NoMassHold = true
+	return rule
+}

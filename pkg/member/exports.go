@@ -1,0 +1,119 @@
+package member
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// exportRules judges the member's own exports, which are on the leader.
+func (r *Role) exportRules(leader *link) []stale.Rule {
+	return []stale.Rule{
+		stale.NewRule("service-export", leader.exports, r.serviceExport, r.serviceExports.Collection),
+		stale.NewRule("cluster-info-export", leader.exports, r.clusterInfoExport, r.gateways.Collection),
+		stale.NewRule("label-export", leader.exports, r.labelExport, r.pods.Collection, r.namespaces.Collection),
+	}
+}
+
+// serviceExport also speaks for the exports that no rule understands.
+func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verdict {
+	switch export.Kind {
+	case antrea.KindService, antrea.KindEndpoints:
+	case antrea.KindClusterInfo, antrea.KindLabelIdentity, antrea.KindACNP:
+		return stale.Verdict{}
+	default:
+		return notUnderstood(antrea.UnknownKind(export.Kind))
+	}
+	if err := antrea.Understood(export.Offers); err != nil {
+		return notUnderstood(err)
+	}
+
+	source, exists := r.serviceExports.Named(view, export.Offers.Namespace, export.Offers.Name)
+	switch {
+	case !exists:
+		return exportGone(export, "this cluster has no ServiceExport "+export.Offers.Namespace+"/"+export.Offers.Name)
+	case export.Restored && source.LacksService():
+		return exportGone(export, "mcgc put it back, but its ServiceExport reports "+source.Reason)
+	}
+	return stale.Verdict{State: stale.Live}
+}
+
+func (r *Role) clusterInfoExport(view mirror.View, export *antrea.Export) stale.Verdict {
+	switch {
+	case export.Kind != antrea.KindClusterInfo:
+		return stale.Verdict{}
+	case len(view.Objects(r.gateways.Collection)) == 0:
+		return exportGone(export, "this cluster has no Gateway in namespace "+r.options.Namespace)
+	}
+	return stale.Verdict{State: stale.Live}
+}
+
+func (r *Role) labelExport(view mirror.View, export *antrea.Export) stale.Verdict {
+	if export.Kind != antrea.KindLabelIdentity {
+		return stale.Verdict{}
+	}
+	label, err := antrea.ParseLabel(export.Offers.Name)
+	if err != nil {
+		return notUnderstood(err)
+	}
+	for _, namespace := range r.namespacesWith(view, label.Namespace) {
+		if r.pods.Has(view, antrea.PodsWith(namespace, label.Pod)) {
+			return stale.Verdict{State: stale.Live}
+		}
+	}
+	return exportGone(export, "no Pod has the labels "+export.Offers.Name)
+}
+
+// namespacesWith names the namespaces that some release would describe by these labels.
+func (r *Role) namespacesWith(view mirror.View, wanted labels.Set) []string {
+	var names []string
+	if name, named := wanted[corev1.LabelMetadataName]; named {
+		// Through v2.4, Antrea adds the name label to a namespace that lacks it.
+		if namespace, exists := r.namespaces.Named(view, "", name); exists &&
+			labels.Equals(wanted, labels.Merge(labels.Set{corev1.LabelMetadataName: name}, namespace.Labels)) {
+			names = append(names, name)
+		}
+		return names
+	}
+	for namespace := range r.namespaces.All(view) {
+		if labels.Equals(wanted, namespace.Labels) {
+			names = append(names, namespace.Name)
+		}
+	}
+	return names
+}
+
+// exportGone expects a restored export to be unwanted: a rebuilt cluster that
+// reuses an ID gets back all that its predecessor exported.
+func exportGone(export *antrea.Export, message string) stale.Verdict {
+	verdict := stale.Gone(export, message)
+	verdict.Expected = export.Restored
+	return verdict
+}
+
+func notUnderstood(err error) stale.Verdict {
+	return stale.Verdict{State: stale.Foreign, Reason: "NotUnderstood", Message: err.Error()}
+}
+
+// missingExports names the ServiceExports that look healthy but are not on the
+// leader, as after an eviction that was not undone.
+func (r *Role) missingExports(view mirror.View, leader *link) []string {
+	if view.Err(r.serviceExports.Collection, leader.exports.Collection) != nil {
+		return nil
+	}
+	var missing []string
+	for source := range r.serviceExports.All(view) {
+		exported := leader.exports.Has(view, antrea.KeyOf(antrea.KindServiceImport, source.Namespace, source.Name)) &&
+			leader.exports.Has(view, antrea.KeyOf(antrea.KindEndpoints, source.Namespace, source.Name))
+		if !exported && !source.Invalid && !source.Terminating() {
+			missing = append(missing, source.Namespace+"/"+source.Name)
+		}
+	}
+	slices.Sort(missing)
+	return missing
+}

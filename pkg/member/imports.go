@@ -1,0 +1,112 @@
+package member
+
+import (
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// importRules judges what Antrea has made of the leader's imports. With a nil
+// leader, the cluster has no ClusterSet and so no imports.
+func (r *Role) importRules(leader *link) []stale.Rule {
+	j := importJudge{Role: r, leader: leader}
+	return []stale.Rule{
+		stale.NewRule("acnp", r.acnps, j.acnp, j.sources()...),
+		stale.NewRule("service-import", r.serviceImports, j.serviceImport, j.sources(r.services.Collection)...),
+		stale.NewRule("endpoints", r.endpoints, j.importedEndpoints, j.sources()...),
+		stale.NewRule("service", r.services, j.service, j.sources(r.serviceImports.Collection, r.endpoints.Collection)...),
+		stale.NewRule("cluster-info", r.clusterInfoImports, j.byName(antrea.KindClusterInfo), j.sources()...),
+		stale.NewRule("label-identity", r.labelIdentities, j.byName(antrea.KindLabelIdentity), j.sources()...),
+	}
+}
+
+type importJudge struct {
+	*Role
+	leader *link
+}
+
+// service goes last: it is the evidence that its ServiceImport is Antrea's, and
+// the API server deletes its Endpoints along with it.
+func (j importJudge) service(view mirror.View, service *antrea.Local) stale.Verdict {
+	verdict := j.prefixed(view, service, antrea.KindServiceImport)
+	if verdict.State != stale.Stale {
+		return verdict
+	}
+	if serviceImport, exists := j.serviceImports.Named(view, service.Namespace, strings.TrimPrefix(service.Name, antrea.ImportedPrefix)); exists {
+		verdict.After = append(verdict.After, &serviceImport.Meta)
+	}
+	if endpoints, exists := j.endpoints.Named(view, service.Namespace, service.Name); exists {
+		verdict.After = append(verdict.After, &endpoints.Meta)
+	}
+	return verdict
+}
+
+func (j importJudge) serviceImport(view mirror.View, serviceImport *antrea.Local) stale.Verdict {
+	if !serviceImport.Marked && !j.options.AllServiceImports {
+		if _, beside := j.services.Named(view, serviceImport.Namespace, antrea.ImportedPrefix+serviceImport.Name); !beside {
+			return stale.Verdict{State: stale.Foreign, Reason: "NotAntreas",
+				Message: "nothing shows that Antrea made it; if it did, pass --service-imports=all"}
+		}
+	}
+	return j.backedBy(view, serviceImport, antrea.KeyOf(antrea.KindServiceImport, serviceImport.Namespace, serviceImport.Name))
+}
+
+func (j importJudge) importedEndpoints(view mirror.View, endpoints *antrea.Local) stale.Verdict {
+	if !endpoints.Marked {
+		return stale.Verdict{}
+	}
+	return j.prefixed(view, endpoints, antrea.KindEndpoints)
+}
+
+func (j importJudge) acnp(view mirror.View, policy *antrea.Local) stale.Verdict {
+	return j.prefixed(view, policy, antrea.KindACNP)
+}
+
+// prefixed judges an annotated object that Antrea names after its import's spec.
+func (j importJudge) prefixed(view mirror.View, object *antrea.Local, kind antrea.Kind) stale.Verdict {
+	name, named := strings.CutPrefix(object.Name, antrea.ImportedPrefix)
+	if !named {
+		return stale.Verdict{State: stale.Foreign, Reason: "NotAntreas",
+			Message: "it has Antrea's annotation but not a name that Antrea gives, so it may be someone's copy"}
+	}
+	return j.backedBy(view, object, antrea.KeyOf(kind, object.Namespace, name))
+}
+
+// byName judges objects that have the very name of their import.
+func (j importJudge) byName(kind antrea.Kind) func(mirror.View, *antrea.Local) stale.Verdict {
+	return func(view mirror.View, object *antrea.Local) stale.Verdict {
+		return j.backedBy(view, object, antrea.KeyOf(kind, "", object.Name))
+	}
+}
+
+func (j importJudge) backedBy(view mirror.View, object *antrea.Local, key mirror.Key) stale.Verdict {
+	switch {
+	case j.leader == nil:
+		return stale.Gone(object, belongsNowhere)
+	case j.leader.imports.Has(view, key):
+		return stale.Verdict{State: stale.Live}
+	}
+	return stale.Gone(object, "the leader has no ResourceImport for "+antrea.Describe(key))
+}
+
+func (j importJudge) sources(others ...*kube.Collection) []*kube.Collection {
+	if j.leader == nil {
+		return others
+	}
+	return append(others, j.leader.imports.Collection)
+}
+
+const belongsNowhere = "this cluster has no ClusterSet"
+
+// gatewayRule keeps Gateways for as long as the cluster has a leader.
+func (r *Role) gatewayRule(leader *link) stale.Rule {
+	return stale.NewRule("gateway", r.gateways, func(_ mirror.View, gateway *antrea.Local) stale.Verdict {
+		if leader == nil {
+			return stale.Gone(gateway, belongsNowhere)
+		}
+		return stale.Verdict{State: stale.Live}
+	})
+}

@@ -1,0 +1,110 @@
+package member
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+// link is a connection to the leader, and what the role reads there.
+type link struct {
+	route
+	credentials credentials
+	cluster     *kube.Cluster
+	imports     mirror.Of[*antrea.Import]
+	// exports has this member's exports only.
+	exports mirror.Of[*antrea.Export]
+	// suspect is set after a sweep with failures. mcgc may get the Secret but not
+	// watch it, so that is when it looks for a new token.
+	suspect bool
+}
+
+type credentials struct {
+	token, ca string
+}
+
+func newLink(leader *kube.Cluster, way route) *link {
+	l := &link{
+		route:   way,
+		cluster: leader,
+		imports: antrea.Imports(leader, way.LeaderNamespace),
+		exports: antrea.Exports(leader, way.LeaderNamespace).Where(func(e *antrea.Export) bool { return e.ClusterID == way.ClusterID }),
+	}
+	l.imports.NeedsNamespace = true
+	l.imports.IfMissing = "check that the ClusterSet, or the --leader flags, name the leader and Antrea's namespace there"
+	return l
+}
+
+// connect returns the link for a route. While route and credentials are
+// unchanged that is the same link, so its watches go on.
+func (r *Role) connect(ctx context.Context, way route) (*link, error) {
+	sameRoute := r.link != nil && r.link.route == way
+	if sameRoute && !r.link.suspect {
+		return r.link, nil
+	}
+
+	var secret credentials
+	config, origin := r.options.Leader, "the leader's kubeconfig"
+	if config == nil {
+		var err error
+		origin = "Secret " + r.options.Namespace + "/" + way.Secret
+		if secret, err = r.readSecret(ctx, way.Secret, origin); err != nil {
+			return nil, err
+		}
+		config = &rest.Config{Host: way.Server, BearerToken: secret.token, TLSClientConfig: rest.TLSClientConfig{CAData: []byte(secret.ca)}}
+	}
+	if sameRoute && r.link.credentials == secret {
+		return r.link, nil
+	}
+
+	leader, err := kube.Connect("leader", origin, config)
+	if err != nil {
+		return nil, err
+	}
+	fresh := newLink(leader, way)
+	fresh.credentials = secret
+	return fresh, nil
+}
+
+func (r *Role) readSecret(ctx context.Context, name, origin string) (credentials, error) {
+	secrets := &kube.Collection{
+		Resource: kube.Core("Secret", "secrets"), Cluster: r.cluster,
+		IfForbidden: "mcgc may read one Secret, so put this name under resourceNames in manifests/member/rbac.yaml, and apply it",
+	}
+	// At a high -v, client-go logs the bodies of replies.
+	unlogged := logr.NewContext(ctx, logr.Discard())
+	var raw []byte
+	err := kube.Retry(ctx, func() (err error) {
+		raw, err = secrets.Get(unlogged, r.options.Namespace, name)
+		return err
+	})
+	if kube.IsGone(err) {
+		return credentials{}, fmt.Errorf("the ClusterSet names %s, which does not exist; create it with the leader's token and ca.crt, or pass --leader-kubeconfig", origin)
+	}
+	if err != nil {
+		return credentials{}, err
+	}
+
+	var secret corev1.Secret
+	if err := json.Unmarshal(raw, &secret); err != nil {
+		return credentials{}, fmt.Errorf("%s does not decode: %w", origin, err)
+	}
+	for _, key := range []string{corev1.ServiceAccountTokenKey, corev1.ServiceAccountRootCAKey} {
+		if len(secret.Data[key]) == 0 {
+			return credentials{}, fmt.Errorf("%s has no key %s; copy it from this member's token Secret on the leader", origin, key)
+		}
+	}
+	return credentials{
+		token: strings.TrimSpace(string(secret.Data[corev1.ServiceAccountTokenKey])),
+		ca:    string(secret.Data[corev1.ServiceAccountRootCAKey]),
+	}, nil
+}
