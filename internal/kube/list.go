@@ -38,7 +38,7 @@ func (c *Collection) listJSON(ctx context.Context, metadataOnly bool, visit func
 		if metadataOnly {
 			acceptMetadata(request, "PartialObjectMetadataList")
 		}
-		page := &metav1.List{}
+		page := &page{}
 		if err := decodeReply(ctx, request, page); err != nil {
 			return nil, err
 		}
@@ -53,12 +53,8 @@ func (c *Collection) listJSON(ctx context.Context, metadataOnly bool, visit func
 
 	empty := true
 	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
-		encoded, ok := item.(*runtime.Unknown)
-		if !ok {
-			return errors.New("the list has an empty item")
-		}
 		empty = false
-		return visit(encoded.Raw)
+		return visit(item.(*runtime.Unknown).Raw)
 	})
 	if err == nil && empty && c.NeedsNamespace {
 		err = c.checkNamespace(ctx)
@@ -68,6 +64,16 @@ func (c *Collection) listJSON(ctx context.Context, metadataOnly bool, visit func
 	}
 	return revision, nil
 }
+
+// page is a list whose items stay JSON.
+type page struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata"`
+	Items           []runtime.Unknown `json:"items"`
+}
+
+// DeepCopyObject is here for the pager's sake, which never calls it.
+func (p *page) DeepCopyObject() runtime.Object { return new(*p) }
 
 func (c *Collection) checkNamespace(ctx context.Context) error {
 	_, err := send(ctx, c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace))

@@ -1,0 +1,144 @@
+// Package sandbox runs real control planes on loopback, for the tests, the
+// benchmark and the demo. It shares no code with mcgc, so that it can judge it.
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+// Cluster is a kube-apiserver and its etcd.
+type Cluster struct {
+	// Client acts as the user "admin", who stands in for Antrea and the members.
+	client.WithWatch
+	Config *rest.Config
+	// Operator is the user "operator", who may do anything too, and runs mcgc.
+	Operator *rest.Config
+	// Kubeconfig is a file with the Operator's credentials.
+	Kubeconfig string
+
+	environment *envtest.Environment
+}
+
+// Path returns the absolute path of a file of the project.
+func Path(elements ...string) string {
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(thisFile), "..", "..", filepath.Join(elements...))
+}
+
+// StartPair starts a leader and a member with the CRDs in a file or directory,
+// and writes their kubeconfigs to dir.
+func StartPair(dir, crds string) (leader, member *Cluster, err error) {
+	find := exec.Command(Path("hack", "servers.sh"))
+	find.Stderr = os.Stderr
+	assets, err := find.Output()
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot get kube-apiserver and etcd: %w; install micromamba, or set KUBEBUILDER_ASSETS", err)
+	}
+
+	leader, member = &Cluster{}, &Cluster{}
+	var starting errgroup.Group
+	for name, cluster := range map[string]*Cluster{"leader": leader, "member": member} {
+		starting.Go(func() error {
+			return cluster.start(strings.TrimSpace(string(assets)), crds, filepath.Join(dir, name+".kubeconfig"))
+		})
+	}
+	if err := starting.Wait(); err != nil {
+		leader.Stop()
+		member.Stop()
+		return nil, nil, err
+	}
+	return leader, member, nil
+}
+
+func (c *Cluster) start(assets, crds, kubeconfig string) (err error) {
+	c.environment = &envtest.Environment{
+		BinaryAssetsDirectory: assets, CRDDirectoryPaths: []string{crds}, ErrorIfCRDPathMissing: true,
+		UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute, ControlPlaneStopTimeout: 2 * time.Minute,
+		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: time.Minute},
+	}
+	server := c.environment.ControlPlane.GetAPIServer()
+	server.CertDir = kubeconfig + ".certs" // its own would not outlast a restart
+	if err := os.Mkdir(server.CertDir, 0o700); err != nil {
+		return err
+	}
+	server.Configure().
+		Set("service-cluster-ip-range", "10.96.0.0/16").
+		Set("endpoint-reconciler-type", "none").
+		Set("advertise-address", "127.0.0.1").
+		Set("shutdown-watch-termination-grace-period", "1s")
+	if c.Config, err = c.environment.Start(); err != nil {
+		return err
+	}
+	c.Config.QPS, c.Config.WarningHandler = -1, rest.NoWarnings{}
+	if err := c.Rediscover(); err != nil {
+		return err
+	}
+	operator, err := c.environment.AddUser(envtest.User{Name: "operator", Groups: []string{"system:masters"}}, nil)
+	if err != nil {
+		return err
+	}
+	c.Operator, c.Kubeconfig = operator.Config(), kubeconfig
+	return WriteKubeconfig(kubeconfig, c.Operator)
+}
+
+// Rediscover makes the client forget which versions are served.
+func (c *Cluster) Rediscover() (err error) {
+	c.WithWatch, err = client.NewWithWatch(c.Config, client.Options{})
+	return err
+}
+
+// Stop ends the cluster's processes, and removes its data.
+func (c *Cluster) Stop() {
+	if err := c.environment.Stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "cannot stop a control plane:", err)
+	}
+}
+
+// WhileDown stops the API server, calls a function, and starts the server again.
+func (c *Cluster) WhileDown(do func()) error {
+	server := c.environment.ControlPlane.GetAPIServer()
+	if err := server.Stop(); err != nil {
+		return err
+	}
+	do()
+	return server.Start()
+}
+
+// Kubectl returns a kubectl command for the cluster.
+func (c *Cluster) Kubectl(ctx context.Context, arguments ...string) *exec.Cmd {
+	cache := filepath.Join(filepath.Dir(c.Kubeconfig), "kubectl-cache")
+	return exec.CommandContext(ctx, c.environment.ControlPlane.KubectlPath, append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", cache}, arguments...)...)
+}
+
+// WriteKubeconfig writes a kubeconfig with one context, named "sandbox".
+func WriteKubeconfig(path string, config *rest.Config) error {
+	const name = "sandbox"
+	return clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {ClientCertificateData: config.CertData, ClientKeyData: config.KeyData, Token: config.BearerToken}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
+		CurrentContext: name,
+	}, path)
+}
+
+// Build compiles mcgc into dir, and returns the binary's path.
+func Build(dir string, flags ...string) (string, error) {
+	binary := filepath.Join(dir, "mcgc")
+	build := exec.Command("go", append(append([]string{"build", "-o", binary}, flags...), "./cmd/mcgc")...)
+	build.Dir, build.Stderr = Path(), os.Stderr
+	return binary, build.Run()
+}

@@ -1,0 +1,207 @@
+package sandbox
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Antrea's namespaces.
+const (
+	LeaderNamespace = "antrea-multicluster"
+	MemberNamespace = "kube-system"
+)
+
+// ExportFinalizer is Antrea's finalizer on exports.
+const ExportFinalizer = "resourceexport.antrea.io/finalizer"
+
+const group = "multicluster.crd.antrea.io"
+
+// The kinds that scenarios list.
+var (
+	Announces = schema.GroupKind{Group: group, Kind: "MemberClusterAnnounce"}
+	Exports   = schema.GroupKind{Group: group, Kind: "ResourceExport"}
+	Imports   = schema.GroupKind{Group: group, Kind: "ResourceImport"}
+)
+
+// Kinds is every kind that scenarios create, Namespaces and RBAC aside.
+var Kinds = []schema.GroupKind{
+	Announces, Exports, Imports,
+	{Group: group, Kind: "ClusterSet"}, {Group: group, Kind: "ClusterClaim"}, {Group: group, Kind: "ClusterInfoImport"},
+	{Group: group, Kind: "Gateway"}, {Group: group, Kind: "LabelIdentity"},
+	{Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"},
+	{Group: "multicluster.x-k8s.io", Kind: "ServiceExport"}, {Group: "multicluster.x-k8s.io", Kind: "ServiceImport"},
+	{Kind: "Service"}, {Kind: "Endpoints"}, {Kind: "Pod"}, {Kind: "Secret"}, {Kind: "ConfigMap"}, {Kind: "Event"},
+	{Group: "coordination.k8s.io", Kind: "Lease"},
+}
+
+// New returns an object. The body is YAML for its fields beside the metadata.
+func New(apiVersion, kind, namespace, name, body string) Object {
+	objects, err := Decode(fmt.Appendf(nil, "apiVersion: %s\nkind: %s\nmetadata: {namespace: %q, name: %q}\n%s", apiVersion, kind, namespace, name, body))
+	if err != nil {
+		panic(err)
+	}
+	return objects[0]
+}
+
+func antrea(kind, namespace, name, body string) Object {
+	return New(group+"/v1alpha1", kind, namespace, name, body)
+}
+
+// Annotated adds an annotation.
+func Annotated(object Object, key, value string) Object {
+	object.SetAnnotations(with(object.GetAnnotations(), key, value))
+	return object
+}
+
+// Labelled adds a label.
+func Labelled(object Object, key, value string) Object {
+	object.SetLabels(with(object.GetLabels(), key, value))
+	return object
+}
+
+func with(entries map[string]string, key, value string) map[string]string {
+	if entries == nil {
+		entries = map[string]string{}
+	}
+	entries[key] = value
+	return entries
+}
+
+// Finalized sets the finalizers.
+func Finalized(object Object, finalizers ...string) Object {
+	object.SetFinalizers(finalizers)
+	return object
+}
+
+// In moves an object to a namespace.
+func In(namespace string, object Object) Object {
+	object.SetNamespace(namespace)
+	return object
+}
+
+// Namespace returns a Namespace.
+func Namespace(name string) Object { return New("v1", "Namespace", "", name, "") }
+
+// NewAnnounce returns an announce that has had no heartbeat yet.
+func NewAnnounce(id string) Object {
+	announce := antrea("MemberClusterAnnounce", LeaderNamespace, "member-announce-from-"+id, fmt.Sprintf("clusterID: %q", id))
+	return Finalized(announce, "memberclusterannounce.finalizer.antrea.io/"+id)
+}
+
+// Announce returns an announce whose heartbeat is of the given age.
+func Announce(id string, age time.Duration) Object {
+	return Annotated(NewAnnounce(id), "touch-ts", time.Now().Add(-age).UTC().Format(time.RFC3339))
+}
+
+// Export returns a member's export of kind Service or Endpoints, without a finalizer.
+func Export(id, kind, namespace, name string) Object {
+	payload := "service: {serviceSpec: {ports: [{port: 80, protocol: TCP}]}}"
+	if kind == "Endpoints" {
+		payload = "endpoints: {subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80, protocol: TCP}]}]}"
+	}
+	export := antrea("ResourceExport", LeaderNamespace, strings.ToLower(strings.Join([]string{id, namespace, name, kind}, "-")),
+		fmt.Sprintf("spec: {clusterID: %q, kind: %s, namespace: %q, name: %q, %s}", id, kind, namespace, name, payload))
+	return Labelled(Labelled(export, "sourceClusterID", id), "sourceKind", kind)
+}
+
+// ClusterInfoExport returns a ClusterInfo export as before v2.7, with no labels.
+func ClusterInfoExport(id string) Object {
+	return antrea("ResourceExport", LeaderNamespace, id+"-clusterinfo", fmt.Sprintf("spec: {clusterID: %q, kind: ClusterInfo, namespace: kube-system, name: %[1]q}", id))
+}
+
+// Hash names the objects that belong to a label string.
+func Hash(label string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(label))) }
+
+// LabelExport returns a LabelIdentity export.
+func LabelExport(id, label string) Object {
+	return antrea("ResourceExport", LeaderNamespace, id+"-"+Hash(label),
+		fmt.Sprintf("spec: {clusterID: %q, kind: LabelIdentity, labelIdentity: {normalizedLabel: %q}}", id, label))
+}
+
+// PolicyExport returns an admin's ACNP export, whose cluster ID is usually empty.
+func PolicyExport(id, name string) Object {
+	return antrea("ResourceExport", LeaderNamespace, name, fmt.Sprintf("spec: {clusterID: %q, kind: AntreaClusterNetworkPolicy, name: %q}", id, name))
+}
+
+// Import returns an import of kind ServiceImport or Endpoints.
+func Import(kind, namespace, name string) Object {
+	return antrea("ResourceImport", LeaderNamespace, strings.ToLower(namespace+"-"+name+"-"+kind),
+		fmt.Sprintf("spec: {kind: %s, namespace: %q, name: %q}", kind, namespace, name))
+}
+
+// PolicyImport returns the import of an ACNP.
+func PolicyImport(name string) Object {
+	return antrea("ResourceImport", LeaderNamespace, name+"-antreaclusternetworkpolicy", fmt.Sprintf("spec: {kind: AntreaClusterNetworkPolicy, name: %q}", name))
+}
+
+// InfoImport returns the import of a member's ClusterInfo.
+func InfoImport(id string) Object {
+	return antrea("ResourceImport", LeaderNamespace, id+"-clusterinfo", fmt.Sprintf("spec: {kind: ClusterInfo, namespace: %s, name: %s-clusterinfo}", LeaderNamespace, id))
+}
+
+// LabelImport returns the import of a label string.
+func LabelImport(label string) Object {
+	return antrea("ResourceImport", LeaderNamespace, Hash(label), fmt.Sprintf("spec: {kind: LabelIdentity, labelIdentity: {id: 1, label: %q}}", label))
+}
+
+// PlainService returns a user's Service.
+func PlainService(namespace, name string) Object {
+	return New("v1", "Service", namespace, name, "spec: {ports: [{port: 80}]}")
+}
+
+// Service returns the Service that Antrea makes of an import.
+func Service(namespace, name string) Object {
+	return Annotated(PlainService(namespace, "antrea-mc-"+name), "multicluster.antrea.io/imported-service", "true")
+}
+
+// Endpoints returns the Endpoints that Antrea makes of an import.
+func Endpoints(namespace, name string) Object {
+	return Annotated(New("v1", "Endpoints", namespace, "antrea-mc-"+name, "subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80}]}]"),
+		"multicluster.antrea.io/imported-service", "true")
+}
+
+// ServiceImport returns a ServiceImport.
+func ServiceImport(namespace, name string) Object {
+	return New("multicluster.x-k8s.io/v1alpha1", "ServiceImport", namespace, name, "spec: {type: ClusterSetIP, ports: [{port: 80}]}")
+}
+
+// ServiceExport returns a ServiceExport.
+func ServiceExport(namespace, name string) Object {
+	return New("multicluster.x-k8s.io/v1alpha1", "ServiceExport", namespace, name, "")
+}
+
+// Policy returns the ACNP that Antrea makes of an import.
+func Policy(name string) Object {
+	return Annotated(New("crd.antrea.io/v1beta1", "ClusterNetworkPolicy", "", "antrea-mc-"+name, "spec: {priority: 1}"), "multicluster.antrea.io/imported-acnp", "true")
+}
+
+// ClusterInfoImport returns what Antrea makes of InfoImport.
+func ClusterInfoImport(id string) Object {
+	return antrea("ClusterInfoImport", MemberNamespace, id+"-clusterinfo", fmt.Sprintf("spec: {clusterID: %q}", id))
+}
+
+// LabelIdentity returns what Antrea makes of LabelImport.
+func LabelIdentity(label string) Object {
+	return antrea("LabelIdentity", "", Hash(label), fmt.Sprintf("spec: {id: 1, label: %q}", label))
+}
+
+// Gateway returns a Gateway.
+func Gateway(name string) Object { return antrea("Gateway", MemberNamespace, name, "gatewayIP: 192.0.2.2") }
+
+// Pod returns a Pod without labels.
+func Pod(namespace, name string) Object {
+	return New("v1", "Pod", namespace, name, "spec: {nodeName: node, containers: [{name: main, image: none}]}")
+}
+
+// ClusterSet returns a ClusterSet. A leader's has no server and no secret.
+func ClusterSet(namespace, id, server, secret string) Object {
+	return antrea("ClusterSet", namespace, "set", fmt.Sprintf("spec: {clusterID: %q, namespace: %s, leaders: [{clusterID: hub, server: %q, secret: %q}]}",
+		id, LeaderNamespace, server, secret))
+}
+
+// IDClaim returns the ClusterClaim that holds a member's ID up to v1.12.
+func IDClaim(id string) Object { return antrea("ClusterClaim", MemberNamespace, "id.k8s.io", fmt.Sprintf("value: %q", id)) }

@@ -1,0 +1,153 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Object is an object of any kind and version. Fixtures are written as YAML.
+type Object = *unstructured.Unstructured
+
+// Antrea is the field manager of Antrea's controller.
+const Antrea = client.FieldOwner("antrea-mc-controller")
+
+// Decode reads YAML documents.
+func Decode(text []byte) ([]Object, error) {
+	var objects []Object
+	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), 4096); ; {
+		object := &unstructured.Unstructured{}
+		if err := decoder.Decode(&object.Object); errors.Is(err, io.EOF) {
+			return objects, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if object.Object != nil {
+			objects = append(objects, object)
+		}
+	}
+}
+
+// Load creates the objects in a YAML file, one after another, and returns them.
+func (c *Cluster) Load(ctx context.Context, path string) ([]Object, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := Decode(text)
+	for _, object := range objects {
+		object.SetResourceVersion("")
+		if err := c.Add(ctx, object); client.IgnoreAlreadyExists(err) != nil || err != nil && object.GetKind() != "Namespace" {
+			return nil, err
+		}
+	}
+	return objects, err
+}
+
+// Add creates an object at whichever version of its kind the cluster prefers.
+func (c *Cluster) Add(ctx context.Context, object Object, options ...client.CreateOption) error {
+	mapping, err := c.RESTMapper().RESTMapping(object.GroupVersionKind().GroupKind())
+	if err != nil {
+		return err
+	}
+	object.SetGroupVersionKind(mapping.GroupVersionKind)
+	if err := c.Create(ctx, object, options...); err != nil {
+		return fmt.Errorf("creating %s: %w", Name(object), err)
+	}
+	return nil
+}
+
+// Each calls a function for 16 objects at a time.
+func Each(objects []Object, do func(Object) error) error {
+	var group errgroup.Group
+	group.SetLimit(16)
+	for _, object := range objects {
+		group.Go(func() error { return do(object) })
+	}
+	return group.Wait()
+}
+
+// All lists the objects of a kind, in all namespaces.
+func (c *Cluster) All(ctx context.Context, kind schema.GroupKind) ([]Object, error) {
+	mapping, err := c.RESTMapper().RESTMapping(kind)
+	if err != nil {
+		return nil, err
+	}
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(mapping.GroupVersionKind)
+	if err := c.List(ctx, list); err != nil {
+		return nil, err
+	}
+	objects := make([]Object, len(list.Items))
+	for i := range list.Items {
+		objects[i] = &list.Items[i]
+	}
+	return objects, nil
+}
+
+// Current returns what now has the object's name, or nil.
+func (c *Cluster) Current(ctx context.Context, object Object) (Object, error) {
+	current := &unstructured.Unstructured{}
+	current.SetGroupVersionKind(object.GroupVersionKind())
+	if err := c.Get(ctx, client.ObjectKeyFromObject(object), current); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return current, nil
+}
+
+// Merge applies a JSON merge patch to whatever has the object's name.
+func (c *Cluster) Merge(ctx context.Context, object Object, patch string) error {
+	return c.Patch(ctx, object.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(patch)), Antrea)
+}
+
+// Touch writes a heartbeat to an announce.
+func (c *Cluster) Touch(ctx context.Context, announce Object, at time.Time) error {
+	return c.Merge(ctx, announce, fmt.Sprintf(`{"metadata":{"annotations":{"touch-ts":%q}}}`, at.UTC().Format(time.RFC3339Nano)))
+}
+
+// Purge removes an object at once, finalizers or not.
+func (c *Cluster) Purge(ctx context.Context, object Object) error {
+	if len(object.GetFinalizers()) > 0 {
+		if err := c.Merge(ctx, object, `{"metadata":{"finalizers":null}}`); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return client.IgnoreNotFound(c.Delete(ctx, object, client.GracePeriodSeconds(0)))
+}
+
+// Name is an object's kind, namespace and name.
+func Name(object Object) string {
+	return object.GetKind() + " " + strings.TrimPrefix(object.GetNamespace()+"/"+object.GetName(), "/")
+}
+
+// Names returns the objects' names, sorted.
+func Names(objects []Object) []string {
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = Name(object)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Field returns a string field of an object, or "".
+func Field(object Object, path ...string) string {
+	value, _, _ := unstructured.NestedString(object.Object, path...)
+	return value
+}
+
+// Terminating reports whether the object is deleted and waits for something.
+func Terminating(object Object) bool { return object.GetDeletionTimestamp() != nil }
