@@ -1,0 +1,37 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: mcgc-leader
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader}
+    spec:
+      serviceAccountName: mcgc-leader
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: mcgc
+          image: mcgc
+          args:
+            - --role=leader
+            - --leader-elect
+          ports:
+            - {name: metrics, containerPort: 8080}
+            - {name: health, containerPort: 8081}
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+          resources:
+            requests: {cpu: 20m, memory: 96Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}

@@ -1,0 +1,103 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: mcgc-member
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcgc-member
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+rules:
+  # What Antrea imports.
+  - apiGroups: [""]
+    resources: [services, endpoints]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceimports]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [crd.antrea.io]
+    resources: [clusternetworkpolicies]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [labelidentities]
+    verbs: [get, list, watch, delete]
+  # The sources of this member's exports.
+  - apiGroups: [""]
+    resources: [pods, namespaces]
+    verbs: [list, watch]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceexports]
+    verbs: [list, watch]
+  # In all namespaces, so that a wrong -n cannot pass for a cluster that has left.
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [clustersets]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcgc-member
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: mcgc-member}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcgc-member
+  namespace: kube-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+rules:
+  # The Secret that the ClusterSet names in spec.leaders[0].secret.
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [leader-token]
+    verbs: [get]
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [clusterinfoimports, gateways]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [clusterclaims]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcgc-member
+  namespace: kube-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-member}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcgc-member
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
+  # Leader election records who holds the Lease.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcgc-member
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-member}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}

@@ -1,0 +1,37 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: mcgc-member
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+    spec:
+      serviceAccountName: mcgc-member
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: mcgc
+          image: mcgc
+          args:
+            - --role=member
+            - --leader-elect
+          ports:
+            - {name: metrics, containerPort: 8080}
+            - {name: health, containerPort: 8081}
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+          resources:
+            requests: {cpu: 20m, memory: 96Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}

@@ -1,0 +1,60 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: mcgc-member-audit
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcgc-member-audit
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
+rules:
+  - apiGroups: [""]
+    resources: [services, endpoints, pods, namespaces]
+    verbs: [list]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceimports, serviceexports]
+    verbs: [list]
+  - apiGroups: [crd.antrea.io]
+    resources: [clusternetworkpolicies]
+    verbs: [list]
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [labelidentities, clustersets]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcgc-member-audit
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: mcgc-member-audit}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member-audit, namespace: mcgc-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcgc-member-audit
+  namespace: kube-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
+rules:
+  # The Secret that the ClusterSet names in spec.leaders[0].secret.
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [leader-token]
+    verbs: [get]
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [clusterinfoimports, gateways, clusterclaims]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcgc-member-audit
+  namespace: kube-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-member-audit}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member-audit, namespace: mcgc-system}
