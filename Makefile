@@ -3,13 +3,22 @@ export VERSION
 
 LDFLAGS = -X github.com/multicluster-gc/mcgc/internal/cli.release=$(VERSION)
 
-.PHONY: build test lint demo demo-up clean
+.PHONY: build test test-e2e faults bench lint demo demo-up clean
 
 build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
 
 test: ## Run every test, on real API servers, with the race detector
 	go test -race -count=1 -timeout 30m ./...
+
+test-e2e: ## Run only the tests on real API servers
+	go test -count=1 -timeout 30m ./test/e2e
+
+faults: ## Run every fault at every request, and the large sizes
+	go test -count=1 -timeout 3h -v ./test/e2e -run 'Fault|Churn|LargeMember' -full
+
+bench: build ## Measure speed and memory on real API servers
+	go run ./hack/bench
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...

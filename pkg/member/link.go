@@ -78,7 +78,7 @@ func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 func (r *Role) readSecret(ctx context.Context, name, origin string) (credentials, error) {
 	secrets := &kube.Collection{
 		Resource: kube.Core("Secret", "secrets"), Cluster: r.cluster,
-		IfForbidden: "mcgc may read one Secret, so put this name under resourceNames in manifests/member/access/rbac.yaml, and apply it",
+		IfForbidden: "mcgc may read one Secret, so put this name under resourceNames in manifests/member/token/kustomization.yaml, and apply the manifests again",
 	}
 	// At a high -v, client-go logs the bodies of replies.
 	unlogged := logr.NewContext(ctx, logr.Discard())

@@ -23,6 +23,8 @@ import (
 type LeaderController struct {
 	// KeepsExports makes terminating exports linger.
 	KeepsExports atomic.Bool
+	// Idle leaves only the webhook at work.
+	Idle atomic.Bool
 
 	cluster       *Cluster
 	webhook       *httptest.Server
@@ -95,7 +97,7 @@ func (l *LeaderController) finalize(ctx context.Context) {
 	const release = `{"metadata":{"uid":%q,"finalizers":null}}`
 	announces, _ := l.cluster.All(ctx, Announces)
 	exports, err := l.cluster.All(ctx, Exports)
-	if err != nil {
+	if err != nil || l.Idle.Load() {
 		return
 	}
 	for _, announce := range slices.DeleteFunc(announces, func(a Object) bool { return !Terminating(a) }) {

@@ -190,7 +190,9 @@ func LabelIdentity(label string) Object {
 }
 
 // Gateway returns a Gateway.
-func Gateway(name string) Object { return antrea("Gateway", MemberNamespace, name, "gatewayIP: 192.0.2.2") }
+func Gateway(name string) Object {
+	return antrea("Gateway", MemberNamespace, name, "gatewayIP: 192.0.2.2")
+}
 
 // Pod returns a Pod without labels.
 func Pod(namespace, name string) Object {
@@ -204,4 +206,6 @@ func ClusterSet(namespace, id, server, secret string) Object {
 }
 
 // IDClaim returns the ClusterClaim that holds a member's ID up to v1.12.
-func IDClaim(id string) Object { return antrea("ClusterClaim", MemberNamespace, "id.k8s.io", fmt.Sprintf("value: %q", id)) }
+func IDClaim(id string) Object {
+	return antrea("ClusterClaim", MemberNamespace, "id.k8s.io", fmt.Sprintf("value: %q", id))
+}

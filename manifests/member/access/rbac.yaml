@@ -52,11 +52,6 @@ metadata:
   namespace: kube-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
 rules:
-  # The Secret that the ClusterSet names in spec.leaders[0].secret.
-  - apiGroups: [""]
-    resources: [secrets]
-    resourceNames: [leader-token]
-    verbs: [get]
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [clusterinfoimports, gateways]
     verbs: [get, list, watch, delete]

@@ -40,11 +40,6 @@ metadata:
   namespace: kube-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
 rules:
-  # The Secret that the ClusterSet names in spec.leaders[0].secret.
-  - apiGroups: [""]
-    resources: [secrets]
-    resourceNames: [leader-token]
-    verbs: [get]
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [clusterinfoimports, gateways, clusterclaims]
     verbs: [list]

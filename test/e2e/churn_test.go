@@ -1,0 +1,71 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+func (p *process) series() []string {
+	var names []string
+	for line := range strings.Lines(fetch(p.metricsURL)) {
+		if strings.HasPrefix(line, "mcgc_") {
+			names = append(names, line[:strings.LastIndex(line, " ")])
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// TestChurnLeavesNothingBehind sends garbage with ever new names through a
+// controller. With -full, that is 50,000 objects on a member.
+func TestChurnLeavesNothingBehind(t *testing.T) {
+	const rounds, heapSlack = 10, 2 << 20
+	for name, c := range map[string]struct {
+		cluster  *Cluster
+		perRound int
+		garbage  func(name string) Object
+	}{
+		"member": {member, sized(10, 5_000), func(name string) Object { return LabelIdentity(labelOf("a", "app="+name)) }},
+		"leader": {leader, sized(5, 500), func(name string) Object { return Announce(name, 48*time.Hour) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newMember(t)
+			w.live(NewAnnounce("west"), ClusterInfoExport("west"), InfoImport("west"), ClusterInfoImport("west"))
+			p := w.controller(c.cluster, "--max-delete-percent=100")
+			sent := 0
+			churn := func(objects int) {
+				w.add(several(objects, func(name string) Object { return c.garbage(fmt.Sprint("r", sent, name)) })...)
+				sent += objects
+				p.awaitMetric(float64(sent), "mcgc_deletions_total")
+				p.awaitMetric(0, "mcgc_objects", `outcome="deleted"`)
+				w.forgetRequests()
+			}
+			// The live heap is known as of the last collection, which scrapes bring on.
+			heap := func() float64 {
+				cycles := p.metric("go_gc_cycles_total_gc_cycles_total")
+				w.await("two collections", func() bool { return p.metric("go_gc_cycles_total_gc_cycles_total") >= cycles+2 })
+				return p.metric("go_gc_heap_live_bytes")
+			}
+
+			churn(1)
+			heapBefore, goroutinesBefore, seriesBefore := heap(), p.metric("go_goroutines"), p.series()
+			for range rounds {
+				churn(c.perRound)
+			}
+			heapAfter, goroutinesAfter := heap(), p.metric("go_goroutines")
+			t.Logf("%d objects: live heap %.1f to %.1f MiB, goroutines %.0f to %.0f, %d series",
+				sent-1, heapBefore/(1<<20), heapAfter/(1<<20), goroutinesBefore, goroutinesAfter, len(seriesBefore))
+			assert.Positive(t, heapBefore)
+			assert.LessOrEqual(t, heapAfter, heapBefore+heapSlack)
+			assert.LessOrEqual(t, goroutinesAfter, goroutinesBefore+4, "a scrape's own goroutines vary a little")
+			assert.Equal(t, seriesBefore, p.series())
+		})
+	}
+}

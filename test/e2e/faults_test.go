@@ -1,0 +1,255 @@
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// fault spoils one request, and with lasting set, each later one like it.
+type fault struct {
+	name    string
+	lasting bool
+	// fits picks the verbs that the fault can happen to; nil means all.
+	fits   func(verb string) bool
+	inject func(*Call, *process)
+	flags  []string
+}
+
+func answer(code int) func(*Call, *process) { return func(call *Call, _ *process) { call.Fail(code) } }
+func isList(verb string) bool               { return verb == "list" }
+
+var faults = []fault{
+	{name: "killed before", inject: func(call *Call, p *process) {
+		p.kill()
+		call.Fail(http.StatusInternalServerError)
+	}},
+	{name: "killed after", fits: func(verb string) bool { return verb != "watch" }, inject: func(call *Call, p *process) {
+		call.Absorb()
+		p.kill()
+	}},
+	{name: "500", lasting: true, inject: answer(http.StatusInternalServerError)},
+	{name: "429", inject: answer(http.StatusTooManyRequests)},
+	{name: "403", lasting: true, inject: answer(http.StatusForbidden)},
+	{name: "404", lasting: true, fits: isList, inject: answer(http.StatusNotFound)},
+	{name: "410 after one page", lasting: true, fits: isList, inject: func(call *Call, _ *process) {
+		if call.SetQuery("limit", "1"); call.Request.URL.Query().Has("continue") {
+			call.Fail(http.StatusGone)
+		}
+	}},
+	{name: "reply cut short", lasting: true, inject: func(call *Call, _ *process) {
+		if call.Verb == "watch" {
+			call.Answer(http.StatusOK, "application/json", []byte(`{"type":"ADDED","obj`))
+			return
+		}
+		reply := call.Absorb()
+		call.Answer(reply.Code, reply.Header().Get("Content-Type"), reply.Body.Bytes()[:reply.Body.Len()/2])
+	}},
+	{name: "hang", flags: []string{"--timeout=2s"}, inject: func(call *Call, _ *process) { call.Hang() }},
+}
+
+// TestFaults records the requests of a clean run, and then runs again for each
+// fault and each move at each of those requests.
+func TestFaults(t *testing.T) {
+	for _, s := range scenarios() {
+		t.Run(s.name, func(t *testing.T) {
+			if s.withAntrea {
+				(&world{t: t}).antrea()
+			}
+			var requests, cleanEnd []string
+			require.True(t, t.Run("clean", func(t *testing.T) {
+				w, _ := s.setUp(t)
+				w.forgetRequests()
+				assert.Zero(t, s.prepare(w).start().wait())
+				requests, cleanEnd = w.requests(anyCall), s.endState(w)
+				w.checkClean()
+			}))
+
+			// Objects are deleted in no fixed order, so a run is named by verb and resource.
+			each := func(name string, fits func(string) bool, run func(*testing.T, int)) {
+				var places []int
+				for at, request := range requests {
+					if fits == nil || fits(strings.Fields(request)[0]) {
+						places = append(places, at)
+					}
+				}
+				for _, at := range sample(places, s.name+name) {
+					t.Run(fmt.Sprintf("%s at %d %s", name, at, strings.Join(strings.Fields(requests[at])[:2], " ")), func(t *testing.T) { run(t, at) })
+				}
+			}
+			for _, f := range faults {
+				each(f.name, f.fits, func(t *testing.T, at int) { s.runFault(t, f, at, cleanEnd) })
+			}
+			for _, m := range s.moves {
+				each(m.name, nil, func(t *testing.T, at int) { s.runMove(t, m, at) })
+			}
+		})
+	}
+}
+
+// sample picks one of the places, by the seed and a name, unless -full is given.
+func sample(places []int, name string) []int {
+	if *full {
+		return places
+	}
+	var key [32]byte
+	copy(key[:], Hash(fmt.Sprint(*seed, name)))
+	return []int{places[rand.New(rand.NewChaCha8(key)).IntN(len(places))]}
+}
+
+// prepare makes a run whose requests come one at a time.
+func (s scenario) prepare(w *world, flags ...string) *process {
+	return w.prepare(s.cluster, onceFlags(s.cluster, slices.Concat(s.flags, flags, []string{"--concurrency=1"})...)...)
+}
+
+// from starts the process, and shows the hook its requests from that index on.
+func (p *process) from(at int, hook func(call *Call, first bool)) int {
+	var mu sync.Mutex
+	seen := 0
+	mu.Lock()
+	p.w.intercept(func(call *Call) {
+		mu.Lock()
+		index := seen
+		seen++
+		mu.Unlock()
+		if index >= at {
+			hook(call, index == at)
+		}
+	})
+	p.start()
+	mu.Unlock()
+	defer p.w.intercept(nil)
+	return p.wait()
+}
+
+func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
+	w, exports := s.setUp(t)
+	var spoiled sync.Map
+	p := s.prepare(w, f.flags...)
+	code := p.from(at, func(call *Call, first bool) {
+		if first {
+			spoiled.Store(call.String(), true)
+		}
+		if _, alike := spoiled.Load(call.String()); first || alike && f.lasting {
+			f.inject(call, p)
+		}
+	})
+	w.checkLive()
+	w.checkNoneLost(exports)
+	if code == 0 {
+		assert.Equal(t, cleanEnd, s.endState(w), "it exited 0 with work left")
+	}
+
+	s.settle(w)
+	assert.Zero(t, s.prepare(w).start().wait())
+	assert.Equal(t, cleanEnd, s.endState(w))
+}
+
+// watchLag is the time that a watch is given to bring its news.
+const watchLag = 500 * time.Millisecond
+
+func (s scenario) runMove(t *testing.T, m move, at int) {
+	w, exports := s.setUp(t)
+	// Promise 4 admits one request: the first delete after the move, unless
+	// the source was listed in between. That one is held until the watch has caught up.
+	var mu sync.Mutex
+	var window *Call
+	var listed []string
+	p := s.prepare(w)
+	code := p.from(at, func(call *Call, first bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		if first {
+			m.do(w)
+		}
+		switch {
+		case window != nil:
+		case call.Verb == "list":
+			listed = append(listed, call.Resource)
+		case call.Verb == "delete" && call.Resource != "configmaps":
+			window = call
+			time.Sleep(watchLag)
+		}
+	})
+
+	mu.Lock()
+	defer mu.Unlock()
+	_, deleted := w.standing(true)
+	for _, object := range deleted {
+		if m.sources != nil && window != nil && addresses(window, object) && !slices.Contains(listed, m.sources(object)) {
+			assert.True(t, slices.ContainsFunc(p.report().Findings, func(f finding) bool {
+				return f.object() == Name(object) && f.Outcome == "failed" && f.Reason == "SourceReturned"
+			}), "a hit of the window on %s went unreported", Name(object))
+			assert.Equal(t, 1, code)
+			t.Logf("window hit: %s", Name(object))
+			w.expect(false, object)
+		}
+	}
+	w.checkLive()
+	w.checkNoneLost(exports)
+
+	assert.Zero(t, s.prepare(w).start().wait())
+	w.checkClean()
+	w.checkNoneLost(exports)
+	if m.returns != nil && m.returns(w) {
+		assert.Equal(t, Names(exports), Names(w.exportsFrom("east")))
+		assert.Empty(t, w.shards())
+	}
+}
+
+func addresses(call *Call, object Object) bool {
+	mapping, err := call.Cluster.RESTMapper().RESTMapping(object.GroupVersionKind().GroupKind())
+	return err == nil && call.Resource == mapping.Resource.Resource && call.Name == object.GetName()
+}
+
+// checkNoneLost checks that each export exists or is parked.
+func (w *world) checkNoneLost(exports []Object) {
+	w.t.Helper()
+	safe := w.parked()
+	for _, export := range w.exportsFrom("east") {
+		if !Terminating(export) {
+			safe = append(safe, export.GetName())
+		}
+	}
+	for _, export := range exports {
+		assert.Contains(w.t, safe, export.GetName(), "it neither exists nor is parked")
+	}
+}
+
+// settle waits for Antrea to finish what it has begun.
+func (s scenario) settle(w *world) {
+	w.await("Antrea to finish", func() bool {
+		return !s.withAntrea || !slices.ContainsFunc(slices.Concat(w.all(leader, Announces), w.all(leader, Exports)), Terminating)
+	})
+}
+
+// endState names all that is in the clusters, and all that is parked.
+func (s scenario) endState(w *world) []string {
+	s.settle(w)
+	state := w.parked()
+	for _, kind := range Kinds {
+		if slices.Contains([]string{"Event", "ConfigMap", "Lease"}, kind.Kind) {
+			continue
+		}
+		objects, err := homeOf(kind).All(ctx, kind)
+		if !meta.IsNoMatchError(err) {
+			w.ok(err)
+		}
+		for _, object := range objects {
+			state = append(state, fmt.Sprint(Name(object), " terminating=", Terminating(object)))
+		}
+	}
+	slices.Sort(state)
+	return state
+}

@@ -1,0 +1,172 @@
+package e2e
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+const fiveMinutes = "--stale-after=5m"
+
+func TestOnlyTheSilentMembersObjectsGo(t *testing.T) {
+	w := newWorld(t)
+	w.live(append(exportsOf("east-1", "a", "web"), Announce("east-1", time.Minute), NewAnnounce("new"), PolicyExport("", "lockdown"))...)
+	announce := Announce("east", time.Hour)
+	w.garbage(append(exportsOf("east", "a", "web"), announce, ClusterInfoExport("east"), LabelExport("east", labelOf("a", "")), Export("east", "Service", "1-b", "web"))...)
+
+	assert.Empty(t, w.once(0, leader).Findings, "the default is 24 h")
+	assert.Equal(t, w.garbageNames(), w.once(0, leader, fiveMinutes, "--dry-run").with("would-delete"))
+	assert.Empty(t, w.requests((*Call).Writes))
+
+	swept := w.once(0, leader, fiveMinutes, "--concurrency=1")
+	assert.Equal(t, w.garbageNames(), swept.with("deleted"))
+	assert.Equal(t, "deleted MemberSilent", swept.verdict(announce))
+	w.checkClean()
+	assert.Nil(t, w.current(announce), "its finalizer is removed")
+
+	writes := w.requests(changes)
+	assert.Equal(t, []string{"create configmaps", "delete memberclusterannounces member-announce-from-east"}, writes[:2])
+	assert.Equal(t, "patch memberclusterannounces member-announce-from-east", writes[len(writes)-1])
+}
+
+// nextSecond waits for the servers' timestamps, which have whole seconds, to move.
+func nextSecond() {
+	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(1100 * time.Millisecond)))
+}
+
+func TestMemberWithASlowClockStays(t *testing.T) {
+	w := newWorld(t)
+	announce := Announce("east", 48*time.Hour)
+	w.live(announce)
+	nextSecond()
+	w.ok(leader.Touch(ctx, announce, time.Now().Add(-48*time.Hour)))
+	assert.Equal(t, "live ClockSkew", w.once(0, leader, fiveMinutes).verdict(announce))
+}
+
+func TestHeartbeatBetweenLookAndDeleteSparesTheMember(t *testing.T) {
+	for _, request := range [][2]string{{"watch", "memberclusterannounces"}, {"create", "configmaps"}, {"delete", "memberclusterannounces"}} {
+		t.Run(request[0]+" "+request[1], func(t *testing.T) {
+			w := newWorld(t)
+			announce := Announce("east", time.Hour)
+			w.live(append(exportsOf("east", "a", "web"), announce)...)
+			w.before(request[0], request[1], func() { w.ok(leader.Touch(ctx, announce, time.Now())) })
+			assert.Empty(t, w.once(0, leader, fiveMinutes).with("deleted"))
+			assert.NotEmpty(t, w.requests(func(call *Call) bool { return call.Is(request[0], request[1]) }))
+
+			w.once(0, leader, fiveMinutes)
+			assert.Empty(t, w.parked(), "what was parked in vain is dropped")
+		})
+	}
+}
+
+// advanceClock makes the leader's replies say that it is so much later.
+func (w *world) advanceClock(by time.Duration) {
+	w.intercept(func(call *Call) {
+		call.Rewrite = func(reply *http.Response) { reply.Header.Set("Date", time.Now().Add(by).UTC().Format(http.TimeFormat)) }
+	})
+}
+
+func TestExportsWithNoAnnounceGoAfterDaysByTheServersClock(t *testing.T) {
+	w := newWorld(t)
+	w.live(PolicyExport("", "lockdown"))
+	w.garbage(exportsOf("east", "a", "web")...)
+	w.once(0, leader)
+	w.checkUntouched()
+
+	w.advanceClock(72 * time.Hour)
+	w.once(0, leader)
+	w.checkClean()
+}
+
+func TestStatusWriteIsNoSignOfLife(t *testing.T) {
+	w := newWorld(t)
+	export := ClusterInfoExport("east")
+	w.live(PolicyExport("", "lockdown"))
+	w.garbage(export)
+	nextSecond()
+	nextSecond()
+	w.ok(leader.Status().Patch(ctx, export.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(`{"status":{"conditions":[{"type":"Succeeded","status":"False"}]}}`))))
+	w.once(0, leader, "--stale-after=2s")
+	w.checkClean()
+}
+
+func TestProtectedMembersStay(t *testing.T) {
+	w := newWorld(t)
+	var announces []Object
+	for i, id := range []string{"listed", "marked", "admin"} {
+		announces = append(announces, Announce(id, time.Duration(i+1)*time.Hour))
+		w.live(exportsOf(id, "a", "web")...)
+	}
+	w.live(append(announces, kept(ClusterInfoExport("marked")), PolicyExport("admin", "lockdown"))...)
+	assert.Equal(t, Names(announces), w.once(0, leader, fiveMinutes, "--keep-members=listed", "--force").with("protected"))
+}
+
+func TestImportWithoutAnExportGoes(t *testing.T) {
+	w := newWorld(t)
+	label := labelOf("a", "app=web")
+	w.live(slices.Concat(exportsOf("east", "a-b", "c"), importsOf("a-b", "c"), []Object{
+		NewAnnounce("east"), ClusterInfoExport("east"), InfoImport("east"), LabelExport("east", label), LabelImport(label),
+		PolicyExport("", "lockdown"), PolicyImport("lockdown"), Import("Widget", "a", "w"),
+	})...)
+	ambiguous := Import("ServiceImport", "a", "b-c")
+	ambiguous.SetName("other")
+	w.garbage(ambiguous, InfoImport("north"), LabelImport(labelOf("a", "")), PolicyImport("old"))
+	assert.Equal(t, []string{Name(Import("Widget", "a", "w"))}, w.once(0, leader).with("foreign"))
+	w.checkClean()
+}
+
+func TestTerminatingAnnounceGetsTheRemainingSteps(t *testing.T) {
+	w := newWorld(t)
+	announce := Announce("east", 0)
+	w.live(ClusterInfoExport("west"))
+	w.garbage(append(exportsOf("east", "a", "web"), announce)...)
+	w.ok(leader.Delete(ctx, announce.DeepCopy()))
+	w.once(0, leader)
+	w.checkClean()
+	assert.Nil(t, w.current(announce))
+	assert.Empty(t, w.parked(), "a member that leaves by itself is not parked")
+}
+
+func TestFinalizerPatchFailures(t *testing.T) {
+	t.Run("a webhook's denial is harmless", func(t *testing.T) {
+		w := newWorld(t)
+		w.antrea().Idle.Store(true)
+		announce := Announce("east", time.Hour)
+		w.live(Announce("west", 0))
+		w.garbage(announce, ClusterInfoExport("east"))
+		w.once(0, leader, fiveMinutes)
+		w.checkClean()
+		assert.Contains(t, w.requests(changes), "patch memberclusterannounces member-announce-from-east")
+		assert.Equal(t, "waiting Terminating", w.once(0, leader, fiveMinutes).verdict(announce))
+
+		w.advanceClock(6 * time.Minute)
+		stuck := w.once(1, leader).on(announce)
+		assert.Equal(t, "stuck", stuck.Outcome)
+		assert.Contains(t, stuck.Message, announce.GetFinalizers()[0])
+	})
+	t.Run("an RBAC refusal is a failure", func(t *testing.T) {
+		w := newWorld(t)
+		w.live(Announce("west", 0))
+		w.garbage(Announce("east", time.Hour))
+		w.refuse("patch", "memberclusterannounces", http.StatusForbidden)
+		swept := w.once(1, leader, fiveMinutes)
+		require.Len(t, swept.with("failed"), 1)
+		assert.Contains(t, swept.Findings[0].Message, "grant patch")
+	})
+}
+
+func TestWebhookThatIsDownStopsAnEviction(t *testing.T) {
+	w := newWorld(t)
+	announce := Announce("east", time.Hour)
+	w.live(announce, ClusterInfoExport("east"))
+	w.antrea().Crash()
+	assert.Contains(t, w.once(1, leader, fiveMinutes).on(announce).Message, "bring that webhook back")
+}

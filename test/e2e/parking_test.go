@@ -1,0 +1,296 @@
+package e2e
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+func (w *world) shards() []Object { return w.all(leader, schema.GroupKind{Kind: "ConfigMap"}) }
+
+// parked names the parked exports. It follows docs/parking.md, not mcgc's code.
+func (w *world) parked() []string {
+	var names []string
+	for _, shard := range w.shards() {
+		text, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(Field(shard, "binaryData", "exports.json.gz"))))
+		require.NoError(w.t, err)
+		var entries []struct{ Name string }
+		require.NoError(w.t, json.NewDecoder(text).Decode(&entries))
+		for _, entry := range entries {
+			names = append(names, entry.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// silentEast is a leader with a live member and a silent one, whose exports it returns.
+func silentEast(t *testing.T) (*world, []Object) {
+	w := newWorld(t)
+	exports := append(exportsOf("east", "a", "web"), ClusterInfoExport("east"))
+	for _, export := range exports {
+		Finalized(export, ExportFinalizer)
+	}
+	exports = append(exports, LabelExport("east", labelOf("a", "app=web")))
+	w.live(Announce("west", 0), ClusterInfoExport("west"))
+	w.garbage(append(exports, Announce("east", time.Hour))...)
+	return w, exports
+}
+
+func (w *world) exportsFrom(id string) []Object {
+	return slices.DeleteFunc(w.all(leader, Exports), func(export Object) bool { return Field(export, "spec", "clusterID") != id })
+}
+
+func (w *world) awaitEastGone() {
+	w.t.Helper()
+	w.await("east to be gone", func() bool { return len(w.exportsFrom("east")) == 0 && w.current(NewAnnounce("east")) == nil })
+}
+
+// checkBack checks that the exports exist as they were.
+func (w *world) checkBack(exports ...Object) {
+	w.t.Helper()
+	current := map[string]Object{}
+	for _, export := range w.all(leader, Exports) {
+		current[Name(export)] = export
+	}
+	for _, was := range exports {
+		is := current[Name(was)]
+		require.NotNil(w.t, is, "%s is not back", Name(was))
+		assert.False(w.t, Terminating(is))
+		assert.Equal(w.t, was.Object["spec"], is.Object["spec"])
+		assert.Equal(w.t, was.GetLabels(), is.GetLabels())
+		assert.Equal(w.t, was.GetFinalizers(), is.GetFinalizers())
+		assert.Equal(w.t, is.GetUID() != was.GetUID(), is.GetAnnotations()["mcgc/restored"] != "")
+	}
+}
+
+func (w *world) awaitUnparked() {
+	w.t.Helper()
+	w.await("nothing to be parked", func() bool { return len(w.shards()) == 0 })
+}
+
+func TestEvictRestartAndReturn(t *testing.T) {
+	w, exports := silentEast(t)
+	w.antrea()
+	first := w.controller(leader, fiveMinutes)
+	w.awaitEastGone()
+	first.awaitMetric(4, "mcgc_parked_exports", `member="east"`)
+	first.awaitMetric(-1, "mcgc_member_silence_seconds", `member="east"`)
+	first.stop()
+	assert.Len(t, w.parked(), len(exports))
+
+	second := w.controller(leader, "--park-for=0", "--skip-rules=member")
+	second.awaitMetric(1, "mcgc_parked_members")
+	w.forgetRequests()
+	returned := time.Now()
+	w.live(NewAnnounce("east"))
+	w.awaitUnparked()
+	t.Logf("put back after %s", time.Since(returned))
+	w.checkBack(exports...)
+	second.awaitMetric(4, "mcgc_restored_exports_total")
+	second.awaitMetric(-1, "mcgc_parked_exports")
+	second.stop()
+	assert.Equal(t, []string{"ExportsRestored", "MemberEvicted", "Swept"}, w.eventReasons(leader))
+}
+
+func TestReturnWhileOldExportsTerminate(t *testing.T) {
+	w, exports := silentEast(t)
+	antrea := w.antrea()
+	antrea.KeepsExports.Store(true)
+	p := w.controller(leader, fiveMinutes)
+	w.await("the announce to go", func() bool { return w.current(NewAnnounce("east")) == nil })
+	w.live(NewAnnounce("east"))
+	p.awaitMetric(3, "mcgc_parked_exports")
+	w.checkBack(exports[3])
+
+	antrea.KeepsExports.Store(false)
+	w.awaitUnparked()
+	w.checkBack(exports...)
+}
+
+func TestExportWrittenAnewStaysAsItIs(t *testing.T) {
+	w, exports := silentEast(t)
+	w.antrea()
+	w.once(0, leader, fiveMinutes)
+	w.awaitEastGone()
+
+	anew := Labelled(Export("east", "Service", "a", "web"), "generation", "new")
+	w.live(NewAnnounce("east"), anew)
+	w.once(0, leader, "--dry-run")
+	assert.Len(t, w.exportsFrom("east"), 1)
+	assert.Equal(t, Names(exports[1:]), w.once(0, leader).with("restored"))
+	w.checkBack(append(exports[1:], anew)...)
+	assert.Empty(t, w.shards())
+}
+
+func TestServiceIsPutBackBeforeItsEndpoints(t *testing.T) {
+	w := newWorld(t)
+	exports := exportsOf("east", "a", "web")
+	w.garbage(append(exports, Announce("east", time.Hour))...)
+	w.once(0, leader, fiveMinutes)
+	w.live(NewAnnounce("east"))
+
+	w.refuse("create", "resourceexports", http.StatusForbidden)
+	refused := w.once(1, leader)
+	assert.Equal(t, "failed RequestFailed", refused.verdict(exports[0]))
+	assert.Equal(t, "waiting Blocked", refused.verdict(exports[1]))
+	assert.Len(t, w.parked(), 2)
+}
+
+func TestSecondEvictionMergesWithWhatIsParked(t *testing.T) {
+	w := newWorld(t)
+	first, second := ClusterInfoExport("east"), Export("east", "Service", "a", "web")
+	for _, export := range []Object{first, second} {
+		w.garbage(Announce("east", time.Hour), export)
+		w.once(0, leader, fiveMinutes)
+		w.checkClean()
+	}
+	assert.Len(t, w.shards(), 1)
+	w.live(NewAnnounce("east"))
+	w.once(0, leader)
+	w.checkBack(first, second)
+}
+
+func TestEvictionWaitsIfParkingFails(t *testing.T) {
+	w, _ := silentEast(t)
+	w.refuse("create", "configmaps", http.StatusForbidden)
+	assert.Contains(t, w.once(1, leader, fiveMinutes).Findings[0].Message, "waits until the exports are parked")
+	w.checkUntouched()
+}
+
+func TestEvictionWithoutParking(t *testing.T) {
+	for flag, notes := range map[string]int{"--state-namespace=absent": 1, "--park-for=0": 0} {
+		t.Run(flag, func(t *testing.T) {
+			w, _ := silentEast(t)
+			assert.Len(t, w.once(0, leader, fiveMinutes, flag).Notes, notes)
+			w.checkClean()
+			assert.Empty(t, w.shards())
+		})
+	}
+}
+
+func TestParkedExportsExpire(t *testing.T) {
+	w := newWorld(t)
+	w.garbage(Announce("east", time.Hour), ClusterInfoExport("east"))
+	w.once(0, leader, fiveMinutes, "--park-for=1h")
+	w.garbage(Announce("north", time.Hour), ClusterInfoExport("north"))
+	w.once(0, leader, fiveMinutes, "--park-for=3h")
+
+	w.live(NewAnnounce("east"))
+	w.advanceClock(2 * time.Hour)
+	w.once(0, leader)
+	assert.Equal(t, []string{"north-clusterinfo"}, w.parked())
+	assert.Empty(t, w.exportsFrom("east"))
+}
+
+func TestTwoClusterSetsShareTheStateNamespace(t *testing.T) {
+	w := newWorld(t)
+	ours, theirs := Export("east", "Service", "a", "ours"), In("b", Export("east", "Service", "a", "theirs"))
+	w.garbage(ours, theirs, Announce("east", time.Hour), In("b", Announce("east", time.Hour)))
+	w.once(0, leader, fiveMinutes)
+	w.once(0, leader, fiveMinutes, "-n=b")
+	w.checkClean()
+
+	w.live(NewAnnounce("east"))
+	w.once(0, leader, "-n=b")
+	w.once(0, leader)
+	assert.Equal(t, []string{Name(ours)}, Names(w.exportsFrom("east")))
+	assert.Equal(t, []string{theirs.GetName()}, w.parked())
+}
+
+func TestRebuiltClusterPrunesWhatCameBack(t *testing.T) {
+	w := newMember(t)
+	wanted := exportsOf("east", "a", "web")
+	unwanted := append(several(12, func(name string) Object { return Export("east", "Service", "a", name) }), exportsOf("east", "a", "empty")...)
+	w.garbage(slices.Concat(wanted, unwanted, []Object{Announce("east", time.Hour)})...)
+	w.once(0, leader, fiveMinutes)
+
+	empty := ServiceExport("a", "empty")
+	w.live(NewAnnounce("east"), ServiceExport("a", "web"), empty)
+	w.invalidate(empty, "ServiceWithoutEndpoints")
+	assert.Len(t, w.once(0, leader).with("restored"), len(wanted)+len(unwanted))
+	assert.Equal(t, Names(unwanted), w.once(0, member).with("deleted"))
+	w.checkBack(wanted...)
+}
+
+func TestUnreadableShardIsLeftAndBlocksNobody(t *testing.T) {
+	var bomb bytes.Buffer
+	compressor := gzip.NewWriter(&bomb)
+	_, err := compressor.Write(make([]byte, 64<<20))
+	require.NoError(t, err)
+	require.NoError(t, compressor.Close())
+
+	for complaint, patch := range map[string]string{
+		"upgrade mcgc":         `{"data":{"version":"2"}}`,
+		"it is damaged":        `{"binaryData":{"exports.json.gz":"AAAA"}}`,
+		"unpacks to more than": `{"binaryData":{"exports.json.gz":"` + base64.StdEncoding.EncodeToString(bomb.Bytes()) + `"}}`,
+		"but was parked for":   `{"data":{"clusterID":"south"}}`,
+	} {
+		t.Run(complaint, func(t *testing.T) {
+			w := newWorld(t)
+			w.garbage(Announce("north", time.Hour), ClusterInfoExport("north"))
+			w.once(0, leader, fiveMinutes)
+			shard := w.shards()[0]
+			w.ok(leader.Merge(ctx, shard, patch))
+			w.expect(true, shard)
+
+			export := ClusterInfoExport("east")
+			w.live(NewAnnounce("north"), NewAnnounce("south"))
+			w.garbage(Announce("east", time.Hour), export)
+			message := w.once(1, leader, fiveMinutes).Errors[0].Message
+			assert.Contains(t, message, complaint)
+			assert.Contains(t, message, shard.GetName())
+			w.checkClean()
+
+			w.live(NewAnnounce("east"))
+			assert.Equal(t, []string{Name(export)}, w.once(1, leader).with("restored"))
+		})
+	}
+}
+
+func TestFormatVersion1IsPutBack(t *testing.T) {
+	w := newWorld(t)
+	shards, err := leader.Load(ctx, Path("internal", "park", "testdata", "v1.yaml"))
+	require.NoError(t, err)
+	require.Len(t, shards, 1)
+	parked := w.parked()
+	w.live(NewAnnounce("east"))
+	assert.Len(t, w.once(0, leader).with("restored"), len(parked))
+	assert.Len(t, w.exportsFrom("east"), 4)
+}
+
+// TestLargeMember takes more than a page and more than a shard. With -full it
+// has 20,000 exports.
+func TestLargeMember(t *testing.T) {
+	w := newWorld(t)
+	count := sized(520, 20_000)
+	exports := several(count, func(name string) Object {
+		noise := make([]byte, 2<<20/count)
+		_, _ = rand.Read(noise) // it never fails
+		return Annotated(Export("east", "Service", "a", name), "noise", base64.StdEncoding.EncodeToString(noise))
+	})
+	w.live(Announce("west", 0), ClusterInfoExport("west"))
+	w.add(append(exports, Announce("east", 48*time.Hour))...)
+
+	assert.Equal(t, map[string]int{"deleted": count + 1, "live": 2}, w.once(0, leader).Summary)
+	assert.Greater(t, len(w.shards()), 1)
+	assert.Empty(t, w.exportsFrom("east"))
+
+	w.live(NewAnnounce("east"))
+	assert.Equal(t, count, w.once(0, leader).Summary["restored"])
+	w.checkBack(exports...)
+	assert.Empty(t, w.shards())
+}

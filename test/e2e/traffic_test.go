@@ -1,0 +1,85 @@
+package e2e
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+func (w *world) newProxy(cluster *Cluster) *Proxy {
+	proxy, err := cluster.NewProxy(func(call *Call) {
+		w.mu.Lock()
+		w.calls = append(w.calls, call)
+		hook := w.hook
+		w.mu.Unlock()
+		if hook != nil {
+			hook(call)
+		}
+	})
+	require.NoError(w.t, err)
+	w.t.Cleanup(proxy.Close)
+	return proxy
+}
+
+func (w *world) kubeconfig(config *rest.Config) string {
+	path := filepath.Join(w.t.TempDir(), "kubeconfig")
+	require.NoError(w.t, WriteKubeconfig(path, config))
+	return path
+}
+
+// intercept shows each of mcgc's requests to the hook, until the next intercept.
+func (w *world) intercept(hook func(*Call)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.hook = hook
+}
+
+// before calls a function once, before the first such request goes on.
+func (w *world) before(verb, resource string, do func()) {
+	var once sync.Once
+	w.intercept(func(call *Call) {
+		if call.Is(verb, resource) {
+			once.Do(do)
+		}
+	})
+}
+
+// refuse answers every such request with an error.
+func (w *world) refuse(verb, resource string, code int) {
+	w.intercept(func(call *Call) {
+		if call.Is(verb, resource) {
+			call.Fail(code)
+		}
+	})
+}
+
+// requests returns mcgc's requests that pass the test, in order of arrival.
+func (w *world) requests(test func(*Call) bool) []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var requests []string
+	for _, call := range w.calls {
+		if test(call) {
+			requests = append(requests, call.String())
+		}
+	}
+	return requests
+}
+
+func (w *world) forgetRequests() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.calls = nil
+}
+
+func anyCall(*Call) bool { return true }
+
+// changes picks the writes that are more than bookkeeping.
+func changes(call *Call) bool {
+	return call.Writes() && !slices.Contains([]string{"events", "leases"}, call.Resource)
+}
