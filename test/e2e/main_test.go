@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -65,7 +64,7 @@ func runSuite(m *testing.M) (int, error) {
 	if binary, err = sandbox.Build(dir, flags...); err != nil {
 		return 0, err
 	}
-	if leader, member, err = sandbox.StartPair(dir, cmp.Or(os.Getenv("ANTREA_CRD_DIR"), sandbox.Path("examples", "crds.yaml"))); err != nil {
+	if leader, member, err = sandbox.StartPair(dir, sandbox.CRDs()); err != nil {
 		return 0, err
 	}
 	defer leader.Stop()

@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -38,6 +39,9 @@ func Path(elements ...string) string {
 	_, thisFile, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(thisFile), "..", "..", filepath.Join(elements...))
 }
+
+// CRDs is where the CRDs to test on are: in ANTREA_CRD_DIR, or the project's own.
+func CRDs() string { return cmp.Or(os.Getenv("ANTREA_CRD_DIR"), Path("examples", "crds.yaml")) }
 
 // StartPair starts a leader and a member with the CRDs in a file or directory,
 // and writes their kubeconfigs to dir.

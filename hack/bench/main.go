@@ -1,0 +1,110 @@
+// Command bench measures mcgc on real API servers. It reads /proc, so it needs Linux.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/go-logr/logr"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+var (
+	binary = flag.String("mcgc", "bin/mcgc", "the binary to measure")
+	only   = flag.String("role", "", "measure only this role")
+	rounds = flag.Int("rounds", 3, "how often to repeat each timing")
+	window = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
+	stay   = flag.Bool("stay", false, "only load the clusters of -role, and leave them running to profile against")
+)
+
+// bench is a fresh pair of clusters.
+type bench struct {
+	dir            string
+	leader, member *sandbox.Cluster
+}
+
+func main() {
+	flag.Parse()
+	ctrllog.SetLogger(logr.Discard())
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	fmt.Printf("%d cores, shared by mcgc, both control planes and the load\n", runtime.NumCPU())
+	for _, part := range []part{
+		{"member", (*bench).loadMember, (*bench).measureMember},
+		{"leader", (*bench).loadLeader, (*bench).measureLeader},
+	} {
+		if *only == "" || *only == part.role {
+			if err := part.run(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+type part struct {
+	role          string
+	load, measure func(*bench, context.Context) error
+}
+
+func (p part) run(ctx context.Context) (err error) {
+	b := &bench{}
+	if b.dir, err = os.MkdirTemp("", "mcgc-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	if b.leader, b.member, err = sandbox.StartPair(b.dir, sandbox.CRDs()); err != nil {
+		return err
+	}
+	defer b.leader.Stop()
+	defer b.member.Stop()
+
+	fmt.Printf("\n== %s: loading the clusters\n", p.role)
+	if err := p.load(b, ctx); err != nil {
+		return err
+	}
+	if *stay {
+		fmt.Printf("They run until you press Ctrl-C. The kubeconfigs are in %s\n", b.dir)
+		<-ctx.Done()
+		return nil
+	}
+	return p.measure(b, ctx)
+}
+
+// create creates each batch of objects once the one before is there.
+func create(ctx context.Context, cluster *sandbox.Cluster, batches ...[]sandbox.Object) error {
+	for _, batch := range batches {
+		if err := sandbox.Each(batch, func(object sandbox.Object) error { return cluster.Add(ctx, object.DeepCopy(), sandbox.Antrea) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func times(n int, object func(i int) sandbox.Object) []sandbox.Object {
+	objects := make([]sandbox.Object, n)
+	for i := range objects {
+		objects[i] = object(i)
+	}
+	return objects
+}
+
+func median(durations []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(durations))[len(durations)/2]
+}
