@@ -17,7 +17,7 @@ const (
 	members          = 200
 	exportsPerMember = 100
 	heartbeat        = 10 * time.Second
-	staleAfter       = 25 * time.Second
+	staleAfter       = time.Minute
 	grace            = 10 * time.Second
 )
 
