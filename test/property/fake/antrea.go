@@ -1,0 +1,129 @@
+package fake
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Antrea's words are spelled out here, not taken from the code under test.
+const (
+	LeaderNamespace = "antrea-multicluster"
+	MemberNamespace = "kube-system"
+	ExportFinalizer = "resourceexport.antrea.io/finalizer"
+	ACNPKind        = "AntreaClusterNetworkPolicy"
+)
+
+// Announce is an announce that has no heartbeat yet.
+func Announce(clusterID string) Object {
+	o := New("MemberClusterAnnounce", LeaderNamespace, "member-announce-from-"+clusterID)
+	o.ClusterID = clusterID
+	return o.Finalized("memberclusterannounce.finalizer.antrea.io/" + clusterID)
+}
+
+// Heard is the announce of a member with a true clock.
+func Heard(clusterID string, age time.Duration) Object {
+	return Announce(clusterID).Stamped(age).Recorded(age)
+}
+
+// Export is a ResourceExport, named as ambiguously as Antrea names it.
+func Export(clusterID, kind, namespace, name string) Object {
+	o := New("ResourceExport", LeaderNamespace, join(clusterID, namespace, name, kind))
+	o.Spec = Spec{ClusterID: clusterID, Kind: kind, Namespace: namespace, Name: name}
+	return o
+}
+
+// Import is a ResourceImport, named as ambiguously as Antrea names it.
+func Import(kind, namespace, name string) Object {
+	o := New("ResourceImport", LeaderNamespace, join(namespace, name, kind))
+	o.Spec = Spec{Kind: kind, Namespace: namespace, Name: name}
+	return o
+}
+
+func join(parts ...string) string {
+	return strings.ToLower(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "-"))
+}
+
+// ClusterInfoExport is the export of a member's Gateway.
+func ClusterInfoExport(clusterID string) Object {
+	return Export(clusterID, "ClusterInfo", MemberNamespace, clusterID).Named(clusterID + "-clusterinfo")
+}
+
+// ClusterInfoResourceImport is the import that ClusterInfoExport backs.
+func ClusterInfoResourceImport(clusterID string) Object {
+	return Import("ClusterInfo", LeaderNamespace, "").Named(clusterID + "-clusterinfo")
+}
+
+// LabelExport is the export of a label string.
+func LabelExport(clusterID, label string) Object {
+	o := Export(clusterID, "LabelIdentity", "", "").Named(clusterID + "-" + Hash(label))
+	o.Spec.LabelIdentity.NormalizedLabel = label
+	return o
+}
+
+// LabelImport is the import of a label string.
+func LabelImport(label string) Object {
+	o := Import("LabelIdentity", "", "").Named(Hash(label))
+	o.Spec.LabelIdentity.Label = label
+	return o
+}
+
+// Hash names what stands for a label string.
+func Hash(label string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(label))) }
+
+// LabelIdentity is what a member makes of LabelImport.
+func LabelIdentity(label string) Object { return New("LabelIdentity", "", Hash(label)) }
+
+// ClusterInfoImport is what a member makes of ClusterInfoResourceImport.
+func ClusterInfoImport(clusterID string) Object {
+	return New("ClusterInfoImport", MemberNamespace, clusterID+"-clusterinfo")
+}
+
+// Service is an imported Service.
+func Service(namespace, name string) Object {
+	return New("Service", namespace, "antrea-mc-"+name).Annotated("multicluster.antrea.io/imported-service", "true")
+}
+
+// Endpoints is an imported Service's Endpoints.
+func Endpoints(namespace, name string) Object {
+	o := Service(namespace, name)
+	o.Kind = "Endpoints"
+	return o
+}
+
+// ServiceImport is a ServiceImport that has Antrea as its field manager.
+func ServiceImport(namespace, name string) Object {
+	return New("ServiceImport", namespace, name).Written(time.Hour, "")
+}
+
+// ACNP is an imported policy.
+func ACNP(name string) Object {
+	return New("ClusterNetworkPolicy", "", "antrea-mc-"+name).Annotated("multicluster.antrea.io/imported-acnp", "true")
+}
+
+// Invalid gives a ServiceExport the reason why Antrea does not export it.
+func (o Object) Invalid(reason string) Object {
+	o.Status.Conditions = []metav1.Condition{{Type: "Valid", Status: metav1.ConditionFalse, Reason: reason}}
+	return o
+}
+
+// Namespace has the label that the API server gives every namespace.
+func Namespace(name string) Object {
+	return New("Namespace", "", name).Labelled("kubernetes.io/metadata.name", name)
+}
+
+// AppLabel is the label string of a Pod whose one label is app.
+func AppLabel(namespace, app string) string {
+	return "ns:kubernetes.io/metadata.name=" + namespace + "&pod:app=" + app
+}
+
+// ClusterSet is a member's ClusterSet.
+func ClusterSet(clusterID string) Object {
+	o := New("ClusterSet", MemberNamespace, "set")
+	o.Spec = Spec{ClusterID: clusterID, Namespace: LeaderNamespace, Leaders: []Leader{{"https://127.0.0.1:1", "leader-token"}}}
+	return o
+}

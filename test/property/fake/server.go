@@ -1,0 +1,265 @@
+// Package fake runs mcgc's core against clusters in memory, so that its tests
+// need no socket and can use the clock of testing/synctest. It does no more than
+// those tests need: lists have one page, and watches stay silent.
+package fake
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+)
+
+// Epoch is a new server's time. It is years from the local clock, so whatever
+// takes one for the other fails.
+var Epoch = time.Date(2040, time.March, 1, 12, 0, 0, 0, time.UTC)
+
+var kinds = map[string]string{
+	"memberclusterannounces": "MemberClusterAnnounce", "resourceexports": "ResourceExport", "resourceimports": "ResourceImport",
+	"clustersets": "ClusterSet", "clusterclaims": "ClusterClaim", "clusterinfoimports": "ClusterInfoImport", "gateways": "Gateway",
+	"labelidentities": "LabelIdentity", "clusternetworkpolicies": "ClusterNetworkPolicy",
+	"serviceexports": "ServiceExport", "serviceimports": "ServiceImport", "services": "Service", "endpoints": "Endpoints",
+	"pods": "Pod", "namespaces": "Namespace", "configmaps": "ConfigMap", "secrets": "Secret",
+}
+
+// Request is one request to a server. Name is empty for a list and a watch.
+type Request struct {
+	Verb, Kind, Namespace, Name string
+}
+
+// Server is one cluster.
+type Server struct {
+	*kube.Cluster
+	// Before, if set, sees each request first. It may move the world, or refuse.
+	Before func(Request) *apierrors.StatusError
+	// Unserved has the kinds that discovery does not list.
+	Unserved []string
+
+	started  time.Time
+	mu       sync.Mutex
+	revision int
+	objects  map[string]Object
+	requests []Request
+	deleted  map[string]bool
+}
+
+// NewServer returns a cluster that has the given objects.
+func NewServer(t testing.TB, name string, objects ...Object) *Server {
+	s := &Server{started: time.Now(), revision: 1, objects: map[string]Object{}, deleted: map[string]bool{}}
+	s.Cluster = Connect(t, name, s)
+	s.Put(objects...)
+	return s
+}
+
+// Time is the server's clock.
+func (s *Server) Time() time.Time { return Epoch.Add(time.Since(s.started)) }
+
+// Put creates or updates objects, as someone other than mcgc.
+func (s *Server) Put(objects ...Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, o := range objects {
+		s.store(o)
+	}
+}
+
+// Remove takes objects away, as someone other than mcgc.
+func (s *Server) Remove(objects ...Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, o := range objects {
+		delete(s.objects, o.ID())
+	}
+}
+
+// Objects returns the objects of a kind, by name.
+func (s *Server) Objects(kind string) []Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.list(Request{Kind: kind}, labels.Everything())
+}
+
+// Deleted returns the IDs of all that requests have removed or made terminating.
+func (s *Server) Deleted() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.deleted))
+}
+
+// Requests returns "verb Kind" for each request so far that has one of the verbs.
+func (s *Server) Requests(verbs ...string) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var lines []string
+	for _, request := range s.requests {
+		if slices.Contains(verbs, request.Verb) {
+			lines = append(lines, request.Verb+" "+request.Kind)
+		}
+	}
+	return lines
+}
+
+// Writes returns the requests so far that would change something.
+func (s *Server) Writes() []string { return s.Requests("create", "delete", "patch") }
+
+// Refuse answers every request with that verb and kind by the error.
+func (s *Server) Refuse(verb, kind string, refusal *apierrors.StatusError) {
+	s.Before = func(request Request) *apierrors.StatusError {
+		if request.Verb == verb && request.Kind == kind {
+			return refusal
+		}
+		return nil
+	}
+}
+
+// payload is the body of a create, a finalizer patch or a delete.
+type payload struct {
+	Object
+	Preconditions struct {
+		UID             types.UID `json:"uid"`
+		ResourceVersion string    `json:"resourceVersion"`
+	} `json:"preconditions"`
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Date", s.Time().Format(http.TimeFormat))
+	path := strings.Split(strings.Replace(r.URL.Path, "/api/", "/apis/core/", 1), "/")[4:]
+	if len(path) == 0 {
+		reply(w, http.StatusOK, s.discovery())
+		return
+	}
+	var request Request
+	if len(path) > 2 {
+		request.Namespace, path = path[1], path[2:]
+	}
+	request.Verb, request.Kind, request.Name = verbOf(r, len(path) > 1), kinds[path[0]], strings.Join(path[1:], "")
+
+	var body payload
+	selector, err := labels.Parse(r.URL.Query().Get("labelSelector"))
+	if err == nil && r.Body != nil {
+		err = json.NewDecoder(r.Body).Decode(&body)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		Fail(w, apierrors.NewBadRequest(err.Error()))
+		return
+	}
+	if request.Verb == "create" {
+		request.Name = body.Name
+	}
+	var refusal *apierrors.StatusError
+	if s.Before != nil {
+		refusal = s.Before(request)
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = append(s.requests, request)
+	switch {
+	case refusal != nil:
+		Fail(w, refusal)
+	case request.Verb == "watch":
+	case request.Verb == "list":
+		reply(w, http.StatusOK, struct {
+			Metadata metav1.ListMeta `json:"metadata"`
+			Items    []Object        `json:"items"`
+		}{metav1.ListMeta{ResourceVersion: strconv.Itoa(s.revision)}, s.list(request, selector)})
+	default:
+		if o, refusal := s.one(request, body); refusal != nil {
+			Fail(w, refusal)
+		} else {
+			reply(w, http.StatusOK, o)
+		}
+	}
+}
+
+func verbOf(r *http.Request, named bool) string {
+	switch {
+	case r.Method == http.MethodPost:
+		return "create"
+	case r.URL.Query().Has("watch"):
+		return "watch"
+	case !named:
+		return "list"
+	}
+	return strings.ToLower(r.Method)
+}
+
+func (s *Server) discovery() (served metav1.APIResourceList) {
+	for plural, kind := range kinds {
+		if !slices.Contains(s.Unserved, kind) {
+			served.APIResources = append(served.APIResources, metav1.APIResource{Name: plural})
+		}
+	}
+	return served
+}
+
+func (s *Server) list(request Request, selector labels.Selector) (found []Object) {
+	for _, key := range slices.Sorted(maps.Keys(s.objects)) {
+		o := s.objects[key]
+		if o.Kind == request.Kind && cmp.Or(request.Namespace, o.Namespace) == o.Namespace && selector.Matches(labels.Set(o.Labels)) {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusError) {
+	resource := schema.GroupResource{Resource: request.Kind}
+	o, exists := s.objects[id(request.Kind, request.Namespace, request.Name)]
+	switch {
+	case request.Kind == "Namespace": // as for a token whose rights come from a Role
+		return o, Forbidden
+	case request.Verb == "create" && exists:
+		return o, apierrors.NewAlreadyExists(resource, request.Name)
+	case request.Verb == "create":
+		o = body.Object
+		o.Namespace, o.Name = request.Namespace, cmp.Or(o.Name, o.GenerateName+strconv.Itoa(s.revision))
+		o.CreationTimestamp = metav1.NewTime(s.Time())
+		s.store(o)
+	case !exists:
+		return o, apierrors.NewNotFound(resource, request.Name)
+	case request.Verb == "get":
+	case request.Verb == "patch" && body.ResourceVersion == o.ResourceVersion:
+		o.Finalizers = body.Finalizers
+		s.finalize(o)
+	case request.Verb == "delete" && body.Preconditions.UID == o.UID && body.Preconditions.ResourceVersion == o.ResourceVersion:
+		s.finalize(o)
+		if endpoints, exists := s.objects[id("Endpoints", o.Namespace, o.Name)]; exists && o.Kind == "Service" {
+			s.finalize(endpoints)
+		}
+	default:
+		return o, apierrors.NewConflict(resource, request.Name, errors.New("the preconditions are missing or do not hold"))
+	}
+	return o, nil
+}
+
+func (s *Server) finalize(o Object) {
+	s.deleted[o.ID()] = true
+	o.DeletionTimestamp = cmp.Or(o.DeletionTimestamp, new(metav1.NewTime(s.Time())))
+	if s.store(o); len(o.Finalizers) == 0 {
+		delete(s.objects, o.ID())
+	}
+}
+
+func (s *Server) store(o Object) {
+	s.revision++
+	o.ResourceVersion = strconv.Itoa(s.revision)
+	o.UID = cmp.Or(s.objects[o.ID()].UID, types.UID(s.Name+"-"+o.ResourceVersion))
+	s.objects[o.ID()] = o
+}
