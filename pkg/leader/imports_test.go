@@ -1,0 +1,83 @@
+package leader_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/test/property/fake"
+)
+
+func TestImportRule(t *testing.T) {
+	const label = "ns:a=b&pod:c=d"
+	type word struct {
+		outcome         report.Outcome
+		reason, message string
+	}
+	gone := func(what string) word {
+		return word{report.Deleted, "SourceGone", "there is no ResourceExport for " + what}
+	}
+	foreign := func(why string) word { return word{report.Foreign, "NotUnderstood", why} }
+	service := fake.Import("ServiceImport", "a", "b-c")
+
+	for name, c := range map[string]struct {
+		imported, export fake.Object
+		want             word
+	}{
+		"Service":                   {service, fake.Export("east", "Service", "a", "b-c"), word{}},
+		"Service of a similar name": {service, fake.Export("east", "Service", "a-b", "c"), gone("Service a/b-c")},
+		"Service, only Endpoints":   {service, fake.Export("east", "Endpoints", "a", "b-c"), gone("Service a/b-c")},
+		"Endpoints":                 {fake.Import("Endpoints", "shop", "web"), eastEndpoints, word{}},
+		"Endpoints, only Service":   {fake.Import("Endpoints", "shop", "web"), eastService, gone("the endpoints of shop/web")},
+		"ClusterInfo":               {fake.ClusterInfoResourceImport("east"), fake.ClusterInfoExport("east"), word{}},
+		"ClusterInfo of a namesake": {fake.ClusterInfoResourceImport("east-1"), fake.ClusterInfoExport("east"), gone("ClusterInfo east-1-clusterinfo")},
+		"label":                     {fake.LabelImport(label), fake.LabelExport("east", label), word{}},
+		"another label":             {fake.LabelImport(label), fake.LabelExport("east", label+",e=f"), gone("LabelIdentity " + label)},
+		"policy":                    {fake.Import(fake.ACNPKind, "", "deny"), fake.Export("", fake.ACNPKind, "ignored", "deny"), word{}},
+		"another policy":            {fake.Import(fake.ACNPKind, "", "deny"), fake.Export("", fake.ACNPKind, "", "deny-all"), gone("policy deny")},
+		"kept":                      {service.Kept(), eastService, word{report.Protected, "Keep", "there is no ResourceExport for Service a/b-c, but it is marked mcgc/keep"}},
+		"unknown kind":              {fake.Import("Novelty", "a", "b"), eastService, foreign(`mcgc does not know its kind, "Novelty"`)},
+		"no name":                   {fake.Import("Endpoints", "a", ""), eastService, foreign("its spec lacks the namespace or the name of a Service")},
+		"label that does not parse": {fake.LabelImport("app=web"), eastService, foreign(`its label string "app=web" does not have the form ns:<labels>&pod:<labels>`)},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			hub, engine := start(t, fake.LeaderOptions(), fake.Heard("east", 0), c.imported, c.export)
+			var want findings
+			if c.want != (word{}) {
+				want = findings{c.imported.Is("resource-import", c.want.outcome, c.want.reason, c.want.message)}
+			}
+			fake.Expect(t, engine.Sweep(t.Context()).Report, want, hub)
+		})
+	}
+
+	fake.Run(t, "a terminating export still exists", func(t *testing.T) {
+		hub, engine := start(t, fake.LeaderOptions(), fake.Import("ServiceImport", "shop", "web"), eastService.Terminating(time.Minute))
+		fake.Expect(t, engine.Sweep(t.Context()).Report,
+			all(report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: example.com/slow", eastService), hub)
+	})
+}
+
+func TestUnknownIsNotEmpty(t *testing.T) {
+	orphan := fake.Import("ServiceImport", "a", "gone")
+	for kind, deleted := range map[string]objects{
+		"ResourceExport":        nil,
+		"MemberClusterAnnounce": {orphan},
+		"ResourceImport":        {east, eastService},
+	} {
+		fake.Run(t, kind+" cannot be listed", func(t *testing.T) {
+			hub, engine := start(t, fake.LeaderOptions(), append(namesake, east, eastService, orphan)...)
+			hub.Refuse("list", kind, fake.Forbidden)
+			assert.True(t, engine.Sweep(t.Context()).Report.Troubled())
+			assert.Equal(t, fake.IDs(deleted...), hub.Deleted())
+		})
+	}
+
+	fake.Run(t, "announces are not served", func(t *testing.T) {
+		hub, engine := start(t, fake.LeaderOptions(), eastService)
+		hub.Unserved = []string{"MemberClusterAnnounce"}
+		assert.Contains(t, engine.Sweep(t.Context()).Report.Errors[0].Message, "does not serve that API; on a leader, name Antrea's namespace with -n")
+		assert.Empty(t, hub.Writes())
+	})
+}

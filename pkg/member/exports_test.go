@@ -1,0 +1,118 @@
+package member_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/test/property/fake"
+)
+
+var (
+	wish                           = fake.New("ServiceExport", "a", "b-c")
+	serviceExport, endpointsExport = fake.Export("east", "Service", "a", "b-c"), fake.Export("east", "Endpoints", "a", "b-c")
+)
+
+func TestServiceExportRule(t *testing.T) {
+	const noWish = "this cluster has no ServiceExport a/b-c"
+	bothGone := findings{gone("service-export", serviceExport, noWish), gone("service-export", endpointsExport, noWish)}
+	novelty := fake.Export("east", "Novelty", "a", "b-c")
+	cases := map[string]ruleCase{
+		"wanted":                  {objects{serviceExport, endpointsExport, wish}, nil},
+		"unwanted":                {objects{serviceExport, endpointsExport, fake.Export("east-1", "Service", "a", "b-c")}, bothGone},
+		"a-b/c is wanted":         {objects{serviceExport, endpointsExport, fake.New("ServiceExport", "a-b", "c")}, bothGone},
+		"terminating source":      {objects{serviceExport, wish.Terminating(time.Hour)}, nil},
+		"invalid source":          {objects{serviceExport, wish.Invalid("ServiceNotFound")}, nil},
+		"restored and wanted":     {objects{serviceExport.Restored(), wish}, nil},
+		"restored, other trouble": {objects{serviceExport.Restored(), wish.Invalid("ServiceTypeNotSupported")}, nil},
+		"an admin's":              {objects{fake.Export("east", fake.ACNPKind, "", "deny")}, nil},
+		"unknown kind":            {objects{novelty}, findings{novelty.Is("service-export", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "Novelty"`)}},
+	}
+	for _, reason := range []string{"ServiceNotFound", "ServiceWithoutEndpoints", "service_not_found", "service_without_endpoints"} {
+		cases["restored, "+reason] = ruleCase{objects{serviceExport.Restored(), endpointsExport, wish.Invalid(reason)},
+			findings{gone("service-export", serviceExport, "mcgc put it back, but its ServiceExport reports "+reason)}}
+	}
+	runRules(t, cases)
+}
+
+func TestClusterInfoExportRule(t *testing.T) {
+	export, gateway := fake.ClusterInfoExport("east"), fake.New("Gateway", fake.MemberNamespace, "node")
+	want := findings{gone("cluster-info-export", export, "this cluster has no Gateway in namespace kube-system")}
+	runRules(t, map[string]ruleCase{
+		"Gateway":           {objects{export, gateway}, nil},
+		"no Gateway":        {objects{export, fake.ClusterInfoExport("east-1")}, want},
+		"Gateway elsewhere": {objects{export, fake.New("Gateway", "other", "node")}, want},
+		"terminating Gateway": {objects{export, gateway.Terminating(0)},
+			findings{gateway.Is("gateway", report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: example.com/slow")}},
+	})
+}
+
+func TestLabelExportRule(t *testing.T) {
+	const shop = "ns:kubernetes.io/metadata.name=shop"
+	namespace, unnamed := fake.Namespace("shop"), fake.New("Namespace", "", "shop").Labelled("env", "prod")
+	bare := fake.New("Pod", "shop", "p")
+	web := bare.Labelled("app", "web")
+
+	cases := map[string]ruleCase{}
+	for name, c := range map[string]struct {
+		label string
+		world objects
+		live  bool
+	}{
+		"exact":                       {shop + "&pod:app=web", objects{namespace, web}, true},
+		"several labels":              {"ns:env=prod,kubernetes.io/metadata.name=shop&pod:app=web,tier=", objects{namespace.Labelled("env", "prod"), web.Labelled("tier", "")}, true},
+		"terminating Pod":             {shop + "&pod:app=web", objects{namespace.Terminating(0), web.Terminating(0)}, true},
+		"no labels":                   {shop + "&pod:", objects{namespace, bare}, true},
+		"no labels, before v1.14":     {shop + "&pod:<none>", objects{namespace, bare}, true},
+		"name label added, to v2.4":   {"ns:env=prod,kubernetes.io/metadata.name=shop&pod:app=web", objects{unnamed, web}, true},
+		"name label not added":        {"ns:env=prod&pod:app=web", objects{unnamed, fake.New("Namespace", "", "twin").Labelled("env", "prod"), web}, true},
+		"no Pod":                      {shop + "&pod:", objects{namespace}, false},
+		"no namespace":                {shop + "&pod:app=web", nil, false},
+		"Pod has a label more":        {shop + "&pod:app=web", objects{namespace, web.Labelled("v", "2")}, false},
+		"Pod has a label less":        {shop + "&pod:app=web,v=2", objects{namespace, web}, false},
+		"namespace has a label more":  {shop + "&pod:app=web", objects{namespace.Labelled("env", "prod"), web}, false},
+		"Pod is in another namespace": {"ns:kubernetes.io/metadata.name=shop-1&pod:app=web", objects{namespace, fake.Namespace("shop-1"), web}, false},
+	} {
+		export := fake.LabelExport("east", c.label)
+		rule := ruleCase{world: append(c.world, export, fake.LabelExport("east-1", c.label))}
+		if !c.live {
+			rule.want = findings{gone("label-export", export, "no Pod has the labels "+c.label)}
+		}
+		cases[name] = rule
+	}
+	odd := fake.LabelExport("east", "v3:app=web")
+	cases["does not parse"] = ruleCase{objects{odd},
+		findings{odd.Is("label-export", report.Foreign, "NotUnderstood", `its label string "v3:app=web" does not have the form ns:<labels>&pod:<labels>`)}}
+	runRules(t, cases)
+}
+
+func TestMissingExports(t *testing.T) {
+	for name, c := range map[string]struct {
+		world objects
+		want  []string
+	}{
+		"exported":          {objects{wish, serviceExport, endpointsExport}, nil},
+		"not exported":      {objects{wish, wish.Named("a")}, []string{"a/a", "a/b-c"}},
+		"half exported":     {objects{wish, serviceExport}, []string{"a/b-c"}},
+		"exported by other": {objects{wish, fake.Export("east-1", "Service", "a", "b-c"), fake.Export("east-1", "Endpoints", "a", "b-c")}, []string{"a/b-c"}},
+		"nothing to export": {objects{wish.Invalid("ServiceWithoutEndpoints")}, nil},
+		"on its way out":    {objects{wish.Terminating(0)}, nil},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			assert.Equal(t, c.want, start(t, c.world...).engine().Sweep(t.Context()).Report.MissingExports)
+		})
+	}
+}
+
+func TestNothingIsMissingWhileExportsCannotBeRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		set := start(t, wish)
+		set.hub.Refuse("list", "ResourceExport", fake.Forbidden)
+		sweep := set.engine().Sweep(t.Context()).Report
+		assert.True(t, sweep.Troubled())
+		assert.Empty(t, sweep.MissingExports)
+	})
+}

@@ -1,0 +1,66 @@
+package member_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+	"github.com/multicluster-gc/mcgc/test/property/fake"
+)
+
+type (
+	objects  = []fake.Object
+	findings = []fake.Finding
+)
+
+// anchor keeps a leader from looking empty.
+var anchor = fake.ClusterInfoResourceImport("anchor")
+
+// clusters is the member east and its leader.
+type clusters struct {
+	east, hub *fake.Server
+}
+
+// start puts each object into the cluster where its kind belongs.
+func start(t *testing.T, world ...fake.Object) clusters {
+	c := clusters{east: fake.NewServer(t, "member", fake.ClusterSet("east")), hub: fake.NewServer(t, "leader")}
+	for _, o := range world {
+		if o.Kind == "ResourceExport" || o.Kind == "ResourceImport" {
+			c.hub.Put(o)
+		} else {
+			c.east.Put(o)
+		}
+	}
+	return c
+}
+
+func (c clusters) engine() *stale.Engine {
+	return fake.Engine(member.New(c.east.Cluster, fake.MemberOptions(c.hub)))
+}
+
+type ruleCase struct {
+	world objects
+	want  findings
+}
+
+func runRules(t *testing.T, cases map[string]ruleCase) {
+	for name, c := range cases {
+		fake.Run(t, name, func(t *testing.T) {
+			set := start(t, append(c.world, anchor)...)
+			fake.Expect(t, set.engine().Sweep(t.Context()).Report, c.want, set.east, set.hub)
+		})
+	}
+}
+
+func gone(rule string, o fake.Object, message string) fake.Finding {
+	return o.Is(rule, report.Deleted, "SourceGone", message)
+}
+
+func many(n int, build func(name string) fake.Object) (built objects) {
+	for i := range n {
+		built = append(built, build(fmt.Sprint("n", i)))
+	}
+	return built
+}
