@@ -1,0 +1,97 @@
+package antrea_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+func decode[T kube.Object](t *testing.T, collection mirror.Of[T], raw string) T {
+	t.Helper()
+	object, err := collection.Decode([]byte(raw))
+	require.NoError(t, err)
+	object.Metadata().Collection = collection.Collection
+	return object.(T)
+}
+
+func at(hour int) time.Time { return time.Date(2025, time.June, 1, hour, 0, 0, 0, time.UTC) }
+
+func TestServerSideTimes(t *testing.T) {
+	const heartbeat, spec = `{"f:metadata":{"f:annotations":{".":{},"f:touch-ts":{}}}}`, `{"f:spec":{}}`
+	entry := func(hour int, subresource, fields string) string {
+		return fmt.Sprintf(`{"time":%q,"subresource":%q,"fieldsV1":%s}`, at(hour).Format(time.RFC3339), subresource, fields)
+	}
+	for name, c := range map[string]struct {
+		entries           string
+		written, recorded time.Time
+	}{
+		"no managedFields":     {"", at(1), time.Time{}},
+		"heartbeat":            {entry(3, "", heartbeat), at(3), at(3)},
+		"a later write":        {entry(5, "", spec) + "," + entry(3, "", heartbeat), at(5), at(3)},
+		"two owners":           {entry(4, "", heartbeat) + "," + entry(2, "", heartbeat), at(4), at(4)},
+		"a status write":       {entry(2, "", spec) + "," + entry(6, "status", `{"f:status":{}}`), at(2), time.Time{}},
+		"a similar annotation": {entry(3, "", `{"f:metadata":{"f:annotations":{"f:touch-ts-2":{}}}}`), at(3), time.Time{}},
+		"a label of that name": {entry(3, "", `{"f:metadata":{"f:labels":{"f:touch-ts":{}}}}`), at(3), time.Time{}},
+		"no time":              {`{"fieldsV1":` + heartbeat + `}`, at(1), time.Time{}},
+		"no fields":            {entry(3, "", "null"), at(3), time.Time{}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			raw := `{"metadata":{"creationTimestamp":"2025-06-01T01:00:00Z","managedFields":[` + c.entries + `]}}`
+			announce := decode(t, antrea.Announces(nil, ""), raw)
+			assert.Equal(t, at(1), announce.Created.UTC())
+			assert.Equal(t, c.written, announce.Written.UTC())
+			assert.Equal(t, c.recorded, announce.TouchRecorded.UTC())
+			assert.Equal(t, c.written, decode(t, antrea.Exports(nil, ""), raw).Written.UTC())
+		})
+	}
+}
+
+func TestExportBacksImportBySpec(t *testing.T) {
+	for name, c := range map[string]struct {
+		export, imported string
+		backs            bool
+	}{
+		"Service":              {`"kind":"Service","namespace":"a","name":"b-c"`, `"kind":"ServiceImport","namespace":"a","name":"b-c"`, true},
+		"a/b-c is not a-b/c":   {`"kind":"Service","namespace":"a","name":"b-c"`, `"kind":"ServiceImport","namespace":"a-b","name":"c"`, false},
+		"Endpoints":            {`"kind":"Endpoints","namespace":"a","name":"b"`, `"kind":"Endpoints","namespace":"a","name":"b"`, true},
+		"kinds stay apart":     {`"kind":"Service","namespace":"a","name":"b"`, `"kind":"Endpoints","namespace":"a","name":"b"`, false},
+		"ClusterInfo, by name": {`"kind":"ClusterInfo","namespace":"a","name":"east"`, `"kind":"ClusterInfo"`, true},
+		"label":                {`"kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"x"}`, `"kind":"LabelIdentity","labelIdentity":{"label":"x"}`, true},
+		"another label":        {`"kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"x"}`, `"kind":"LabelIdentity","labelIdentity":{"label":"y"}`, false},
+		"policy":               {`"kind":"AntreaClusterNetworkPolicy","namespace":"a","name":"p"`, `"kind":"AntreaClusterNetworkPolicy","name":"p"`, true},
+		"another policy":       {`"kind":"AntreaClusterNetworkPolicy","name":"p"`, `"kind":"AntreaClusterNetworkPolicy","name":"q"`, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			exports := antrea.Exports(nil, "")
+			export := decode(t, exports, `{"metadata":{"name":"same"},"spec":{`+c.export+`}}`)
+			imported := decode(t, antrea.Imports(nil, ""), `{"metadata":{"name":"same"},"spec":{`+c.imported+`}}`)
+			view := mirror.ViewOf(at(0), map[*kube.Collection][]kube.Object{exports.Collection: {export}})
+			assert.Equal(t, c.backs, exports.Has(view, imported.Needs))
+		})
+	}
+}
+
+func TestClusterIDIsNeverReadFromANameOrALabel(t *testing.T) {
+	const metadata = `"metadata":{"name":"member-announce-from-east","labels":{"sourceClusterID":"east"}}`
+	assert.Equal(t, "east-1", decode(t, antrea.Announces(nil, ""), `{`+metadata+`,"clusterID":"east-1"}`).ClusterID)
+	assert.Equal(t, "east-1", decode(t, antrea.Exports(nil, ""), `{`+metadata+`,"spec":{"clusterID":"east-1"}}`).ClusterID)
+	assert.Empty(t, decode(t, antrea.Exports(nil, ""), `{`+metadata+`}`).ClusterID)
+}
+
+func TestOnlyAntreasFieldManagerMarksAServiceImport(t *testing.T) {
+	for managers, want := range map[string]bool{
+		``: false,
+		`{"manager":"kubectl"},{"manager":"antrea-mc-controller"}`: true,
+		`{"manager":"antrea-mc-controller-2"}`:                     false,
+		`{"manager":"lighthouse-agent"}`:                           false,
+	} {
+		assert.Equal(t, want, decode(t, antrea.ServiceImports(nil), `{"metadata":{"managedFields":[`+managers+`]}}`).Marked, managers)
+	}
+}
