@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/stretchr/testify/assert"
+)
+
+func TestForceCommand(t *testing.T) {
+	for want, given := range map[string][]string{
+		"": {"--dry-run", "--once", "--exit-code", "-o=json", "--leader-elect", "--force=Other"},
+		" --context=arn:aws:eks/a@b --namespace=antrea": {"-n", "antrea", "--context=arn:aws:eks/a@b"},
+		" --keep-members=a,b,c --stale-after=5m0s":      {"--keep-members=a,b", "--keep-members=c", "--stale-after=5m"},
+		" --kubeconfig='/my files/config'":              {"--kubeconfig=/my files/config"},
+		` --context='it'\''s'`:                          {"--context=it's"},
+		" --context='$HOME;`a`|b'":                      {"--context=$HOME;`a`|b"},
+		" --context='a\n'":                              {"--context=a\n"},
+		" --backup-dir='~/*'":                           {"--backup-dir=~/*"},
+		" --context=":                                   {"--context="},
+	} {
+		s := &settings{program: "kubectl mcgc"}
+		s.bind(&cobra.Command{}, connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
+		assert.NoError(t, s.flags.Parse(append(given, "--role=leader")))
+		assert.Equal(t, "kubectl mcgc --role=leader --once --force=FleetSilent,MassDeletion"+want, s.forceCommand("FleetSilent,MassDeletion"))
+	}
+}
+
+func TestForceCommandOfACommandWithFewerFlags(t *testing.T) {
+	s := &settings{program: "mcgc"}
+	s.bind(&cobra.Command{}, connectionFlags)
+	assert.NoError(t, s.flags.Parse([]string{"--role=member", "--context=east"}))
+	assert.Equal(t, "mcgc --role=member --once --force=EmptyLeader --context=east", s.forceCommand("EmptyLeader"))
+}

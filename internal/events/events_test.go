@@ -1,0 +1,75 @@
+package events_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/events"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/test/property/fake"
+)
+
+// newRecorder returns a function that records a sweep, and gives its Events.
+func newRecorder(t *testing.T) func(report.Report) []string {
+	var written []string
+	recorder := events.NewRecorder(fake.Connect(t, "leader", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var event corev1.Event
+		assert.NoError(t, json.NewDecoder(r.Body).Decode(&event))
+		assert.Equal(t, "/api/v1/namespaces/antrea/events", r.URL.Path)
+		written = append(written, event.Type+" "+event.Reason+": "+event.Message)
+	})), "antrea", logr.Discard())
+
+	return func(sweep report.Report) []string {
+		written = nil
+		sweep.Finish()
+		recorder.Record(t.Context(), &sweep)
+		return written
+	}
+}
+
+func findings(n int, rule, unit string, outcome report.Outcome) []report.Finding {
+	return slices.Repeat([]report.Finding{{Rule: rule, Unit: unit, Outcome: outcome, Message: "member " + unit + " is silent"}}, n)
+}
+
+func silent(seconds int64) []report.Member {
+	return []report.Member{{ClusterID: "east", State: report.MemberSilent, LastHeard: fake.Epoch, SilentSeconds: seconds, EvictionInSeconds: new(300 - seconds)}}
+}
+
+var hold = []report.Hold{{Name: "MassDeletion", Rule: "acnp", Message: "too many", Command: "mcgc --force"}}
+
+func TestEventsOfASweep(t *testing.T) {
+	for name, c := range map[string]struct {
+		sweep report.Report
+		want  []string
+	}{
+		"idle":    {report.Report{Findings: findings(3, "acnp", "", report.Waiting)}, nil},
+		"dry run": {report.Report{DryRun: true, Holds: hold, Members: silent(200)}, nil},
+		"deletes": {report.Report{Findings: append(findings(100, "service", "", report.Deleted), findings(1, "acnp", "", report.Deleted)...)},
+			[]string{"Normal Swept: deleted 101 objects: acnp 1, service 100"}},
+		"eviction": {report.Report{Members: silent(300), Findings: findings(3, "member", "east", report.Deleted)},
+			[]string{"Warning MemberEvicted: member east is silent; deleted 3 objects", "Normal Swept: deleted 3 objects: member 3"}},
+		"put-back":          {report.Report{Findings: findings(2, "member", "east", report.Restored)}, []string{"Normal ExportsRestored: member east is back; put back 2 exports"}},
+		"hold":              {report.Report{Holds: hold}, []string{"Warning MassDeletion: too many. To go on: mcgc --force"}},
+		"short of half-way": {report.Report{Members: silent(149)}, nil},
+		"half-way":          {report.Report{Members: silent(150)}, []string{"Warning EvictionApproaching: member east has been silent since 2040-03-01T12:00:00Z, and is stale in 2m30s"}},
+		"protected":         {report.Report{Members: []report.Member{{ClusterID: "east", State: report.MemberProtected, SilentSeconds: 999}}}, nil},
+		"control character": {report.Report{Findings: findings(1, "member", "\x1b[2J", report.Restored)}, []string{`Normal ExportsRestored: member \x1b[2J is back; put back 1 export`}},
+	} {
+		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, newRecorder(t)(c.sweep)) })
+	}
+}
+
+func TestStandingConditionHasOneEvent(t *testing.T) {
+	record := newRecorder(t)
+	assert.Len(t, record(report.Report{Holds: hold, Members: silent(150)}), 2)
+	assert.Empty(t, record(report.Report{Holds: hold, Members: silent(200)}))
+	assert.Len(t, record(report.Report{Holds: append(hold, report.Hold{Name: "MassDeletion", Rule: "service"})}), 1, "another rule's hold is news")
+	assert.Empty(t, record(report.Report{}))
+	assert.Len(t, record(report.Report{Holds: hold, Members: silent(150)}), 2, "so is a condition that returns")
+}

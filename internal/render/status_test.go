@@ -1,0 +1,73 @@
+package render_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+const screenLines = 24
+
+var noon = time.Date(2040, time.March, 1, 12, 0, 0, 0, time.UTC)
+
+func leaderStatus(members ...report.Member) *report.Report {
+	sweep := report.New("leader", true)
+	sweep.Clusters = []report.Cluster{{Name: "leader", Server: "https://hub", Namespace: "antrea-multicluster"}}
+	sweep.LeaderReachable, sweep.Members = true, members
+	sweep.CountLive("member", 7)
+	return sweep
+}
+
+func TestStatusPutsTheLongestSilenceFirst(t *testing.T) {
+	assert.Equal(t, `leader: https://hub, namespace antrea-multicluster
+
+MEMBER  STATE    HEARD    EVICTION  EXPORTS  PARKED
+south   silent   10m ago  due       1        -
+north   silent   4m ago   in 60s    2        -
+west    evicted  -        -         0        3 until 2040-03-01T12:00:00Z
+east    live     0s ago   in 5m     4        -
+
+RULE    LIVE  STALE  HELD  WAITING  PROTECTED  FOREIGN  STUCK
+member  7     0      0     0        0          0        0
+
+Nothing is held.
+`, write(t, "table", leaderStatus(
+		report.Member{ClusterID: "east", State: "live", LastHeard: noon, EvictionInSeconds: new(int64(300)), Exports: 4},
+		report.Member{ClusterID: "north", State: "silent", LastHeard: noon, SilentSeconds: 240, EvictionInSeconds: new(int64(60)), Exports: 2},
+		report.Member{ClusterID: "south", State: "silent", LastHeard: noon, SilentSeconds: 600, EvictionInSeconds: new(int64(0)), Exports: 1},
+		report.Member{ClusterID: "west", State: "evicted", Parked: 3, ParkedUntil: noon},
+	), render.Status))
+}
+
+func TestStatusOf200MembersFitsOneScreen(t *testing.T) {
+	sweep := leaderStatus()
+	for i := range 200 {
+		sweep.Members = append(sweep.Members, report.Member{ClusterID: fmt.Sprint("m", i), State: "live", LastHeard: noon})
+	}
+	sweep.Members[199].State = "silent"
+
+	text := write(t, "table", sweep, render.Status)
+	assert.LessOrEqual(t, strings.Count(text, "\n"), screenLines)
+	assert.Regexp(t, `PARKED\nm199 +silent`, text)
+	assert.Contains(t, text, "... and 190 more")
+}
+
+func TestStatusCutsLongListsShort(t *testing.T) {
+	sweep := memberSweep()
+	for i := range 200 {
+		sweep.Findings = append(sweep.Findings, report.Finding{Rule: "acnp", Name: fmt.Sprint(i), Outcome: report.Stuck})
+		sweep.MissingExports = append(sweep.MissingExports, fmt.Sprint("a/s", i))
+	}
+
+	text := write(t, "table", sweep, render.Status)
+	assert.LessOrEqual(t, strings.Count(text, "\n"), screenLines)
+	assert.Contains(t, text, "... and 190 more; -o json has them all")
+	assert.Contains(t, text, "Missing on the leader (200 ServiceExports): a/s0, ")
+	assert.Contains(t, text, "kubectl -n kube-system rollout restart deployment/antrea-mc-controller")
+}
