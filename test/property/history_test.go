@@ -1,0 +1,58 @@
+package property_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/test/property/fake"
+)
+
+// However an export comes and goes, and whichever looks fail, its import goes at
+// the first look that ends a grace period in which every look found it stale.
+func TestGraceOverAnyHistory(t *testing.T) {
+	const grace = 30 * time.Second
+	export, imported := fake.Export("", fake.ACNPKind, "", "deny"), fake.Import(fake.ACNPKind, "", "deny")
+	rapid.Check(t, func(rt *rapid.T) {
+		rapid.SyncTest(rt, func(rt *rapid.T) {
+			hub := fake.NewServer(t, "leader", imported, fake.Import(fake.ACNPKind, "", "deny-all"), fake.Export("", fake.ACNPKind, "", "deny-all"))
+			engine := fake.Engine(leader.New(hub.Cluster, fake.LeaderOptions()))
+			engine.Grace = grace
+
+			var staleSince time.Time
+			for range 12 {
+				time.Sleep(pick(rt, "pause", time.Second, grace/2, grace-time.Second, grace))
+				hub.Before = nil
+				hub.Remove(export)
+				event := pick(rt, "event", "nothing", "nothing", "update", "export", "failure", "replacement")
+				switch event {
+				case "update":
+					hub.Put(imported)
+				case "export":
+					hub.Put(export)
+				case "failure":
+					hub.Refuse("list", pick(rt, "kind", "ResourceExport", "ResourceImport"), fake.Forbidden)
+				case "replacement":
+					hub.Remove(imported)
+					hub.Put(imported)
+				}
+				if event == "export" || event == "failure" {
+					staleSince = time.Time{}
+				} else if event == "replacement" || staleSince.IsZero() {
+					staleSince = time.Now()
+				}
+
+				due := !staleSince.IsZero() && time.Since(staleSince) >= grace
+				engine.Sweep(rt.Context())
+				if due {
+					require.Equal(rt, fake.IDs(imported), hub.Deleted())
+					return
+				}
+				require.Empty(rt, hub.Deleted())
+			}
+		})
+	})
+}

@@ -1,0 +1,126 @@
+package property_test
+
+import (
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"pgregory.net/rapid"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+	"github.com/multicluster-gc/mcgc/test/property/fake"
+)
+
+const day = 24 * time.Hour
+
+// These names run together when they are joined by dashes.
+var (
+	clusterIDs = []string{"east", "east-1", "east-a", "east-1-a", "west"}
+	namespaces = []string{"a", "a-b", "b"}
+	names      = []string{"c", "b-c", "c-d", "antrea-mc-c"}
+)
+
+func pick[T any](t *rapid.T, what string, choices ...T) T {
+	return rapid.SampledFrom(choices).Draw(t, what)
+}
+
+func maybe(t *rapid.T, what string) bool { return rapid.Bool().Draw(t, what) }
+
+func rarely(t *rapid.T, what string) bool { return rapid.IntRange(0, 7).Draw(t, what) == 5 }
+
+// world is a generated ClusterSet. Whatever is in neither set must stay.
+type world struct {
+	t       *rapid.T
+	servers []*fake.Server
+	taken   sets.Set[string]
+	garbage sets.Set[string]
+	// orphaned are the imports whose last export goes with an eviction.
+	orphaned sets.Set[string]
+}
+
+func newWorld(t *rapid.T, servers ...*fake.Server) *world {
+	return &world{t: t, servers: servers, taken: sets.New[string](), garbage: sets.New[string](), orphaned: sets.New[string]()}
+}
+
+// add reports false if an ambiguous name is taken, as a real create would.
+func (w *world) add(server *fake.Server, o fake.Object, garbage bool) bool {
+	if w.taken.Has(o.ID()) {
+		return false
+	}
+	w.taken.Insert(o.ID())
+	server.Put(o)
+	if garbage {
+		w.garbage.Insert(o.ID())
+	}
+	return true
+}
+
+// dependent adds an object that may be marked keep, or be slow to go. It reports
+// whether the object outlasts a sweep.
+func (w *world) dependent(server *fake.Server, o fake.Object, sourceGone bool) (stays bool) {
+	switch pick(w.t, o.ID(), "plain", "plain", "plain", "plain", "plain", "plain", "labelled", "annotated", "finalized", "terminating") {
+	case "labelled":
+		o, sourceGone = o.Kept(), false
+	case "annotated":
+		o, sourceGone = o.Annotated("mcgc/keep", "true"), false
+	case "finalized":
+		o = o.Finalized("example.com/slow")
+	case "terminating":
+		o, sourceGone = o.Terminating(0), false
+	}
+	w.add(server, o, sourceGone)
+	return !sourceGone || len(o.Finalizers) > 0
+}
+
+// run returns a one-shot run's report, and what the servers lost by it.
+func (w *world) run(engine *stale.Engine) (*report.Report, []string) {
+	deleted := func() sets.Set[string] {
+		all := sets.New[string]()
+		for _, server := range w.servers {
+			all.Insert(server.Deleted()...)
+		}
+		return all
+	}
+	before := deleted()
+	sweep := engine.Once(w.t.Context())
+	require.Empty(w.t, sweep.Errors)
+	require.Empty(w.t, fake.Listed(sweep, report.Failed))
+	return sweep, sets.List(deleted().Difference(before))
+}
+
+// check asserts the properties that both roles share.
+func (w *world) check(role func(maxDeletePercent int) stale.Role) {
+	t := w.t
+	percent, grace := pick(t, "--max-delete-percent", 50, 100, 10), pick(t, "--grace", 0, 30*time.Second)
+	engine := func(force ...string) *stale.Engine {
+		engine := fake.Engine(role(percent))
+		engine.MaxDeletePercent, engine.Grace, engine.Force = percent, grace, force
+		return engine
+	}
+
+	dry := engine()
+	dry.DryRun, dry.Grace = true, 0
+	foretold, _ := w.run(dry)
+	for _, server := range w.servers {
+		require.Empty(t, server.Writes(), "a dry run changes nothing")
+	}
+
+	first, deleted := w.run(engine())
+	require.Subset(t, sets.List(w.garbage), deleted, "nothing live, kept or foreign goes")
+	require.ElementsMatch(t, deleted, fake.Listed(foretold, report.WouldDelete), "a dry run lists what the real run deletes")
+	require.ElementsMatch(t, deleted, fake.Listed(first, report.Deleted), "the report is true")
+	if len(first.Holds) == 0 {
+		require.ElementsMatch(t, sets.List(w.garbage), deleted, "all garbage goes when no hold stands")
+	}
+
+	_, second := w.run(engine())
+	require.Subset(t, sets.List(w.orphaned), second, "a second run deletes only what an eviction has orphaned")
+
+	deleted = append(deleted, second...)
+	for range 2 {
+		_, forced := w.run(engine("MassDeletion", "FleetSilent", "EmptyLeader"))
+		deleted = append(deleted, forced...)
+	}
+	require.ElementsMatch(t, sets.List(w.garbage.Union(w.orphaned)), deleted, "force takes the rest of the garbage, and nothing else")
+}
