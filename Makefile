@@ -3,7 +3,7 @@ export VERSION
 
 LDFLAGS = -X github.com/multicluster-gc/mcgc/internal/cli.release=$(VERSION)
 
-.PHONY: build test test-e2e faults bench lint demo demo-up clean
+.PHONY: build test test-e2e test-install faults bench image dist lint demo demo-up clean
 
 build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
@@ -14,15 +14,26 @@ test: ## Run every test, on real API servers, with the race detector
 test-e2e: ## Run only the tests on real API servers
 	go test -count=1 -timeout 30m ./test/e2e
 
+test-install: ## Install from an archive and from a clone, and use the result
+	go test -tags install -count=1 -timeout 30m ./test/install
+
 faults: ## Run every fault at every request, and the large sizes
 	go test -count=1 -timeout 3h -v ./test/e2e -run 'Fault|Churn|LargeMember' -full
 
 bench: build ## Measure speed and memory on real API servers
 	go run ./hack/bench
 
+image: ## Build and check the OCI image in dist/image
+	hack/image.sh
+
+dist: ## Build archives and checksums in dist/; PLATFORMS picks the targets
+	hack/dist.sh
+
 lint: ## Run go vet and golangci-lint
-	go vet ./...
-	golangci-lint run ./...
+	go vet -tags install ./...
+	go vet -C hack/image .
+	golangci-lint run --build-tags install ./...
+	cd hack/image && golangci-lint run ./...
 
 demo: build bin/demo ## Show mcgc at work on two real control planes
 	@bin/demo
