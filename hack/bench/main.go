@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"flag"
 	"fmt"
@@ -23,13 +24,14 @@ var (
 	only   = flag.String("role", "", "measure only this role")
 	rounds = flag.Int("rounds", 3, "how often to repeat each timing")
 	window = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
-	stay   = flag.Bool("stay", false, "only load the clusters of -role, and leave them running to profile against")
+	stay   = flag.Bool("stay", false, "leave the loaded clusters running, and measure at each line of input, for tuning")
 )
 
 // bench is a fresh pair of clusters.
 type bench struct {
 	dir            string
 	leader, member *sandbox.Cluster
+	replacedPods   int
 }
 
 func main() {
@@ -79,12 +81,14 @@ func (p part) run(ctx context.Context) (err error) {
 	if err := p.load(b, ctx); err != nil {
 		return err
 	}
-	if *stay {
-		fmt.Printf("They run until you press Ctrl-C. The kubeconfigs are in %s\n", b.dir)
-		<-ctx.Done()
-		return nil
+	if !*stay {
+		return p.measure(b, ctx)
 	}
-	return p.measure(b, ctx)
+	fmt.Printf("The kubeconfigs are in %s. Press Enter to measure, and Ctrl-D to end.\n", b.dir)
+	for input := bufio.NewScanner(os.Stdin); input.Scan() && err == nil; {
+		err = p.measure(b, ctx)
+	}
+	return err
 }
 
 // create creates each batch of objects once the one before is there.

@@ -201,11 +201,11 @@ func (b *bench) idleMember(ctx context.Context) error {
 
 	churning, stopChurn := context.WithCancel(ctx)
 	var churn wait.Group
-	replaced := 0
+	before := b.replacedPods
 	churn.Start(func() {
 		wait.NonSlidingUntilWithContext(churning, func(ctx context.Context) {
-			if errors.Join(b.member.Add(ctx, pod(pods+replaced)), b.member.Delete(ctx, pod(replaced), client.GracePeriodSeconds(0))) == nil {
-				replaced++
+			if errors.Join(b.member.Add(ctx, pod(pods+b.replacedPods)), b.member.Delete(ctx, pod(b.replacedPods), client.GracePeriodSeconds(0))) == nil {
+				b.replacedPods++
 			}
 		}, 2*time.Second/podChangesPerSecond)
 	})
@@ -215,7 +215,7 @@ func (b *bench) idleMember(ctx context.Context) error {
 
 	mu.Lock()
 	defer mu.Unlock()
-	fmt.Printf("idle for %s while %d Pods were replaced: %.2f%% of a core, peak %.0f MiB; requests:\n", *window, replaced, percent, used.peakMiB)
+	fmt.Printf("idle for %s while %d Pods were replaced: %.2f%% of a core, peak %.0f MiB; requests:\n", *window, b.replacedPods-before, percent, used.peakMiB)
 	for _, request := range slices.Sorted(maps.Keys(requests)) {
 		fmt.Printf("  %d %s\n", requests[request], request)
 	}

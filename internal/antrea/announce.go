@@ -28,6 +28,17 @@ type Announce struct {
 	TouchRecorded time.Time
 }
 
+// Announced is the key that a member's announces provide until they are deleted.
+func Announced(clusterID string) mirror.Key { return ownKey("announced", clusterID) }
+
+// Keys returns what the announce provides.
+func (a *Announce) Keys() []mirror.Key {
+	if a.Terminating() {
+		return nil
+	}
+	return []mirror.Key{Announced(a.ClusterID)}
+}
+
 // AnnounceFinalizer is the finalizer that Antrea puts on a member's announce.
 func AnnounceFinalizer(clusterID string) string {
 	return "memberclusterannounce.finalizer.antrea.io/" + clusterID

@@ -16,9 +16,6 @@ const RestoredMark = "mcgc/restored"
 // and in that of v2.1 and earlier.
 var ExportFinalizers = []string{"resourceexport.antrea.io/finalizer", "resourceexport.finalizers.antrea.io"}
 
-// ExportResource is the resource of ResourceExports.
-var ExportResource = multicluster("ResourceExport", "resourceexports")
-
 // Export is a ResourceExport: something that a member or an admin offers.
 type Export struct {
 	kube.Meta
@@ -48,7 +45,7 @@ type exportJSON struct {
 
 // Exports is the exports in the leader's namespace.
 func Exports(leader *kube.Cluster, namespace string) mirror.Of[*Export] {
-	return mirror.Define(kube.Collection{Resource: ExportResource, Cluster: leader, Namespace: namespace}, trimExport)
+	return mirror.Define(kube.Collection{Resource: multicluster("ResourceExport", "resourceexports"), Cluster: leader, Namespace: namespace}, trimExport)
 }
 
 func trimExport(full *exportJSON) *Export {
@@ -72,7 +69,7 @@ func trimExport(full *exportJSON) *Export {
 func (e *Export) Shields() bool { return !e.Terminating() && (e.Keep || !e.Kind.FromMember()) }
 
 // Shield is the key that the exports which shield a member provide.
-func Shield(clusterID string) mirror.Key { return mirror.Key{Kind: "shield", Name: clusterID} }
+func Shield(clusterID string) mirror.Key { return ownKey("shield", clusterID) }
 
 // Keys returns what the export provides.
 func (e *Export) Keys() []mirror.Key {

@@ -3,6 +3,7 @@ package antrea
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -69,7 +70,7 @@ func (l *labelledJSON) meta() kube.Meta {
 
 // Pods is all Pods.
 func Pods(member *kube.Cluster) mirror.Of[*Pod] {
-	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Pod", "pods")), Cluster: member},
+	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Pod", "pods")), Cluster: member, KeysOnly: true},
 		func(full *labelledJSON) *Pod { return &Pod{Meta: full.meta(), Labels: full.Metadata.Labels.String()} })
 }
 
@@ -77,6 +78,18 @@ func Pods(member *kube.Cluster) mirror.Of[*Pod] {
 type Namespace struct {
 	kube.Meta
 	Labels labels.Set
+}
+
+// Unnamed is the key that namespaces without their name as a label provide.
+// Kubernetes has added that label to all since 1.21.
+var Unnamed = ownKey("unnamed", "")
+
+// Keys returns what the namespace provides.
+func (n *Namespace) Keys() []mirror.Key {
+	if n.Labels.Has(corev1.LabelMetadataName) {
+		return nil
+	}
+	return []mirror.Key{Unnamed}
 }
 
 // Namespaces is all Namespaces.

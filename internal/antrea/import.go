@@ -49,8 +49,12 @@ func KeyOf(kind Kind, namespace, name string) mirror.Key {
 	return mirror.Key{Kind: string(kind), Namespace: namespace, Name: name}
 }
 
+// ownKey is a key that no object can provide by naming its kind: JSON never
+// decodes to a string that is not UTF-8.
+func ownKey(what, name string) mirror.Key { return mirror.Key{Kind: "\xff" + what, Name: name} }
+
 // FromAnyMember is the key that every import of a member kind provides.
-var FromAnyMember = mirror.Key{Kind: "from a member"}
+var FromAnyMember = ownKey("from a member", "")
 
 // Keys returns what the import justifies on a member.
 func (i *Import) Keys() []mirror.Key {

@@ -2,6 +2,7 @@ package antrea_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -72,8 +73,7 @@ func TestExportBacksImportBySpec(t *testing.T) {
 			exports := antrea.Exports(nil, "")
 			export := decode(t, exports, `{"metadata":{"name":"same"},"spec":{`+c.export+`}}`)
 			imported := decode(t, antrea.Imports(nil, ""), `{"metadata":{"name":"same"},"spec":{`+c.imported+`}}`)
-			view := mirror.ViewOf(at(0), map[*kube.Collection][]kube.Object{exports.Collection: {export}})
-			assert.Equal(t, c.backs, exports.Has(view, imported.Needs))
+			assert.Equal(t, c.backs, slices.Contains(export.Keys(), imported.Needs))
 		})
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
 // Dir is a backup directory.
@@ -69,7 +70,7 @@ func writeOnce(path string, object []byte) (created bool, err error) {
 	if _, err := os.Lstat(path); err == nil {
 		return false, nil
 	}
-	text, err := yaml.JSONToYAML(object)
+	text, err := yaml.JSONToYAML(report.EscapeJSON(object))
 	if err != nil {
 		return false, err
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -30,9 +31,16 @@ const (
 	exitGarbage exitCode = 4
 )
 
+// gcPercent trades a little CPU for memory: most of the heap is a cache that
+// stays, and Go's default would reserve as much again.
+const gcPercent = 30
+
 // Main runs the program, and returns its exit code.
 func Main() int {
 	defer klog.Flush()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills

@@ -112,7 +112,7 @@ func (r *reconciler) start(ctx context.Context, queue workqueue.TypedRateLimitin
 			queue.AddAfter(everything, max(time.Duration(r.debounce.Load()), minDebounce))
 		}
 	})
-	r.engine.Reader = r.cache
+	r.engine.Reader, r.engine.HeadStarts = r.cache, true
 	queue.Add(everything)
 	return nil
 }

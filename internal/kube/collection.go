@@ -39,6 +39,9 @@ type Collection struct {
 	Decode func(raw []byte) (Object, error)
 	// Filter, if set, picks the records that are worth remembering.
 	Filter func(Object) bool
+	// KeysOnly says that rules ask only which keys the records provide, so no
+	// other change is worth a sweep.
+	KeysOnly bool
 	// EmptyIfUnserved is for resources whose absence proves that no object
 	// exists. Otherwise listing an unserved resource gives ErrNotServed.
 	EmptyIfUnserved bool

@@ -16,10 +16,20 @@ import (
 
 const defaultPageSize = 500
 
-// List visits every record in one consistent snapshot, and returns the
-// snapshot's resource version. If it fails, what it visited proves nothing.
-func (c *Collection) List(ctx context.Context, visit func(Object)) (string, error) {
-	return c.listJSON(ctx, c.MetadataOnly, func(raw []byte) error {
+// Freshness is how old a list may be.
+type Freshness bool
+
+const (
+	// Current has every write that was acknowledged before the list began.
+	Current Freshness = true
+	// Recent may come from the server's own cache, which is several times faster.
+	Recent Freshness = false
+)
+
+// List visits every record in one snapshot, and returns the snapshot's resource
+// version. If it fails, what it visited proves nothing.
+func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(Object)) (string, error) {
+	return c.listJSON(ctx, freshness, c.MetadataOnly, func(raw []byte) error {
 		object, err := c.decode(raw)
 		if err == nil && c.wants(object) {
 			visit(object)
@@ -28,9 +38,12 @@ func (c *Collection) List(ctx context.Context, visit func(Object)) (string, erro
 	})
 }
 
-func (c *Collection) listJSON(ctx context.Context, metadataOnly bool, visit func(raw []byte) error) (string, error) {
+func (c *Collection) listJSON(ctx context.Context, freshness Freshness, metadataOnly bool, visit func(raw []byte) error) (string, error) {
 	var revision string
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		if freshness == Recent && options.Continue == "" { // the usual "0" would have the server ignore the page size
+			options.ResourceVersion, options.ResourceVersionMatch = "1", metav1.ResourceVersionMatchNotOlderThan
+		}
 		request, err := c.query(ctx, options)
 		if err != nil {
 			return nil, err

@@ -49,9 +49,20 @@ func (c *Cache) Read(_ context.Context, collections []*kube.Collection) View {
 }
 
 // Confirm replaces the view's sources by fresh lists, and watches them as
-// Direct does.
+// Direct does. The dependents are read already, so the clusters are asked side by side.
 func (*Cache) Confirm(ctx context.Context, view View, sources []*kube.Collection) View {
-	return view.with(Direct{}.Confirm(ctx, Direct{}.Read(ctx, sources), sources))
+	byCluster := map[*kube.Cluster][]*kube.Collection{}
+	for _, source := range sources {
+		byCluster[source.Cluster] = append(byCluster[source.Cluster], source)
+	}
+	fresh := make(chan View)
+	for _, sources := range byCluster {
+		go func() { fresh <- Direct{}.Read(ctx, sources) }()
+	}
+	for range byCluster {
+		view = view.With(<-fresh)
+	}
+	return Direct{}.Confirm(ctx, view, sources)
 }
 
 // Prune drops the collections that have not been read since the last Prune,
@@ -90,8 +101,9 @@ func startFeed(ctx context.Context, collection *kube.Collection, changed func())
 func (f *feed) run(ctx context.Context) {
 	initial := wait.Backoff{Duration: 500 * time.Millisecond, Factor: 2, Jitter: 0.2, Steps: math.MaxInt, Cap: 15 * time.Second}
 	backoff := initial
-	for {
-		lasted, err := f.listAndWatch(ctx)
+	// Only the first list may be old, so that the cache never goes back in time.
+	for freshness := kube.Recent; ; freshness = kube.Current {
+		lasted, err := f.listAndWatch(ctx, freshness)
 		if lasted {
 			backoff = initial
 		}
@@ -107,8 +119,8 @@ func (f *feed) run(ctx context.Context) {
 
 // listAndWatch serves one list for as long as watches can keep it current, and
 // reports whether any of them lasted.
-func (f *feed) listAndWatch(ctx context.Context) (lasted bool, err error) {
-	listed := list(ctx, f.collection)
+func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (lasted bool, err error) {
+	listed := list(ctx, f.collection, freshness)
 	if listed.err != nil {
 		return false, listed.err
 	}
@@ -124,8 +136,9 @@ func (f *feed) listAndWatch(ctx context.Context) (lasted bool, err error) {
 		f.publish(listed)
 		opened := time.Now()
 		err = watch.Follow(func(object kube.Object, gone bool) {
-			listed.apply(object, gone)
-			f.changed()
+			if keysChanged := listed.apply(object, gone); keysChanged || !f.collection.KeysOnly {
+				f.changed()
+			}
 		})
 		if time.Since(opened) < healthyWatch {
 			return lasted, err

@@ -23,7 +23,7 @@ func (Direct) Read(ctx context.Context, collections []*kube.Collection) View {
 	for _, collection := range collections {
 		listed := unreachable[collection.Cluster]
 		if listed == nil {
-			listed = list(ctx, collection)
+			listed = list(ctx, collection, kube.Current)
 		}
 		if kube.IsUnreachable(listed.err) {
 			unreachable[collection.Cluster] = listed
@@ -47,7 +47,7 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 			continue
 		}
 		go func() {
-			err := watch.Follow(listed.apply)
+			err := watch.Follow(func(object kube.Object, gone bool) { listed.apply(object, gone) })
 			if ctx.Err() == nil {
 				listed.fail(fmt.Errorf("a watch that guards the deletes broke: %w", err))
 			}
@@ -57,11 +57,12 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 	return view
 }
 
-func list(ctx context.Context, collection *kube.Collection) *table {
+func list(ctx context.Context, collection *kube.Collection, freshness kube.Freshness) *table {
 	var listed *table
 	err := kube.Retry(ctx, func() (err error) {
 		listed = newTable()
-		listed.revision, err = collection.List(ctx, func(object kube.Object) { listed.apply(object, false) })
+		listed.revision, err = collection.List(ctx, freshness, func(object kube.Object) { listed.apply(object, false) })
+		freshness = kube.Current // the server's cache of a quiet kind may be too old to page through
 		return err
 	})
 	switch {

@@ -35,31 +35,35 @@ func newTable() *table {
 	return &table{objects: map[types.NamespacedName]kube.Object{}, keys: map[Key]int{}}
 }
 
-func (t *table) apply(object kube.Object, gone bool) {
+// apply reports whether some key gained its first provider, or lost its last.
+func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 	meta := object.Metadata()
 	name := types.NamespacedName{Namespace: meta.Namespace, Name: meta.Name}
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.count(t.objects[name], -1)
+	previous := t.objects[name]
 	if gone {
 		delete(t.objects, name)
-		return
+	} else {
+		t.objects[name] = object
+		keysChanged = t.count(object, +1)
 	}
-	t.objects[name] = object
-	t.count(object, +1)
+	return t.count(previous, -1) || keysChanged
 }
 
-func (t *table) count(object kube.Object, change int) {
+func (t *table) count(object kube.Object, change int) (keysChanged bool) {
 	provider, ok := object.(keyed)
 	if !ok {
-		return
+		return false
 	}
+	before := len(t.keys)
 	for _, key := range provider.Keys() {
 		if t.keys[key] += change; t.keys[key] == 0 {
 			delete(t.keys, key)
 		}
 	}
+	return len(t.keys) != before
 }
 
 func (t *table) all() []kube.Object {

@@ -20,18 +20,6 @@ type View struct {
 	tables map[*kube.Collection]*table
 }
 
-// ViewOf makes a view of collections that hold exactly the given records.
-func ViewOf(now time.Time, contents map[*kube.Collection][]kube.Object) View {
-	view := View{Now: now, tables: map[*kube.Collection]*table{}}
-	for collection, objects := range contents {
-		view.tables[collection] = newTable()
-		for _, object := range objects {
-			view.tables[collection].apply(object, false)
-		}
-	}
-	return view
-}
-
 // Err returns why one of the collections cannot be relied on, or nil.
 func (v View) Err(collections ...*kube.Collection) error {
 	for _, collection := range collections {
@@ -67,8 +55,10 @@ func (v View) Replaced(object *kube.Meta) bool {
 	return current != nil && current.Metadata().UID != object.UID
 }
 
-func (v View) with(fresh View) View {
-	merged := View{Now: v.Now, tables: maps.Clone(v.tables)}
+// With returns the view with the collections of another in place of its own.
+func (v View) With(fresh View) View {
+	merged := View{Now: v.Now, tables: map[*kube.Collection]*table{}}
+	maps.Copy(merged.tables, v.tables)
 	maps.Copy(merged.tables, fresh.tables)
 	return merged
 }

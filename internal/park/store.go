@@ -45,6 +45,10 @@ func NewStore(leader *kube.Cluster, stateNamespace, namespace string) *Store {
 	}, func(stored *corev1.ConfigMap) *Shard {
 		shard := &Shard{Meta: kube.MetaOf(&stored.ObjectMeta), ClusterID: stored.Data[clusterIDKey], stored: stored}
 		entries, expires, err := decode(stored, namespace)
+		if err == nil && shard.Keep {
+			// If it could not be used up, it would bring back every export that its member deletes.
+			err = errors.New("it is marked " + kube.KeepMark + ", so mcgc leaves it alone; remove the mark")
+		}
 		if err != nil {
 			shard.Problem = fmt.Errorf("cannot read the exports parked for member %q in ConfigMap %s/%s: %w", shard.ClusterID, stored.Namespace, stored.Name, err)
 		}
@@ -126,11 +130,8 @@ func (l *Lot) Save(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// Drop deletes the shard, unless it is marked keep.
+// Drop deletes the shard, which must have no Problem.
 func (s *Shard) Drop(ctx context.Context) error {
-	if s.Keep {
-		return nil
-	}
 	return kube.Retry(ctx, func() error { return s.Delete(ctx) })
 }
 

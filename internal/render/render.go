@@ -30,25 +30,31 @@ type Layout func(*Page, *report.Report)
 
 // Write prints the report in a format. The layout is used for Table.
 func Write(out io.Writer, format string, sweep *report.Report, layout Layout) error {
-	var text []byte
-	var err error
-	switch format {
-	case JSON:
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(sweep)
-	case YAML:
-		text, err = yaml.Marshal(sweep)
-	default:
-		var page Page
-		layout(&page, sweep)
-		text = page.text.Bytes()
-	}
+	text, err := encode(format, sweep, layout)
 	if err == nil {
 		_, err = out.Write(text)
 	}
 	return err
+}
+
+func encode(format string, sweep *report.Report, layout Layout) ([]byte, error) {
+	if format == Table {
+		var page Page
+		layout(&page, sweep)
+		return page.text.Bytes(), nil
+	}
+	var document bytes.Buffer
+	encoder := json.NewEncoder(&document)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(sweep); err != nil {
+		return nil, err
+	}
+	text := report.EscapeJSON(document.Bytes())
+	if format == YAML {
+		return yaml.JSONToYAML(text)
+	}
+	return text, nil
 }
 
 // Page is text for a terminal. Whatever is put on it is escaped.

@@ -43,14 +43,11 @@ func Status(p *Page, sweep *report.Report) {
 	}
 }
 
-// members shows all that need attention, and as many live ones as fit.
+// members shows as many as fit, the longest silent first, and counts the rest.
 func (p *Page) members(members []report.Member) {
 	members = slices.SortedStableFunc(slices.Values(members), func(a, b report.Member) int { return cmp.Compare(urgency(b), urgency(a)) })
 	var rows [][]string
-	for _, m := range members {
-		if urgency(m) == 0 && len(rows) >= shortList {
-			break
-		}
+	for _, m := range members[:min(len(members), shortList)] {
 		var heard, eviction, parked string
 		if !m.LastHeard.IsZero() {
 			heard = seconds(m.SilentSeconds) + " ago"
@@ -66,8 +63,17 @@ func (p *Page) members(members []report.Member) {
 		rows = append(rows, []string{m.ClusterID, string(m.State), heard, eviction, strconv.Itoa(m.Exports), parked})
 	}
 	p.table([]string{"MEMBER", "STATE", "HEARD", "EVICTION", "EXPORTS", "PARKED"}, rows)
-	if more := len(members) - len(rows); more > 0 {
-		p.line(fmt.Sprintf("... and %d more, all live", more))
+
+	rest := map[report.MemberState]int{}
+	for _, m := range members[len(rows):] {
+		rest[m.State]++
+	}
+	var counts []string
+	for _, state := range slices.Sorted(maps.Keys(rest)) {
+		counts = append(counts, fmt.Sprint(rest[state], " ", state))
+	}
+	if len(counts) > 0 {
+		p.line("... and " + strings.Join(counts, ", ") + "; -o json has them all")
 	}
 }
 

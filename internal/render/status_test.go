@@ -55,7 +55,14 @@ func TestStatusOf200MembersFitsOneScreen(t *testing.T) {
 	text := write(t, "table", sweep, render.Status)
 	assert.LessOrEqual(t, strings.Count(text, "\n"), screenLines)
 	assert.Regexp(t, `PARKED\nm199 +silent`, text)
-	assert.Contains(t, text, "... and 190 more")
+	assert.Contains(t, text, "... and 190 live")
+
+	for i := range 150 {
+		sweep.Members[i].State = "held"
+	}
+	text = write(t, "table", sweep, render.Status)
+	assert.LessOrEqual(t, strings.Count(text, "\n"), screenLines)
+	assert.Contains(t, text, "... and 140 held, 49 live, 1 silent")
 }
 
 func TestStatusCutsLongListsShort(t *testing.T) {

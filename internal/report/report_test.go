@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"sigs.k8s.io/yaml"
 
 	"github.com/multicluster-gc/mcgc/internal/report"
 )
@@ -66,4 +67,14 @@ func TestText(t *testing.T) {
 func TestWording(t *testing.T) {
 	assert.Equal(t, []string{"0s", "45s", "5m", "24h"}, []string{report.Span(-time.Hour), report.Span(45 * time.Second), report.Span(5 * time.Minute), report.Span(24 * time.Hour)})
 	assert.Equal(t, []string{"0 exports", "1 export", "2 exports"}, []string{report.Count(0, "export"), report.Count(1, "export"), report.Count(2, "export")})
+}
+
+func TestEscapedJSONMeansTheSameAsYAML(t *testing.T) {
+	for _, text := range []string{"a\x7fb", "a\u0085b", "a\u009bb", "a\u202eb", "a\ufffeb"} {
+		document := report.EscapeJSON([]byte(`"` + text + `"`))
+		assert.NotContains(t, string(document), text)
+		var read string
+		assert.NoError(t, yaml.Unmarshal(document, &read))
+		assert.Equal(t, text, read)
+	}
 }

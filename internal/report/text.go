@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/duration"
 )
@@ -22,6 +24,17 @@ func Text(untrusted string) string {
 	}
 	return safe.String()
 }
+
+// EscapeJSON spells out the unprintable characters that JSON lets pass but a
+// terminal obeys and a YAML parser refuses. The document's meaning is unchanged.
+func EscapeJSON(document []byte) []byte {
+	return rawControl.ReplaceAllFunc(document, func(character []byte) []byte {
+		r, _ := utf8.DecodeRune(character)
+		return fmt.Appendf(nil, `\u%04x`, r)
+	})
+}
+
+var rawControl = regexp.MustCompile(`[\x7f-\x9f\x{2028}-\x{202e}\x{2066}-\x{2069}\x{feff}\x{fffe}\x{ffff}]`)
 
 // Span words a length of time as kubectl words an age.
 func Span(d time.Duration) string { return duration.HumanDuration(max(d, 0)) }

@@ -48,7 +48,7 @@ func (r *Role) standing(view mirror.View, m *member) report.Member {
 	}
 	deadline := r.deadline(m)
 	switch {
-	case r.protection(view, m) != "":
+	case r.protection(m) != "":
 		standing.State = report.MemberProtected
 		return standing
 	case m.leaving():

@@ -62,8 +62,8 @@ func notUnderstood(why string) stale.Verdict {
 // evict is the verdict on a member that is to go: park, delete the announce,
 // delete the exports, release the announce. Each step can be taken again, and
 // until the last the terminating announce marks the eviction as unfinished.
-func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message string) stale.Verdict {
-	if protection := r.protection(view, m); protection != "" {
+func (r *Role) evict(m *member, parking bool, reason, message string) stale.Verdict {
+	if protection := r.protection(m); protection != "" {
 		return stale.Verdict{State: stale.Protected, Reason: "Keep", Message: message + ", but " + protection}
 	}
 
@@ -93,38 +93,30 @@ func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message 
 }
 
 // protection says why the member must not be evicted, or is empty.
-func (r *Role) protection(view mirror.View, m *member) string {
+func (r *Role) protection(m *member) string {
 	if slices.Contains(r.options.KeepMembers, m.Name) {
 		return "it is in --keep-members"
 	}
 	if slices.ContainsFunc(m.announces, func(a *antrea.Announce) bool { return a.Keep }) {
 		return "its announce is marked " + kube.KeepMark
 	}
-	if !r.exports.Has(view, antrea.Shield(m.Name)) {
-		return ""
+	if m.shield != "" {
+		return "Antrea would delete export " + m.shield + " with it, which is marked " + kube.KeepMark + " or is not of a member's kind"
 	}
-	shield := "one of its exports"
-	for export := range r.exports.All(view) {
-		if export.ClusterID == m.Name && export.Shields() {
-			shield = min(shield, "export "+export.Name) // the same one at every look
-		}
-	}
-	return "Antrea would delete " + shield + " with it, which is marked " + kube.KeepMark + " or is not of a member's kind"
+	return ""
 }
 
 // returned reports whether anything has come up, since the member was judged,
-// that must stop its eviction.
+// that must stop its eviction: a heartbeat, another announce, or a shield.
 func (r *Role) returned(view mirror.View, m *member) bool {
-	for current := range r.announces.All(view) {
-		if current.ClusterID != m.Name || current.Terminating() {
-			continue
-		}
-		judged := slices.ContainsFunc(m.announces, func(a *antrea.Announce) bool { return a.UID == current.UID })
-		if !judged || lastSignOfLife(current).After(m.lastHeard) {
-			return true
+	unchanged := 0
+	for _, judged := range m.announces {
+		current, exists := r.announces.Named(view, judged.Namespace, judged.Name)
+		if exists && current.UID == judged.UID && !current.Terminating() && !lastSignOfLife(current).After(m.lastHeard) {
+			unchanged++
 		}
 	}
-	return r.exports.Has(view, antrea.Shield(m.Name))
+	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged || r.exports.Has(view, antrea.Shield(m.Name))
 }
 
 // park saves a member's exports, whole, beside what is parked for it already.

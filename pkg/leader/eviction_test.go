@@ -111,3 +111,11 @@ func TestDependentsAreReadBeforeTheirSources(t *testing.T) {
 		assert.Equal(t, []string{"list ClusterSet", "list ResourceImport", "list ResourceExport", "list MemberClusterAnnounce", "list ConfigMap"}, hub.Requests("list"))
 	})
 }
+
+func TestAnnounceThatAnotherFinalizerHoldsIsNotCalledDeleted(t *testing.T) {
+	fake.Run(t, "after an hour", func(t *testing.T) {
+		hub, engine := start(t, fake.LeaderOptions(), east.Finalized(east.Finalizers[0], "example.com/other").Terminating(time.Hour))
+		assert.Equal(t, fake.IDs(east), fake.Listed(engine.Sweep(t.Context()).Report, report.Stuck))
+		assert.Equal(t, []string{"example.com/other"}, hub.Objects("MemberClusterAnnounce")[0].Finalizers)
+	})
+}

@@ -116,7 +116,7 @@ func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 const reasonStillHeard = "StillHeard"
 
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
-	verdict := o.Role.evict(view, m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
+	verdict := o.Role.evict(m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
 	silence := view.Now.Sub(m.lastHeard)
 	if verdict.State == stale.Stale && m.announce != nil && !m.leaving() && silence < missedHeartbeats && !o.Force {
 		return stale.Verdict{State: stale.Live, Reason: reasonStillHeard,

@@ -17,6 +17,7 @@ func TestProtection(t *testing.T) {
 	}
 	evicted := all(report.Deleted, "MemberSilent", eastSilent, east, eastService)
 	policy, novelty := fake.Export("east", fake.ACNPKind, "", "deny"), fake.Export("east", "Novelty", "", "x")
+	impostor := fake.Export("east-1", "shield", "", "east")
 
 	for name, c := range map[string]struct {
 		keep  []string
@@ -34,6 +35,8 @@ func TestProtection(t *testing.T) {
 		"admin's export without any ID": {nil, objects{fake.Export("", fake.ACNPKind, "", "east")}, evicted},
 		"export of an unknown kind": {nil, objects{novelty},
 			append(shielded(novelty), novelty.Is("member", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "Novelty"`))},
+		"another's export that spells the key": {nil, objects{impostor},
+			append(evicted, impostor.Is("member", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "shield"`))},
 		"leaving": {[]string{"east"}, objects{east.Terminating(time.Minute)},
 			all(report.Protected, "Keep", "the announce of member east is deleted, but it is in --keep-members", east)},
 	} {

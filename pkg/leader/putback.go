@@ -57,8 +57,9 @@ func (r *Role) tendParked(ctx context.Context, view mirror.View, sweep *report.R
 	}
 
 	unfinished := map[string]*putBack{}
+	heard := r.heardLately(view)
 	for _, id := range sets.List(parked) {
-		if _, back := r.isBack(view, id); !back {
+		if _, back := heard[id]; !back {
 			continue
 		}
 		attempt := r.putBacks[id]
@@ -78,14 +79,17 @@ func (r *Role) tendParked(ctx context.Context, view mirror.View, sweep *report.R
 	r.putBacks = unfinished
 }
 
-// isBack reports whether the member has an announce that is neither silent nor terminating.
-func (r *Role) isBack(view mirror.View, clusterID string) (lastHeard time.Time, back bool) {
+// heardLately returns the last sign of life of each member that has an announce
+// which is neither silent nor terminating.
+func (r *Role) heardLately(view mirror.View) map[string]time.Time {
+	heard := map[string]time.Time{}
 	for announce := range r.announces.All(view) {
-		if sign := lastSignOfLife(announce); announce.ClusterID == clusterID && !announce.Terminating() && sign.After(lastHeard) {
-			lastHeard = sign
+		sign := lastSignOfLife(announce)
+		if !announce.Terminating() && view.Now.Sub(sign) < r.options.StaleAfter && sign.After(heard[announce.ClusterID]) {
+			heard[announce.ClusterID] = sign
 		}
 	}
-	return lastHeard, view.Now.Sub(lastHeard) < r.options.StaleAfter
+	return heard
 }
 
 func (p *putBack) worthRepeating(view mirror.View, exports mirror.Of[*antrea.Export]) bool {
@@ -117,7 +121,7 @@ func (r *Role) restoreLot(ctx context.Context, view mirror.View, clusterID strin
 	if err := fresh.Err(r.announces.Collection); err != nil {
 		return err
 	}
-	lastHeard, back := r.isBack(fresh, clusterID)
+	lastHeard, back := r.heardLately(fresh)[clusterID]
 	if !back {
 		return nil
 	}

@@ -88,3 +88,17 @@ func TestParkedExportsExpire(t *testing.T) {
 		assert.Len(t, hub.Objects("MemberClusterAnnounce"), 1)
 	})
 }
+
+func TestShardMarkedKeepIsLeftAlone(t *testing.T) {
+	fake.Run(t, "when its member returns", func(t *testing.T) {
+		options := fake.LeaderOptions()
+		options.ParkFor = day
+		hub, engine := start(t, options, east, eastService)
+		engine.Sweep(t.Context())
+		hub.Put(hub.Objects("ConfigMap")[0].Kept(), fake.Heard("east", 0))
+
+		assert.Contains(t, engine.Sweep(t.Context()).Report.Errors[0].Message, "remove the mark")
+		assert.Len(t, hub.Objects("ConfigMap"), 1)
+		assert.Empty(t, hub.Objects("ResourceExport"))
+	})
+}

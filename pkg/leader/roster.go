@@ -1,6 +1,7 @@
 package leader
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -15,6 +16,8 @@ type member struct {
 	announces []*antrea.Announce
 	// exports are those of member kinds that are not terminating.
 	exports []*antrea.Export
+	// shield names the first of the exports that must outlive the member.
+	shield string
 
 	// announce is the liveliest one, terminating only if all of them are.
 	announce  *antrea.Announce
@@ -62,7 +65,11 @@ func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) 
 		return byID[id]
 	}
 
+	shields := map[string]string{}
 	for export := range r.exports.All(view) {
+		if export.Shields() {
+			shields[export.ClusterID] = min(cmp.Or(shields[export.ClusterID], export.Name), export.Name)
+		}
 		if export.ClusterID == "" || !export.Kind.FromMember() || export.Terminating() {
 			rest = append(rest, export)
 			continue
@@ -83,6 +90,9 @@ func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) 
 		if m.announce == nil || livelier(announce, m.announce) {
 			m.announce, m.UID, m.lastHeard = announce, announce.UID, lastSignOfLife(announce)
 		}
+	}
+	for _, m := range members {
+		m.shield = shields[m.Name]
 	}
 	return members, rest
 }

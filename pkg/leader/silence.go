@@ -24,19 +24,26 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 	switch {
 	case m.leaving():
 		// A member that is still heard of has left by itself, and is not parked.
-		return r.evict(view, m, overdue, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
+		return r.evict(m, overdue, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
 	case !view.Now.Before(r.deadline(m)):
 		message := fmt.Sprintf("member %s has been silent for %s", m.Name, report.Span(silence))
 		if m.announce == nil {
 			message = fmt.Sprintf("member %s has no announce, and has written nothing for %s", m.Name, report.Span(silence))
 		}
-		return r.evict(view, m, true, "MemberSilent", message)
-	case m.announce != nil && !m.announce.Touched.IsZero() && m.announce.Touched.Sub(m.lastHeard).Abs() > tolerableSkew:
-		return stale.Verdict{State: stale.Live, Reason: "ClockSkew", Message: fmt.Sprintf(
-			"member %s stamped its heartbeat %s, but the leader received it at %s; set the member's clock, since Antrea's own cleanup believes the stamp",
-			m.Name, m.announce.Touched.UTC().Format(time.RFC3339), m.lastHeard.UTC().Format(time.RFC3339))}
+		return r.evict(m, true, "MemberSilent", message)
 	}
-	return stale.Verdict{State: stale.Live}
+
+	verdict := stale.Verdict{State: stale.Live}
+	if silence >= r.options.silentAfter() {
+		verdict.StaleIn = r.deadline(m).Sub(view.Now)
+	}
+	received := view.Now.Add(-max(silence, 0)) // with no record of it, a stamp may lie in the future
+	if m.announce != nil && !m.announce.Touched.IsZero() && m.announce.Touched.Sub(received).Abs() > tolerableSkew {
+		verdict.Reason, verdict.Message = "ClockSkew", fmt.Sprintf(
+			"member %s stamped its heartbeat %s, but the leader received it at %s; set the member's clock, since Antrea's own cleanup believes the stamp",
+			m.Name, m.announce.Touched.UTC().Format(time.RFC3339), received.UTC().Format(time.RFC3339))
+	}
+	return verdict
 }
 
 // deadline is when the member becomes stale, unless it is heard again.

@@ -100,3 +100,11 @@ func TestWakesWhenSilenceAloneChangesSomething(t *testing.T) {
 		})
 	}
 }
+
+func TestStampInTheFutureIsSkewEvenWithNoRecordOfIt(t *testing.T) {
+	fake.Run(t, "90 days", func(t *testing.T) {
+		hub, engine := start(t, fake.LeaderOptions(), fake.Announce("east").Stamped(-90*day))
+		assert.Equal(t, "ClockSkew", engine.Sweep(t.Context()).Report.Findings[0].Reason)
+		assert.Empty(t, hub.Writes())
+	})
+}

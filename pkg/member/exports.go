@@ -80,6 +80,9 @@ func (r *Role) namespacesWith(view mirror.View, wanted labels.Set) []string {
 		}
 		return names
 	}
+	if !r.namespaces.Has(view, antrea.Unnamed) {
+		return nil
+	}
 	for namespace := range r.namespaces.All(view) {
 		if labels.Equals(wanted, namespace.Labels) {
 			names = append(names, namespace.Name)

@@ -56,8 +56,9 @@ func TestRestoredExportsAndMassDeletion(t *testing.T) {
 	restored := many(20, func(name string) fake.Object { return fake.Export("east", "Service", "old", name).Restored() })
 	own := func(name string) fake.Object { return fake.Export("east", "Service", "a", name) }
 	for name, c := range map[string]struct{ own, held objects }{
-		"they do not count": {many(9, own), nil},
-		"they are not held": {many(30, own), many(30, own)},
+		"they do not count":  {many(9, own), nil},
+		"they do not dilute": {many(10, own), many(10, own)},
+		"they are not held":  {many(30, own), many(30, own)},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			set := start(t, slices.Concat(restored, c.own, objects{serviceExport, wish})...)

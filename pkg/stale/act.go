@@ -209,7 +209,7 @@ func (a *actor) consult(ctx context.Context, c *candidate) error {
 }
 
 func (a *actor) succeeded(c *candidate, step Step, object *kube.Meta) {
-	reported := len(step.Release) == 0 || object.Terminating()
+	reported := len(step.Release) == 0 || object.Terminating() && step.removes(object)
 	if reported && !a.DryRun {
 		a.Log.Info("Deleted", "rule", c.look.rule.Name, "cluster", object.Collection.Cluster.Name, "kind", object.Collection.Kind,
 			"namespace", object.Namespace, "name", object.Name, "uid", object.UID, "reason", c.Reason, "why", report.Text(c.Message))

@@ -17,12 +17,18 @@ func audit(ctx context.Context, plan Plan, d *decision, sweep *report.Report) {
 	if len(deleted) == 0 {
 		return
 	}
+	// A unit's dependents are not what brings it back, so they are not listed again.
+	sources, after := sourcesOf(plan, deleted), mirror.View{}
+	if first := deleted[0].look; first.rule.Subjects != nil && !slices.ContainsFunc(deleted, func(c *candidate) bool { return c.look != first }) {
+		sources = slices.DeleteFunc(sources, func(source *kube.Collection) bool { return source == first.rule.Dependents })
+		after = first.view
+	}
 	for _, l := range d.looks {
 		l.view = mirror.View{} // the proof has served; do not hold two copies of the sources
 	}
 	ctx, release := linger(ctx)
 	defer release()
-	after := mirror.Direct{}.Read(ctx, sourcesOf(plan, deleted))
+	after = after.With(mirror.Direct{}.Read(ctx, sources))
 	after.Now = plan.Clock.Now()
 
 	var overtaken []*candidate

@@ -48,6 +48,8 @@ type decision struct {
 	looks []*look
 	holds []report.Hold
 	due   []*candidate
+	// ripe is what has outlasted grace, even if it must wait for another object.
+	ripe []*candidate
 	// graceEnds is when the last candidate that is in grace comes out of it.
 	graceEnds time.Time
 	wake      Wake
@@ -93,12 +95,12 @@ func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, nominated se
 				c.findings = c.memory.retry.findings
 				d.wake.by(c.memory.retry.at)
 			default:
-				d.due = append(d.due, c)
+				d.ripe = append(d.ripe, c)
 			}
 		}
 	}
 	e.memories = remembered
-	d.due = dropBlocked(d.due)
+	d.due = dropBlocked(slices.Clone(d.ripe))
 	return d
 }
 

@@ -60,13 +60,14 @@ func massDeletion(l *look, maxPercent int) (Hold, bool) {
 			unexpected++
 		}
 	}
-	if l.rule.NoMassHold || unexpected < massFloor || unexpected*100 <= maxPercent*l.owned {
+	all := l.owned - (len(l.stale) - unexpected)
+	if l.rule.NoMassHold || unexpected < massFloor || unexpected*100 <= maxPercent*all {
 		return Hold{}, false
 	}
 	return Hold{
 		Name: MassDeletion,
 		Message: fmt.Sprintf("rule %s finds %d of its %d objects stale, which is over --max-delete-percent=%d; check that their sources were removed on purpose",
-			l.rule.Name, unexpected, l.owned, maxPercent),
+			l.rule.Name, unexpected, all, maxPercent),
 		Covers: func(rule string, _ kube.Object, verdict Verdict) bool {
 			return rule == l.rule.Name && !verdict.Expected
 		},

@@ -26,6 +26,9 @@ type look struct {
 	// unserved is set if the dependents' kind is not served, which is no error.
 	unserved bool
 
+	// turnsStale is when the next live subject is likely to be stale.
+	turnsStale Wake
+
 	live     int              // objects that are plainly live
 	owned    int              // subjects that are the rule's to judge
 	stale    []*candidate     // subjects to decide on
@@ -105,6 +108,9 @@ func (l *look) file(subject kube.Object, verdict Verdict) {
 	}
 
 	l.owned++
+	if verdict.StaleIn > 0 {
+		l.turnsStale.In(verdict.StaleIn)
+	}
 	switch {
 	case verdict.State == Live && verdict.Reason == "":
 		l.live += size

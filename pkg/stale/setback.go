@@ -44,7 +44,7 @@ func (c *candidate) recordWrite(step Step, object *kube.Meta, err error, dryRun 
 	switch deletedEarlier := len(step.Release) > 0 && !object.Terminating(); {
 	case deletedEarlier && (err == nil || !isFailure(err)):
 		// It has its finding from the step that deleted it.
-	case errors.Is(err, errDenied):
+	case errors.Is(err, errDenied), err == nil && object.Terminating() && !step.removes(object):
 		c.findings = append(c.findings, c.look.terminating(c.subject, object))
 	case err != nil:
 		c.recordError(one, err)

@@ -47,7 +47,11 @@ type Engine struct {
 	Options
 	Role   Role
 	Reader Reader
+	// HeadStarts lets a long list begin before the sweep that needs it. It is
+	// for a Reader with a cache, and a context that outlasts each sweep.
+	HeadStarts bool
 
+	early    *headStart
 	memories map[identity]*memory
 	// closed is set once a one-shot run takes no new candidates.
 	closed bool
@@ -110,6 +114,9 @@ func (e *Engine) Sweep(ctx context.Context) Result {
 	}
 
 	e.record(d, &result)
+	if e.HeadStarts && !e.DryRun {
+		e.planHeadStart(ctx, view, d, &result.Wake)
+	}
 	if plan.End != nil {
 		plan.End(view)
 	}
@@ -119,11 +126,16 @@ func (e *Engine) Sweep(ctx context.Context) Result {
 // confirm judges again by a fresh, watched list of the sources. The first
 // decision only nominates: what goes must be due by both.
 func (e *Engine) confirm(ctx context.Context, plan Plan, view mirror.View, first *decision) *decision {
-	nominated := make(sets.Set[*memory], len(first.due))
-	for _, c := range first.due {
+	nominated := make(sets.Set[*memory], len(first.ripe))
+	for _, c := range first.ripe {
 		nominated.Insert(c.memory)
 	}
-	proof := e.Reader.Confirm(ctx, view, sourcesOf(plan, first.due))
+	sources := sourcesOf(plan, first.ripe)
+	if early := e.takeHeadStart(ctx, first.ripe); early != nil {
+		view = view.With(early.view)
+		sources = slices.DeleteFunc(sources, func(source *kube.Collection) bool { return source == early.dependents })
+	}
+	proof := e.Reader.Confirm(ctx, view, sources)
 	proof.Now = plan.Clock.Now()
 
 	looks := first.looks
@@ -147,6 +159,11 @@ func sourcesOf(plan Plan, candidates []*candidate) []*kube.Collection {
 
 func (e *Engine) record(d *decision, result *Result) {
 	sweep := result.Report
+	findings := 0
+	for _, l := range d.looks {
+		findings += len(l.findings) + len(l.stale)
+	}
+	sweep.Findings = slices.Grow(sweep.Findings, findings)
 	for _, l := range d.looks {
 		switch {
 		case l.unserved:

@@ -31,6 +31,10 @@ type Verdict struct {
 	// A live verdict with a reason is reported.
 	Reason, Message string
 
+	// StaleIn, on a live verdict, says that the subject is likely to be stale
+	// after so long.
+	StaleIn time.Duration
+
 	// Steps remove a stale subject. Each begins once the one before is done.
 	Steps []Step
 	// After names objects that must be gone before the steps begin.

@@ -2,8 +2,10 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,6 +45,27 @@ func TestMemberControllerKeepsCollecting(t *testing.T) {
 	p.stop()
 	assert.Equal(t, 11, strings.Count(p.stderr.String(), `"Deleted"`), "one log line for each delete")
 	assert.Equal(t, []string{"Swept", "Swept"}, w.eventReasons(member))
+}
+
+func TestControllerReadsEveryPage(t *testing.T) {
+	w := mixedMember(t)
+	var expired atomic.Bool
+	w.intercept(func(call *Call) {
+		switch query := call.Request.URL.Query(); {
+		case call.Is("list", "resourceimports") && query.Has("continue") && expired.Load():
+			call.Fail(http.StatusGone)
+		case call.Verb == "list":
+			call.SetQuery("limit", "1")
+			if call.Resource == "resourceimports" { // the server's cache of them is older than etcd remembers
+				expired.Store(query.Has("resourceVersion"))
+			}
+		}
+	})
+	p := w.controller(member)
+	w.awaitClean()
+	p.stop()
+	assert.NotContains(t, p.stderr.String(), "incomplete")
+	assert.NotEmpty(t, w.requests(func(call *Call) bool { return call.Request.URL.Query().Has("continue") }))
 }
 
 func TestControllerWaitsOutGrace(t *testing.T) {
