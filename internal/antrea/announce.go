@@ -53,6 +53,7 @@ type announceJSON struct {
 func Announces(leader *kube.Cluster, namespace string) mirror.Of[*Announce] {
 	return mirror.Define(kube.Collection{
 		Resource: multicluster(AnnounceKind, "memberclusterannounces"), Cluster: leader, Namespace: namespace,
+		Urgent: true, // a member that returns waits for its exports
 	}, trimAnnounce)
 }
 

@@ -29,10 +29,10 @@ import (
 const (
 	// A change waits for a sweep for restFactor times as long as judging takes,
 	// within these bounds. So a large cluster that never stops changing costs
-	// about half a percent of a core, and a small one is swept at once.
-	restFactor  = 200
+	// under one percent of a core, and a small one is swept at once.
+	restFactor  = 300
 	minDebounce = 100 * time.Millisecond
-	maxDebounce = 5 * time.Second
+	maxDebounce = 10 * time.Second
 
 	// idleSweep keeps the metrics current when nothing happens. It sends no request.
 	idleSweep = time.Minute
@@ -107,8 +107,10 @@ type reconciler struct {
 
 // start runs once this replica holds the Lease, so one on standby caches nothing.
 func (r *reconciler) start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	r.cache = mirror.NewCache(ctx, func() {
-		if !r.queued.Swap(true) {
+	r.cache = mirror.NewCache(ctx, func(urgent bool) {
+		if urgent {
+			queue.AddAfter(everything, minDebounce)
+		} else if !r.queued.Swap(true) {
 			queue.AddAfter(everything, max(time.Duration(r.debounce.Load()), minDebounce))
 		}
 	})

@@ -42,6 +42,8 @@ type Collection struct {
 	// KeysOnly says that rules ask only which keys the records provide, so no
 	// other change is worth a sweep.
 	KeysOnly bool
+	// Urgent asks for a sweep at once when the keys that the records provide change.
+	Urgent bool
 	// EmptyIfUnserved is for resources whose absence proves that no object
 	// exists. Otherwise listing an unserved resource gives ErrNotServed.
 	EmptyIfUnserved bool

@@ -20,13 +20,13 @@ import (
 // Its methods are for one goroutine.
 type Cache struct {
 	lifetime context.Context
-	changed  func()
+	changed  func(urgent bool)
 	feeds    map[*kube.Collection]*feed
 }
 
 // NewCache returns a cache that calls changed after each change or failure.
 // Its watches end with the context.
-func NewCache(ctx context.Context, changed func()) *Cache {
+func NewCache(ctx context.Context, changed func(urgent bool)) *Cache {
 	return &Cache{lifetime: ctx, changed: changed, feeds: map[*kube.Collection]*feed{}}
 }
 
@@ -80,7 +80,7 @@ func (c *Cache) Prune() {
 // feed keeps one collection's table current.
 type feed struct {
 	collection *kube.Collection
-	changed    func()
+	changed    func(urgent bool)
 	stop       context.CancelFunc
 	first      sync.WaitGroup
 	current    atomic.Pointer[table]
@@ -90,7 +90,7 @@ type feed struct {
 // healthyWatch is how long a watch must last for its end to be routine.
 const healthyWatch = time.Second
 
-func startFeed(ctx context.Context, collection *kube.Collection, changed func()) *feed {
+func startFeed(ctx context.Context, collection *kube.Collection, changed func(urgent bool)) *feed {
 	ctx, stop := context.WithCancel(ctx)
 	f := &feed{collection: collection, changed: changed, stop: stop}
 	f.first.Add(1)
@@ -137,7 +137,7 @@ func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (last
 		opened := time.Now()
 		err = watch.Follow(func(object kube.Object, gone bool) {
 			if keysChanged := listed.apply(object, gone); keysChanged || !f.collection.KeysOnly {
-				f.changed()
+				f.changed(keysChanged && f.collection.Urgent)
 			}
 		})
 		if time.Since(opened) < healthyWatch {
@@ -152,6 +152,6 @@ func (f *feed) publish(next *table) {
 	case previous == nil:
 		f.first.Done()
 	case previous != next:
-		f.changed()
+		f.changed(false)
 	}
 }

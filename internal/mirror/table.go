@@ -1,7 +1,6 @@
 package mirror
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -23,8 +22,10 @@ type keyed interface {
 
 // table is a local copy of one collection, or the reason why there is none.
 type table struct {
-	mu      sync.RWMutex
-	objects map[types.NamespacedName]kube.Object
+	mu sync.RWMutex
+	// objects is a slice so that a sweep walks memory in the order it was filled.
+	objects []kube.Object
+	places  map[types.NamespacedName]int32
 	keys    map[Key]int
 	err     error
 	// revision is where the list ended. It is empty for an unserved resource.
@@ -32,24 +33,37 @@ type table struct {
 }
 
 func newTable() *table {
-	return &table{objects: map[types.NamespacedName]kube.Object{}, keys: map[Key]int{}}
+	return &table{places: map[types.NamespacedName]int32{}, keys: map[Key]int{}}
 }
 
 // apply reports whether some key gained its first provider, or lost its last.
 func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
-	meta := object.Metadata()
-	name := types.NamespacedName{Namespace: meta.Namespace, Name: meta.Name}
-
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	previous := t.objects[name]
-	if gone {
-		delete(t.objects, name)
-	} else {
-		t.objects[name] = object
+	previous := t.remove(nameOf(object))
+	if !gone {
+		t.places[nameOf(object)] = int32(len(t.objects))
+		t.objects = append(t.objects, object)
 		keysChanged = t.count(object, +1)
 	}
 	return t.count(previous, -1) || keysChanged
+}
+
+// remove returns the object that had the name, or nil. The last takes its place.
+func (t *table) remove(name types.NamespacedName) kube.Object {
+	place, exists := t.places[name]
+	if !exists {
+		return nil
+	}
+	removed, last := t.objects[place], len(t.objects)-1
+	t.objects[place], t.places[nameOf(t.objects[last])] = t.objects[last], place
+	t.objects = slices.Delete(t.objects, last, last+1)
+	delete(t.places, name)
+	return removed
+}
+
+func nameOf(object kube.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.Metadata().Namespace, Name: object.Metadata().Name}
 }
 
 func (t *table) count(object kube.Object, change int) (keysChanged bool) {
@@ -69,13 +83,16 @@ func (t *table) count(object kube.Object, change int) (keysChanged bool) {
 func (t *table) all() []kube.Object {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return slices.AppendSeq(make([]kube.Object, 0, len(t.objects)), maps.Values(t.objects))
+	return slices.Clone(t.objects)
 }
 
 func (t *table) get(namespace, name string) kube.Object {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.objects[types.NamespacedName{Namespace: namespace, Name: name}]
+	if place, exists := t.places[types.NamespacedName{Namespace: namespace, Name: name}]; exists {
+		return t.objects[place]
+	}
+	return nil
 }
 
 func (t *table) providers(key Key) int {

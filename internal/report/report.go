@@ -159,12 +159,12 @@ func (r *Report) Note(note string) {
 
 // Finish sorts the findings and counts them.
 func (r *Report) Finish() {
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+	slices.SortFunc(r.Findings, func(a, b Finding) int {
 		if a.Outcome != b.Outcome {
 			return slices.Index(Outcomes, a.Outcome) - slices.Index(Outcomes, b.Outcome)
 		}
 		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Unit, b.Unit), cmp.Compare(a.Kind, b.Kind),
-			cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+			cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.UID, b.UID))
 	})
 	r.Summary, r.Rules = Counts{}, map[string]Counts{}
 	count := func(rule string, outcome Outcome, objects int) {
