@@ -56,8 +56,8 @@ func trimExport(full *exportJSON) *Export {
 	}
 	return &Export{
 		Meta:      kube.MetaOf(&full.Metadata),
-		ClusterID: spec.ClusterID,
-		Kind:      spec.Kind,
+		ClusterID: kube.Shared(spec.ClusterID),
+		Kind:      kube.Shared(spec.Kind),
 		Offers:    identify(imported, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.NormalizedLabel),
 		Written:   lastWrite(&full.Metadata),
 		Restored:  metav1.HasAnnotation(full.Metadata, RestoredMark),

@@ -65,13 +65,15 @@ type labelledJSON struct {
 }
 
 func (l *labelledJSON) meta() kube.Meta {
-	return kube.Meta{Namespace: l.Metadata.Namespace, Name: l.Metadata.Name, ResourceVersion: l.Metadata.ResourceVersion}
+	return kube.Meta{Namespace: kube.Shared(l.Metadata.Namespace), Name: l.Metadata.Name, ResourceVersion: l.Metadata.ResourceVersion}
 }
 
 // Pods is all Pods.
 func Pods(member *kube.Cluster) mirror.Of[*Pod] {
 	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Pod", "pods")), Cluster: member, KeysOnly: true},
-		func(full *labelledJSON) *Pod { return &Pod{Meta: full.meta(), Labels: full.Metadata.Labels.String()} })
+		func(full *labelledJSON) *Pod {
+			return &Pod{Meta: full.meta(), Labels: kube.Shared(full.Metadata.Labels.String())}
+		})
 }
 
 // Namespace is a Namespace's labels.

@@ -38,7 +38,7 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 		spec := &full.Spec
 		return &Import{
 			Meta:  kube.MetaOf(&full.Metadata),
-			Kind:  spec.Kind,
+			Kind:  kube.Shared(spec.Kind),
 			Needs: identify(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
 		}
 	})
@@ -73,7 +73,7 @@ func (i *Import) Keys() []mirror.Key {
 // identify picks the fields by which Antrea pairs exports and imports of a
 // kind. Object names are ambiguous, and serve for ClusterInfo alone.
 func identify(imported Kind, objectName, namespace, name, label string) mirror.Key {
-	switch imported {
+	switch imported = kube.Shared(imported); imported {
 	case KindClusterInfo:
 		return KeyOf(imported, "", objectName)
 	case KindLabelIdentity:
@@ -81,7 +81,7 @@ func identify(imported Kind, objectName, namespace, name, label string) mirror.K
 	case KindACNP:
 		return KeyOf(imported, "", name)
 	default:
-		return KeyOf(imported, namespace, name)
+		return KeyOf(imported, kube.Shared(namespace), name)
 	}
 }
 

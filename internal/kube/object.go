@@ -2,6 +2,7 @@ package kube
 
 import (
 	"time"
+	"unique"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -32,7 +33,7 @@ type Meta struct {
 // MetaOf trims an object's metadata.
 func MetaOf(full *metav1.ObjectMeta) Meta {
 	meta := Meta{
-		Namespace:       full.Namespace,
+		Namespace:       Shared(full.Namespace),
 		Name:            full.Name,
 		UID:             full.UID,
 		ResourceVersion: full.ResourceVersion,
@@ -44,6 +45,9 @@ func MetaOf(full *metav1.ObjectMeta) Meta {
 	}
 	return meta
 }
+
+// Shared lets the many records that have the same text share one copy of it.
+func Shared[T ~string](text T) T { return T(unique.Make(string(text)).Value()) }
 
 // Metadata makes every struct that embeds Meta an Object.
 func (m *Meta) Metadata() *Meta { return m }

@@ -138,6 +138,7 @@ func (e *Engine) confirm(ctx context.Context, plan Plan, view mirror.View, first
 	proof := e.Reader.Confirm(ctx, view, sources)
 	proof.Now = plan.Clock.Now()
 
+	first.due, first.ripe = nil, nil // do not hold two sets of candidates
 	looks := first.looks
 	for i, l := range looks {
 		looks[i] = l.again(proof)
