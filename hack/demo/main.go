@@ -33,7 +33,7 @@ func run(binary string, stay bool) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // a temporary directory
+	defer os.RemoveAll(dir)
 
 	say("Starting a leader and a member control plane, and loading examples/")
 	leader, member, err := sandbox.StartPair(dir, sandbox.Path("examples", "crds.yaml"))

@@ -80,7 +80,7 @@ func (c *Collection) explain(verb, namespace, name string, err error) error {
 		return &explained{sentence, err}
 	}
 
-	what := c.Resource.String()
+	what := c.String()
 	if name != "" {
 		what = c.Kind + " " + name
 	}

@@ -47,7 +47,7 @@ func (c *Collection) Watch(ctx context.Context, revision string) (*Watch, error)
 // An object that no longer passes the collection's filter counts as gone.
 func (w *Watch) Follow(apply func(object Object, gone bool)) error {
 	defer w.cancel(nil)
-	defer w.stream.Close() //nolint:errcheck // the stream is only read
+	defer w.stream.Close()
 
 	events := json.NewDecoder(w.stream)
 	for {

@@ -66,7 +66,7 @@ func (e *Engine) sweepAfter(ctx context.Context, earlier Result) Result {
 		}
 	}
 	news := slices.DeleteFunc(sweep.Findings, func(f report.Finding) bool { return deleted.Has(f.UID) && f.Outcome != report.Failed })
-	sweep.Findings = append(news, done...)
+	sweep.Findings = slices.Concat(news, done)
 
 	for _, failure := range earlier.Report.Errors {
 		sweep.Fail(failure.Message, failure.Rules...)

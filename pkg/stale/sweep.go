@@ -168,7 +168,7 @@ func (e *Engine) record(d *decision, result *Result) {
 	for _, l := range d.looks {
 		switch {
 		case l.unserved:
-			sweep.Note("rule " + l.rule.Name + " is skipped: the cluster does not serve " + l.rule.Dependents.Resource.String())
+			sweep.Note("rule " + l.rule.Name + " is skipped: the cluster does not serve " + l.rule.Dependents.String())
 		case l.err != nil:
 			sweep.Fail(l.err.Error(), l.rule.Name)
 		default:

@@ -87,7 +87,7 @@ func TestReportOnlyControllerWritesNothing(t *testing.T) {
 
 func TestIdleControllerIsSilent(t *testing.T) {
 	w := newMember(t)
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	p := w.controller(member)
 	p.awaitGoodSweep()
 	w.forgetRequests()
@@ -116,7 +116,7 @@ func TestRotatedTokenIsFollowed(t *testing.T) {
 	old, err := leader.Admit(ctx, "east-old")
 	require.NoError(t, err)
 	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, old.BearerToken)))
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	p := w.controller(member)
 	p.awaitGoodSweep()
 
@@ -134,7 +134,7 @@ func (w *world) pointClusterSetAt(server *Proxy) {
 
 func TestLeaderOutageAndMove(t *testing.T) {
 	w := newMember(t)
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	p := w.controller(member)
 	p.awaitMetric(1, "mcgc_leader_reachable")
 
@@ -155,7 +155,7 @@ func TestServedVersionChangesUnderARunningController(t *testing.T) {
 	w := newMember(t)
 	probe := Policy("probe")
 	require.NoError(t, member.Add(ctx, probe, client.DryRunAll))
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	p := w.controller(member)
 	p.awaitGoodSweep()
 
@@ -189,7 +189,7 @@ func TestServedVersionChangesUnderARunningController(t *testing.T) {
 func TestLargeClusterTakesNoRequestPerLiveObject(t *testing.T) {
 	w := newMember(t)
 	w.garbage(Policy("first"))
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	w.once(0, member)
 	few := len(w.requests(anyCall))
 

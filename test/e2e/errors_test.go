@@ -115,7 +115,7 @@ func TestEachFaultOfTheSetupGetsItsCauseAndFix(t *testing.T) {
 
 func TestTokenIsInNoLog(t *testing.T) {
 	w := newMember(t)
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	log := w.run(0, member, onceFlags(member, "-v=10")...).stderr.String()
 	assert.Contains(t, log, "resourceimports", "requests are logged")
 	assert.NotContains(t, log, eastToken[len(eastToken)-40:])

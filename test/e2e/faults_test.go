@@ -203,7 +203,7 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	w.checkClean()
 	w.checkNoneLost(exports)
 	if m.returns != nil && m.returns(w) {
-		assert.Equal(t, Names(exports), Names(w.exportsFrom("east")))
+		assert.Equal(t, Names(exports), Names(w.eastsExports()))
 		assert.Empty(t, w.shards())
 	}
 }
@@ -217,7 +217,7 @@ func addresses(call *Call, object Object) bool {
 func (w *world) checkNoneLost(exports []Object) {
 	w.t.Helper()
 	safe := w.parked()
-	for _, export := range w.exportsFrom("east") {
+	for _, export := range w.eastsExports() {
 		if !Terminating(export) {
 			safe = append(safe, export.GetName())
 		}

@@ -52,7 +52,7 @@ func TestEmptyLeaderHold(t *testing.T) {
 
 func TestMassDeletionHold(t *testing.T) {
 	w := newMember(t)
-	w.live(append(imported("a", "web"), PolicyImport("lockdown"), Policy("lockdown"))...)
+	w.live(append(importedWeb(), PolicyImport("lockdown"), Policy("lockdown"))...)
 	w.garbage(several(10, Policy)...)
 	w.once(3, member, "--force=EmptyLeader")
 	w.passHold("MassDeletion", member)

@@ -18,7 +18,7 @@ import (
 func mixedMember(t *testing.T) *world {
 	w := newMember(t)
 	web, old := labelOf("a", "app=web"), labelOf("a", "app=old")
-	w.live(slices.Concat(imported("a", "web"), exportsOf("east", "a", "api"), exportsOf("west", "a", "gone"), []Object{
+	w.live(slices.Concat(importedWeb(), exportsOf("east", "a", "api"), exportsOf("west", "a", "gone"), []Object{
 		PolicyImport("lockdown"), Policy("lockdown"), InfoImport("west"), ClusterInfoImport("west"), LabelImport(web), LabelIdentity(web),
 		ServiceExport("a", "api"), Labelled(Pod("a", "web"), "app", "web"), LabelExport("east", web), PolicyExport("east", "lockdown"),
 	})...)
@@ -67,7 +67,7 @@ func TestOthersObjectsStay(t *testing.T) {
 	require.NoError(t, member.Add(ctx, mesh, client.FieldOwner("submariner")))
 	w.expect(true, mesh)
 	odd, unparsable := Export("east", "Widget", "a", "w"), LabelExport("east", "what is this")
-	w.live(append(imported("a", "web"), own, odd, unparsable)...)
+	w.live(append(importedWeb(), own, odd, unparsable)...)
 
 	swept := w.once(0, member)
 	assert.Equal(t, Names([]Object{mesh, odd, unparsable}), swept.with("foreign"))
@@ -80,7 +80,7 @@ func TestOthersObjectsStay(t *testing.T) {
 
 func TestServiceGoesLastAndVouchesForARestoredServiceImport(t *testing.T) {
 	w := newMember(t)
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	restored := ServiceImport("b", "web")
 	require.NoError(t, member.Add(ctx, restored, client.FieldOwner("velero")))
 	w.expect(false, restored)
@@ -121,7 +121,7 @@ func TestTerminatingSourcesStillCount(t *testing.T) {
 func TestTerminatingDependentIsNotDeletedAgain(t *testing.T) {
 	w := newMember(t)
 	policy := Finalized(Policy("old"), "example.com/hold")
-	w.live(imported("a", "web")...)
+	w.live(importedWeb()...)
 	w.garbage(policy)
 	w.once(0, member)
 	w.checkClean()
@@ -161,7 +161,7 @@ func TestChangedObjectIsJudgedAgain(t *testing.T) {
 		t.Run(patch, func(t *testing.T) {
 			w := newMember(t)
 			policy := Policy("old")
-			w.live(append(imported("a", "web"), policy)...)
+			w.live(append(importedWeb(), policy)...)
 			w.expect(survives, policy)
 			w.before("delete", "clusternetworkpolicies", func() { w.ok(member.Merge(ctx, policy, patch)) })
 			w.once(0, member)
@@ -232,7 +232,7 @@ func TestSkippedRulesDeleteNothing(t *testing.T) {
 func TestLeaderGivenByFlagsNeedsNoClusterSet(t *testing.T) {
 	w := newWorld(t)
 	export := ClusterInfoExport("east")
-	w.live(append(imported("a", "web"), export, Gateway("node"))...)
+	w.live(append(importedWeb(), export, Gateway("node"))...)
 	w.garbage(Policy("old"))
 	flag := "--leader-kubeconfig=" + w.kubeconfigs[leader]
 	assert.Contains(t, w.once(0, member, flag).Notes[0], "--cluster-id")

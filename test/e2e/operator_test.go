@@ -177,7 +177,7 @@ func TestKubectlRestoresAnEvictionsBackup(t *testing.T) {
 
 	w.kubectl(leader, "create", "-f", dir)
 	w.checkRestored(exports)
-	assert.True(t, slices.ContainsFunc(w.exportsFrom("east"), func(export Object) bool { return len(export.GetFinalizers()) > 0 }))
+	assert.True(t, slices.ContainsFunc(w.eastsExports(), func(export Object) bool { return len(export.GetFinalizers()) > 0 }))
 	announces, err := os.ReadDir(filepath.Join(dir, "announces"))
 	require.NoError(t, err)
 	assert.Len(t, announces, 1)

@@ -50,13 +50,13 @@ func silentEast(t *testing.T) (*world, []Object) {
 	return w, exports
 }
 
-func (w *world) exportsFrom(id string) []Object {
-	return slices.DeleteFunc(w.all(leader, Exports), func(export Object) bool { return Field(export, "spec", "clusterID") != id })
+func (w *world) eastsExports() []Object {
+	return slices.DeleteFunc(w.all(leader, Exports), func(export Object) bool { return Field(export, "spec", "clusterID") != "east" })
 }
 
 func (w *world) awaitEastGone() {
 	w.t.Helper()
-	w.await("east to be gone", func() bool { return len(w.exportsFrom("east")) == 0 && w.current(NewAnnounce("east")) == nil })
+	w.await("east to be gone", func() bool { return len(w.eastsExports()) == 0 && w.current(NewAnnounce("east")) == nil })
 }
 
 // checkBack checks that the exports exist as they were.
@@ -130,7 +130,7 @@ func TestExportWrittenAnewStaysAsItIs(t *testing.T) {
 	anew := Labelled(Export("east", "Service", "a", "web"), "generation", "new")
 	w.live(NewAnnounce("east"), anew)
 	w.once(0, leader, "--dry-run")
-	assert.Len(t, w.exportsFrom("east"), 1)
+	assert.Len(t, w.eastsExports(), 1)
 	assert.Equal(t, Names(exports[1:]), w.once(0, leader).with("restored"))
 	w.checkBack(append(exports[1:], anew)...)
 	assert.Empty(t, w.shards())
@@ -193,7 +193,7 @@ func TestParkedExportsExpire(t *testing.T) {
 	w.advanceClock(2 * time.Hour)
 	w.once(0, leader)
 	assert.Equal(t, []string{"north-clusterinfo"}, w.parked())
-	assert.Empty(t, w.exportsFrom("east"))
+	assert.Empty(t, w.eastsExports())
 }
 
 func TestTwoClusterSetsShareTheStateNamespace(t *testing.T) {
@@ -207,7 +207,7 @@ func TestTwoClusterSetsShareTheStateNamespace(t *testing.T) {
 	w.live(NewAnnounce("east"))
 	w.once(0, leader, "-n=b")
 	w.once(0, leader)
-	assert.Equal(t, []string{Name(ours)}, Names(w.exportsFrom("east")))
+	assert.Equal(t, []string{Name(ours)}, Names(w.eastsExports()))
 	assert.Equal(t, []string{theirs.GetName()}, w.parked())
 }
 
@@ -269,7 +269,7 @@ func TestFormatVersion1IsPutBack(t *testing.T) {
 	parked := w.parked()
 	w.live(NewAnnounce("east"))
 	assert.Len(t, w.once(0, leader).with("restored"), len(parked))
-	assert.Len(t, w.exportsFrom("east"), 4)
+	assert.Len(t, w.eastsExports(), 4)
 }
 
 // TestLargeMember takes more than a page and more than a shard. With -full it
@@ -287,7 +287,7 @@ func TestLargeMember(t *testing.T) {
 
 	assert.Equal(t, map[string]int{"deleted": count + 1, "live": 2}, w.once(0, leader).Summary)
 	assert.Greater(t, len(w.shards()), 1)
-	assert.Empty(t, w.exportsFrom("east"))
+	assert.Empty(t, w.eastsExports())
 
 	w.live(NewAnnounce("east"))
 	assert.Equal(t, count, w.once(0, leader).Summary["restored"])

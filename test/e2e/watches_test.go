@@ -138,7 +138,7 @@ func TestFaultWatchBreaksInMidSweep(t *testing.T) {
 func TestFaultSourceGoesWhileTheWatchIsDown(t *testing.T) {
 	w := newMember(t)
 	source, policy := PolicyImport("revoked"), Policy("revoked")
-	w.live(append(imported("a", "web"), source, policy)...)
+	w.live(append(importedWeb(), source, policy)...)
 	p := w.controller(member)
 	p.awaitGoodSweep()
 

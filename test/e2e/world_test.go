@@ -227,10 +227,8 @@ func (w *world) antrea() *LeaderController {
 	return controller
 }
 
-// imported returns a Service's imports, and what Antrea makes of them.
-func imported(namespace, name string) []Object {
-	return append(importsOf(namespace, name), localsOf(namespace, name)...)
-}
+// importedWeb returns the imports of Service a/web, and what Antrea makes of them.
+func importedWeb() []Object { return append(importsOf("a", "web"), localsOf("a", "web")...) }
 
 func importsOf(namespace, name string) []Object {
 	return []Object{Import("ServiceImport", namespace, name), Import("Endpoints", namespace, name)}
