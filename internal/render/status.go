@@ -18,7 +18,7 @@ const shortList = 10
 // Status is the summary of a dry run: who is silent, what is stale, what to do.
 func Status(p *Page, sweep *report.Report) {
 	p.clusters(sweep)
-	if !sweep.LeaderReachable {
+	if !sweep.LeaderReachable && len(sweep.Errors) > 0 { // a cluster with no ClusterSet has no leader to reach
 		p.line("The leader is not reachable.")
 	}
 	p.members(sweep.Members)
