@@ -66,14 +66,18 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 	rehearsal.DryRun = true
 	preview := s.sweep(ctx, rehearsal, cluster)
 	doomed := preview.Summary[report.WouldDelete]
-	if s.dryRun || len(preview.Errors) > 0 || doomed == 0 {
+	question := "Delete " + report.Count(doomed, "object") + " for good?"
+	if order.ReleaseFinalizers {
+		question = "Remove Antrea's finalizers, and delete " + report.Count(doomed, "object") + " for good?"
+	}
+	if s.dryRun || len(preview.Errors) > 0 || doomed == 0 && !order.ReleaseFinalizers {
 		return s.conclude(preview, render.Sweep)
 	}
 	if !yes {
 		if err := render.Write(os.Stderr, render.Table, preview, render.Sweep); err != nil {
 			return failed(err)
 		}
-		if !confirm(ctx, "Delete "+report.Count(doomed, "object")+" for good?") {
+		if !confirm(ctx, question) {
 			return failed(errors.New("not confirmed, so nothing was changed"))
 		}
 	}

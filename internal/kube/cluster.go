@@ -90,10 +90,11 @@ func (c *Cluster) version(ctx context.Context, resource Resource) (string, error
 	return "", ErrNotServed
 }
 
-func (c *Cluster) forgetVersion(resource Resource) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.versions, resource.String())
+// Rediscover has the next request ask again which version is served.
+func (c *Collection) Rediscover() {
+	c.Cluster.mu.Lock()
+	defer c.Cluster.mu.Unlock()
+	delete(c.Cluster.versions, c.String())
 }
 
 func send(ctx context.Context, request *rest.Request) ([]byte, error) {

@@ -74,7 +74,7 @@ func (e *explained) Unwrap() error { return e.cause }
 // alike for every request, so that a report says it once.
 func (c *Collection) explain(verb, namespace, name string, err error) error {
 	if apierrors.IsNotFound(err) && !IsGone(err) {
-		c.Cluster.forgetVersion(c.Resource)
+		c.Rediscover()
 	}
 	if sentence := c.Cluster.connectionFault(err); sentence != "" {
 		return &explained{sentence, err}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -43,9 +44,10 @@ func Sleep(ctx context.Context, delay time.Duration) bool {
 // timeout has had its moment already.
 func isPassing(err error) bool {
 	var request *explained
+	var transport *url.Error
 	var reply *apierrors.StatusError
 	switch {
-	case !errors.As(err, &request):
+	case !errors.As(err, &request), errors.As(err, &transport) && transport.Timeout():
 		return false
 	case errors.As(err, &reply):
 		code := reply.ErrStatus.Code

@@ -3,12 +3,15 @@ package kube_test
 import (
 	"context"
 	"errors"
+	"net"
+	"os"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/test/property/fake"
@@ -17,6 +20,11 @@ import (
 func TestRetry(t *testing.T) {
 	reply := func(refusal *apierrors.StatusError) error { return refused(t, status(refusal)) }
 	down, forbidden := reply(fake.WebhookDown), reply(fake.Forbidden)
+	stalled, err := kube.Connect("leader", "", &rest.Config{Host: "https://127.0.0.1", Dial: func(context.Context, string, string) (net.Conn, error) {
+		return nil, os.ErrDeadlineExceeded
+	}})
+	assert.NoError(t, err)
+	timedOut := kube.Create(t.Context(), &kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: stalled}, &fake.Object{})
 	// Each case has the result of every attempt that must be made.
 	for name, results := range map[string][]error{
 		"success":           {nil},
@@ -28,6 +36,7 @@ func TestRetry(t *testing.T) {
 		"403":               {forbidden},
 		"401":               {reply(apierrors.NewUnauthorized("no"))},
 		"denied with 500":   {reply(fake.Refusal(500, "", `admission webhook "a" denied the request: no`))},
+		"handshake timeout": {timedOut},
 		"changed":           {kube.ErrChanged},
 		"not a request's":   {errors.New("the disk is full")},
 	} {

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	"errors"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -142,6 +143,9 @@ func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (last
 		})
 		if time.Since(opened) < healthyWatch {
 			return lasted, err
+		}
+		if refusal := (*apierrors.StatusError)(nil); errors.As(err, &refusal) {
+			return true, err
 		}
 		revision = watch.Revision
 	}

@@ -47,7 +47,7 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 			continue
 		}
 		go func() {
-			err := watch.Follow(func(object kube.Object, gone bool) { listed.apply(object, gone) })
+			err := watch.Follow(listed.hear)
 			if ctx.Err() == nil {
 				listed.fail(fmt.Errorf("a watch that guards the deletes broke: %w", err))
 			}

@@ -27,7 +27,9 @@ type table struct {
 	objects []kube.Object
 	places  map[types.NamespacedName]int32
 	keys    map[Key]int
-	err     error
+	// news is what a proof's watch has seen written, and not deleted.
+	news []kube.Object
+	err  error
 	// revision is where the list ended. It is empty for an unserved resource.
 	revision string
 }
@@ -47,6 +49,22 @@ func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 		keysChanged = t.count(object, +1)
 	}
 	return t.count(previous, -1) || keysChanged
+}
+
+// hear applies a change that the watch on a proof has brought.
+func (t *table) hear(object kube.Object, gone bool) {
+	t.apply(object, gone)
+	if !gone && !object.Metadata().Terminating() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.news = append(t.news, object)
+	}
+}
+
+func (t *table) heard() []kube.Object {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return t.news
 }
 
 // remove returns the object that had the name, or nil. The last takes its place.

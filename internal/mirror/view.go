@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -96,6 +97,12 @@ func (c Of[T]) All(view View) iter.Seq[T] {
 			}
 		}
 	}
+}
+
+// Heard reports whether a record that passes the test has been written since
+// the list that confirmed the collection.
+func (c Of[T]) Heard(view View, test func(T) bool) bool {
+	return slices.ContainsFunc(view.tables[c.Collection].heard(), func(object kube.Object) bool { return test(object.(T)) })
 }
 
 // Named returns the record of that name, if there is one.

@@ -107,7 +107,8 @@ func (r *Role) protection(m *member) string {
 }
 
 // returned reports whether anything has come up, since the member was judged,
-// that must stop its eviction: a heartbeat, another announce, or a shield.
+// that must stop its eviction: a heartbeat, another announce, a shield, or an
+// export that it has written and that would not be parked.
 func (r *Role) returned(view mirror.View, m *member) bool {
 	unchanged := 0
 	for _, judged := range m.announces {
@@ -116,7 +117,8 @@ func (r *Role) returned(view mirror.View, m *member) bool {
 			unchanged++
 		}
 	}
-	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged || r.exports.Has(view, antrea.Shield(m.Name))
+	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged || r.exports.Has(view, antrea.Shield(m.Name)) ||
+		r.exports.Heard(view, func(e *antrea.Export) bool { return e.ClusterID == m.Name && e.Written.After(m.lastExported) })
 }
 
 // park saves a member's exports, whole, beside what is parked for it already.

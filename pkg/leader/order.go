@@ -118,7 +118,7 @@ const reasonStillHeard = "StillHeard"
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
 	verdict := o.Role.evict(m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
 	silence := view.Now.Sub(m.lastHeard)
-	if verdict.State == stale.Stale && m.announce != nil && !m.leaving() && silence < missedHeartbeats && !o.Force {
+	if verdict.State == stale.Stale && !m.leaving() && silence < missedHeartbeats && !o.Force {
 		return stale.Verdict{State: stale.Live, Reason: reasonStillHeard,
 			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", report.Span(silence))}
 	}

@@ -140,14 +140,15 @@ func (r *Role) restoreLot(ctx context.Context, view mirror.View, clusterID strin
 	for _, wave := range [][]park.Entry{first, endpoints} {
 		results := make([]restoration, len(wave))
 		workqueue.ParallelizeUntil(context.WithoutCancel(ctx), r.options.Concurrency, len(wave), func(i int) {
+			if !lastHeard.After(wave[i].LastHeard) {
+				// Another run, with a shorter --stale-after, may be evicting the member right now.
+				results[i] = restoration{outcome: report.Waiting, reason: "Blocked", message: "it stays parked until its member is heard again"}
+				return
+			}
 			results[i] = r.restore(ctx, view, wave[i], lateServices, dryRun)
 		})
 		for i, result := range results {
 			entry := wave[i]
-			if result.settled && result.outcome != report.Restored && !lastHeard.After(entry.LastHeard) {
-				// Another run, with a shorter --stale-after, may be about to delete the export.
-				result = restoration{outcome: report.Waiting, reason: "Blocked", message: "it stays parked until its member is heard again"}
-			}
 			if result.settled {
 				delete(lot.Entries, entry.Name)
 			} else if entry.Identity.Kind == antrea.KindService && !dryRun {

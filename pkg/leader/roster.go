@@ -15,7 +15,8 @@ type member struct {
 	kube.Meta
 	announces []*antrea.Announce
 	// exports are those of member kinds that are not terminating.
-	exports []*antrea.Export
+	exports      []*antrea.Export
+	lastExported time.Time
 	// shield names the first of the exports that must outlive the member.
 	shield string
 
@@ -76,8 +77,8 @@ func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) 
 		}
 		m := of(export.ClusterID)
 		m.exports = append(m.exports, export)
-		if export.Written.After(m.lastHeard) {
-			m.lastHeard = export.Written
+		if export.Written.After(m.lastExported) {
+			m.lastExported, m.lastHeard = export.Written, export.Written
 		}
 	}
 	for announce := range r.announces.All(view) {

@@ -58,7 +58,7 @@ type local struct {
 
 // New returns the role for a member cluster.
 func New(cluster *kube.Cluster, options Options) *Role {
-	return &Role{options: options, local: local{
+	r := &Role{options: options, local: local{
 		cluster:            cluster,
 		clusterSets:        antrea.ClusterSets(cluster, ""),
 		claims:             antrea.Claims(cluster, options.Namespace),
@@ -73,12 +73,16 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		namespaces:         antrea.Namespaces(cluster),
 		pods:               antrea.Pods(cluster),
 	}}
+	// With no ClusterSet to vouch for the namespace, a typo would read as "no Gateway".
+	r.gateways.NeedsNamespace = options.Leader != nil
+	r.gateways.IfMissing = "name Antrea's namespace on the member with -n, and check that its CRDs are installed"
+	return r
 }
 
 // RuleNames lists the role's rules.
 func RuleNames() []string {
 	role := New(nil, Options{})
-	leader := newLink(nil, route{Membership: antrea.Membership{ClusterID: "any"}})
+	leader := newLink(nil, route{})
 	var names []string
 	for _, rule := range slices.Concat(role.importRules(leader), role.exportRules(leader), []stale.Rule{role.gatewayRule(leader)}) {
 		names = append(names, rule.Name)

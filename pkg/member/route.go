@@ -30,8 +30,10 @@ func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report
 		sweep.Note("going by the flags alone: " + err.Error())
 	case err != nil:
 		return nil, view, err
-	case set == nil && !byFlags:
-		return nil, view, r.stillAlone(view)
+	case set == nil:
+		if err := r.stillAlone(view); err != nil || !byFlags {
+			return nil, view, err
+		}
 	}
 
 	var way route
@@ -43,6 +45,10 @@ func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report
 	if set != nil && way.ClusterID == "" {
 		if way.ClusterID, err = r.claimedID(ctx, reader); err != nil {
 			return nil, view, err
+		}
+		if way.ClusterID == "" && !byFlags { // an upgrade may have moved it to a newer version of the ClusterSet
+			r.clusterSets.Rediscover()
+			r.clusterSets = antrea.ClusterSets(r.cluster, "")
 		}
 	}
 	if byFlags {

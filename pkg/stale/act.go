@@ -1,6 +1,7 @@
 package stale
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
@@ -139,7 +141,7 @@ func (a *actor) write(ctx context.Context, c *candidate, step Step) error {
 	objects := slices.Concat(step.Delete, step.Release)
 	errs := make([]error, len(objects))
 	a.inParallel(len(objects), func(i int) {
-		errs[i] = kube.Retry(ctx, func() error { return a.attempt(ctx, c, step, objects[i]) })
+		errs[i] = a.persist(ctx, c, step, objects[i])
 		if errs[i] == nil {
 			a.succeeded(c, step, objects[i])
 		}
@@ -153,6 +155,23 @@ func (a *actor) write(ctx context.Context, c *candidate, step Step) error {
 		}
 	}
 	return worst
+}
+
+// persist tries a write again while that may help. A request that failed may
+// still have taken effect, so a failure outweighs a later reason not to try.
+func (a *actor) persist(ctx context.Context, c *candidate, step Step, object *kube.Meta) error {
+	var failure error
+	err := kube.Retry(ctx, func() error {
+		err := a.attempt(ctx, c, step, object)
+		if err != nil && isFailure(err) && !apierrors.IsTooManyRequests(err) {
+			failure = err
+		}
+		return err
+	})
+	if err == nil {
+		return nil
+	}
+	return cmp.Or(failure, err)
 }
 
 // attempt is the one place where a rule's verdict becomes a write.

@@ -85,6 +85,24 @@ func TestOneFailureStopsNothingElseAndBacksOff(t *testing.T) {
 	})
 }
 
+func TestObjectThatKeepsChangingBacksOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y := newToy(t, orphan)
+		y.Before = func(request fake.Request) *apierrors.StatusError {
+			if request.Verb == "delete" {
+				y.Put(orphan.Labelled("at", time.Now().String()))
+			}
+			return nil
+		}
+		for _, pause := range []time.Duration{250 * time.Millisecond, time.Second, 2 * time.Second} {
+			result := y.engine.Sweep(t.Context())
+			assert.Equal(t, pause, result.Wake.Until(time.Hour))
+			time.Sleep(pause)
+		}
+		assert.Empty(t, y.Deleted())
+	})
+}
+
 type backupFunc func([]*kube.Meta) error
 
 func (save backupFunc) Save(_ context.Context, objects []*kube.Meta) (func(), error) {

@@ -33,7 +33,9 @@ type memory struct {
 	latecomer bool
 	// deletedVersion is set once the subject is deleted, for a cache that lags.
 	deletedVersion string
-	retry          *retry
+	// conflicted is set once the subject has changed under a delete.
+	conflicted bool
+	retry      *retry
 }
 
 // retry spaces the attempts on a subject that could not be removed.
@@ -82,18 +84,19 @@ func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, nominated se
 				continue
 			}
 			remembered[c.identity()] = c.memory
+			passedOver := nominated != nil && !nominated.Has(c.memory)
 			switch graceEnds := c.memory.staleSince.Add(e.Grace); {
 			case c.memory.latecomer:
 				c.turnDown(report.Waiting, "GracePeriod", "that was not so when this run began, so it is left for the next")
-			case now.Before(graceEnds), nominated != nil && !nominated.Has(c.memory):
+			case c.memory.retry != nil && (now.Before(c.memory.retry.at) || passedOver):
+				c.findings = c.memory.retry.findings
+				d.wake.by(c.memory.retry.at)
+			case now.Before(graceEnds), passedOver:
 				c.turnDown(report.Waiting, "GracePeriod", inGrace)
 				d.wake.by(graceEnds)
 				if graceEnds.After(d.graceEnds) {
 					d.graceEnds = graceEnds
 				}
-			case c.memory.retry != nil && now.Before(c.memory.retry.at):
-				c.findings = c.memory.retry.findings
-				d.wake.by(c.memory.retry.at)
 			default:
 				d.ripe = append(d.ripe, c)
 			}

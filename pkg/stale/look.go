@@ -97,7 +97,7 @@ func (l *look) file(subject kube.Object, verdict Verdict) {
 	}
 
 	switch {
-	case verdict.State == Unrelated:
+	case verdict.State == unrelated:
 		return
 	case verdict.State == Foreign:
 		settle(report.Foreign, verdict.Reason, verdict.Message)

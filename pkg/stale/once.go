@@ -56,8 +56,13 @@ func (e *Engine) sweepAfter(ctx context.Context, earlier Result) Result {
 	result := e.Sweep(ctx)
 	sweep := result.Report
 
+	mentioned := sets.New[types.UID]("") // a put-back's findings have no UID, and are made anew
+	for _, finding := range sweep.Findings {
+		mentioned.Insert(finding.UID)
+	}
 	done := slices.DeleteFunc(earlier.Report.Findings, func(f report.Finding) bool {
-		return f.Outcome != report.Deleted && f.Outcome != report.Restored && f.Reason != report.SourceReturned
+		lastWord := f.Outcome == report.Failed && (f.Reason == report.SourceReturned || !mentioned.Has(f.UID))
+		return f.Outcome != report.Deleted && f.Outcome != report.Restored && !lastWord
 	})
 	deleted := sets.New[types.UID]()
 	for _, finding := range done {

@@ -74,15 +74,23 @@ func (a *actor) setBack(c *candidate, err error) {
 	defer a.mu.Unlock()
 	switch {
 	case errors.Is(err, errSpared):
-		c.memory.staleSince, c.memory.latecomer = time.Now(), a.closed
-		fallthrough
-	case errors.Is(err, kube.ErrChanged), errors.As(err, &blocked{}):
-		a.result.unsettled = true
-		a.result.Wake.In(rejudgeDelay)
+		*c.memory = memory{uid: c.memory.uid, staleSince: time.Now(), latecomer: a.closed}
+		a.rejudge()
+	case errors.Is(err, kube.ErrChanged) && (!c.memory.conflicted || a.closed):
+		// Only once in a controller, since each attempt costs a list of the sources.
+		c.memory.conflicted = true
+		a.rejudge()
+	case errors.As(err, &blocked{}):
+		a.rejudge()
 	case errors.As(err, &unproven{}):
 		delete(a.memories, c.identity()) // a failed look starts grace afresh
 		a.result.Report.Fail(err.Error(), c.look.rule.Name)
 	default:
 		a.result.Wake.by(c.postpone(kube.RetryAfter(err)))
 	}
+}
+
+func (a *actor) rejudge() {
+	a.result.unsettled = true
+	a.result.Wake.In(rejudgeDelay)
 }

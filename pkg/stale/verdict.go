@@ -12,8 +12,8 @@ import (
 type State int
 
 const (
-	// Unrelated is the zero value: the subject is not the rule's business.
-	Unrelated State = iota
+	// unrelated is the zero value: the subject is not the rule's business.
+	unrelated State = iota
 	// Live means that the subject's source exists.
 	Live
 	// Stale means that the subject's source is gone.

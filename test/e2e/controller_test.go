@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"slices"
@@ -184,6 +185,28 @@ func TestServedVersionChangesUnderARunningController(t *testing.T) {
   versions: [{name: `+other+`, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`))
 	w.garbage(Policy("old"))
 	w.awaitClean()
+}
+
+func TestMissingClusterIDMakesTheControllerAskForVersionsAgain(t *testing.T) {
+	w := newWorld(t)
+	w.live(Policy("old"), TokenSecret(w.withToken(leader, eastToken)), ClusterSet(MemberNamespace, "east", w.proxies[leader].Config.Host, "leader-token"))
+	// Until the upgrade, the version in use has no spec.clusterID.
+	var upgraded, rediscovered atomic.Bool
+	w.intercept(func(call *Call) {
+		switch {
+		case call.Verb == "discover" && strings.HasSuffix(call.Name, "/v1alpha2") && upgraded.Load():
+			rediscovered.Store(true)
+		case call.Is("list", "clustersets"):
+			reply := call.Absorb()
+			call.Answer(reply.Code, "application/json", bytes.ReplaceAll(reply.Body.Bytes(), []byte(`"clusterID":"east",`), nil))
+		}
+	})
+	w.controller(member).awaitLog("has no spec.clusterID")
+	w.forgetRequests()
+	upgraded.Store(true)
+	w.await("a new list of ClusterSets", func() bool {
+		return rediscovered.Load() && slices.Contains(w.requests(anyCall), "list clustersets")
+	})
 }
 
 func TestLargeClusterTakesNoRequestPerLiveObject(t *testing.T) {

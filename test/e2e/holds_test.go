@@ -38,6 +38,8 @@ func TestClusterSetInAnotherNamespaceIsRefusedEvenWithForce(t *testing.T) {
 	w := newMember(t)
 	w.live(localsOf("a", "web")...)
 	assert.Contains(t, w.once(1, member, "-n=a", "--force").Errors[0].Message, "pass -n kube-system")
+	w.live(ClusterInfoExport("east"), Gateway("node"))
+	assert.Contains(t, w.once(1, member, "-n=a", "--leader-kubeconfig="+w.kubeconfigs[leader], "--cluster-id=east").Errors[0].Message, "pass -n kube-system")
 }
 
 func TestEmptyLeaderHold(t *testing.T) {

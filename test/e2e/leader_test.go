@@ -86,6 +86,20 @@ func TestExportsWithNoAnnounceGoAfterDaysByTheServersClock(t *testing.T) {
 	w.checkClean()
 }
 
+func TestExportWrittenWhileParkingIsParkedToo(t *testing.T) {
+	w := newWorld(t)
+	w.live(Announce("west", 0), ClusterInfoExport("west"))
+	w.garbage(Announce("east", time.Hour), ClusterInfoExport("east"))
+	nextSecond()
+	w.before("create", "configmaps", func() {
+		w.garbage(Export("east", "Service", "a", "new"))
+		time.Sleep(watchLag)
+	})
+	w.once(0, leader, fiveMinutes)
+	w.checkClean()
+	assert.Equal(t, []string{"east-a-new-service", "east-clusterinfo"}, w.parked())
+}
+
 func TestStatusWriteIsNoSignOfLife(t *testing.T) {
 	w := newWorld(t)
 	export := ClusterInfoExport("east")

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -220,6 +221,23 @@ func TestOneFailedDeleteStopsNoOther(t *testing.T) {
 	assert.Equal(t, swept.with("failed"), Names(left))
 }
 
+func TestFailureOutlastsASecondLookAtSomethingElse(t *testing.T) {
+	w := newMember(t)
+	refused, changing := Policy("old"), ClusterInfoImport("north")
+	w.live(refused)
+	w.garbage(changing)
+	var once sync.Once
+	w.intercept(func(call *Call) {
+		if call.Is("delete", "clusternetworkpolicies") {
+			call.Fail(http.StatusForbidden)
+		} else if call.Verb == "delete" {
+			once.Do(func() { w.ok(member.Merge(ctx, changing, `{"metadata":{"labels":{"team":"x"}}}`)) })
+		}
+	})
+	assert.Equal(t, "failed RequestFailed", w.once(1, member).verdict(refused))
+	w.checkClean()
+}
+
 func TestSkippedRulesDeleteNothing(t *testing.T) {
 	w := newMember(t)
 	w.live(Policy("old"))
@@ -241,6 +259,7 @@ func TestLeaderGivenByFlagsNeedsNoClusterSet(t *testing.T) {
 	w.garbage(exportsOf("east", "a", "gone")...)
 	w.once(0, member, flag, "--cluster-id=east")
 	w.checkClean()
+	assert.Contains(t, w.once(1, member, flag, "--cluster-id=east", "-n=typo").Errors[0].Message, "no such namespace")
 }
 
 func TestOneClusterIsLeaderAndMember(t *testing.T) {

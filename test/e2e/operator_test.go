@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -113,6 +114,8 @@ func TestEvictRefusals(t *testing.T) {
 	assert.Contains(t, w.run(1, leader, "evict", "east", "eats", "--yes").stderr.String(), `no member "eats"; the members are: east, west`)
 	assert.Contains(t, w.run(1, leader, "evict", "--all", "--yes").stderr.String(), "pass --force")
 	assert.Contains(t, w.run(1, leader, "evict", "east", "--yes", "--force", "--keep-members=east").stderr.String(), "--keep-members")
+	w.live(ClusterInfoExport("unannounced"))
+	assert.Contains(t, w.run(1, leader, "evict", "unannounced", "--yes").stderr.String(), "pass --force")
 	w.run(0, leader, "evict", "east", "--dry-run")
 	assert.Empty(t, w.requests(changes))
 	w.checkUntouched()
@@ -138,6 +141,12 @@ func TestEvictAllWhereAntreaIsUninstalled(t *testing.T) {
 	assert.Equal(t, Names([]Object{PolicyExport("", "lockdown"), foreign}), Names(w.all(leader, Exports)))
 	assert.Equal(t, []string{"example.com/hold"}, w.current(foreign).GetFinalizers())
 	assert.Empty(t, w.all(leader, Announces))
+
+	shared := Finalized(PolicyExport("", "shared"), ExportFinalizer, "example.com/hold")
+	w.garbage(shared)
+	w.ok(leader.Delete(ctx, shared.DeepCopy()))
+	w.run(0, leader, "evict", "--all", "--yes", "--release-finalizers")
+	assert.Equal(t, []string{"example.com/hold"}, w.current(shared).GetFinalizers())
 }
 
 // checkRestored checks that the objects are there again, as they were.
@@ -181,6 +190,26 @@ func TestKubectlRestoresAnEvictionsBackup(t *testing.T) {
 	announces, err := os.ReadDir(filepath.Join(dir, "announces"))
 	require.NoError(t, err)
 	assert.Len(t, announces, 1)
+}
+
+func TestDeleteWhoseReplyIsLostKeepsItsBackup(t *testing.T) {
+	w := newMember(t)
+	policy := Policy("old")
+	w.live(importedWeb()...)
+	w.garbage(policy)
+	w.intercept(func(call *Call) {
+		if call.Verb == "delete" {
+			call.Absorb()
+			w.proxies[leader].DropWatches()
+			time.Sleep(watchLag)
+			call.Fail(http.StatusBadGateway)
+		}
+	})
+	dir := t.TempDir()
+	assert.Equal(t, "failed RequestFailed", w.once(1, member, "--backup-dir="+dir).verdict(policy))
+	w.checkClean()
+	w.kubectl(member, "create", "-f", dir)
+	w.checkRestored([]Object{policy})
 }
 
 func TestNoBackupNoDelete(t *testing.T) {

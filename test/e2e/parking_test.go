@@ -164,6 +164,20 @@ func TestSecondEvictionMergesWithWhatIsParked(t *testing.T) {
 	w.checkBack(first, second)
 }
 
+func TestOldAnnounceBringsNothingBack(t *testing.T) {
+	w := newWorld(t)
+	export := ClusterInfoExport("east")
+	w.live(Announce("east", time.Hour))
+	w.garbage(export)
+	w.refuse("delete", "memberclusterannounces", http.StatusForbidden)
+	w.once(1, leader, fiveMinutes)
+	w.remove(export)
+
+	assert.Equal(t, "waiting Blocked", w.once(0, leader).verdict(export), "to this run, an hour is no silence")
+	assert.Empty(t, w.eastsExports())
+	assert.Len(t, w.parked(), 1)
+}
+
 func TestEvictionWaitsIfParkingFails(t *testing.T) {
 	w, _ := silentEast(t)
 	w.refuse("create", "configmaps", http.StatusForbidden)

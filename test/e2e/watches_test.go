@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -150,6 +151,31 @@ func TestFaultSourceGoesWhileTheWatchIsDown(t *testing.T) {
 
 	w.expect(false, policy)
 	w.intercept(nil)
+	w.awaitClean()
+}
+
+func TestFaultWatchExpiresLate(t *testing.T) {
+	w := newMember(t)
+	w.live(importedWeb()...)
+	var relisted atomic.Bool
+	var lists atomic.Int32
+	w.intercept(func(call *Call) {
+		if call.Is("list", "clusternetworkpolicies") {
+			relisted.Store(lists.Add(1) > 1)
+		}
+		if call.Is("watch", "clusternetworkpolicies") && !relisted.Load() {
+			call.Rewrite = func(reply *http.Response) {
+				late, send := io.Pipe()
+				time.AfterFunc(1500*time.Millisecond, func() {
+					_, err := io.WriteString(send, `{"type":"ERROR","object":{"kind":"Status","code":410,"reason":"Expired"}}`)
+					send.CloseWithError(err)
+				})
+				reply.Body = late
+			}
+		}
+	})
+	w.controller(member).awaitGoodSweep()
+	w.garbage(Policy("old"))
 	w.awaitClean()
 }
 
