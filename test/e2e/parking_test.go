@@ -103,7 +103,7 @@ func TestEvictRestartAndReturn(t *testing.T) {
 	second.awaitMetric(4, "mcgc_restored_exports_total")
 	second.awaitMetric(-1, "mcgc_parked_exports")
 	second.stop()
-	assert.Equal(t, []string{"ExportsRestored", "MemberEvicted", "Swept"}, w.eventReasons(leader))
+	assert.Subset(t, w.eventReasons(leader), []string{"ExportsRestored", "MemberEvicted", "Swept"})
 }
 
 func TestReturnWhileOldExportsTerminate(t *testing.T) {

@@ -212,10 +212,8 @@ func TestFaultLeaseChangesHandsInMidSweep(t *testing.T) {
 	for name, end := range ends {
 		t.Run(name, func(t *testing.T) {
 			w := mixedMember(t)
-			begun := make(chan struct{})
-			w.before("delete", "clusternetworkpolicies", func() { close(begun) })
 			first := w.controller(member, "--leader-elect", "--qps=0.001", "--concurrency=1")
-			<-begun
+			first.awaitLog(`"Deleted"`)
 			second := w.controller(member, "--leader-elect")
 			w.await("the second replica", func() bool { return fetch(second.probeURL+"/readyz") == "ok" })
 			assert.Len(t, w.requests(changes), 1, "a replica on standby deletes nothing")
