@@ -17,7 +17,7 @@ func audit(ctx context.Context, plan Plan, d *decision, sweep *report.Report) {
 	if len(deleted) == 0 {
 		return
 	}
-	// A unit's dependents are not what brings it back, so they are not listed again.
+	// A unit's dependents can take seconds to list, so what their watch heard must do.
 	sources, after := sourcesOf(plan, deleted), mirror.View{}
 	if first := deleted[0].look; first.rule.Subjects != nil && !slices.ContainsFunc(deleted, func(c *candidate) bool { return c.look != first }) {
 		sources = slices.DeleteFunc(sources, func(source *kube.Collection) bool { return source == first.rule.Dependents })

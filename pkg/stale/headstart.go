@@ -36,8 +36,11 @@ func (e *Engine) planHeadStart(ctx context.Context, view mirror.View, d *decisio
 		e.early = nil
 	}
 	for _, l := range d.looks {
+		if e.early != nil || l.rule.Subjects == nil {
+			continue
+		}
 		due := e.nextDue(l)
-		if e.early != nil || l.rule.Subjects == nil || due.IsZero() {
+		if due.IsZero() {
 			continue
 		}
 		switch lead := time.Duration(len(view.Objects(l.rule.Dependents))) * listTime; {
