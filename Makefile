@@ -3,16 +3,19 @@ export VERSION
 
 LDFLAGS = -X github.com/multicluster-gc/mcgc/internal/cli.release=$(VERSION)
 
-.PHONY: build test test-e2e test-install faults bench image dist lint demo demo-up clean
+.PHONY: build test test-e2e test-antrea test-install faults bench image dist lint demo demo-up clean
 
 build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
 
 test: ## Run every test, on real API servers, with the race detector
-	go test -race -count=1 -timeout 30m ./...
+	go test -race -count=1 -timeout 30m -parallel 4 ./...
 
 test-e2e: ## Run only the tests on real API servers
 	go test -count=1 -timeout 30m ./test/e2e
+
+test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
+	go test -count=1 -timeout 30m -parallel 8 ./test/antrea -real
 
 test-install: ## Install from an archive and from a clone, and use the result
 	go test -tags install -count=1 -timeout 30m ./test/install

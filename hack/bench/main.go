@@ -71,7 +71,7 @@ func (p part) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
-	if b.leader, b.member, err = sandbox.StartPair(b.dir, sandbox.CRDs()); err != nil {
+	if b.leader, b.member, err = sandbox.Current().StartPair(b.dir); err != nil {
 		return err
 	}
 	defer b.leader.Stop()

@@ -36,7 +36,7 @@ func run(binary string, stay bool) error {
 	defer os.RemoveAll(dir)
 
 	say("Starting a leader and a member control plane, and loading examples/")
-	leader, member, err := sandbox.StartPair(dir, sandbox.Path("examples", "crds.yaml"))
+	leader, member, err := sandbox.Plane{CRDs: sandbox.Path("examples", "crds.yaml"), PackagedEtcd: true}.StartPair(dir)
 	if err != nil {
 		return err
 	}

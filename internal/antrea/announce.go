@@ -57,6 +57,16 @@ func Announces(leader *kube.Cluster, namespace string) mirror.Of[*Announce] {
 	}, trimAnnounce)
 }
 
+// AnnounceName is the name that a member gives its announce.
+func AnnounceName(clusterID string) string { return "member-announce-from-" + clusterID }
+
+// OneAnnounce is the announce of that name. Its heartbeats are not worth a sweep.
+func OneAnnounce(leader *kube.Cluster, namespace, name string) mirror.Of[*Announce] {
+	announces := Announces(leader, namespace)
+	announces.Only, announces.KeysOnly, announces.Urgent = name, true, false
+	return announces
+}
+
 func trimAnnounce(full *announceJSON) *Announce {
 	announce := &Announce{
 		Meta:      kube.MetaOf(&full.Metadata),

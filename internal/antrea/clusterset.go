@@ -1,6 +1,9 @@
 package antrea
 
 import (
+	"cmp"
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -14,6 +17,7 @@ const IDClaim = "id.k8s.io"
 type ClusterSet struct {
 	kube.Meta
 	Membership
+	Created time.Time
 }
 
 // Membership is what a ClusterSet says about the way to the leader.
@@ -45,7 +49,7 @@ func ClusterSets(cluster *kube.Cluster, namespace string) mirror.Of[*ClusterSet]
 	resource.Versions = []string{"v1alpha2", "v1alpha1"} // only the first has spec.clusterID
 	return mirror.Define(kube.Collection{Resource: resource, Cluster: cluster, Namespace: namespace, EmptyIfUnserved: true},
 		func(full *clusterSetJSON) *ClusterSet {
-			set := &ClusterSet{Meta: kube.MetaOf(&full.Metadata)}
+			set := &ClusterSet{Meta: kube.MetaOf(&full.Metadata), Created: full.Metadata.CreationTimestamp.Time}
 			set.ClusterID, set.LeaderNamespace = full.Spec.ClusterID, full.Spec.Namespace
 			if leaders := full.Spec.Leaders; len(leaders) > 0 {
 				set.Server, set.Secret = leaders[0].Server, leaders[0].Secret
@@ -57,12 +61,15 @@ func ClusterSets(cluster *kube.Cluster, namespace string) mirror.Of[*ClusterSet]
 // Claim is a ClusterClaim.
 type Claim struct {
 	kube.Meta
-	Value string
+	// Subject is what is claimed, such as IDClaim.
+	Subject, Value string
 }
 
 type claimJSON struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
-	Value    string            `json:"value"`
+	// Name is from the older form, in which metadata.name is free.
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 // Claims is the ClusterClaims in a member's namespace.
@@ -70,5 +77,7 @@ func Claims(member *kube.Cluster, namespace string) mirror.Of[*Claim] {
 	resource := multicluster("ClusterClaim", "clusterclaims")
 	resource.Versions = []string{"v1alpha2", "v1alpha1"}
 	return mirror.Define(kube.Collection{Resource: resource, Cluster: member, Namespace: namespace, EmptyIfUnserved: true},
-		func(full *claimJSON) *Claim { return &Claim{Meta: kube.MetaOf(&full.Metadata), Value: full.Value} })
+		func(full *claimJSON) *Claim {
+			return &Claim{Meta: kube.MetaOf(&full.Metadata), Subject: cmp.Or(full.Name, full.Metadata.Name), Value: full.Value}
+		})
 }

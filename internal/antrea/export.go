@@ -1,6 +1,7 @@
 package antrea
 
 import (
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,9 +23,9 @@ type Export struct {
 	ClusterID string
 	Kind      Kind
 	// Offers is the key of the import that this export backs.
-	Offers   mirror.Key
-	Written  time.Time
-	Restored bool
+	Offers           mirror.Key
+	Created, Written time.Time
+	Restored         bool
 }
 
 // ExportSpec is the part of an export's spec that says what it is.
@@ -45,7 +46,11 @@ type exportJSON struct {
 
 // Exports is the exports in the leader's namespace.
 func Exports(leader *kube.Cluster, namespace string) mirror.Of[*Export] {
-	return mirror.Define(kube.Collection{Resource: multicluster("ResourceExport", "resourceexports"), Cluster: leader, Namespace: namespace}, trimExport)
+	return mirror.Define(exportsIn(leader, namespace), trimExport)
+}
+
+func exportsIn(leader *kube.Cluster, namespace string) kube.Collection {
+	return kube.Collection{Resource: multicluster("ResourceExport", "resourceexports"), Cluster: leader, Namespace: namespace}
 }
 
 func trimExport(full *exportJSON) *Export {
@@ -59,6 +64,7 @@ func trimExport(full *exportJSON) *Export {
 		ClusterID: kube.Shared(spec.ClusterID),
 		Kind:      kube.Shared(spec.Kind),
 		Offers:    identify(imported, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.NormalizedLabel),
+		Created:   full.Metadata.CreationTimestamp.Time,
 		Written:   lastWrite(&full.Metadata),
 		Restored:  metav1.HasAnnotation(full.Metadata, RestoredMark),
 	}
@@ -73,8 +79,31 @@ func Shield(clusterID string) mirror.Key { return ownKey("shield", clusterID) }
 
 // Keys returns what the export provides.
 func (e *Export) Keys() []mirror.Key {
-	if e.Shields() {
-		return []mirror.Key{e.Offers, Shield(e.ClusterID)}
+	keys := append(make([]mirror.Key, 0, 2), e.Offers)
+	if e.Kind.FromMember() {
+		keys = append(keys, FromAnyMember)
 	}
-	return []mirror.Key{e.Offers}
+	if e.Shields() {
+		keys = append(keys, Shield(e.ClusterID))
+	}
+	return keys
+}
+
+// Witness is an export as members see it: a sign that an import is, or soon will be, there.
+type Witness struct{ Export }
+
+// Witnesses is the exports in the leader's namespace.
+func Witnesses(leader *kube.Cluster, namespace string) mirror.Of[*Witness] {
+	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Witness { return &Witness{*trimExport(full)} })
+}
+
+// Keys returns what the export's import justifies on a member.
+func (w *Witness) Keys() []mirror.Key {
+	switch {
+	case w.Terminating():
+		return nil
+	case w.Kind == KindLabelIdentity: // the leader names the import after the last part of the export's name
+		return []mirror.Key{KeyOf(w.Kind, "", w.Name[strings.LastIndex(w.Name, "-")+1:])}
+	}
+	return []mirror.Key{w.Offers}
 }

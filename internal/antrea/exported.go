@@ -16,7 +16,8 @@ import (
 // ServiceExport is a member's wish to export a Service.
 type ServiceExport struct {
 	kube.Meta
-	// Invalid is set if Antrea has refused the wish, for the reason in Reason.
+	// Invalid is set if Antrea once refused the wish, for the reason in Reason.
+	// Nothing corrects a status that is outdated, so it proves nothing.
 	Invalid bool
 	Reason  string
 }
@@ -54,25 +55,29 @@ func PodsWith(namespace string, podLabels labels.Set) mirror.Key {
 // Keys returns what the Pod provides.
 func (p *Pod) Keys() []mirror.Key { return []mirror.Key{{Namespace: p.Namespace, Name: p.Labels}} }
 
-// labelledJSON skips what makes a Pod's metadata large: annotations and managedFields.
-type labelledJSON struct {
-	Metadata struct {
-		Namespace       string     `json:"namespace"`
-		Name            string     `json:"name"`
-		ResourceVersion string     `json:"resourceVersion"`
-		Labels          labels.Set `json:"labels"`
-	} `json:"metadata"`
+// namedJSON skips what makes metadata large: annotations and managedFields.
+type namedJSON struct {
+	Namespace       string `json:"namespace"`
+	Name            string `json:"name"`
+	ResourceVersion string `json:"resourceVersion"`
 }
 
-func (l *labelledJSON) meta() kube.Meta {
-	return kube.Meta{Namespace: kube.Shared(l.Metadata.Namespace), Name: l.Metadata.Name, ResourceVersion: l.Metadata.ResourceVersion}
+func (n *namedJSON) meta() kube.Meta {
+	return kube.Meta{Namespace: kube.Shared(n.Namespace), Name: n.Name, ResourceVersion: n.ResourceVersion}
+}
+
+type labelledJSON struct {
+	Metadata struct {
+		namedJSON
+		Labels labels.Set `json:"labels"`
+	} `json:"metadata"`
 }
 
 // Pods is all Pods.
 func Pods(member *kube.Cluster) mirror.Of[*Pod] {
 	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Pod", "pods")), Cluster: member, KeysOnly: true},
 		func(full *labelledJSON) *Pod {
-			return &Pod{Meta: full.meta(), Labels: kube.Shared(full.Metadata.Labels.String())}
+			return &Pod{Meta: full.Metadata.meta(), Labels: kube.Shared(full.Metadata.Labels.String())}
 		})
 }
 
@@ -98,6 +103,6 @@ func (n *Namespace) Keys() []mirror.Key {
 func Namespaces(member *kube.Cluster) mirror.Of[*Namespace] {
 	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Namespace", "namespaces")), Cluster: member},
 		func(full *labelledJSON) *Namespace {
-			return &Namespace{Meta: full.meta(), Labels: full.Metadata.Labels}
+			return &Namespace{Meta: full.Metadata.meta(), Labels: full.Metadata.Labels}
 		})
 }

@@ -3,6 +3,7 @@ package antrea
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,7 +16,8 @@ type Import struct {
 	kube.Meta
 	Kind Kind
 	// Needs is the key that an export must offer to back this import.
-	Needs mirror.Key
+	Needs   mirror.Key
+	Created time.Time
 }
 
 type importJSON struct {
@@ -37,9 +39,10 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 	}, func(full *importJSON) *Import {
 		spec := &full.Spec
 		return &Import{
-			Meta:  kube.MetaOf(&full.Metadata),
-			Kind:  kube.Shared(spec.Kind),
-			Needs: identify(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
+			Meta:    kube.MetaOf(&full.Metadata),
+			Kind:    kube.Shared(spec.Kind),
+			Created: full.Metadata.CreationTimestamp.Time,
+			Needs:   identify(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
 		}
 	})
 }
@@ -53,7 +56,7 @@ func KeyOf(kind Kind, namespace, name string) mirror.Key {
 // decodes to a string that is not UTF-8.
 func ownKey(what, name string) mirror.Key { return mirror.Key{Kind: "\xff" + what, Name: name} }
 
-// FromAnyMember is the key that every import of a member kind provides.
+// FromAnyMember is the key that every export or import of a member kind provides.
 var FromAnyMember = ownKey("from a member", "")
 
 // Keys returns what the import justifies on a member.

@@ -3,6 +3,7 @@ package antrea
 import (
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	mcs "sigs.k8s.io/mcs-api/pkg/apis/v1alpha1"
@@ -24,7 +25,8 @@ const (
 type Local struct {
 	kube.Meta
 	// Marked is set if the object itself shows that Antrea made it.
-	Marked bool
+	Marked  bool
+	Created time.Time
 }
 
 // Services is the Services that are annotated as imported.
@@ -72,7 +74,7 @@ func Gateways(member *kube.Cluster, namespace string) mirror.Of[*Local] {
 func locals(member *kube.Cluster, namespace string, resource kube.Resource, marked func(*metav1.ObjectMeta) bool) mirror.Of[*Local] {
 	return mirror.Define(kube.Collection{Resource: metadataOnly(resource), Cluster: member, Namespace: namespace},
 		func(full *metav1.PartialObjectMetadata) *Local {
-			return &Local{Meta: kube.MetaOf(&full.ObjectMeta), Marked: marked(&full.ObjectMeta)}
+			return &Local{Meta: kube.MetaOf(&full.ObjectMeta), Marked: marked(&full.ObjectMeta), Created: full.CreationTimestamp.Time}
 		})
 }
 

@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/report"
 )
@@ -70,7 +68,7 @@ func writeOnce(path string, object []byte) (created bool, err error) {
 	if _, err := os.Lstat(path); err == nil {
 		return false, nil
 	}
-	text, err := yaml.JSONToYAML(report.EscapeJSON(object))
+	text, err := report.YAML(object)
 	if err != nil {
 		return false, err
 	}

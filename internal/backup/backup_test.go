@@ -11,7 +11,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/backup"
 	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 var web = fake.Service("shop", "web")

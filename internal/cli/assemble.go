@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // the auth providers that kubectl has, such as oidc
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
@@ -65,7 +66,8 @@ func (s *settings) leaderRole(cluster home) *leader.Role {
 
 func (s *settings) memberRole(cluster home) (*member.Role, error) {
 	options := member.Options{
-		Namespace: s.namespace, AllServiceImports: s.serviceImports == "all", LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
+		Settle: s.settle, KubectlFlags: s.given("kubeconfig", "context"),
+		Namespace: s.namedNamespace, AllServiceImports: s.serviceImports == "all", LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
 	}
 	if s.leaderKubeconfig != "" || s.leaderContext != "" {
 		var err error

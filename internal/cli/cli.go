@@ -44,6 +44,9 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
+	// A reader that has seen enough, such as head, must not kill a sweep half-way.
+	// Ignoring the signal would pass that on to credential plugins.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	command, err := newRoot(programName(os.Args[0])).ExecuteContextC(ctx)
 	var code exitCode

@@ -65,6 +65,9 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 	rehearsal := s.engine(order)
 	rehearsal.DryRun = true
 	preview := s.sweep(ctx, rehearsal, cluster)
+	if preview.DryRun = s.dryRun; !s.dryRun && len(preview.Errors) > 0 {
+		preview.Note("nothing was changed")
+	}
 	doomed := preview.Summary[report.WouldDelete]
 	question := "Delete " + report.Count(doomed, "object") + " for good?"
 	if order.ReleaseFinalizers {

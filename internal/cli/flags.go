@@ -2,7 +2,6 @@ package cli
 
 import (
 	"flag"
-	"regexp"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
@@ -24,12 +24,14 @@ type settings struct {
 	flags   *pflag.FlagSet
 
 	role, kubeconfig, context, namespace, stateNamespace string
-	keepMembers                                          []string
+	// namedNamespace is empty if namespace is the role's default.
+	namedNamespace string
+	keepMembers    []string
 
 	leaderKubeconfig, leaderContext, leaderNamespace, clusterID string
 	serviceImports                                              string
 	skipRules                                                   []string
-	staleAfter                                                  time.Duration
+	staleAfter, settle                                          time.Duration
 	maxDeletePercent                                            int
 
 	dryRun      bool
@@ -88,6 +90,7 @@ func judgingFlags(s *settings, f *pflag.FlagSet) {
 	f.StringVar(&s.leaderNamespace, "leader-namespace", "", "member: Antrea's namespace on the leader (default: from the ClusterSet)")
 	f.StringVar(&s.clusterID, "cluster-id", "", "member: this cluster's ID (default: from the ClusterSet)")
 	f.StringVar(&s.serviceImports, "service-imports", "antrea", "member: which ServiceImports to judge: antrea or all")
+	f.DurationVar(&s.settle, "settle", 15*time.Minute, "member: how long a leader that was rebuilt or restored gets to fill again; 0 is no time")
 	f.StringSliceVar(&s.skipRules, "skip-rules", nil, "rules not to run")
 	f.IntVar(&s.maxDeletePercent, "max-delete-percent", 50, "hold if more than this share is stale at once; 100 never holds")
 }
@@ -119,11 +122,16 @@ func sweepFlags(s *settings, f *pflag.FlagSet) {
 // forceCommand words the command that goes past holds. It repeats the flags
 // that decide which clusters are meant and what is stale.
 func (s *settings) forceCommand(holds string) string {
-	words := []string{s.program, "--role=" + s.role, "--once", "--force=" + holds}
-	for _, name := range []string{
+	return s.program + " " + report.Command(append([]string{"--role=" + s.role, "--once", "--force=" + holds}, s.given(
 		"kubeconfig", "context", "namespace", "state-namespace", "keep-members", "stale-after", "leader-kubeconfig", "leader-context",
-		"leader-namespace", "cluster-id", "service-imports", "skip-rules", "max-delete-percent", "park-for", "backup-dir", "qps",
-	} {
+		"leader-namespace", "cluster-id", "service-imports", "settle", "skip-rules", "max-delete-percent", "park-for", "backup-dir", "qps",
+	)...)...)
+}
+
+// given repeats those of the flags that are on the command line.
+func (s *settings) given(names ...string) []string {
+	var words []string
+	for _, name := range names {
 		given := s.flags.Lookup(name)
 		if given == nil || !given.Changed {
 			continue
@@ -132,16 +140,7 @@ func (s *settings) forceCommand(holds string) string {
 		if list, isList := given.Value.(pflag.SliceValue); isList {
 			value = strings.Join(list.GetSlice(), ",")
 		}
-		words = append(words, "--"+name+"="+shellWord(value))
+		words = append(words, "--"+name+"="+value)
 	}
-	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]*$`)
-
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return words
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -80,7 +81,7 @@ func (stopped) Unwrap() error   { return context.Canceled }
 
 // conclude prints a report, and returns the exit code that goes with it.
 func (s *settings) conclude(sweep *report.Report, layout render.Layout) error {
-	if err := render.Write(os.Stdout, s.output, sweep, layout); err != nil {
+	if err := render.Write(os.Stdout, s.output, sweep, layout); err != nil && !errors.Is(err, syscall.EPIPE) {
 		return failed(fmt.Errorf("cannot write the report: %w", err))
 	}
 	for _, failure := range sweep.Errors {

@@ -31,12 +31,12 @@ type roleFacts struct {
 func (s *settings) facts() roleFacts {
 	if s.role == leader.Name {
 		return roleFacts{
-			namespace: antrea.LeaderNamespace, rules: leader.RuleNames(), holds: []string{stale.MassDeletion, leader.FleetSilent},
-			otherFlags: []string{"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id", "service-imports"},
+			namespace: antrea.LeaderNamespace, rules: leader.RuleNames(), holds: []string{stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader},
+			otherFlags: []string{"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id", "service-imports", "settle"},
 		}
 	}
 	return roleFacts{
-		namespace: antrea.MemberNamespace, rules: member.RuleNames(), holds: []string{stale.MassDeletion, member.NoClusterSet, member.EmptyLeader},
+		namespace: antrea.MemberNamespace, rules: member.RuleNames(), holds: []string{stale.MassDeletion, member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt},
 		otherFlags: []string{"keep-members", "stale-after", "park-for"},
 	}
 }
@@ -55,7 +55,7 @@ func (s *settings) validate() error {
 			return fmt.Errorf("--%s means nothing to --role=%s; leave it out, or check the role", name, s.role)
 		}
 	}
-	s.namespace = cmp.Or(s.namespace, facts.namespace)
+	s.namedNamespace, s.namespace = s.namespace, cmp.Or(s.namespace, facts.namespace)
 	for _, list := range [][]string{s.keepMembers, s.skipRules, s.force} {
 		for i := range list {
 			list[i] = strings.TrimSpace(list[i])
@@ -71,6 +71,7 @@ func (s *settings) validate() error {
 		namespaceName("leader-namespace", cmp.Or(s.leaderNamespace, antrea.LeaderNamespace)),
 		require(s.role != leader.Name || s.stateNamespace != s.namespace, "--state-namespace must not be Antrea's namespace, where members can write"),
 		require(s.staleAfter > 0, "--stale-after must be above zero, such as 5m"),
+		require(s.settle >= 0, "--settle must not be negative; 0 turns LeaderRebuilt off"),
 		require(s.maxDeletePercent >= 0 && s.maxDeletePercent <= 100, "--max-delete-percent must be from 0 to 100"),
 		require(s.concurrency >= 1, "--concurrency must be 1 or more"),
 		require(s.qps >= 0 && !math.IsInf(s.qps, 0), "--qps must be a number of deletes per second, or 0 for no limit"),

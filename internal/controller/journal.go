@@ -2,6 +2,8 @@ package controller
 
 import (
 	"errors"
+	"maps"
+	"strings"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -15,6 +17,7 @@ type journal struct {
 	log      logr.Logger
 	said     sets.Set[topic]
 	troubled bool
+	members  map[string]report.Member
 }
 
 // topic is what a line is about, without the words that change as time passes.
@@ -54,6 +57,12 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 			j.log.Info("Holding", "hold", hold.Name, "objects", hold.Objects, "why", report.Text(hold.Message), "command", report.Text(hold.Command))
 		}
 	}
+	for _, warning := range sweep.Warnings {
+		if isNew(topic{kind: "warning", subject: warning.Reason}) {
+			j.log.Info("Warning", "reason", warning.Reason, "why", report.Text(warning.Message), "remedy", report.Text(strings.Join(warning.Remedy, "; ")))
+		}
+	}
+	j.followMembers(sweep)
 	for _, note := range sweep.Notes {
 		if isNew(topic{kind: "note", subject: note}) {
 			j.log.Info("Note", "note", report.Text(note))
@@ -68,4 +77,27 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 		j.log.Info("Sweeps are complete again")
 	}
 	j.said, j.troubled = said, len(sweep.Errors) > 0
+}
+
+// followMembers gives each turn in a member's story one line.
+func (j *journal) followMembers(sweep *report.Report) {
+	members := make(map[string]report.Member, len(sweep.Members))
+	if len(sweep.Errors) > 0 { // what could not be read has not changed
+		maps.Copy(members, j.members)
+	}
+	for _, m := range sweep.Members {
+		was, id := j.members[m.ClusterID], report.Text(m.ClusterID)
+		wasAway := was.Silent || was.State == report.MemberEvicted
+		switch {
+		case m.Silent && !wasAway:
+			j.log.Info("Member is silent", "member", id, "lastHeard", m.LastHeard, "state", m.State)
+		case wasAway && !m.Silent && m.State != report.MemberEvicted:
+			j.log.Info("Member is heard again", "member", id)
+		}
+		if m.Parked > 0 && was.Parked == 0 {
+			j.log.Info("Member is parked", "member", id, "until", m.ParkedUntil)
+		}
+		members[m.ClusterID] = m
+	}
+	j.members = members
 }

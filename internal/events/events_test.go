@@ -12,7 +12,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/events"
 	"github.com/multicluster-gc/mcgc/internal/report"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // newRecorder returns a function that records a sweep, and gives its Events.

@@ -7,8 +7,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,10 +20,6 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// requestTimeout bounds every request but a watch, so that a server which
-// accepts connections and never answers fails within half a minute.
-const requestTimeout = 20 * time.Second
-
 // Cluster is one API server, reached with one set of credentials.
 type Cluster struct {
 	// Name is the part that the cluster plays in reports: "leader" or "member".
@@ -30,6 +28,8 @@ type Cluster struct {
 	Server string
 	// Credentials says where the credentials came from, for error messages.
 	Credentials string
+	// History may be replaced by that of an earlier connection to the same server, before the first request.
+	History *History
 
 	client *rest.RESTClient
 	clock  serverClock
@@ -40,22 +40,22 @@ type Cluster struct {
 
 // Connect prepares a client. It sends no request.
 func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
-	cluster := &Cluster{Name: name, Credentials: credentials, versions: map[string]string{}}
+	cluster := &Cluster{Name: name, Credentials: credentials, History: &History{}, versions: map[string]string{}}
 
 	config = rest.CopyConfig(config)
 	config.UserAgent = "mcgc"
 	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
 	config.QPS = -1                           // --concurrency and --qps pace the deletes; the rest is a few lists
 	config.WarningHandler = rest.NoWarnings{} // or every Endpoints request would log a deprecation
-	config.Wrap(cluster.clock.observe)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return departure{cluster.clock.observe(next)} })
 
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up a client for the %s cluster: %w; check %s", name, err, credentials)
 	}
-	address := client.Get().URL()
+	address := client.Get().AbsPath().URL()
 	cluster.client = client
-	cluster.Server = (&url.URL{Scheme: address.Scheme, Host: address.Host}).String()
+	cluster.Server = (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: strings.TrimSuffix(address.Path, "/")}).String()
 	return cluster, nil
 }
 
@@ -76,7 +76,7 @@ func (c *Cluster) version(ctx context.Context, resource Resource) (string, error
 
 	for _, version := range resource.Versions {
 		var served metav1.APIResourceList
-		err := decodeReply(ctx, c.client.Get().AbsPath("/apis", resource.Group, version), &served)
+		err := decodeReply(ctx, c, c.client.Get().AbsPath("/apis", resource.Group, version), &served)
 		if err != nil && !apierrors.IsNotFound(err) {
 			return "", err
 		}
@@ -97,16 +97,8 @@ func (c *Collection) Rediscover() {
 	delete(c.Cluster.versions, c.String())
 }
 
-func send(ctx context.Context, request *rest.Request) ([]byte, error) {
-	result := request.Timeout(requestTimeout).Do(ctx)
-	if err := result.Error(); err != nil {
-		return nil, err
-	}
-	return result.Raw()
-}
-
-func decodeReply[T any](ctx context.Context, request *rest.Request, into *T) error {
-	body, err := send(ctx, request)
+func decodeReply[T any](ctx context.Context, cluster *Cluster, request *rest.Request, into *T) error {
+	body, err := cluster.send(ctx, request)
 	if err != nil {
 		return err
 	}

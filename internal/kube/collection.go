@@ -33,6 +33,8 @@ type Collection struct {
 	Namespace string
 	// Selector is a label selector. It is never built from a cluster's text.
 	Selector string
+	// Only, if set, narrows the collection to the object of that name.
+	Only string
 	// PageSize replaces the default for resources whose objects are large.
 	PageSize int64
 	// Decode turns an object's JSON into its record.

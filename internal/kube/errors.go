@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
 
@@ -112,6 +113,10 @@ func (c *Collection) cause(verb string, err error) string {
 	switch {
 	case errors.Is(err, ErrNotServed), errors.Is(err, ErrNoNamespace):
 		return err.Error() + "; " + cmp.Or(c.IfMissing, "install Antrea Multi-cluster's CRDs, or check that --context names the right cluster")
+	case errors.Is(err, ErrSlow):
+		return err.Error() + "; check the API server's load, and any webhook for that kind"
+	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+		return "that namespace is Terminating; create it again once it is gone"
 	case IsDenied(err):
 		return err.Error() + "; run mcgc as a person, or as a ServiceAccount outside Antrea's namespace, or change that webhook's policy"
 	case strings.Contains(serverMessage(err), "failed calling webhook"):

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/pager"
@@ -44,22 +45,11 @@ func (c *Collection) listJSON(ctx context.Context, freshness Freshness, metadata
 		if freshness == Recent && options.Continue == "" { // the usual "0" would have the server ignore the page size
 			options.ResourceVersion, options.ResourceVersionMatch = "1", metav1.ResourceVersionMatchNotOlderThan
 		}
-		request, err := c.query(ctx, options)
-		if err != nil {
-			return nil, err
+		page, err := c.page(ctx, options, metadataOnly)
+		if err == nil {
+			revision = page.ResourceVersion
 		}
-		if metadataOnly {
-			acceptMetadata(request, "PartialObjectMetadataList")
-		}
-		page := &page{}
-		if err := decodeReply(ctx, request, page); err != nil {
-			return nil, err
-		}
-		if page.ResourceVersion == "" {
-			return nil, errors.New("the reply is not a Kubernetes list")
-		}
-		revision = page.ResourceVersion
-		return page, nil
+		return page, err
 	})
 	pages.PageSize = cmp.Or(c.PageSize, defaultPageSize)
 	pages.PageBufferSize = 0 // one page is fetched while another is decoded
@@ -78,6 +68,40 @@ func (c *Collection) listJSON(ctx context.Context, freshness Freshness, metadata
 	return revision, nil
 }
 
+func (c *Collection) page(ctx context.Context, options metav1.ListOptions, metadataOnly bool) (*page, error) {
+	request, err := c.query(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if metadataOnly {
+		acceptMetadata(request, "PartialObjectMetadataList")
+	}
+	var floor string
+	if consistent := options.ResourceVersion == "" && options.Continue == ""; consistent {
+		floor = c.Cluster.History.latestOf(c.Resource)
+	}
+	page := &page{}
+	if err := decodeReply(ctx, c.Cluster, request, page); err != nil {
+		return nil, err
+	}
+	if page.ResourceVersion == "" {
+		return nil, errors.New("the reply is not a Kubernetes list")
+	}
+	if options.Continue == "" {
+		c.Cluster.History.note(c.Resource, page.ResourceVersion, floor)
+	}
+	return page, nil
+}
+
+// currentRevision costs a list of one object's metadata.
+func (c *Collection) currentRevision(ctx context.Context) (string, error) {
+	page, err := c.page(ctx, metav1.ListOptions{Limit: 1}, true)
+	if err != nil {
+		return "", err
+	}
+	return page.ResourceVersion, nil
+}
+
 // page is a list whose items stay JSON.
 type page struct {
 	metav1.TypeMeta `json:",inline"`
@@ -89,7 +113,7 @@ type page struct {
 func (p *page) DeepCopyObject() runtime.Object { return new(*p) }
 
 func (c *Collection) checkNamespace(ctx context.Context) error {
-	_, err := send(ctx, c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace))
+	_, err := c.Cluster.send(ctx, c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace))
 	switch {
 	case apierrors.IsNotFound(err):
 		return ErrNoNamespace
@@ -105,6 +129,9 @@ func (c *Collection) query(ctx context.Context, options metav1.ListOptions) (*re
 		return nil, err
 	}
 	options.LabelSelector = c.Selector
+	if c.Only != "" {
+		options.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, c.Only).String()
+	}
 	return request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion), nil
 }
 

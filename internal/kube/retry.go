@@ -53,7 +53,7 @@ func isPassing(err error) bool {
 		code := reply.ErrStatus.Code
 		return code == http.StatusTooManyRequests || code == http.StatusGone || code >= http.StatusInternalServerError && !IsDenied(err)
 	}
-	for _, lasting := range []error{ErrNotServed, ErrNoNamespace, ErrChanged, context.Canceled, context.DeadlineExceeded} {
+	for _, lasting := range []error{ErrNotServed, ErrNoNamespace, ErrChanged, ErrSlow, context.Canceled, context.DeadlineExceeded} {
 		if errors.Is(err, lasting) {
 			return false
 		}

@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"time"
 
@@ -11,50 +12,96 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 )
 
-// Watch is an open stream of changes to a collection.
+// watchTerm is how long the server is asked to keep a stream open. That it ends
+// on time is the only sign that a quiet stream was being passed on.
+const watchTerm = time.Minute
+
+// ErrSilent means that a stream outlasted its term, so it may have missed anything.
+var ErrSilent = errors.New("the watch has fallen silent; check the proxy in front of the API server")
+
+// Watch follows the changes to a collection, by one stream after another.
 type Watch struct {
 	// Revision is the resource version from which a new watch would go on.
 	Revision string
 
 	collection *Collection
 	stream     io.ReadCloser
-	cancel     context.CancelCauseFunc
+	// streaming ends when the stream is overdue.
+	streaming context.Context
+	opened    time.Time
+	close     func()
 }
 
-// Watch returns once the server has accepted a watch from the given revision.
-// The caller must call Follow.
+// Watch returns once the server has accepted a watch from the revision of a
+// list that was just made. The caller must call Follow.
 func (c *Collection) Watch(ctx context.Context, revision string) (*Watch, error) {
-	request, err := c.query(ctx, metav1.ListOptions{Watch: true, ResourceVersion: revision, AllowWatchBookmarks: true})
+	w := &Watch{Revision: revision, collection: c}
+	return w, w.explain(w.open(ctx))
+}
+
+// Resume goes on from where Follow has stopped. The caller must call Follow again.
+func (w *Watch) Resume(ctx context.Context) error {
+	// A server that has gone back accepts a watch from its future, and says nothing.
+	current, err := w.collection.currentRevision(ctx)
+	switch {
+	case err != nil:
+		return w.explain(err)
+	case earlier(current, w.Revision):
+		return w.explain(ErrRolledBack)
+	}
+	return w.explain(w.open(ctx))
+}
+
+func (w *Watch) open(ctx context.Context) error {
+	c := w.collection
+	request, err := c.query(ctx, metav1.ListOptions{
+		Watch: true, ResourceVersion: w.Revision, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchTerm / time.Second)),
+	})
 	if err != nil {
-		return nil, c.explain("watch", c.Namespace, "", err)
+		return err
 	}
 	if c.MetadataOnly {
 		acceptMetadata(request, "PartialObjectMetadata")
 	}
 
-	ctx, cancel := context.WithCancelCause(ctx)
-	unanswered := time.AfterFunc(requestTimeout, func() { cancel(context.DeadlineExceeded) })
-	stream, err := request.Stream(ctx)
-	unanswered.Stop()
-	if err != nil {
+	ctx, patience, cancel := withPatience(ctx, requestTimeout)
+	w.streaming, w.close = ctx, func() {
+		patience.timer.Stop()
 		cancel(nil)
-		return nil, c.explain("watch", c.Namespace, "", err)
 	}
-	return &Watch{Revision: revision, collection: c, stream: stream, cancel: cancel}, nil
+	if w.stream, err = request.Stream(ctx); err != nil {
+		defer w.close()
+		return timeoutOr(ctx, err)
+	}
+	w.opened = time.Now()
+	patience.timer.Reset(watchTerm + requestTimeout)
+	return nil
 }
 
-// Follow applies each change until the stream ends, and returns why it did.
-// An object that no longer passes the collection's filter counts as gone.
-func (w *Watch) Follow(apply func(object Object, gone bool)) error {
-	defer w.cancel(nil)
-	defer w.stream.Close()
-
-	events := json.NewDecoder(w.stream)
+// Follow applies each change until a stream fails or ends before its time, and
+// returns why. An object that no longer passes the collection's filter counts as gone.
+func (w *Watch) Follow(ctx context.Context, apply func(object Object, gone bool)) error {
 	for {
-		if err := w.next(events, apply); err != nil {
-			return w.collection.explain("watch", w.collection.Namespace, "", err)
+		err := w.drain(apply)
+		if termServed := errors.Is(err, io.EOF) && time.Since(w.opened) > watchTerm/2; !termServed {
+			return w.explain(err)
+		}
+		if err := w.Resume(ctx); err != nil {
+			return err
 		}
 	}
+}
+
+func (w *Watch) drain(apply func(Object, bool)) (err error) {
+	defer w.close()
+	defer w.stream.Close()
+	for events := json.NewDecoder(w.stream); err == nil; {
+		err = w.next(events, apply)
+	}
+	if errors.Is(context.Cause(w.streaming), context.DeadlineExceeded) {
+		return ErrSilent
+	}
+	return err
 }
 
 func (w *Watch) next(events *json.Decoder, apply func(Object, bool)) error {
@@ -71,13 +118,22 @@ func (w *Watch) next(events *json.Decoder, apply func(Object, bool)) error {
 		return failure
 	}
 
-	object, err := w.collection.decode(event.Object.Raw)
+	c := w.collection
+	object, err := c.decode(event.Object.Raw)
 	if err != nil {
 		return err
 	}
 	if change != watch.Bookmark {
-		apply(object, change == watch.Deleted || !w.collection.wants(object))
+		apply(object, change == watch.Deleted || !c.wants(object))
 	}
 	w.Revision = object.Metadata().ResourceVersion
+	c.Cluster.History.note(c.Resource, w.Revision, "")
 	return nil
+}
+
+func (w *Watch) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return w.collection.explain("watch", w.collection.Namespace, "", err)
 }

@@ -104,7 +104,7 @@ func (c *Collection) call(ctx context.Context, method, namespace, name string, b
 	if method == http.MethodPatch {
 		request.SetHeader("Content-Type", string(types.MergePatchType))
 	}
-	reply, err := send(ctx, request)
+	reply, err := c.Cluster.send(ctx, request)
 	if err != nil {
 		return nil, c.explain(verb, namespace, name, err)
 	}

@@ -16,8 +16,8 @@ type Metrics struct {
 	deletions, restores *prometheus.CounterVec
 	duration            prometheus.Histogram
 
-	objects, holds, errors, reachable, lastGood       *prometheus.Desc
-	silence, eviction, parked, parkedExports, missing *prometheus.Desc
+	objects, holds, errors, reachable, lastGood, unheard *prometheus.Desc
+	silence, eviction, parked, parkedExports, missing    *prometheus.Desc
 
 	holdNames []string
 
@@ -53,6 +53,7 @@ func New(role string, holdNames []string) *Metrics {
 		eviction:      gauge("mcgc_member_eviction_seconds", "Time until the member is stale, if it stays silent.", "member"),
 		parked:        gauge("mcgc_parked_members", "Members that have exports parked."),
 		parkedExports: gauge("mcgc_parked_exports", "Exports parked for the member.", "member"),
+		unheard:       gauge("mcgc_heartbeat_stopped", "1 while this member reaches the leader, but has not been heard there for a minute."),
 		missing:       gauge("mcgc_missing_exports", "ServiceExports whose exports are not on the leader."),
 	}
 }
@@ -109,6 +110,7 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	gauge(m.reachable, oneIf(sweep.LeaderReachable))
 	gauge(m.lastGood, float64(max(lastGood.Unix(), 0)))
 	gauge(m.missing, float64(len(sweep.MissingExports)))
+	gauge(m.unheard, oneIf(sweep.Warns(report.HeartbeatStopped)))
 
 	parked := 0
 	for _, member := range sweep.Members {

@@ -2,14 +2,6 @@ package mirror
 
 import (
 	"context"
-	"errors"
-	"math"
-	"sync"
-	"sync/atomic"
-	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 )
@@ -36,7 +28,7 @@ func NewCache(ctx context.Context, changed func(urgent bool)) *Cache {
 func (c *Cache) Read(_ context.Context, collections []*kube.Collection) View {
 	for _, collection := range collections {
 		if c.feeds[collection] == nil {
-			c.feeds[collection] = startFeed(c.lifetime, collection, c.changed)
+			c.feeds[collection] = startFeed(c.lifetime, collection, kube.Recent, c.changed)
 		}
 	}
 	view := View{tables: make(map[*kube.Collection]*table, len(collections))}
@@ -47,6 +39,16 @@ func (c *Cache) Read(_ context.Context, collections []*kube.Collection) View {
 		view.tables[collection] = feed.current.Load()
 	}
 	return view
+}
+
+// Refresh lists the collections anew and watches them from there, in case
+// their watches have fallen silent. It returns the view with those lists.
+func (c *Cache) Refresh(ctx context.Context, view View, collections []*kube.Collection) View {
+	for _, collection := range collections {
+		c.feeds[collection].stop()
+		c.feeds[collection] = startFeed(c.lifetime, collection, kube.Current, c.changed)
+	}
+	return view.With(c.Read(ctx, collections))
 }
 
 // Confirm replaces the view's sources by fresh lists, and watches them as
@@ -75,87 +77,5 @@ func (c *Cache) Prune() {
 			delete(c.feeds, collection)
 		}
 		feed.used = false
-	}
-}
-
-// feed keeps one collection's table current.
-type feed struct {
-	collection *kube.Collection
-	changed    func(urgent bool)
-	stop       context.CancelFunc
-	first      sync.WaitGroup
-	current    atomic.Pointer[table]
-	used       bool
-}
-
-// healthyWatch is how long a watch must last for its end to be routine.
-const healthyWatch = time.Second
-
-func startFeed(ctx context.Context, collection *kube.Collection, changed func(urgent bool)) *feed {
-	ctx, stop := context.WithCancel(ctx)
-	f := &feed{collection: collection, changed: changed, stop: stop}
-	f.first.Add(1)
-	go f.run(ctx)
-	return f
-}
-
-func (f *feed) run(ctx context.Context) {
-	initial := wait.Backoff{Duration: 500 * time.Millisecond, Factor: 2, Jitter: 0.2, Steps: math.MaxInt, Cap: 15 * time.Second}
-	backoff := initial
-	// Only the first list may be old, so that the cache never goes back in time.
-	for freshness := kube.Recent; ; freshness = kube.Current {
-		lasted, err := f.listAndWatch(ctx, freshness)
-		if lasted {
-			backoff = initial
-		}
-		// An expired revision is routine: the next list replaces the table.
-		if err != nil && (!lasted || !apierrors.IsResourceExpired(err)) {
-			f.publish(&table{err: err})
-		}
-		if !kube.Sleep(ctx, max(backoff.Step(), kube.RetryAfter(err))) {
-			return
-		}
-	}
-}
-
-// listAndWatch serves one list for as long as watches can keep it current, and
-// reports whether any of them lasted.
-func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (lasted bool, err error) {
-	listed := list(ctx, f.collection, freshness)
-	if listed.err != nil {
-		return false, listed.err
-	}
-	if listed.revision == "" { // not served, so there is nothing to watch
-		f.publish(listed)
-		return false, nil
-	}
-	for revision := listed.revision; ; lasted = true {
-		watch, err := f.collection.Watch(ctx, revision)
-		if err != nil {
-			return lasted, err
-		}
-		f.publish(listed)
-		opened := time.Now()
-		err = watch.Follow(func(object kube.Object, gone bool) {
-			if keysChanged := listed.apply(object, gone); keysChanged || !f.collection.KeysOnly {
-				f.changed(keysChanged && f.collection.Urgent)
-			}
-		})
-		if time.Since(opened) < healthyWatch {
-			return lasted, err
-		}
-		if refusal := (*apierrors.StatusError)(nil); errors.As(err, &refusal) {
-			return true, err
-		}
-		revision = watch.Revision
-	}
-}
-
-func (f *feed) publish(next *table) {
-	switch previous := f.current.Swap(next); {
-	case previous == nil:
-		f.first.Done()
-	case previous != next:
-		f.changed(false)
 	}
 }

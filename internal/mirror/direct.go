@@ -47,7 +47,7 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 			continue
 		}
 		go func() {
-			err := watch.Follow(listed.hear)
+			err := watch.Follow(ctx, listed.hear)
 			if ctx.Err() == nil {
 				listed.fail(fmt.Errorf("a watch that guards the deletes broke: %w", err))
 			}

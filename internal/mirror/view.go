@@ -4,11 +4,14 @@ package mirror
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
 	"slices"
 	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 )
@@ -33,6 +36,17 @@ func (v View) Err(collections ...*kube.Collection) error {
 		}
 	}
 	return nil
+}
+
+// Reached reports whether the collection was read, or was only too slow.
+func (v View) Reached(collection *kube.Collection) bool {
+	err := v.Err(collection)
+	return err == nil || errors.Is(err, kube.ErrSlow)
+}
+
+// Forbidden reports whether RBAC is why the collection cannot be relied on.
+func (v View) Forbidden(collection *kube.Collection) bool {
+	return apierrors.IsForbidden(v.Err(collection))
 }
 
 // Only narrows the view. Reading any other collection from the result panics,

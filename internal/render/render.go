@@ -10,8 +10,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
@@ -50,11 +48,10 @@ func encode(format string, sweep *report.Report, layout Layout) ([]byte, error) 
 	if err := encoder.Encode(sweep); err != nil {
 		return nil, err
 	}
-	text := report.EscapeJSON(document.Bytes())
 	if format == YAML {
-		return yaml.JSONToYAML(text)
+		return report.YAML(document.Bytes())
 	}
-	return text, nil
+	return report.EscapeJSON(document.Bytes()), nil
 }
 
 // Page is text for a terminal. Whatever is put on it is escaped.
@@ -63,6 +60,15 @@ type Page struct {
 }
 
 func (p *Page) line(text string) { p.text.WriteString(report.Text(text) + "\n") }
+
+func (p *Page) commands(title string, commands []string) {
+	if len(commands) > 0 {
+		p.line(title)
+	}
+	for _, command := range commands {
+		p.line("  " + command)
+	}
+}
 
 func (p *Page) gap() {
 	if p.text.Len() > 0 && !bytes.HasSuffix(p.text.Bytes(), []byte("\n\n")) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/multicluster-gc/mcgc/internal/render"
@@ -76,7 +77,15 @@ func TestControlCharactersStayText(t *testing.T) {
 	for name, layout := range map[string]render.Layout{"sweep": render.Sweep, "status": render.Status} {
 		assert.Equal(t, write(t, "table", saying(`a\x1b[2J\n\t\r\u009b\u202eb`), layout), write(t, "table", saying("a\x1b[2J\n\t\r\u009b\u202eb"), layout), name)
 	}
+	const hidden = "a\x1b[2J\r\a \u202e\u200b\u009b\U000e0041 \\u202e \"'\né"
 	for _, format := range []string{"json", "yaml"} {
-		assert.NotRegexp(t, "[\x1b\r\a]", write(t, format, saying("a\x1b[2J\r\ab"), render.Sweep), format)
+		text := write(t, format, saying(hidden), render.Sweep)
+		assert.NotRegexp(t, "[\x1b\r\a\u202e\u200b\u009b\U000e0041]", text, format)
+		assert.Contains(t, text, `\u202e\u200b`, format)
+
+		var read report.Report
+		require.NoError(t, utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(text), 1).Decode(&read))
+		assert.Equal(t, []string{hidden}, read.Notes, "the meaning is unchanged in "+format)
 	}
+	assert.Contains(t, write(t, "yaml", saying("a\u202eb"), render.Sweep), `- "a\u202eb"`)
 }

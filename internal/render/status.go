@@ -35,7 +35,7 @@ func Status(p *Page, sweep *report.Report) {
 	if missing := sweep.MissingExports; len(missing) > 0 {
 		p.gap()
 		p.line(fmt.Sprintf("Missing on the leader (%s): %s", report.Count(len(missing), "ServiceExport"), strings.Join(missing[:min(len(missing), shortList)], ", ")))
-		p.line("To export them again: kubectl -n " + sweep.Clusters[0].Namespace + " rollout restart deployment/antrea-mc-controller")
+		p.commands("To export them again:", sweep.ExportAgain)
 	}
 	p.holdsAndNotes(sweep)
 	if len(sweep.Holds) == 0 && len(sweep.Errors) == 0 {

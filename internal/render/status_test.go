@@ -72,9 +72,10 @@ func TestStatusCutsLongListsShort(t *testing.T) {
 		sweep.MissingExports = append(sweep.MissingExports, fmt.Sprint("a/s", i))
 	}
 
+	sweep.ExportAgain = []string{"kubectl first", "kubectl second"}
 	text := write(t, "table", sweep, render.Status)
 	assert.LessOrEqual(t, strings.Count(text, "\n"), screenLines)
 	assert.Contains(t, text, "... and 190 more; -o json has them all")
 	assert.Contains(t, text, "Missing on the leader (200 ServiceExports): a/s0, ")
-	assert.Contains(t, text, "kubectl -n kube-system rollout restart deployment/antrea-mc-controller")
+	assert.Contains(t, text, "To export them again:\n  kubectl first\n  kubectl second\n")
 }

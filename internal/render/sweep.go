@@ -56,6 +56,10 @@ func (p *Page) holdsAndNotes(sweep *report.Report) {
 	if len(sweep.Holds) > 0 {
 		p.line("To go on: " + sweep.Holds[0].Command)
 	}
+	for _, warning := range sweep.Warnings {
+		p.line(warning.Reason + ": " + warning.Message + ".")
+		p.commands("To mend it:", warning.Remedy)
+	}
 	for _, note := range sweep.Notes {
 		p.line("Note: " + note + ".")
 	}

@@ -43,6 +43,7 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	Holds    []Hold    `json:"holds"`
 	Errors   []Error   `json:"errors"`
+	Warnings []Warning `json:"warnings,omitempty"`
 	Notes    []string  `json:"notes,omitempty"`
 	Summary  Counts    `json:"summary"`
 	// Rules has the counts of each rule that could judge.
@@ -52,6 +53,8 @@ type Report struct {
 	Members         []Member `json:"members,omitempty"`
 	// MissingExports names the ServiceExports that the leader does not know of.
 	MissingExports []string `json:"missingExports,omitempty"`
+	// ExportAgain is the commands that bring the missing exports back.
+	ExportAgain []string `json:"exportAgain,omitempty"`
 
 	plainlyLive map[string]int
 }
@@ -98,6 +101,17 @@ type Error struct {
 	Message string   `json:"message"`
 }
 
+// HeartbeatStopped is the reason of the warning that a member which runs is not heard.
+const HeartbeatStopped = "HeartbeatStopped"
+
+// Warning is trouble that stops no rule, and that mcgc cannot mend.
+type Warning struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+	// Remedy is commands to run, in order.
+	Remedy []string `json:"remedy,omitempty"`
+}
+
 // MemberState is how a member stands with the leader.
 type MemberState string
 
@@ -117,6 +131,8 @@ type Member struct {
 	State         MemberState `json:"state"`
 	LastHeard     time.Time   `json:"lastHeard,omitzero"`
 	SilentSeconds int64       `json:"silentSeconds"`
+	// Silent is set, whatever the state, once the member has missed its heartbeats.
+	Silent bool `json:"silent,omitempty"`
 	// EvictionInSeconds is the time left if the silence goes on, grace aside.
 	EvictionInSeconds *int64    `json:"evictionInSeconds,omitempty"`
 	Exports           int       `json:"exports"`
@@ -185,6 +201,11 @@ func (r *Report) Finish() {
 // Holding reports whether a hold of that name stands.
 func (r *Report) Holding(name string) bool {
 	return slices.ContainsFunc(r.Holds, func(hold Hold) bool { return hold.Name == name })
+}
+
+// Warns reports whether there is a warning with that reason.
+func (r *Report) Warns(reason string) bool {
+	return slices.ContainsFunc(r.Warnings, func(warning Warning) bool { return warning.Reason == reason })
 }
 
 // Troubled reports whether something failed, is stuck or could not be judged.

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/duration"
 )
@@ -25,16 +24,23 @@ func Text(untrusted string) string {
 	return safe.String()
 }
 
-// EscapeJSON spells out the unprintable characters that JSON lets pass but a
-// terminal obeys and a YAML parser refuses. The document's meaning is unchanged.
-func EscapeJSON(document []byte) []byte {
-	return rawControl.ReplaceAllFunc(document, func(character []byte) []byte {
-		r, _ := utf8.DecodeRune(character)
-		return fmt.Appendf(nil, `\u%04x`, r)
-	})
-}
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]*$`)
 
-var rawControl = regexp.MustCompile(`[\x7f-\x9f\x{2028}-\x{202e}\x{2066}-\x{2069}\x{feff}\x{fffe}\x{ffff}]`)
+// Command joins words into a command that a shell splits into those very words.
+// Of a flag, only the value is quoted.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if flag, value, valued := strings.Cut(word, "="); valued && strings.HasPrefix(flag, "--") && plainWord.MatchString(flag) {
+			quoted[i], word = flag+"=", value
+		}
+		if !plainWord.MatchString(word) {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		quoted[i] += word
+	}
+	return strings.Join(quoted, " ")
+}
 
 // Span words a length of time as kubectl words an age.
 func Span(d time.Duration) string { return duration.HumanDuration(max(d, 0)) }

@@ -66,6 +66,16 @@ spec:
             description: Member {{ $labels.member }} has been silent for {{ $value | humanizeDuration }}. Run `mcgc status --role=leader` to see if and when it will be evicted.
             runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcmembersilent
 
+        # mcgc has waited a minute already. This still comes before an eviction at --stale-after=5m.
+        - alert: McgcHeartbeatStopped
+          expr: max by (role) (mcgc_heartbeat_stopped) == 1
+          for: 1m
+          labels: {severity: warning}
+          annotations:
+            summary: This member runs and reaches the leader, but is not heard there.
+            description: The leader will evict it. Run `mcgc status --role=member` for the command that restarts its heartbeat.
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcheartbeatstopped
+
         - alert: McgcMemberParked
           expr: max by (role, member) (mcgc_parked_exports) > 0
           for: 5m

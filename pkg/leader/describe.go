@@ -44,7 +44,7 @@ func (r *Role) standing(view mirror.View, m *member) report.Member {
 	silence := max(view.Now.Sub(m.lastHeard), 0)
 	standing := report.Member{
 		ClusterID: m.Name, State: report.MemberLive, Exports: len(m.exports),
-		LastHeard: m.lastHeard.UTC(), SilentSeconds: int64(silence / time.Second),
+		LastHeard: m.lastHeard.UTC(), SilentSeconds: int64(silence / time.Second), Silent: silence >= r.options.silentAfter(),
 	}
 	deadline := r.deadline(m)
 	switch {
@@ -55,7 +55,7 @@ func (r *Role) standing(view mirror.View, m *member) report.Member {
 		standing.State, deadline = report.MemberLeaving, view.Now
 	case r.fleet.together.Has(m.Name) && silence < fleetPatience:
 		standing.State, deadline = report.MemberHeld, m.lastHeard.Add(max(fleetPatience, r.options.StaleAfter))
-	case silence >= r.options.silentAfter():
+	case standing.Silent:
 		standing.State = report.MemberSilent
 	}
 	standing.EvictionInSeconds = new(int64(max(deadline.Sub(view.Now), 0) / time.Second))

@@ -89,7 +89,11 @@ func (r *Role) evict(m *member, parking bool, reason, message string) stale.Verd
 		// A running Antrea denies this, and removes the finalizer itself.
 		stale.Step{Release: finalized, Finalizers: []string{finalizer}, MayBeDenied: true},
 	)
-	return stale.Verdict{State: stale.Stale, Reason: reason, Message: message, Steps: steps}
+	verdict := stale.Verdict{State: stale.Stale, Reason: reason, Message: message, Steps: steps}
+	if m.announce != nil {
+		verdict.Evidence = m.announce.Heartbeat()
+	}
+	return verdict
 }
 
 // protection says why the member must not be evicted, or is empty.
@@ -113,7 +117,7 @@ func (r *Role) returned(view mirror.View, m *member) bool {
 	unchanged := 0
 	for _, judged := range m.announces {
 		current, exists := r.announces.Named(view, judged.Namespace, judged.Name)
-		if exists && current.UID == judged.UID && !current.Terminating() && !lastSignOfLife(current).After(m.lastHeard) {
+		if exists && current.UID == judged.UID && !current.Terminating() && !current.LastSignOfLife().After(m.lastRecorded) {
 			unchanged++
 		}
 	}
@@ -124,7 +128,7 @@ func (r *Role) returned(view mirror.View, m *member) bool {
 // park saves a member's exports, whole, beside what is parked for it already.
 func (r *Role) park(ctx context.Context, m *member) (remark string, err error) {
 	now := r.cluster.Now().UTC()
-	stay := park.Stay{LastHeard: m.lastHeard.UTC(), ParkedAt: now, Expires: now.Add(r.options.ParkFor).Truncate(time.Second)}
+	stay := park.Stay{LastHeard: m.lastRecorded.UTC(), ParkedAt: now, Expires: now.Add(r.options.ParkFor).Truncate(time.Second)}
 	lot, err := r.parked.Open(ctx, m.Name, now)
 	if err == nil {
 		err = kube.Retry(ctx, func() error {

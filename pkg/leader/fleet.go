@@ -12,7 +12,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// FleetSilent is the leader role's hold: clusters do not die together, so when
+// FleetSilent holds evictions: clusters do not die together, so when
 // most fall silent at once, the fault is likely the leader's.
 const FleetSilent = "FleetSilent"
 
@@ -47,7 +47,7 @@ func silentTogether(members []*member, now time.Time, options Options) sets.Set[
 	return together
 }
 
-func (r *Role) holds(view mirror.View, tallies []stale.Tally) []stale.Hold {
+func (r *Role) fleetSilent(view mirror.View, tallies []stale.Tally) []stale.Hold {
 	var members []*member
 	for _, tally := range tallies {
 		for _, subject := range tally.Subjects {

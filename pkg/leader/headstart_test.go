@@ -11,7 +11,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // confirmations notes the kinds that the last proof had to list.

@@ -1,10 +1,21 @@
 package leader
 
 import (
+	"fmt"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
+
+// EmptyLeader holds the imports while no member exports anything, as in a
+// restore that brings the imports back first.
+const EmptyLeader = "EmptyLeader"
+
+// lastMemberSize is what a last member with one Service leaves behind: two
+// imports for that, and its ClusterInfo. That much may go while the leader is empty.
+const lastMemberSize = 3
 
 // importRule collects the imports that no export backs.
 func (r *Role) importRule() stale.Rule {
@@ -19,4 +30,18 @@ func (r *Role) judgeImport(view mirror.View, imported *antrea.Import) stale.Verd
 		return stale.Verdict{State: stale.Live}
 	}
 	return stale.Gone(imported, "there is no ResourceExport for "+antrea.Describe(imported.Needs))
+}
+
+func (r *Role) emptyLeader(view mirror.View, tallies []stale.Tally) []stale.Hold {
+	for _, tally := range tallies {
+		if tally.Rule.Name == importRule && tally.Stale > lastMemberSize && !r.exports.Has(view, antrea.FromAnyMember) {
+			return []stale.Hold{{
+				Name: EmptyLeader,
+				Message: fmt.Sprintf("namespace %s has no ResourceExport from any member, yet %d imports that lack one; check that the leader is not being restored",
+					r.options.Namespace, tally.Stale),
+				Covers: func(rule string, _ kube.Object, _ stale.Verdict) bool { return rule == importRule },
+			}}
+		}
+	}
+	return nil
 }

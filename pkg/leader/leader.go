@@ -53,7 +53,10 @@ type Role struct {
 	parked    *park.Store
 
 	fleet    fleet
-	putBacks map[string]*putBack
+	hearings map[string]antrea.Hearing
+	// announcesListed is when doubtSilence last had the announces listed.
+	announcesListed time.Time
+	putBacks        map[string]*putBack
 	// roleChecked is set once the namespace is known not to be a member's.
 	roleChecked bool
 }
@@ -86,16 +89,26 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 	return stale.Plan{
 		Clock: r.cluster,
 		Rules: []stale.Rule{r.memberRule(r.judgeSilence), r.importRule()},
-		Holds: r.holds,
+		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
+			return append(r.fleetSilent(view, tallies), r.emptyLeader(view, tallies)...)
+		},
+		Doubts: func(view mirror.View) []*kube.Collection {
+			if view.Err(r.announces.Collection, r.exports.Collection) != nil {
+				return nil
+			}
+			cached, _ := r.roster(view)
+			return r.doubtSilence(cached, view.Now)
+		},
 		Reads: []*kube.Collection{r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection},
 		Begin: func(ctx context.Context, view mirror.View) (wake stale.Wake) {
+			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if err := view.Err(r.announces.Collection); err != nil {
 				sweep.Fail(err.Error())
 				return wake
 			}
-			sweep.LeaderReachable = true
 			if view.Err(r.exports.Collection) == nil {
 				members, _ = r.roster(view)
+				r.remember(members, sweep)
 				r.fleet.observe(members, view.Now, r.options)
 				r.wakeForMembers(&wake, members, view.Now)
 			}

@@ -58,7 +58,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 		Clock: r.cluster,
 		Rules: []stale.Rule{eviction, o.shardRule()},
 		Begin: func(_ context.Context, view mirror.View) stale.Wake {
-			sweep.LeaderReachable = view.Err(r.announces.Collection) == nil
+			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			return stale.Wake{}
 		},
 		End: func(mirror.View) {

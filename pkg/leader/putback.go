@@ -84,8 +84,9 @@ func (r *Role) tendParked(ctx context.Context, view mirror.View, sweep *report.R
 func (r *Role) heardLately(view mirror.View) map[string]time.Time {
 	heard := map[string]time.Time{}
 	for announce := range r.announces.All(view) {
-		sign := lastSignOfLife(announce)
-		if !announce.Terminating() && view.Now.Sub(sign) < r.options.StaleAfter && sign.After(heard[announce.ClusterID]) {
+		sign := announce.LastSignOfLife()
+		lastHeard := r.hearings[announce.ClusterID].After(announce, view.Now).LastHeard(sign, view.Now)
+		if !announce.Terminating() && view.Now.Sub(lastHeard) < r.options.StaleAfter && sign.After(heard[announce.ClusterID]) {
 			heard[announce.ClusterID] = sign
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // afterEviction returns a leader that has east parked, and a new run whose own

@@ -21,34 +21,21 @@ type member struct {
 	shield string
 
 	// announce is the liveliest one, terminating only if all of them are.
-	announce  *antrea.Announce
-	lastHeard time.Time
+	announce *antrea.Announce
+	// lastRecorded is the last sign of life that the objects show. lastHeard is
+	// that, or a later one that this role has witnessed.
+	lastRecorded, lastHeard time.Time
+	hearing                 antrea.Hearing
 }
 
 // leaving reports whether someone has deleted the member's announce.
 func (m *member) leaving() bool { return m.announce != nil && m.announce.Terminating() }
 
-// lastSignOfLife is the latest moment at which the announce shows that its
-// member ran, by the API server's clock wherever that is on record.
-func lastSignOfLife(a *antrea.Announce) time.Time {
-	switch {
-	case a.TouchRecorded.After(a.Created):
-		return a.TouchRecorded
-	case a.Touched.IsZero():
-		return a.Written
-	case !a.TouchRecorded.IsZero() && a.Touched.After(a.TouchRecorded):
-		return a.TouchRecorded
-	}
-	// The heartbeat came with the announce, as in a restore from backup, so the
-	// server's record shows when it was copied, not when the member ran.
-	return a.Touched
-}
-
 func livelier(a, b *antrea.Announce) bool {
 	if a.Terminating() != b.Terminating() {
 		return b.Terminating()
 	}
-	if order := lastSignOfLife(a).Compare(lastSignOfLife(b)); order != 0 {
+	if order := a.LastSignOfLife().Compare(b.LastSignOfLife()); order != 0 {
 		return order > 0
 	}
 	return a.Name < b.Name
@@ -78,7 +65,7 @@ func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) 
 		m := of(export.ClusterID)
 		m.exports = append(m.exports, export)
 		if export.Written.After(m.lastExported) {
-			m.lastExported, m.lastHeard = export.Written, export.Written
+			m.lastExported, m.lastRecorded = export.Written, export.Written
 		}
 	}
 	for announce := range r.announces.All(view) {
@@ -89,11 +76,13 @@ func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) 
 		m := of(announce.ClusterID)
 		m.announces = append(m.announces, announce)
 		if m.announce == nil || livelier(announce, m.announce) {
-			m.announce, m.UID, m.lastHeard = announce, announce.UID, lastSignOfLife(announce)
+			m.announce, m.UID, m.lastRecorded = announce, announce.UID, announce.LastSignOfLife()
 		}
 	}
 	for _, m := range members {
 		m.shield = shields[m.Name]
+		m.hearing = r.hearings[m.Name].After(m.announce, view.Now)
+		m.lastHeard = m.hearing.LastHeard(m.lastRecorded, view.Now)
 	}
 	return members, rest
 }

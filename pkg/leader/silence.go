@@ -4,14 +4,17 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 const (
-	// missedHeartbeats is three of Antrea's heartbeats, which come every 10 s.
-	missedHeartbeats = 30 * time.Second
+	missedHeartbeats = 3 * antrea.HeartbeatInterval
+	// alertAfter is the silence at which McgcMemberSilent begins to count.
+	alertAfter = time.Minute
 	// tolerableSkew is how far a member's clock may be off without a mention.
 	tolerableSkew = 5 * time.Minute
 )
@@ -37,7 +40,7 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 	if silence >= r.options.silentAfter() {
 		verdict.StaleIn = r.deadline(m).Sub(view.Now)
 	}
-	received := view.Now.Add(-max(silence, 0)) // with no record of it, a stamp may lie in the future
+	received := view.Now.Add(-max(view.Now.Sub(m.lastRecorded), 0)) // with no record of it, a stamp may lie in the future
 	if m.announce != nil && !m.announce.Touched.IsZero() && m.announce.Touched.Sub(received).Abs() > tolerableSkew {
 		verdict.Reason, verdict.Message = "ClockSkew", fmt.Sprintf(
 			"member %s stamped its heartbeat %s, but the leader received it at %s; set the member's clock, since Antrea's own cleanup believes the stamp",
@@ -58,16 +61,45 @@ func (r *Role) deadline(m *member) time.Time {
 // silentAfter is how long a member goes unheard before it counts as silent.
 func (o Options) silentAfter() time.Duration { return min(missedHeartbeats, o.StaleAfter/2) }
 
-// wakeForMembers asks for a sweep at the next moment at which silence alone
-// changes something: a member falls silent, is half-way, is due, or outlasts a hold.
+// milestones are the moments at which silence alone changes something: a member
+// falls silent, is worth an alert, is half-way, is due, or outlasts a hold.
+func (r *Role) milestones(m *member) [5]time.Time {
+	from := m.lastHeard
+	return [...]time.Time{from.Add(r.options.silentAfter()), from.Add(alertAfter), from.Add(r.options.StaleAfter / 2), r.deadline(m), from.Add(fleetPatience)}
+}
+
+// wakeForMembers asks for a sweep at the next milestone.
 func (r *Role) wakeForMembers(wake *stale.Wake, members []*member, now time.Time) {
 	for _, m := range members {
-		for _, at := range []time.Time{
-			m.lastHeard.Add(r.options.silentAfter()), m.lastHeard.Add(r.options.StaleAfter / 2), r.deadline(m), m.lastHeard.Add(fleetPatience),
-		} {
+		for _, at := range r.milestones(m) {
 			if at.After(now) {
 				wake.In(at.Sub(r.cluster.Now()))
 			}
+		}
+	}
+}
+
+// doubtSilence has the announces listed afresh when a member seems to pass a
+// milestone, since it may be the watch that is silent.
+func (r *Role) doubtSilence(members []*member, now time.Time) []*kube.Collection {
+	for _, m := range members {
+		for _, at := range r.milestones(m) {
+			if at.After(r.announcesListed) && !at.After(now) {
+				r.announcesListed = now
+				return []*kube.Collection{r.announces.Collection}
+			}
+		}
+	}
+	return nil
+}
+
+// remember keeps what has been heard of each member for as long as it is one.
+func (r *Role) remember(members []*member, sweep *report.Report) {
+	r.hearings = make(map[string]antrea.Hearing, len(members))
+	for _, m := range members {
+		r.hearings[m.Name] = m.hearing
+		if m.announce != nil && m.lastHeard.Sub(m.lastRecorded) > tolerableSkew {
+			sweep.Note("heartbeats are arriving that look old by the Date header of the leader's replies; set the clock of the proxy in front of its API server")
 		}
 	}
 }

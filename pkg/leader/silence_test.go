@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/multicluster-gc/mcgc/internal/report"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 func TestLastSignOfLife(t *testing.T) {

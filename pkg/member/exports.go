@@ -1,22 +1,31 @@
 package member
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // exportRules judges the member's own exports, which are on the leader.
 func (r *Role) exportRules(leader *link) []stale.Rule {
+	own := func(name string, judge func(mirror.View, *antrea.Export) stale.Verdict, sources ...*kube.Collection) stale.Rule {
+		return stale.NewRule(name, leader.exports, func(view mirror.View, export *antrea.Witness) stale.Verdict {
+			if export.ClusterID != leader.ClusterID {
+				return stale.Verdict{}
+			}
+			return judge(view, &export.Export)
+		}, sources...)
+	}
+	services := own("service-export", r.serviceExport, r.serviceExports.Collection, r.ownServices.Collection, r.readySlices.Collection)
+	services.Optional = []*kube.Collection{r.readySlices.Collection}
 	return []stale.Rule{
-		stale.NewRule("service-export", leader.exports, r.serviceExport, r.serviceExports.Collection),
-		stale.NewRule("cluster-info-export", leader.exports, r.clusterInfoExport, r.gateways.Collection),
-		stale.NewRule("label-export", leader.exports, r.labelExport, r.pods.Collection, r.namespaces.Collection),
+		services,
+		own("cluster-info-export", r.clusterInfoExport, r.gateways.Collection),
+		own("label-export", r.labelExport, r.pods.Collection, r.namespaces.Collection),
 	}
 }
 
@@ -37,10 +46,19 @@ func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verd
 	switch {
 	case !exists:
 		return exportGone(export, "this cluster has no ServiceExport "+export.Offers.Namespace+"/"+export.Offers.Name)
-	case export.Restored && source.LacksService():
+	case export.Restored && source.LacksService() && r.nothingToExport(view, source):
+		// The status alone may be outdated. But it shows that Antrea has forgotten
+		// the export, and so will make it again when the Service is back.
 		return exportGone(export, "mcgc put it back, but its ServiceExport reports "+source.Reason)
 	}
 	return stale.Verdict{State: stale.Live}
+}
+
+// nothingToExport reports whether the Service is provably missing, of a kind
+// that is not exported, or without a ready endpoint.
+func (r *Role) nothingToExport(view mirror.View, source *antrea.ServiceExport) bool {
+	key := antrea.ServiceKey(source.Namespace, source.Name)
+	return !r.ownServices.Has(view, key) || view.Err(r.readySlices.Collection) == nil && !r.readySlices.Has(view, key)
 }
 
 func (r *Role) clusterInfoExport(view mirror.View, export *antrea.Export) stale.Verdict {
@@ -101,22 +119,4 @@ func exportGone(export *antrea.Export, message string) stale.Verdict {
 
 func notUnderstood(err error) stale.Verdict {
 	return stale.Verdict{State: stale.Foreign, Reason: "NotUnderstood", Message: err.Error()}
-}
-
-// missingExports names the ServiceExports that look healthy but are not on the
-// leader, as after an eviction that was not undone.
-func (r *Role) missingExports(view mirror.View, leader *link) []string {
-	if view.Err(r.serviceExports.Collection, leader.exports.Collection) != nil {
-		return nil
-	}
-	var missing []string
-	for source := range r.serviceExports.All(view) {
-		exported := leader.exports.Has(view, antrea.KeyOf(antrea.KindServiceImport, source.Namespace, source.Name)) &&
-			leader.exports.Has(view, antrea.KeyOf(antrea.KindEndpoints, source.Namespace, source.Name))
-		if !exported && !source.Invalid && !source.Terminating() {
-			missing = append(missing, source.Namespace+"/"+source.Name)
-		}
-	}
-	slices.Sort(missing)
-	return missing
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/multicluster-gc/mcgc/internal/report"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 var (
 	wish                           = fake.New("ServiceExport", "a", "b-c")
+	ownService, readySlice         = fake.New("Service", "a", "b-c"), fake.Slice("a", "b-c", "IPv4", new(true))
 	serviceExport, endpointsExport = fake.Export("east", "Service", "a", "b-c"), fake.Export("east", "Endpoints", "a", "b-c")
 )
 
@@ -35,7 +36,19 @@ func TestServiceExportRule(t *testing.T) {
 		cases["restored, "+reason] = ruleCase{objects{serviceExport.Restored(), endpointsExport, wish.Invalid(reason)},
 			findings{gone("service-export", serviceExport, "mcgc put it back, but its ServiceExport reports "+reason)}}
 	}
+	const noEndpoints = "ServiceWithoutEndpoints"
+	cases["restored, the status is outdated"] = ruleCase{objects{serviceExport.Restored(), wish.Invalid("ServiceNotFound"), ownService, readySlice}, nil}
+	cases["restored, truly not ready"] = ruleCase{objects{serviceExport.Restored(), wish.Invalid(noEndpoints), ownService, fake.Slice("a", "b-c", "IPv4", new(false))},
+		findings{gone("service-export", serviceExport, "mcgc put it back, but its ServiceExport reports "+noEndpoints)}}
 	runRules(t, cases)
+
+	fake.Run(t, "restored, and no right to see whether it is ready", func(t *testing.T) {
+		set := start(t, serviceExport.Restored(), wish.Invalid(noEndpoints), ownService)
+		set.east.Refuse("list", "EndpointSlice", fake.Forbidden)
+		sweep := set.engine().Sweep(t.Context()).Report
+		fake.Expect(t, sweep, nil, set.hub)
+		assert.Contains(t, sweep.Notes[0], "grant list on endpointslices")
+	})
 }
 
 func TestClusterInfoExportRule(t *testing.T) {
@@ -90,16 +103,28 @@ func TestLabelExportRule(t *testing.T) {
 }
 
 func TestMissingExports(t *testing.T) {
+	missing := []string{"a/b-c"}
+	serving := func(more ...fake.Object) objects { return append(objects{ownService, readySlice}, more...) }
+	external, headless := ownService, ownService
+	external.Spec.Type, headless.Spec.ClusterIP = "ExternalName", "None"
 	for name, c := range map[string]struct {
 		world objects
 		want  []string
 	}{
-		"exported":          {objects{wish, serviceExport, endpointsExport}, nil},
-		"not exported":      {objects{wish, wish.Named("a")}, []string{"a/a", "a/b-c"}},
-		"half exported":     {objects{wish, serviceExport}, []string{"a/b-c"}},
-		"exported by other": {objects{wish, fake.Export("east-1", "Service", "a", "b-c"), fake.Export("east-1", "Endpoints", "a", "b-c")}, []string{"a/b-c"}},
-		"nothing to export": {objects{wish.Invalid("ServiceWithoutEndpoints")}, nil},
-		"on its way out":    {objects{wish.Terminating(0)}, nil},
+		"exported":             {serving(wish, serviceExport, endpointsExport), nil},
+		"not exported":         {serving(wish, wish.Named("a"), ownService.Named("a"), fake.Slice("a", "a", "IPv4", new(true))), []string{"a/a", "a/b-c"}},
+		"half exported":        {serving(wish, serviceExport), missing},
+		"exported by other":    {serving(wish, fake.Export("east-1", "Service", "a", "b-c"), fake.Export("east-1", "Endpoints", "a", "b-c")), missing},
+		"nothing to export":    {objects{wish.Invalid("ServiceWithoutEndpoints")}, nil},
+		"on its way out":       {serving(wish.Terminating(0)), nil},
+		"an outdated refusal":  {serving(wish.Invalid("ServiceNotFound")), missing},
+		"an outdated success":  {objects{wish}, nil},
+		"ExternalName":         {serving(wish, external), nil},
+		"itself imported":      {serving(wish, service.Named("b-c")), nil},
+		"readiness unset":      {serving(wish, fake.Slice("a", "b-c", "IPv4", nil)), nil},
+		"only IPv6":            {serving(wish, fake.Slice("a", "b-c", "IPv6", new(true))), nil},
+		"headless":             {serving(wish, headless), missing},
+		"headless and refused": {serving(wish.Invalid("ServiceNoClusterIP"), headless), nil},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			assert.Equal(t, c.want, start(t, c.world...).engine().Sweep(t.Context()).Report.MissingExports)
@@ -109,7 +134,7 @@ func TestMissingExports(t *testing.T) {
 
 func TestNothingIsMissingWhileExportsCannotBeRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		set := start(t, wish)
+		set := start(t, wish, ownService, readySlice)
 		set.hub.Refuse("list", "ResourceExport", fake.Forbidden)
 		sweep := set.engine().Sweep(t.Context()).Report
 		assert.True(t, sweep.Troubled())

@@ -7,7 +7,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 type (
@@ -27,7 +27,7 @@ type clusters struct {
 func start(t *testing.T, world ...fake.Object) clusters {
 	c := clusters{east: fake.NewServer(t, "member", fake.ClusterSet("east")), hub: fake.NewServer(t, "leader")}
 	for _, o := range world {
-		if o.Kind == "ResourceExport" || o.Kind == "ResourceImport" {
+		if o.Kind == "ResourceExport" || o.Kind == "ResourceImport" || o.Kind == "MemberClusterAnnounce" {
 			c.hub.Put(o)
 		} else {
 			c.east.Put(o)

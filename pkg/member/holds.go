@@ -3,22 +3,30 @@ package member
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // The member role's holds.
 const (
-	NoClusterSet = "NoClusterSet"
-	EmptyLeader  = "EmptyLeader"
+	NoClusterSet  = "NoClusterSet"
+	EmptyLeader   = "EmptyLeader"
+	LeaderRebuilt = "LeaderRebuilt"
 )
 
-// lastServiceSize is what the last imported Service leaves behind: itself, its
-// Endpoints and its ServiceImport. That much may go while the leader is empty.
-const lastServiceSize = 3
+const (
+	// lastServiceSize is what the last imported Service leaves behind: itself, its
+	// Endpoints and its ServiceImport. That much may go while the leader is empty.
+	lastServiceSize = 3
+	// ageSlack is how much older than all that is on the leader an import may be
+	// without suggesting that the leader has lost its past.
+	ageSlack = time.Minute
+)
 
 func (r *Role) noClusterSet(view mirror.View) stale.Hold {
 	message := fmt.Sprintf("namespace %s has no ClusterSet; check that this cluster has left its ClusterSet for good", r.options.Namespace)
@@ -32,26 +40,66 @@ func (r *Role) noClusterSet(view mirror.View) stale.Hold {
 	}
 }
 
-// emptyLeader holds every import if the leader looks wiped, or like the wrong one.
-func emptyLeader(view mirror.View, leader *link, tallies []stale.Tally) []stale.Hold {
-	if view.Err(leader.imports.Collection) != nil || leader.imports.Has(view, antrea.FromAnyMember) {
-		return nil
-	}
+// importHolds returns the holds that doubt the leader. Each covers every import.
+func (r *Role) importHolds(view mirror.View, leader *link, tallies []stale.Tally) []stale.Hold {
 	var rules []string
-	imported := 0
+	var orphans []kube.Object
 	for _, tally := range tallies {
-		if slices.Contains(tally.Rule.Sources, leader.imports.Collection) {
+		if tally.Rule.Family == importFamily {
 			rules = append(rules, tally.Rule.Name)
-			imported += tally.Stale
+			orphans = append(orphans, tally.StaleSubjects...)
 		}
 	}
-	if imported <= lastServiceSize {
+	if len(orphans) == 0 {
 		return nil
 	}
-	return []stale.Hold{{
-		Name: EmptyLeader,
-		Message: fmt.Sprintf("namespace %s on the leader has no ResourceImport from any member, yet %d objects here were imported; check that it is the right leader, and that it is not being rebuilt",
-			leader.LeaderNamespace, imported),
-		Covers: func(rule string, _ kube.Object, _ stale.Verdict) bool { return slices.Contains(rules, rule) },
-	}}
+	holds := append(emptyLeader(view, leader, len(orphans)), r.leaderRebuilt(view, leader, orphans)...)
+	for i := range holds {
+		holds[i].Covers = func(rule string, _ kube.Object, _ stale.Verdict) bool { return slices.Contains(rules, rule) }
+	}
+	return holds
+}
+
+// emptyLeader stands if the leader looks wiped, or like the wrong one.
+func emptyLeader(view mirror.View, leader *link, orphans int) []stale.Hold {
+	if orphans <= lastServiceSize || leader.imports.Has(view, antrea.FromAnyMember) {
+		return nil
+	}
+	return []stale.Hold{{Name: EmptyLeader, Message: fmt.Sprintf(
+		"namespace %s on the leader has no ResourceImport from any member, yet %d objects here were imported; check that it is the right leader, and that it is not being rebuilt",
+		leader.LeaderNamespace, orphans)}}
+}
+
+// leaderRebuilt stands for --settle after the leader has gone back or begun anew.
+func (r *Role) leaderRebuilt(view mirror.View, leader *link, orphans []kube.Object) []stale.Hold {
+	sign, age := "the leader's resourceVersion went back %s ago, as after a restore of its etcd", time.Since(leader.cluster.History.RolledBack())
+	if memory := leader.memory(view); memory < age && slices.ContainsFunc(orphans, func(orphan kube.Object) bool {
+		return view.Now.Sub(orphan.(*antrea.Local).Created)-ageSlack > memory
+	}) {
+		sign, age = "no export or import on the leader is older than %s, but objects here that lack their import are", memory
+	}
+	left := r.options.Settle - max(age, 0)
+	if left <= 0 {
+		return nil
+	}
+	return []stale.Hold{{Name: LeaderRebuilt, LiftsIn: left, Message: fmt.Sprintf(
+		sign+"; check that every member has exported again, which they have %s more to do (--settle)", report.Span(age), report.Span(left))}}
+}
+
+// memory is the age of the oldest export or import, by the leader's clock. It
+// is endless if there is none.
+func (l *link) memory(view mirror.View) time.Duration {
+	var oldest time.Time
+	consider := func(created time.Time) {
+		if oldest.IsZero() || created.Before(oldest) {
+			oldest = created
+		}
+	}
+	for imported := range l.imports.All(view) {
+		consider(imported.Created)
+	}
+	for export := range l.exports.All(view) {
+		consider(export.Created)
+	}
+	return l.cluster.Now().Sub(oldest)
 }

@@ -10,10 +10,11 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/member"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 func TestEmptyLeader(t *testing.T) {
+	unwanted := fake.Export("east", "Service", "a", "unwanted")
 	three := objects{service, endpoints, serviceImport}
 	four := append(objects{fake.ACNP("old")}, three...)
 	for name, c := range map[string]struct {
@@ -33,12 +34,12 @@ func TestEmptyLeader(t *testing.T) {
 		"another hold forced":    {four, nil, []string{"NoClusterSet", "MassDeletion"}, true},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
-			set := start(t, slices.Concat(c.stale, c.imports, objects{serviceExport, unmarkedImport.Named("others")})...)
+			set := start(t, slices.Concat(c.stale, c.imports, objects{unwanted, unmarkedImport.Named("others")})...)
 			engine := set.engine()
 			engine.Force = c.force
 			sweep := engine.Sweep(t.Context()).Report
 
-			assert.Equal(t, fake.IDs(serviceExport), set.hub.Deleted(), "exports are not held")
+			assert.Equal(t, fake.IDs(unwanted), set.hub.Deleted(), "exports are not held")
 			if !c.held {
 				assert.Empty(t, sweep.Holds)
 				assert.Equal(t, fake.IDs(c.stale...), set.east.Deleted())

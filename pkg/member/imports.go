@@ -9,11 +9,13 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
+const importFamily = "import"
+
 // importRules judges what Antrea has made of the leader's imports. With a nil
 // leader, the cluster has no ClusterSet and so no imports.
 func (r *Role) importRules(leader *link) []stale.Rule {
 	j := importJudge{Role: r, leader: leader}
-	return []stale.Rule{
+	rules := []stale.Rule{
 		stale.NewRule("acnp", r.acnps, j.acnp, j.sources()...),
 		stale.NewRule("service-import", r.serviceImports, j.serviceImport, j.sources(r.services.Collection)...),
 		stale.NewRule("endpoints", r.endpoints, j.importedEndpoints, j.sources()...),
@@ -21,6 +23,13 @@ func (r *Role) importRules(leader *link) []stale.Rule {
 		stale.NewRule("cluster-info", r.clusterInfoImports, j.byName(antrea.KindClusterInfo), j.sources()...),
 		stale.NewRule("label-identity", r.labelIdentities, j.byName(antrea.KindLabelIdentity), j.sources()...),
 	}
+	for i := range rules {
+		rules[i].Family = importFamily
+		if leader != nil {
+			rules[i].Optional = []*kube.Collection{leader.exports.Collection}
+		}
+	}
+	return rules
 }
 
 type importJudge struct {
@@ -88,6 +97,9 @@ func (j importJudge) backedBy(view mirror.View, object *antrea.Local, key mirror
 		return stale.Gone(object, belongsNowhere)
 	case j.leader.imports.Has(view, key):
 		return stale.Verdict{State: stale.Live}
+	case j.leader.exports.Has(view, key):
+		return stale.Verdict{State: stale.Pending, Reason: "ImportPending",
+			Message: "the leader has an export for " + antrea.Describe(key) + ", but no ResourceImport yet; if that lasts, restart antrea-mc-controller on the leader"}
 	}
 	return stale.Gone(object, "the leader has no ResourceImport for "+antrea.Describe(key))
 }
@@ -96,7 +108,7 @@ func (j importJudge) sources(others ...*kube.Collection) []*kube.Collection {
 	if j.leader == nil {
 		return others
 	}
-	return append(others, j.leader.imports.Collection)
+	return append(others, j.leader.imports.Collection, j.leader.exports.Collection)
 }
 
 const belongsNowhere = "this cluster has no ClusterSet"

@@ -21,8 +21,8 @@ type link struct {
 	credentials credentials
 	cluster     *kube.Cluster
 	imports     mirror.Of[*antrea.Import]
-	// exports has this member's exports only.
-	exports mirror.Of[*antrea.Export]
+	exports     mirror.Of[*antrea.Witness]
+	heartbeat   *heartbeat
 	// suspect is set after a sweep with failures. mcgc may get the Secret but not
 	// watch it, so that is when it looks for a new token.
 	suspect bool
@@ -34,13 +34,15 @@ type credentials struct {
 
 func newLink(leader *kube.Cluster, way route) *link {
 	l := &link{
-		route:   way,
-		cluster: leader,
-		imports: antrea.Imports(leader, way.LeaderNamespace),
-		exports: antrea.Exports(leader, way.LeaderNamespace).Where(func(e *antrea.Export) bool { return e.ClusterID == way.ClusterID }),
+		route:     way,
+		cluster:   leader,
+		imports:   antrea.Imports(leader, way.LeaderNamespace),
+		exports:   antrea.Witnesses(leader, way.LeaderNamespace),
+		heartbeat: newHeartbeat(leader, way),
 	}
 	l.imports.NeedsNamespace = true
 	l.imports.IfMissing = "check that the ClusterSet, or the --leader flags, name the leader and Antrea's namespace there"
+	l.exports.IfMissing = l.imports.IfMissing
 	return l
 }
 
@@ -70,6 +72,10 @@ func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.lastLeader != nil && r.lastLeader.Server == leader.Server { // a restore may come with a new token
+		leader.History = r.lastLeader.History
+	}
+	r.lastLeader = leader
 	fresh := newLink(leader, way)
 	fresh.credentials = secret
 	return fresh, nil
@@ -98,13 +104,11 @@ func (r *Role) readSecret(ctx context.Context, name, origin string) (credentials
 	if err := json.Unmarshal(raw, &secret); err != nil {
 		return credentials{}, fmt.Errorf("%s does not decode: %w", origin, err)
 	}
-	for _, key := range []string{corev1.ServiceAccountTokenKey, corev1.ServiceAccountRootCAKey} {
-		if len(secret.Data[key]) == 0 {
-			return credentials{}, fmt.Errorf("%s has no key %s; copy it from this member's token Secret on the leader", origin, key)
-		}
+	if len(secret.Data[corev1.ServiceAccountTokenKey]) == 0 {
+		return credentials{}, fmt.Errorf("%s has no key token; copy it from this member's token Secret on the leader", origin)
 	}
 	return credentials{
 		token: strings.TrimSpace(string(secret.Data[corev1.ServiceAccountTokenKey])),
-		ca:    string(secret.Data[corev1.ServiceAccountRootCAKey]),
+		ca:    strings.TrimSpace(string(secret.Data[corev1.ServiceAccountRootCAKey])), // if empty, the system's roots are used
 	}, nil
 }

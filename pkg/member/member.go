@@ -4,8 +4,10 @@
 package member
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"k8s.io/client-go/rest"
 
@@ -21,12 +23,18 @@ const Name = "member"
 
 // Options configure the member role.
 type Options struct {
-	// Namespace is Antrea's namespace on the member.
+	// Namespace is Antrea's namespace on the member. If it is empty, that is
+	// kube-system, and no other namespace may have a member's ClusterSet.
 	Namespace string
+	// Settle is how long LeaderRebuilt holds; zero turns it off.
+	Settle time.Duration
+	// KubectlFlags make the commands in remedies mean this cluster.
+	KubectlFlags []string
 	// AllServiceImports treats every ServiceImport as Antrea's.
 	AllServiceImports bool
 
-	// Leader, LeaderNamespace and ClusterID replace what the ClusterSet says.
+	// Leader, LeaderNamespace and ClusterID stand in for the ClusterSet. The first
+	// two override it; an ID that contradicts it is refused.
 	Leader          *rest.Config
 	LeaderNamespace string
 	ClusterID       string
@@ -38,6 +46,10 @@ type Role struct {
 	local
 	// link is the way to the leader that the last sweep used.
 	link *link
+	// lastLeader outlasts a sweep that finds no way to the leader.
+	lastLeader *kube.Cluster
+	// namespaceAssumed is set if the options name no namespace.
+	namespaceAssumed bool
 }
 
 // local is what the role reads on the member.
@@ -52,13 +64,17 @@ type local struct {
 
 	gateways       mirror.Of[*antrea.Local]
 	serviceExports mirror.Of[*antrea.ServiceExport]
+	ownServices    mirror.Of[*antrea.OwnService]
+	readySlices    mirror.Of[*antrea.Slice]
 	namespaces     mirror.Of[*antrea.Namespace]
 	pods           mirror.Of[*antrea.Pod]
 }
 
 // New returns the role for a member cluster.
 func New(cluster *kube.Cluster, options Options) *Role {
-	r := &Role{options: options, local: local{
+	assumed := options.Namespace == ""
+	options.Namespace = cmp.Or(options.Namespace, antrea.MemberNamespace)
+	r := &Role{options: options, namespaceAssumed: assumed, local: local{
 		cluster:            cluster,
 		clusterSets:        antrea.ClusterSets(cluster, ""),
 		claims:             antrea.Claims(cluster, options.Namespace),
@@ -70,6 +86,8 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		labelIdentities:    antrea.LabelIdentities(cluster),
 		gateways:           antrea.Gateways(cluster, options.Namespace),
 		serviceExports:     antrea.ServiceExports(cluster),
+		ownServices:        antrea.OwnServices(cluster),
+		readySlices:        antrea.ReadySlices(cluster),
 		namespaces:         antrea.Namespaces(cluster),
 		pods:               antrea.Pods(cluster),
 	}}
@@ -111,10 +129,12 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 		return stale.Plan{}, err
 	}
 	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: r.link.cluster.Name, Server: r.link.cluster.Server, Namespace: way.LeaderNamespace})
-	return r.planWith(r.link, sweep), nil
+	set, _ := r.ownClusterSet(view) // findRoute has judged the error
+	return r.planWith(r.link, set, sweep), nil
 }
 
-func (r *Role) planWith(leader *link, sweep *report.Report) stale.Plan {
+// planWith takes a nil ClusterSet where the options alone name the leader.
+func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Report) stale.Plan {
 	rules := append(r.importRules(leader), r.gatewayRule(leader))
 	if leader.ClusterID != "" {
 		rules = append(rules, r.exportRules(leader)...)
@@ -125,18 +145,39 @@ func (r *Role) planWith(leader *link, sweep *report.Report) stale.Plan {
 		r.guard(rules, func(view mirror.View) error { return r.stillLeadsTo(view, leader.route) })
 	}
 
-	return stale.Plan{
+	kubectl := antrea.Kubectl{Flags: r.options.KubectlFlags, Namespace: r.options.Namespace}
+	plan := stale.Plan{
 		Clock: r.cluster,
 		Rules: rules,
-		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold { return emptyLeader(view, leader, tallies) },
+		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
+			return r.importHolds(view, leader, tallies)
+		},
 		Reads: []*kube.Collection{leader.imports.Collection},
 		End: func(view mirror.View) {
-			sweep.LeaderReachable = view.Err(leader.imports.Collection) == nil
-			sweep.MissingExports = r.missingExports(view, leader)
+			sweep.LeaderReachable = view.Reached(leader.imports.Collection)
+			if sweep.MissingExports = r.missingExports(view, leader); len(sweep.MissingExports) > 0 && set != nil {
+				sweep.ExportAgain = kubectl.ExportAgain(set.Name)
+			}
+			if view.Forbidden(leader.exports.Collection) && sweep.LeaderReachable {
+				sweep.Note("the leader's imports are the only witness: " + view.Err(leader.exports.Collection).Error())
+			}
+			if view.Forbidden(r.readySlices.Collection) {
+				sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " + view.Err(r.readySlices.Collection).Error())
+			}
 			leader.suspect = len(sweep.Errors) > 0 ||
 				slices.ContainsFunc(sweep.Findings, func(f report.Finding) bool { return f.Outcome == report.Failed })
 		},
 	}
+	if set != nil && leader.ClusterID != "" { // without a ClusterSet, Antrea sends no heartbeat
+		plan.Reads = append(plan.Reads, leader.heartbeat.announces.Collection)
+		plan.Doubts = func(view mirror.View) []*kube.Collection {
+			return leader.heartbeat.doubts(view, view.Now.Sub(set.Created))
+		}
+		plan.Begin = func(_ context.Context, view mirror.View) stale.Wake {
+			return leader.heartbeat.check(view, view.Now.Sub(set.Created), kubectl.Restart(), sweep)
+		}
+	}
+	return plan
 }
 
 // planWithoutLeader is for a cluster that has left, or never joined. Everything

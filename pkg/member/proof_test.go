@@ -10,7 +10,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/member"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // proofs notes the kinds that were listed as proof.

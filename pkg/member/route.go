@@ -5,6 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -20,13 +24,15 @@ type route struct {
 	declared antrea.Membership
 }
 
+var errWhichMember = errors.New("it is unclear which member this is")
+
 // findRoute returns nil if the cluster has neither a ClusterSet nor a leader given by flags.
 func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report.Report) (*route, mirror.View, error) {
 	view := reader.Read(ctx, []*kube.Collection{r.clusterSets.Collection})
 	byFlags := r.options.Leader != nil
 	set, err := r.ownClusterSet(view)
 	switch {
-	case err != nil && byFlags && r.options.LeaderNamespace != "":
+	case err != nil && byFlags && r.options.LeaderNamespace != "" && !errors.Is(err, errWhichMember):
 		sweep.Note("going by the flags alone: " + err.Error())
 	case err != nil:
 		return nil, view, err
@@ -41,16 +47,19 @@ func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report
 		way = route{Membership: set.Membership, declared: set.Membership}
 	}
 	way.LeaderNamespace = cmp.Or(r.options.LeaderNamespace, way.LeaderNamespace)
-	way.ClusterID = cmp.Or(r.options.ClusterID, way.ClusterID)
 	if set != nil && way.ClusterID == "" {
-		if way.ClusterID, err = r.claimedID(ctx, reader); err != nil {
+		if way.ClusterID, err = r.claimedID(ctx, reader); err != nil && (r.options.ClusterID == "" || !apierrors.IsForbidden(err)) {
 			return nil, view, err
 		}
-		if way.ClusterID == "" && !byFlags { // an upgrade may have moved it to a newer version of the ClusterSet
+		if way.ClusterID == "" && r.options.ClusterID == "" && !byFlags { // an upgrade may have moved it to a newer version of the ClusterSet
 			r.clusterSets.Rediscover()
 			r.clusterSets = antrea.ClusterSets(r.cluster, "")
 		}
 	}
+	if given := r.options.ClusterID; given != "" && way.ClusterID != "" && given != way.ClusterID {
+		return nil, view, fmt.Errorf("%w: --cluster-id says %q, but %s is that of %q; leave the flag out, or check --context", errWhichMember, given, set, way.ClusterID)
+	}
+	way.ClusterID = cmp.Or(way.ClusterID, r.options.ClusterID)
 	if byFlags {
 		way.LeaderNamespace = cmp.Or(way.LeaderNamespace, antrea.LeaderNamespace)
 		return &way, view, nil
@@ -61,6 +70,9 @@ func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report
 // ownClusterSet returns the ClusterSet in Antrea's namespace, or nil.
 func (r *Role) ownClusterSet(view mirror.View) (*antrea.ClusterSet, error) {
 	if err := view.Err(r.clusterSets.Collection); err != nil {
+		return nil, err
+	}
+	if err := r.unambiguous(view); err != nil {
 		return nil, err
 	}
 	var own *antrea.ClusterSet
@@ -79,15 +91,38 @@ func (r *Role) ownClusterSet(view mirror.View) (*antrea.ClusterSet, error) {
 	return own, nil
 }
 
+// unambiguous refuses to assume the namespace while several have a member's
+// ClusterSet. One of them may be a leftover, which leads to the wrong leader.
+func (r *Role) unambiguous(view mirror.View) error {
+	namespaces := sets.New[string]()
+	for set := range r.clusterSets.All(view) {
+		if set.OfMember() {
+			namespaces.Insert(set.Namespace)
+		}
+	}
+	if r.namespaceAssumed && len(namespaces) > 1 {
+		return fmt.Errorf("%w: namespaces %s each have a member's ClusterSet; name the one in which Antrea runs with -n, or delete the ClusterSet that is not in use",
+			errWhichMember, strings.Join(sets.List(namespaces), " and "))
+	}
+	return nil
+}
+
 func (r *Role) claimedID(ctx context.Context, reader stale.Reader) (string, error) {
 	view := reader.Read(ctx, []*kube.Collection{r.claims.Collection})
 	if err := view.Err(r.claims.Collection); err != nil {
 		return "", err
 	}
-	if claim, exists := r.claims.Named(view, r.options.Namespace, antrea.IDClaim); exists {
-		return claim.Value, nil
+	ids := sets.New[string]()
+	for claim := range r.claims.All(view) {
+		if claim.Subject == antrea.IDClaim {
+			ids.Insert(claim.Value)
+		}
 	}
-	return "", nil
+	if len(ids) > 1 {
+		return "", fmt.Errorf("%w: the ClusterClaims in namespace %s give it the IDs %q; delete the one that is not in use", errWhichMember, r.options.Namespace, sets.List(ids))
+	}
+	id, _ := ids.PopAny()
+	return id, nil
 }
 
 func (w route) complete(set *antrea.ClusterSet) error {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/multicluster-gc/mcgc/pkg/member"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 func TestRuleNames(t *testing.T) {
@@ -19,6 +19,8 @@ func TestRuleNames(t *testing.T) {
 func TestWhoseExportsAreJudged(t *testing.T) {
 	claim := fake.New("ClusterClaim", fake.MemberNamespace, "id.k8s.io")
 	claim.Value = "claimed"
+	olderClaim, otherClaim := claim.Named("east-membercluster-id"), claim.Named("clusterset-id")
+	olderClaim.Claim, otherClaim.Claim, otherClaim.Value = "id.k8s.io", "clusterSet.k8s.io", "east"
 	exportOf := func(id string) fake.Object { return fake.Export(id, "Service", "a", "b") }
 	for name, c := range map[string]struct {
 		local   objects
@@ -27,7 +29,9 @@ func TestWhoseExportsAreJudged(t *testing.T) {
 	}{
 		"the ClusterSet's ID":      {objects{fake.ClusterSet("east"), claim}, "", objects{exportOf("east")}},
 		"the claim's, up to v1.12": {objects{fake.ClusterSet(""), claim}, "", objects{exportOf("claimed")}},
-		"the flag's":               {objects{fake.ClusterSet("east")}, "flagged", objects{exportOf("flagged")}},
+		"the flag's":               {objects{fake.ClusterSet("")}, "flagged", objects{exportOf("flagged")}},
+		"the flag's, if it agrees": {objects{fake.ClusterSet("east")}, "east", objects{exportOf("east")}},
+		"an older claim's":         {objects{fake.ClusterSet(""), olderClaim, otherClaim}, "", objects{exportOf("claimed")}},
 		"nobody's, without an ID":  {nil, "", nil},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
@@ -37,6 +41,43 @@ func TestWhoseExportsAreJudged(t *testing.T) {
 			sweep := fake.Engine(member.New(fake.NewServer(t, "member", c.local...).Cluster, options)).Sweep(t.Context()).Report
 			assert.Empty(t, sweep.Errors)
 			assert.Equal(t, fake.IDs(c.deleted...), hub.Deleted())
+		})
+	}
+}
+
+func TestWhichMemberIsThis(t *testing.T) {
+	claim, elsewhere, leaders := fake.New("ClusterClaim", fake.MemberNamespace, "id.k8s.io"), fake.ClusterSet("east"), fake.ClusterSet("hub")
+	claim.Value, elsewhere.Namespace, leaders.Namespace, leaders.Spec.Leaders = "east", "antrea", fake.LeaderNamespace, nil
+	rival := claim.Named("other")
+	rival.Claim, rival.Value = "id.k8s.io", "west"
+	const contradiction, twoSets = `--cluster-id says "west", but ClusterSet kube-system/set is that of "east"`, "namespaces antrea and kube-system each have a member's ClusterSet; name the one in which Antrea runs with -n"
+	for name, c := range map[string]struct {
+		local   objects
+		options member.Options
+		refusal string
+	}{
+		"another ID than the ClusterSet's": {objects{fake.ClusterSet("east")}, member.Options{ClusterID: "west"}, contradiction},
+		"another ID than the claim's":      {objects{fake.ClusterSet(""), claim}, member.Options{ClusterID: "west"}, contradiction},
+		"two claims":                       {objects{fake.ClusterSet(""), claim, rival}, member.Options{}, `give it the IDs ["east" "west"]`},
+		"two ClusterSets":                  {objects{fake.ClusterSet("east"), elsewhere}, member.Options{}, twoSets},
+		"two, and every flag but -n":       {objects{fake.ClusterSet("east"), elsewhere}, member.Options{ClusterID: "east", LeaderNamespace: fake.LeaderNamespace}, twoSets},
+		"two, and -n":                      {objects{fake.ClusterSet("east"), elsewhere}, member.Options{Namespace: fake.MemberNamespace}, ""},
+		"a leader's beside the member's":   {objects{fake.ClusterSet("east"), leaders}, member.Options{}, ""},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			east, hub := fake.NewServer(t, "member", append(c.local, service)...), fake.NewServer(t, "leader", fake.ClusterInfoExport("west"))
+			c.options.Leader = fake.MemberOptions(hub).Leader
+			engine := fake.Engine(member.New(east.Cluster, c.options))
+			engine.Force = []string{"NoClusterSet", "EmptyLeader", "MassDeletion", "LeaderRebuilt"}
+			sweep := engine.Sweep(t.Context()).Report
+			assert.Empty(t, hub.Writes())
+			if c.refusal == "" {
+				fake.Expect(t, sweep, findings{serviceGone}, east)
+				return
+			}
+			require.Len(t, sweep.Errors, 1)
+			assert.Contains(t, sweep.Errors[0].Message, c.refusal)
+			assert.Empty(t, east.Writes())
 		})
 	}
 }
@@ -72,6 +113,7 @@ func TestNoWayToTheLeader(t *testing.T) {
 
 func TestUnreadableKindStopsOnlyTheRulesThatNeedIt(t *testing.T) {
 	labelExport := fake.LabelExport("east", fake.AppLabel("a", "web"))
+	serviceExport := fake.Export("east", "Service", "a", "unwanted")
 	garbage := objects{service, serviceImport, fake.ACNP("old"), serviceExport, fake.ClusterInfoExport("east"), labelExport}
 	for kind, spared := range map[string]objects{
 		"ResourceImport": {service, serviceImport, fake.ACNP("old")},

@@ -13,7 +13,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/report"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // relisting confirms by a new list, as a controller does.
@@ -59,7 +59,7 @@ func TestSourceThatOvertakesTheDeleteIsAFailure(t *testing.T) {
 		y := newToy(t, orphan)
 		y.once("delete", "Pod", func() { y.Put(secret("orphan")) })
 		assert.Equal(t, findings{orphan.Is("pod", report.Failed, "SourceReturned",
-			"it was deleted just as its source came back; unless it reappears, restart the controller that made it or restore it from a backup")},
+			"it was deleted just as its source came back; unless it reappears, follow \"Undo a wrong delete\" in docs/operations.md")},
 			fake.Findings(y.engine.Once(t.Context())))
 		assert.Equal(t, fake.IDs(orphan), y.Deleted())
 	})

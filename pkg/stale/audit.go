@@ -39,7 +39,7 @@ func audit(ctx context.Context, plan Plan, d *decision, sweep *report.Report) {
 			sweep.Fail("cannot tell whether a source came back during the deletes: "+err.Error(), rule.Name)
 			continue
 		}
-		if c.Unit != nil && c.Unit.Spared(after) || c.Unit == nil && rule.Judge(after, c.subject).State == Live {
+		if c.Unit != nil && c.Unit.Spared(after) || c.Unit == nil && slices.Contains([]State{Live, Pending}, rule.Judge(after, c.subject).State) {
 			overtaken = append(overtaken, c)
 			for _, object := range targets(c.Steps) {
 				if !slices.Contains(dependents, object.Collection) {
@@ -56,7 +56,7 @@ func audit(ctx context.Context, plan Plan, d *decision, sweep *report.Report) {
 			remade := now.Err(object.Collection) == nil && now.Replaced(object)
 			if finding := c.findingOf(object, i); finding != nil && finding.Outcome == report.Deleted && !remade {
 				finding.Outcome, finding.Reason = report.Failed, report.SourceReturned
-				finding.Message = "it was deleted just as its source came back; unless it reappears, restart the controller that made it or restore it from a backup"
+				finding.Message = "it was deleted just as its source came back; unless it reappears, follow \"Undo a wrong delete\" in docs/operations.md"
 			}
 		}
 	}

@@ -28,6 +28,7 @@ type identity struct {
 // look since it first was.
 type memory struct {
 	uid        types.UID
+	evidence   string
 	staleSince time.Time
 	// latecomer is set if a one-shot run had not seen the subject at its start.
 	latecomer bool
@@ -76,7 +77,8 @@ func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, nominated se
 		})
 	}
 
-	d := &decision{looks: looks, holds: enforce(e.holds(plan, view, looks), looks)}
+	d := &decision{looks: looks}
+	d.holds = enforce(e.holds(plan, view, looks), looks, &d.wake)
 	inGrace := "it goes if that is still so after the grace period of " + e.Grace.String()
 	for _, l := range looks {
 		for _, c := range l.stale {
@@ -116,10 +118,10 @@ func (c *candidate) identity() identity {
 // gave it a UID is still the same unit.
 func (e *Engine) recall(c *candidate, now time.Time) *memory {
 	uid := c.subject.Metadata().UID
-	if known := e.memories[c.identity()]; known != nil && (known.uid == uid || uid == "") {
+	if known := e.memories[c.identity()]; known != nil && (known.uid == uid && known.evidence == c.Evidence || uid == "") {
 		return known
 	}
-	return &memory{uid: uid, staleSince: now, latecomer: e.closed}
+	return &memory{uid: uid, evidence: c.Evidence, staleSince: now, latecomer: e.closed}
 }
 
 // dropBlocked turns down the candidates that wait for an object which will

@@ -14,7 +14,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 const grace = 30 * time.Second

@@ -1,8 +1,12 @@
 package stale
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
@@ -24,6 +28,8 @@ type Hold struct {
 	Covers func(rule string, subject kube.Object, verdict Verdict) bool
 	// Standing reports the hold even while it covers nothing.
 	Standing bool
+	// LiftsIn, if set, is when time alone ends the hold.
+	LiftsIn time.Duration
 
 	rule string
 }
@@ -33,6 +39,8 @@ type Tally struct {
 	Rule     *Rule
 	Subjects []kube.Object
 	Stale    int
+	// StaleSubjects are those that Stale counts.
+	StaleSubjects []kube.Object
 }
 
 // holds returns the holds that stand and are not forced.
@@ -42,44 +50,80 @@ func (e *Engine) holds(plan Plan, view mirror.View, looks []*look) []Hold {
 		tallies := make([]Tally, len(looks))
 		for i, l := range looks {
 			tallies[i] = Tally{Rule: l.rule, Subjects: l.subjects, Stale: len(l.stale)}
+			for _, c := range l.stale {
+				tallies[i].StaleSubjects = append(tallies[i].StaleSubjects, c.subject)
+			}
 		}
 		holds = plan.Holds(view, tallies)
 	}
-	for _, l := range looks {
-		if hold, stands := massDeletion(l, e.MaxDeletePercent); stands {
-			holds = append(holds, hold)
-		}
-	}
+	holds = append(holds, massDeletions(looks, e.MaxDeletePercent)...)
 	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(e.Force, hold.Name) })
 }
 
-func massDeletion(l *look, maxPercent int) (Hold, bool) {
-	unexpected := 0
+// share is the stale part of what some rules judge, leaving out what was expected to be stale.
+type share struct {
+	rules      []string
+	stale, all int
+}
+
+func (s *share) add(l *look) {
+	s.rules, s.all = append(s.rules, l.rule.Name), s.all+l.owned
 	for _, c := range l.stale {
-		if !c.Expected {
-			unexpected++
+		if c.Expected {
+			s.all--
+		} else {
+			s.stale++
 		}
 	}
-	all := l.owned - (len(l.stale) - unexpected)
-	if l.rule.NoMassHold || unexpected < massFloor || unexpected*100 <= maxPercent*all {
-		return Hold{}, false
-	}
+}
+
+func (s *share) excessive(maxPercent int) bool {
+	return s.stale >= massFloor && s.stale*100 > maxPercent*s.all
+}
+
+func (s *share) hold(rule, finding string, maxPercent int) Hold {
 	return Hold{
-		Name: MassDeletion,
-		Message: fmt.Sprintf("rule %s finds %d of its %d objects stale, which is over --max-delete-percent=%d; check that their sources were removed on purpose",
-			l.rule.Name, unexpected, all, maxPercent),
+		Name: MassDeletion, rule: rule,
+		Message: fmt.Sprintf("%s, which is over --max-delete-percent=%d; check that their sources were removed on purpose", finding, maxPercent),
 		Covers: func(rule string, _ kube.Object, verdict Verdict) bool {
-			return rule == l.rule.Name && !verdict.Expected
+			return slices.Contains(s.rules, rule) && !verdict.Expected
 		},
-		rule: l.rule.Name,
-	}, true
+	}
+}
+
+// massDeletions holds each rule that finds too much, and each family that does,
+// unless the holds of its rules leave nothing to hold.
+func massDeletions(looks []*look, maxPercent int) (holds []Hold) {
+	families, unheld := map[string]*share{}, sets.New[string]()
+	for _, l := range looks {
+		if l.rule.NoMassHold {
+			continue
+		}
+		own, family := &share{}, l.rule.Family
+		if own.add(l); own.excessive(maxPercent) {
+			holds = append(holds, own.hold(l.rule.Name, fmt.Sprintf("rule %s finds %d of its %d objects stale", l.rule.Name, own.stale, own.all), maxPercent))
+		} else if own.stale > 0 && family != "" {
+			unheld.Insert(family)
+		}
+		families[family] = cmp.Or(families[family], &share{})
+		families[family].add(l)
+	}
+	for _, name := range sets.List(unheld) {
+		if family := families[name]; family.excessive(maxPercent) {
+			holds = append(holds, family.hold("", fmt.Sprintf("the %s rules together find %d of their %d objects stale", name, family.stale, family.all), maxPercent))
+		}
+	}
+	return holds
 }
 
 // enforce turns down every candidate that a hold covers, and returns the holds
 // to report.
-func enforce(holds []Hold, looks []*look) []report.Hold {
+func enforce(holds []Hold, looks []*look, wake *Wake) []report.Hold {
 	reported := []report.Hold{}
 	for _, hold := range holds {
+		if hold.LiftsIn > 0 {
+			wake.In(hold.LiftsIn)
+		}
 		objects := 0
 		for _, l := range looks {
 			for _, c := range l.stale {

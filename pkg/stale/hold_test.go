@@ -10,7 +10,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 func TestMassDeletion(t *testing.T) {

@@ -117,6 +117,8 @@ func (l *look) file(subject kube.Object, verdict Verdict) {
 	case verdict.State == Live:
 		l.live += size - 1
 		settle(report.Live, verdict.Reason, verdict.Message)
+	case verdict.State == Pending:
+		settle(report.Waiting, verdict.Reason, verdict.Message)
 	case verdict.State == Protected:
 		settle(report.Protected, verdict.Reason, verdict.Message)
 	case slices.ContainsFunc(targets(verdict.Steps), func(object *kube.Meta) bool { return object.Keep }):

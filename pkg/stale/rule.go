@@ -43,6 +43,9 @@ type Plan struct {
 
 	// Reads are what Begin and End need, even if every rule is skipped.
 	Reads []*kube.Collection
+	// Doubts names the collections that a cache must list afresh before the view
+	// is believed, as when it shows a silence that may be its own. It does no I/O.
+	Doubts func(view mirror.View) []*kube.Collection
 	// Begin runs before the rules judge, and may ask for the next sweep.
 	Begin func(ctx context.Context, view mirror.View) Wake
 	// End runs when the findings are complete.
@@ -56,6 +59,9 @@ type Rule struct {
 	// Sources is everything else that the rule reads. If one cannot be read in
 	// full, the rule judges nothing.
 	Sources []*kube.Collection
+	// Optional are those of the sources that the rule does without where RBAC
+	// forbids them. Judge must then take them for unknown.
+	Optional []*kube.Collection
 	// Judge gives the verdict on one subject.
 	Judge func(view mirror.View, subject kube.Object) Verdict
 	// Subjects, if set, groups the dependents into units that are judged as
@@ -63,6 +69,8 @@ type Rule struct {
 	Subjects func(view mirror.View) []kube.Object
 	// Check, if set, stops the rule when what it was built on no longer holds.
 	Check func(view mirror.View) error
+	// Family, if set, has MassDeletion also count the rules that share it as one.
+	Family string
 	// NoMassHold exempts the rule from MassDeletion.
 	NoMassHold bool
 }
@@ -79,8 +87,13 @@ func NewRule[T kube.Object](name string, dependents mirror.Of[T], judge func(mir
 
 // provable returns why the view proves nothing for the rule, or nil.
 func (r *Rule) provable(view mirror.View) error {
-	if err := view.Err(r.Sources...); err != nil || r.Check == nil {
-		return err
+	for _, source := range r.Sources {
+		if err := view.Err(source); err != nil && (!slices.Contains(r.Optional, source) || !view.Forbidden(source)) {
+			return err
+		}
+	}
+	if r.Check == nil {
+		return nil
 	}
 	return r.Check(view)
 }

@@ -74,7 +74,7 @@ func (a *actor) setBack(c *candidate, err error) {
 	defer a.mu.Unlock()
 	switch {
 	case errors.Is(err, errSpared):
-		*c.memory = memory{uid: c.memory.uid, staleSince: time.Now(), latecomer: a.closed}
+		*c.memory = memory{uid: c.memory.uid, evidence: c.Evidence, staleSince: time.Now(), latecomer: a.closed}
 		a.rejudge()
 	case errors.Is(err, kube.ErrChanged) && (!c.memory.conflicted || a.closed):
 		// Only once in a controller, since each attempt costs a list of the sources.

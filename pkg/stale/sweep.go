@@ -89,6 +89,9 @@ func (e *Engine) Sweep(ctx context.Context) Result {
 	}
 	view := e.Reader.Read(ctx, readOrder(plan.Rules, reads))
 	view.Now = plan.Clock.Now()
+	if cache, cached := e.Reader.(*mirror.Cache); cached && plan.Doubts != nil {
+		view = cache.Refresh(ctx, view, plan.Doubts(view))
+	}
 	if plan.Begin != nil {
 		result.Wake = plan.Begin(ctx, view)
 	}

@@ -22,6 +22,8 @@ const (
 	Protected
 	// Foreign means that the subject is someone else's, or is not understood.
 	Foreign
+	// Pending means that the subject's source is missing, but on its way.
+	Pending
 )
 
 // Verdict is a rule's word on one subject. Its zero value deletes nothing.
@@ -34,6 +36,9 @@ type Verdict struct {
 	// StaleIn, on a live verdict, says that the subject is likely to be stale
 	// after so long.
 	StaleIn time.Duration
+
+	// Evidence, on a stale verdict, starts grace afresh whenever it changes.
+	Evidence string
 
 	// Steps remove a stale subject. Each begins once the one before is done.
 	Steps []Step

@@ -14,7 +14,7 @@ import (
 
 func (p *process) series() []string {
 	var names []string
-	for line := range strings.Lines(fetch(p.metricsURL)) {
+	for line := range strings.Lines(Fetch(p.metricsURL)) {
 		if strings.HasPrefix(line, "mcgc_") {
 			names = append(names, line[:strings.LastIndex(line, " ")])
 		}

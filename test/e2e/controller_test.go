@@ -36,8 +36,8 @@ func TestMemberControllerKeepsCollecting(t *testing.T) {
 	p := w.controller(member, "--grace=500ms")
 	w.awaitClean()
 	p.awaitMetric(10, "mcgc_deletions_total")
-	assert.Equal(t, "ok", fetch(p.probeURL+"/healthz"))
-	assert.Equal(t, "ok", fetch(p.probeURL+"/readyz"))
+	assert.Equal(t, "ok", Fetch(p.probeURL+"/healthz"))
+	assert.Equal(t, "ok", Fetch(p.probeURL+"/readyz"))
 
 	w.expect(false, policy)
 	w.remove(source)
@@ -143,7 +143,7 @@ func TestLeaderOutageAndMove(t *testing.T) {
 	p.awaitMetric(0, "mcgc_leader_reachable")
 	w.garbage(Policy("old"))
 	p.awaitLog("cannot reach the leader cluster")
-	assert.Equal(t, "ok", fetch(p.probeURL+"/healthz"))
+	assert.Equal(t, "ok", Fetch(p.probeURL+"/healthz"))
 	w.checkUntouched()
 
 	w.pointClusterSetAt(w.newProxy(leader))

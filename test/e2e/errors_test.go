@@ -29,6 +29,8 @@ func TestBadUsageExitsBeforeAnyRequest(t *testing.T) {
 		"--role=member --skip-rules=acnps":         "use one of: acnp,",
 		"--role=member --once --grace=1h":          "--timeout must be longer",
 		"--role=member -o=xml":                     "table, json, yaml",
+		"--role=member --settle=-1s":               "0 turns LeaderRebuilt off",
+		"--role=leader --settle=1m":                "means nothing to --role=leader",
 		"--role=member --qps=NaN":                  "--qps",
 		"--role=member --concurrency=0":            "1 or more",
 		"--role=member --backup-dir=":              "name a directory",

@@ -71,7 +71,7 @@ func TestFaults(t *testing.T) {
 			require.True(t, t.Run("clean", func(t *testing.T) {
 				w, _ := s.setUp(t)
 				w.forgetRequests()
-				assert.Zero(t, s.prepare(w).start().wait())
+				assert.Equal(t, s.ends, s.prepare(w).start().wait())
 				requests, cleanEnd = w.requests(anyCall), s.endState(w)
 				w.checkClean()
 			}))
@@ -147,12 +147,12 @@ func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
 	})
 	w.checkLive()
 	w.checkNoneLost(exports)
-	if code == 0 {
-		assert.Equal(t, cleanEnd, s.endState(w), "it exited 0 with work left")
+	if code == 0 || code == s.ends {
+		assert.Equal(t, cleanEnd, s.endState(w), "it reported no failure, with work left")
 	}
 
 	s.settle(w)
-	assert.Zero(t, s.prepare(w).start().wait())
+	assert.Equal(t, s.ends, s.prepare(w).start().wait())
 	assert.Equal(t, cleanEnd, s.endState(w))
 }
 
@@ -188,8 +188,8 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	_, deleted := w.standing(true)
 	for _, object := range deleted {
 		if m.sources != nil && window != nil && addresses(window, object) && !slices.Contains(listed, m.sources(object)) {
-			assert.True(t, slices.ContainsFunc(p.report().Findings, func(f finding) bool {
-				return f.object() == Name(object) && f.Outcome == "failed" && f.Reason == "SourceReturned"
+			assert.True(t, slices.ContainsFunc(p.report().Findings, func(f Finding) bool {
+				return f.Object() == Name(object) && f.Outcome == "failed" && f.Reason == "SourceReturned"
 			}), "a hit of the window on %s went unreported", Name(object))
 			assert.Equal(t, 1, code)
 			t.Logf("window hit: %s", Name(object))
@@ -199,7 +199,7 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	w.checkLive()
 	w.checkNoneLost(exports)
 
-	assert.Zero(t, s.prepare(w).start().wait())
+	assert.Equal(t, s.ends, s.prepare(w).start().wait())
 	w.checkClean()
 	w.checkNoneLost(exports)
 	if m.returns != nil && m.returns(w) {

@@ -17,8 +17,8 @@ import (
 func (w *world) passHold(hold string, cluster *Cluster, flags ...string) {
 	w.t.Helper()
 	held := w.once(3, cluster, flags...)
-	require.Equal(w.t, []string{hold}, held.holds())
-	assert.Equal(w.t, w.garbageNames(), held.with("held"))
+	require.Equal(w.t, []string{hold}, held.HoldNames())
+	assert.Equal(w.t, w.garbageNames(), held.With("held"))
 	w.checkUntouched()
 
 	w.run(0, cluster, append(strings.Fields(held.Holds[0].Command)[1:], "--grace=0s")...)

@@ -23,12 +23,12 @@ func TestOnlyTheSilentMembersObjectsGo(t *testing.T) {
 	w.garbage(append(exportsOf("east", "a", "web"), announce, ClusterInfoExport("east"), LabelExport("east", labelOf("a", "")), Export("east", "Service", "1-b", "web"))...)
 
 	assert.Empty(t, w.once(0, leader).Findings, "the default is 24 h")
-	assert.Equal(t, w.garbageNames(), w.once(0, leader, fiveMinutes, "--dry-run").with("would-delete"))
+	assert.Equal(t, w.garbageNames(), w.once(0, leader, fiveMinutes, "--dry-run").With("would-delete"))
 	assert.Empty(t, w.requests((*Call).Writes))
 
 	swept := w.once(0, leader, fiveMinutes, "--concurrency=1")
-	assert.Equal(t, w.garbageNames(), swept.with("deleted"))
-	assert.Equal(t, "deleted MemberSilent", swept.verdict(announce))
+	assert.Equal(t, w.garbageNames(), swept.With("deleted"))
+	assert.Equal(t, "deleted MemberSilent", swept.Verdict(announce))
 	w.checkClean()
 	assert.Nil(t, w.current(announce), "its finalizer is removed")
 
@@ -48,7 +48,7 @@ func TestMemberWithASlowClockStays(t *testing.T) {
 	w.live(announce)
 	nextSecond()
 	w.ok(leader.Touch(ctx, announce, time.Now().Add(-48*time.Hour)))
-	assert.Equal(t, "live ClockSkew", w.once(0, leader, fiveMinutes).verdict(announce))
+	assert.Equal(t, "live ClockSkew", w.once(0, leader, fiveMinutes).Verdict(announce))
 }
 
 func TestHeartbeatBetweenLookAndDeleteSparesTheMember(t *testing.T) {
@@ -58,7 +58,7 @@ func TestHeartbeatBetweenLookAndDeleteSparesTheMember(t *testing.T) {
 			announce := Announce("east", time.Hour)
 			w.live(append(exportsOf("east", "a", "web"), announce)...)
 			w.before(request[0], request[1], func() { w.ok(leader.Touch(ctx, announce, time.Now())) })
-			assert.Empty(t, w.once(0, leader, fiveMinutes).with("deleted"))
+			assert.Empty(t, w.once(0, leader, fiveMinutes).With("deleted"))
 			assert.NotEmpty(t, w.requests(func(call *Call) bool { return call.Is(request[0], request[1]) }))
 
 			w.once(0, leader, fiveMinutes)
@@ -68,11 +68,7 @@ func TestHeartbeatBetweenLookAndDeleteSparesTheMember(t *testing.T) {
 }
 
 // advanceClock makes the leader's replies say that it is so much later.
-func (w *world) advanceClock(by time.Duration) {
-	w.intercept(func(call *Call) {
-		call.Rewrite = func(reply *http.Response) { reply.Header.Set("Date", time.Now().Add(by).UTC().Format(http.TimeFormat)) }
-	})
-}
+func (w *world) advanceClock(by time.Duration) { w.setClock(leader, by) }
 
 func TestExportsWithNoAnnounceGoAfterDaysByTheServersClock(t *testing.T) {
 	w := newWorld(t)
@@ -120,7 +116,7 @@ func TestProtectedMembersStay(t *testing.T) {
 		w.live(exportsOf(id, "a", "web")...)
 	}
 	w.live(append(announces, kept(ClusterInfoExport("marked")), PolicyExport("admin", "lockdown"))...)
-	assert.Equal(t, Names(announces), w.once(0, leader, fiveMinutes, "--keep-members=listed", "--force").with("protected"))
+	assert.Equal(t, Names(announces), w.once(0, leader, fiveMinutes, "--keep-members=listed", "--force").With("protected"))
 }
 
 func TestImportWithoutAnExportGoes(t *testing.T) {
@@ -133,7 +129,7 @@ func TestImportWithoutAnExportGoes(t *testing.T) {
 	ambiguous := Import("ServiceImport", "a", "b-c")
 	ambiguous.SetName("other")
 	w.garbage(ambiguous, InfoImport("north"), LabelImport(labelOf("a", "")), PolicyImport("old"))
-	assert.Equal(t, []string{Name(Import("Widget", "a", "w"))}, w.once(0, leader).with("foreign"))
+	assert.Equal(t, []string{Name(Import("Widget", "a", "w"))}, w.once(0, leader).With("foreign"))
 	w.checkClean()
 }
 
@@ -159,10 +155,10 @@ func TestFinalizerPatchFailures(t *testing.T) {
 		w.once(0, leader, fiveMinutes)
 		w.checkClean()
 		assert.Contains(t, w.requests(changes), "patch memberclusterannounces member-announce-from-east")
-		assert.Equal(t, "waiting Terminating", w.once(0, leader, fiveMinutes).verdict(announce))
+		assert.Equal(t, "waiting Terminating", w.once(0, leader, fiveMinutes).Verdict(announce))
 
 		w.advanceClock(6 * time.Minute)
-		stuck := w.once(1, leader).on(announce)
+		stuck := w.once(1, leader).On(announce)
 		assert.Equal(t, "stuck", stuck.Outcome)
 		assert.Contains(t, stuck.Message, announce.GetFinalizers()[0])
 	})
@@ -172,7 +168,7 @@ func TestFinalizerPatchFailures(t *testing.T) {
 		w.garbage(Announce("east", time.Hour))
 		w.refuse("patch", "memberclusterannounces", http.StatusForbidden)
 		swept := w.once(1, leader, fiveMinutes)
-		require.Len(t, swept.with("failed"), 1)
+		require.Len(t, swept.With("failed"), 1)
 		assert.Contains(t, swept.Findings[0].Message, "grant patch")
 	})
 }
@@ -182,5 +178,5 @@ func TestWebhookThatIsDownStopsAnEviction(t *testing.T) {
 	announce := Announce("east", time.Hour)
 	w.live(announce, ClusterInfoExport("east"))
 	w.antrea().Crash()
-	assert.Contains(t, w.once(1, leader, fiveMinutes).on(announce).Message, "bring that webhook back")
+	assert.Contains(t, w.once(1, leader, fiveMinutes).On(announce).Message, "bring that webhook back")
 }

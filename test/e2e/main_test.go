@@ -7,8 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"runtime/debug"
-	"slices"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -57,14 +55,10 @@ func runSuite(m *testing.M) (int, error) {
 	}
 	defer os.RemoveAll(dir)
 
-	var flags []string
-	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		flags = append(flags, "-race")
-	}
-	if binary, err = sandbox.Build(dir, flags...); err != nil {
+	if binary, err = sandbox.Build(dir); err != nil {
 		return 0, err
 	}
-	if leader, member, err = sandbox.StartPair(dir, sandbox.CRDs()); err != nil {
+	if leader, member, err = sandbox.Current().StartPair(dir); err != nil {
 		return 0, err
 	}
 	defer leader.Stop()

@@ -24,7 +24,7 @@ func mixedMember(t *testing.T) *world {
 		ServiceExport("a", "api"), Labelled(Pod("a", "web"), "app", "web"), LabelExport("east", web), PolicyExport("east", "lockdown"),
 	})...)
 	w.garbage(slices.Concat(localsOf("b", "web"), exportsOf("east", "a", "gone"), []Object{
-		Policy("old"), ClusterInfoImport("north"), LabelIdentity(old), LabelExport("east", old), ClusterInfoExport("east"),
+		Policy("old"), ClusterInfoImport("north"), LabelIdentity(labelOf("b", "app=old")), LabelExport("east", old), ClusterInfoExport("east"),
 	})...)
 	return w
 }
@@ -35,15 +35,16 @@ func TestMemberSweepDeletesWhatItsDryRunLists(t *testing.T) {
 	w := mixedMember(t)
 
 	dry := w.once(0, member, "--dry-run")
-	assert.Equal(t, w.garbageNames(), dry.with("would-delete"))
+	assert.Equal(t, w.garbageNames(), dry.With("would-delete"))
 	assert.Empty(t, w.requests((*Call).Writes))
 	w.once(4, member, "--dry-run", "--exit-code")
 	w.checkUntouched()
 
 	swept := w.once(0, member, "--grace=300ms")
-	assert.Equal(t, w.garbageNames(), swept.with("deleted"))
+	assert.Equal(t, w.garbageNames(), swept.With("deleted"))
 	assert.Len(t, w.requests(changes), len(w.garbageNames()), "one request for each delete")
-	assert.Equal(t, finding{"acnp", "member", "ClusterNetworkPolicy", "", "antrea-mc-old", "deleted", "SourceGone", "the leader has no ResourceImport for policy old"}, swept.on(Policy("old")))
+	assert.Equal(t, Finding{Rule: "acnp", Cluster: "member", Kind: "ClusterNetworkPolicy", Name: "antrea-mc-old",
+		Outcome: "deleted", Reason: "SourceGone", Message: "the leader has no ResourceImport for policy old"}, swept.On(Policy("old")))
 	assert.Equal(t, "east", swept.Clusters[0].ClusterID)
 	assert.Equal(t, w.proxies[leader].Config.Host, swept.Clusters[1].Server)
 	w.checkClean()
@@ -58,8 +59,7 @@ func TestEachMemberJudgesOnlyItsOwnExports(t *testing.T) {
 	w.once(0, member)
 	w.checkClean()
 
-	w.live(ServiceExport("a", "web"))
-	assert.Empty(t, w.once(0, member, "--cluster-id=east-1").Findings)
+	assert.Contains(t, w.once(1, member, "--cluster-id=east-1", "--force").Errors[0].Message, `--cluster-id says "east-1", but ClusterSet kube-system/set is that of "east"`)
 }
 
 func TestOthersObjectsStay(t *testing.T) {
@@ -71,7 +71,7 @@ func TestOthersObjectsStay(t *testing.T) {
 	w.live(append(importedWeb(), own, odd, unparsable)...)
 
 	swept := w.once(0, member)
-	assert.Equal(t, Names([]Object{mesh, odd, unparsable}), swept.with("foreign"))
+	assert.Equal(t, Names([]Object{mesh, odd, unparsable}), swept.With("foreign"))
 	w.checkLive()
 
 	w.expect(false, mesh)
@@ -99,8 +99,8 @@ func TestKeepMarkOutlastsForce(t *testing.T) {
 	w.garbage(ServiceImport("b", "web"))
 
 	swept := w.once(0, member, "--force")
-	assert.Equal(t, Names([]Object{endpoints, policy}), swept.with("protected"))
-	assert.Equal(t, "waiting Blocked", swept.verdict(service), "the API server would delete the Endpoints with it")
+	assert.Equal(t, Names([]Object{endpoints, policy}), swept.With("protected"))
+	assert.Equal(t, "waiting Blocked", swept.Verdict(service), "the API server would delete the Endpoints with it")
 	w.checkClean()
 }
 
@@ -127,7 +127,7 @@ func TestTerminatingDependentIsNotDeletedAgain(t *testing.T) {
 	w.once(0, member)
 	w.checkClean()
 
-	assert.Equal(t, "waiting Terminating", w.once(0, member).verdict(policy))
+	assert.Equal(t, "waiting Terminating", w.once(0, member).Verdict(policy))
 	assert.Len(t, w.requests(changes), 1)
 }
 
@@ -153,7 +153,7 @@ func TestObjectMadeAnewDuringASweepStays(t *testing.T) {
 		w.remove(old)
 		w.live(Policy("old"))
 	})
-	assert.Empty(t, w.once(0, member).with("deleted"))
+	assert.Empty(t, w.once(0, member).With("deleted"))
 	assert.Len(t, w.fated(true), 1)
 }
 
@@ -197,7 +197,7 @@ func TestUnreadableSourceStopsOnlyItsRules(t *testing.T) {
 				w := mixedMember(t)
 				dry := w.once(0, member, "--dry-run")
 				for object := range w.fated(false) {
-					w.expect(slices.Contains(rules, dry.on(object).Rule), object)
+					w.expect(slices.Contains(rules, dry.On(object).Rule), object)
 				}
 				require.NotEmpty(t, w.garbageNames())
 
@@ -216,9 +216,9 @@ func TestOneFailedDeleteStopsNoOther(t *testing.T) {
 	w := mixedMember(t)
 	w.refuse("delete", "clusternetworkpolicies", http.StatusInternalServerError)
 	swept := w.once(1, member)
-	assert.Equal(t, []string{Name(Policy("old"))}, swept.with("failed"))
+	assert.Equal(t, []string{Name(Policy("old"))}, swept.With("failed"))
 	left, _ := w.standing(false)
-	assert.Equal(t, swept.with("failed"), Names(left))
+	assert.Equal(t, swept.With("failed"), Names(left))
 }
 
 func TestFailureOutlastsASecondLookAtSomethingElse(t *testing.T) {
@@ -234,7 +234,7 @@ func TestFailureOutlastsASecondLookAtSomethingElse(t *testing.T) {
 			once.Do(func() { w.ok(member.Merge(ctx, changing, `{"metadata":{"labels":{"team":"x"}}}`)) })
 		}
 	})
-	assert.Equal(t, "failed RequestFailed", w.once(1, member).verdict(refused))
+	assert.Equal(t, "failed RequestFailed", w.once(1, member).Verdict(refused))
 	w.checkClean()
 }
 

@@ -57,7 +57,7 @@ func TestTerminalShowsProgressAndATable(t *testing.T) {
 
 func TestYAMLSaysWhatJSONSays(t *testing.T) {
 	w := mixedMember(t)
-	var fromYAML report
+	var fromYAML Report
 	require.NoError(t, yaml.Unmarshal([]byte(w.run(0, member, onceFlags(member, "--dry-run", "-o=yaml")...).stdout.String()), &fromYAML))
 	assert.Equal(t, w.once(0, member, "--dry-run"), &fromYAML)
 }
@@ -83,13 +83,14 @@ func TestLeaderStatus(t *testing.T) {
 func TestMemberStatus(t *testing.T) {
 	w := mixedMember(t)
 	refused := ServiceExport("a", "empty")
-	w.live(ServiceExport("a", "lost"), refused)
+	w.live(ServiceExport("a", "lost"), PlainService("a", "lost"), ReadySlice("a", "lost"), refused)
 	w.invalidate(refused, "ServiceNotFound")
 
 	screen := w.run(0, member, "status", "--role=member").stdout.String()
 	assert.Contains(t, screen, "leader: "+w.proxies[leader].Config.Host)
 	assert.Regexp(t, `acnp +1 +1 +0`, screen)
 	assert.Contains(t, screen, "Missing on the leader (1 ServiceExport): a/lost\n")
+	assert.NotContains(t, screen, "rollout")
 	assert.Empty(t, w.requests((*Call).Writes))
 
 	w.proxies[leader].Close()
@@ -114,6 +115,9 @@ func TestEvictRefusals(t *testing.T) {
 	assert.Contains(t, w.run(1, leader, "evict", "east", "eats", "--yes").stderr.String(), `no member "eats"; the members are: east, west`)
 	assert.Contains(t, w.run(1, leader, "evict", "--all", "--yes").stderr.String(), "pass --force")
 	assert.Contains(t, w.run(1, leader, "evict", "east", "--yes", "--force", "--keep-members=east").stderr.String(), "--keep-members")
+	refused := w.run(1, leader, "evict", "west", "--yes").stdout.String()
+	assert.Contains(t, refused, "nothing was changed")
+	assert.NotContains(t, refused, "dry run")
 	w.live(ClusterInfoExport("unannounced"))
 	assert.Contains(t, w.run(1, leader, "evict", "unannounced", "--yes").stderr.String(), "pass --force")
 	w.run(0, leader, "evict", "east", "--dry-run")
@@ -206,7 +210,7 @@ func TestDeleteWhoseReplyIsLostKeepsItsBackup(t *testing.T) {
 		}
 	})
 	dir := t.TempDir()
-	assert.Equal(t, "failed RequestFailed", w.once(1, member, "--backup-dir="+dir).verdict(policy))
+	assert.Equal(t, "failed RequestFailed", w.once(1, member, "--backup-dir="+dir).Verdict(policy))
 	w.checkClean()
 	w.kubectl(member, "create", "-f", dir)
 	w.checkRestored([]Object{policy})

@@ -131,7 +131,7 @@ func TestExportWrittenAnewStaysAsItIs(t *testing.T) {
 	w.live(NewAnnounce("east"), anew)
 	w.once(0, leader, "--dry-run")
 	assert.Len(t, w.eastsExports(), 1)
-	assert.Equal(t, Names(exports[1:]), w.once(0, leader).with("restored"))
+	assert.Equal(t, Names(exports[1:]), w.once(0, leader).With("restored"))
 	w.checkBack(append(exports[1:], anew)...)
 	assert.Empty(t, w.shards())
 }
@@ -145,8 +145,8 @@ func TestServiceIsPutBackBeforeItsEndpoints(t *testing.T) {
 
 	w.refuse("create", "resourceexports", http.StatusForbidden)
 	refused := w.once(1, leader)
-	assert.Equal(t, "failed RequestFailed", refused.verdict(exports[0]))
-	assert.Equal(t, "waiting Blocked", refused.verdict(exports[1]))
+	assert.Equal(t, "failed RequestFailed", refused.Verdict(exports[0]))
+	assert.Equal(t, "waiting Blocked", refused.Verdict(exports[1]))
 	assert.Len(t, w.parked(), 2)
 }
 
@@ -173,7 +173,7 @@ func TestOldAnnounceBringsNothingBack(t *testing.T) {
 	w.once(1, leader, fiveMinutes)
 	w.remove(export)
 
-	assert.Equal(t, "waiting Blocked", w.once(0, leader).verdict(export), "to this run, an hour is no silence")
+	assert.Equal(t, "waiting Blocked", w.once(0, leader).Verdict(export), "to this run, an hour is no silence")
 	assert.Empty(t, w.eastsExports())
 	assert.Len(t, w.parked(), 1)
 }
@@ -235,8 +235,8 @@ func TestRebuiltClusterPrunesWhatCameBack(t *testing.T) {
 	empty := ServiceExport("a", "empty")
 	w.live(NewAnnounce("east"), ServiceExport("a", "web"), empty)
 	w.invalidate(empty, "ServiceWithoutEndpoints")
-	assert.Len(t, w.once(0, leader).with("restored"), len(wanted)+len(unwanted))
-	assert.Equal(t, Names(unwanted), w.once(0, member).with("deleted"))
+	assert.Len(t, w.once(0, leader).With("restored"), len(wanted)+len(unwanted))
+	assert.Equal(t, Names(unwanted), w.once(0, member).With("deleted"))
 	w.checkBack(wanted...)
 }
 
@@ -270,7 +270,7 @@ func TestUnreadableShardIsLeftAndBlocksNobody(t *testing.T) {
 			w.checkClean()
 
 			w.live(NewAnnounce("east"))
-			assert.Equal(t, []string{Name(export)}, w.once(1, leader).with("restored"))
+			assert.Equal(t, []string{Name(export)}, w.once(1, leader).With("restored"))
 		})
 	}
 }
@@ -282,7 +282,7 @@ func TestFormatVersion1IsPutBack(t *testing.T) {
 	require.Len(t, shards, 1)
 	parked := w.parked()
 	w.live(NewAnnounce("east"))
-	assert.Len(t, w.once(0, leader).with("restored"), len(parked))
+	assert.Len(t, w.once(0, leader).With("restored"), len(parked))
 	assert.Len(t, w.eastsExports(), 4)
 }
 

@@ -1,17 +1,10 @@
 package e2e
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
-	"net"
-	"net/http"
 	"os"
 	"os/exec"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/stretchr/testify/assert"
@@ -24,27 +17,10 @@ import (
 type process struct {
 	w              *world
 	command        *exec.Cmd
-	stdout, stderr output
+	stdout, stderr Output
 	ended          chan struct{}
 	// metricsURL and probeURL are set for a controller.
 	metricsURL, probeURL string
-}
-
-type output struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (o *output) Write(more []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.Write(more)
-}
-
-func (o *output) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.String()
 }
 
 func roleOf(cluster *Cluster) string {
@@ -110,7 +86,7 @@ func onceFlags(cluster *Cluster, flags ...string) []string {
 }
 
 // once sweeps in the cluster's role, with no grace unless the flags give one.
-func (w *world) once(code int, cluster *Cluster, flags ...string) *report {
+func (w *world) once(code int, cluster *Cluster, flags ...string) *Report {
 	w.t.Helper()
 	return w.run(code, cluster, onceFlags(cluster, flags...)...).report()
 }
@@ -124,38 +100,13 @@ func (w *world) controller(cluster *Cluster, flags ...string) *process {
 }
 
 func (w *world) freeAddress() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := FreeAddress()
 	require.NoError(w.t, err)
-	defer listener.Close()
-	return listener.Addr().String()
+	return address
 }
 
-// fetch returns a page, or "" if it is not served.
-func fetch(url string) string {
-	reply, err := http.Get(url)
-	if err != nil {
-		return ""
-	}
-	defer reply.Body.Close()
-	page, err := io.ReadAll(reply.Body)
-	if err != nil || reply.StatusCode != http.StatusOK {
-		return ""
-	}
-	return string(page)
-}
-
-// metric sums the series whose lines have all the parts, or is -1 if none has.
 func (p *process) metric(name string, parts ...string) float64 {
-	sum := -1.0
-	for line := range strings.Lines(fetch(p.metricsURL)) {
-		named := strings.HasPrefix(line, name+"{") || strings.HasPrefix(line, name+" ")
-		if named && !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(line, part) }) {
-			value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndex(line, " "):]), 64)
-			p.w.ok(err)
-			sum = max(sum, 0) + value
-		}
-	}
-	return sum
+	return Metric(p.metricsURL, name, parts...)
 }
 
 func (p *process) awaitMetric(want float64, name string, parts ...string) {
@@ -173,69 +124,9 @@ func (p *process) awaitLog(text string) {
 	p.w.await("the log to say "+text, func() bool { return strings.Contains(p.stderr.String(), text) })
 }
 
-// report has the released fields of a report, apart from mcgc's own types.
-type report struct {
-	Role     string
-	DryRun   bool
-	Clusters []struct{ Name, Server, Namespace, ClusterID string }
-	Findings []finding
-	Holds    []struct{ Name, Message, Command string }
-	Errors   []struct {
-		Rules   []string
-		Message string
-	}
-	Notes          []string
-	Summary        map[string]int
-	MissingExports []string
-	Members        []struct {
-		ClusterID, State string
-		Exports, Parked  int
-	}
-}
-
-type finding struct{ Rule, Cluster, Kind, Namespace, Name, Outcome, Reason, Message string }
-
-func (f finding) object() string {
-	return f.Kind + " " + strings.TrimPrefix(f.Namespace+"/"+f.Name, "/")
-}
-
-func (p *process) report() *report {
+func (p *process) report() *Report {
 	p.w.t.Helper()
-	var r report
+	var r Report
 	require.NoError(p.w.t, json.Unmarshal([]byte(p.stdout.String()), &r))
 	return &r
-}
-
-// with names the objects that have the outcome, sorted.
-func (r *report) with(outcome string) []string {
-	names := []string{}
-	for _, f := range r.Findings {
-		if f.Outcome == outcome {
-			names = append(names, f.object())
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-func (r *report) on(object Object) finding {
-	for _, f := range r.Findings {
-		if f.object() == Name(object) {
-			return f
-		}
-	}
-	return finding{}
-}
-
-// verdict is the object's outcome and reason.
-func (r *report) verdict(object Object) string {
-	return r.on(object).Outcome + " " + r.on(object).Reason
-}
-
-func (r *report) holds() []string {
-	var names []string
-	for _, hold := range r.Holds {
-		names = append(names, hold.Name)
-	}
-	return names
 }

@@ -53,7 +53,7 @@ func TestRecordings(t *testing.T) {
 			w.add(TokenSecret(w.withToken(leader, eastToken)))
 			w.pointClusterSetAt(w.proxies[leader])
 
-			for _, swept := range []*report{w.once(0, leader, fiveMinutes), w.once(0, member)} {
+			for _, swept := range []*Report{w.once(0, leader, fiveMinutes), w.once(0, member)} {
 				assert.Empty(t, swept.Findings)
 				assert.Empty(t, swept.MissingExports)
 				assert.Greater(t, swept.Summary["live"], 10)

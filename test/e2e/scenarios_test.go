@@ -18,6 +18,8 @@ type scenario struct {
 	// setUp also returns the exports that must at all times exist or be parked.
 	setUp func(*testing.T) (*world, []Object)
 	moves []move
+	// ends is the exit code of a run without faults.
+	ends int
 }
 
 // move is something that the world does in the middle of a run. It updates the
@@ -34,9 +36,11 @@ type move struct {
 
 func scenarios() []scenario {
 	return []scenario{
-		{name: "member", cluster: member, moves: []move{sourcesReturn, objectsReplaced},
+		{name: "member", cluster: member, moves: []move{sourcesReturn, exportsReturn, objectsReplaced},
 			setUp: func(t *testing.T) (*world, []Object) { return mixedMember(t), nil }},
+		{name: "half-restored leader", cluster: member, setUp: halfRestored, moves: []move{restoreGoesOn}, ends: 3},
 		{name: "eviction", cluster: leader, flags: []string{fiveMinutes}, setUp: bareEviction, moves: []move{heartbeatLands, announceAnew, objectsReplaced}},
+		{name: "lost announce", cluster: leader, flags: []string{fiveMinutes, "--grace=1s"}, setUp: beatingBehindAProxy, moves: []move{announceLost}},
 		{name: "eviction beside Antrea", cluster: leader, flags: []string{fiveMinutes}, setUp: silentEast, withAntrea: true},
 		{name: "put-back", cluster: leader, setUp: returnedEast, withAntrea: true, moves: []move{heartbeatLands, announceAnew, exportAnew}},
 	}
@@ -61,6 +65,43 @@ func returnedEast(t *testing.T) (*world, []Object) {
 	return w, exports
 }
 
+// halfRestored is a leader made anew that has some imports back, and a policy's
+// export without its import. Only the member's own unwanted export may go.
+func halfRestored(t *testing.T) (*world, []Object) {
+	w := newMember(t)
+	w.setClock(member, time.Hour)
+	w.live(slices.Concat(importedWeb(), localsOf("b", "web"), []Object{PolicyExport("", "lockdown"), Policy("lockdown")})...)
+	w.garbage(ClusterInfoExport("east"))
+	return w, nil
+}
+
+// beatingBehindAProxy is a live member whose heartbeats the Date header makes an hour old.
+func beatingBehindAProxy(t *testing.T) (*world, []Object) {
+	w := newWorld(t)
+	w.setClock(leader, time.Hour)
+	w.live(exportsOf("east", "a", "web")...)
+	w.add(NewAnnounce("east"))
+	w.garbage(PolicyImport("old"))
+	w.keepBeating("east")
+	return w, nil
+}
+
+// announceLost relies on the member to make it anew.
+var announceLost = move{name: "the announce is lost", do: func(w *world) { w.ok(leader.Purge(ctx, NewAnnounce("east"))) }}
+
+var restoreGoesOn = move{name: "the restore goes on", do: func(w *world) { w.live(Import("Endpoints", "b", "web"), InfoImport("west")) }}
+
+// exportsReturn brings back the exports of what was imported, but no import.
+var exportsReturn = move{
+	name: "exports return",
+	do: func(w *world) {
+		left, _ := w.standing(false)
+		w.expect(true, slices.DeleteFunc(left, func(object Object) bool { return home(object) == leader })...)
+		w.live(append(exportsOf("west", "b", "web"), PolicyExport("", "old"), ClusterInfoExport("north"), LabelExport("west", labelOf("b", "app=old")))...)
+	},
+	sources: func(Object) string { return "resourceexports" },
+}
+
 // revive declares what is left of the garbage live.
 func (w *world) revive() {
 	left, _ := w.standing(false)
@@ -76,7 +117,7 @@ var sourcesReturn = move{
 	name: "sources return",
 	do: func(w *world) {
 		w.revive()
-		w.live(append(importsOf("b", "web"), PolicyImport("old"), InfoImport("north"), LabelImport(labelOf("a", "app=old")),
+		w.live(append(importsOf("b", "web"), PolicyImport("old"), InfoImport("north"), LabelImport(labelOf("b", "app=old")),
 			ServiceExport("a", "gone"), Labelled(Pod("a", "old"), "app", "old"), Gateway("node"))...)
 	},
 	sources: func(dependent Object) string {

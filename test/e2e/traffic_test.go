@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"net/http"
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
@@ -15,8 +17,13 @@ func (w *world) newProxy(cluster *Cluster) *Proxy {
 	proxy, err := cluster.NewProxy(func(call *Call) {
 		w.mu.Lock()
 		w.calls = append(w.calls, call)
-		hook := w.hook
+		hook, ahead := w.hook, w.ahead[cluster]
 		w.mu.Unlock()
+		if ahead != 0 {
+			call.Rewrite = func(reply *http.Response) {
+				reply.Header.Set("Date", time.Now().Add(ahead).UTC().Format(http.TimeFormat))
+			}
+		}
 		if hook != nil {
 			hook(call)
 		}
@@ -37,6 +44,13 @@ func (w *world) intercept(hook func(*Call)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.hook = hook
+}
+
+// setClock makes the cluster's replies say that it is so much later.
+func (w *world) setClock(cluster *Cluster, ahead time.Duration) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.ahead[cluster] = ahead
 }
 
 // before calls a function once, before the first such request goes on.

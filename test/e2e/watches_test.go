@@ -85,7 +85,8 @@ func TestFaultStaleViewAfterAReconnect(t *testing.T) {
 					replay(call)
 				}
 			})
-			p := w.controller(l.cluster)
+			// To a member, an old list also looks like a rollback, whose hold would hide what is tested here.
+			p := w.controller(l.cluster, map[*Cluster][]string{member: {"--settle=0"}}[l.cluster]...)
 			p.awaitGoodSweep()
 			l.appear(w)
 
@@ -95,7 +96,7 @@ func TestFaultStaleViewAfterAReconnect(t *testing.T) {
 				switch {
 				case call.Is("watch", l.resource) && !relisted.Load():
 					call.Fail(http.StatusGone)
-				case call.Is("list", l.resource) && !relisted.Swap(true):
+				case call.Is("list", l.resource) && call.Request.URL.Query().Get("limit") != "1" && !relisted.Swap(true):
 					replay(call)
 				case call.Is("watch", l.resource):
 					call.Delay(nil)
@@ -215,7 +216,7 @@ func TestFaultLeaseChangesHandsInMidSweep(t *testing.T) {
 			first := w.controller(member, "--leader-elect", "--qps=0.001", "--concurrency=1")
 			first.awaitLog(`"Deleted"`)
 			second := w.controller(member, "--leader-elect")
-			w.await("the second replica", func() bool { return fetch(second.probeURL+"/readyz") == "ok" })
+			w.await("the second replica", func() bool { return Fetch(second.probeURL+"/readyz") == "ok" })
 			assert.Len(t, w.requests(changes), 1, "a replica on standby deletes nothing")
 
 			end(first)

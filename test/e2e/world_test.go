@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
+	"github.com/multicluster-gc/mcgc/test/standin"
 )
 
 // world is one test's use of the clusters. Its methods do not end the test, so
@@ -30,6 +31,8 @@ type world struct {
 	mu    sync.Mutex
 	fates map[Object]fate
 	hook  func(*Call)
+	// ahead has the clusters whose Date header is wrong.
+	ahead map[*Cluster]time.Duration
 	calls []*Call
 }
 
@@ -40,7 +43,7 @@ type fate struct {
 
 func newWorld(t *testing.T) *world {
 	require.NoError(t, emptyClusters())
-	w := &world{t: t, proxies: map[*Cluster]*Proxy{}, kubeconfigs: map[*Cluster]string{}, fates: map[Object]fate{}}
+	w := &world{t: t, proxies: map[*Cluster]*Proxy{}, kubeconfigs: map[*Cluster]string{}, fates: map[Object]fate{}, ahead: map[*Cluster]time.Duration{}}
 	for _, cluster := range []*Cluster{leader, member} {
 		w.proxies[cluster] = w.newProxy(cluster)
 		w.kubeconfigs[cluster] = w.kubeconfig(w.proxies[cluster].Config)
@@ -220,9 +223,9 @@ func (w *world) all(cluster *Cluster, kind schema.GroupKind) []Object {
 }
 
 // antrea runs the stand-in for Antrea's leader controller until the test ends.
-func (w *world) antrea() *LeaderController {
-	controller, err := leader.StartLeaderController(ctx)
-	require.NoError(w.t, err)
+func (w *world) antrea() *standin.Leader {
+	controller := &standin.Leader{}
+	require.NoError(w.t, controller.Start(ctx, leader))
 	w.t.Cleanup(func() { w.ok(controller.Uninstall(ctx)) })
 	return controller
 }

@@ -55,7 +55,7 @@ type clusterSet struct{ leader, member cluster }
 
 func startClusterSet(t *testing.T) clusterSet {
 	t.Helper()
-	leader, member, err := sandbox.StartPair(t.TempDir(), sandbox.Path("examples", "crds.yaml"))
+	leader, member, err := sandbox.Plane{CRDs: sandbox.Path("examples", "crds.yaml")}.StartPair(t.TempDir())
 	require.NoError(t, err)
 	t.Cleanup(leader.Stop)
 	t.Cleanup(member.Stop)

@@ -14,7 +14,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // BenchmarkSweep measures a dry run on a view that is read already. Ten times
@@ -70,7 +70,7 @@ func largeMember(b *testing.B, pods int) (role stale.Role, garbage int) {
 			app = name
 			hub.Put(fake.LabelImport(label))
 		} else {
-			garbage += 2
+			garbage++ // its LabelIdentity waits for that export to go
 		}
 		east.Put(fake.New("Pod", namespace, name+"-0").Labelled("app", app), fake.New("Pod", namespace, name+"-1").Labelled("app", app))
 		if i%10 != 0 {
@@ -83,7 +83,7 @@ func largeMember(b *testing.B, pods int) (role stale.Role, garbage int) {
 			east.Put(fake.New("ServiceExport", namespace, name))
 			hub.Put(fake.Import("ServiceImport", namespace, name), fake.Import("Endpoints", namespace, name))
 		} else {
-			garbage += 5
+			garbage += 2
 		}
 	}
 	return member.New(east.Cluster, fake.MemberOptions(hub)), garbage

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/multicluster-gc/mcgc/pkg/leader"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // However an export comes and goes, and whichever looks fail, its import goes at

@@ -7,28 +7,31 @@ import (
 
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 func TestMember(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
 			east, hub := fake.NewServer(t, "member", fake.ClusterSet("east")), fake.NewServer(t, "leader")
-			w := &memberWorld{world: newWorld(rt, east, hub), east: east, hub: hub, wiped: rarely(rt, "the leader is wiped")}
+			w := &memberWorld{world: newWorld(rt, east, hub), east: east, hub: hub, wiped: rarely(rt, "the leader is wiped"), witnessed: map[string]fate{}}
 			for _, namespace := range namespaces {
 				east.Put(fake.Namespace(namespace))
 				for _, name := range names {
-					w.addImportedService(namespace, name)
 					w.addExports(namespace, name)
+					w.addImportedService(namespace, name)
 					label := fake.AppLabel(namespace, name)
-					w.addImported(fake.LabelImport(label), fake.LabelIdentity(label))
+					w.addLocal(fake.LabelIdentity(label), w.source(fake.LabelImport(label), label))
 				}
 			}
+			w.addExport(func(id string) (fake.Object, string) { return fake.ClusterInfoExport(id), "gateway of " + id }, fake.New("Gateway", fake.MemberNamespace, "node"))
 			for _, id := range clusterIDs {
-				w.addImported(fake.ClusterInfoResourceImport(id), fake.ClusterInfoImport(id))
-				w.addImported(fake.Import(fake.ACNPKind, "", id), fake.ACNP(id))
+				w.addLocal(fake.ClusterInfoImport(id), w.source(fake.ClusterInfoResourceImport(id), "gateway of "+id))
+				if rarely(rt, "a policy is exported") && w.add(hub, fake.Export("", fake.ACNPKind, "", id), false) {
+					w.witnessed["policy "+id] = stays
+				}
+				w.addLocal(fake.ACNP(id), w.source(fake.Import(fake.ACNPKind, "", id), "policy "+id))
 			}
-			w.addExport(fake.ClusterInfoExport, fake.New("Gateway", fake.MemberNamespace, "node"))
 
 			east.Put(fake.New("ClusterNetworkPolicy", "", "antrea-mc-mine"))
 			hub.Put(fake.Export("east", fake.ACNPKind, "", "deny"), fake.Export("east", "Novelty", "a", "d"), fake.LabelExport("east", "a label of a later release"))
@@ -41,20 +44,43 @@ type memberWorld struct {
 	*world
 	east, hub *fake.Server
 	wiped     bool
+	// witnessed has the fate of the longest lasting export of each thing.
+	witnessed map[string]fate
 }
 
-// imports reports whether the leader has the import.
-func (w *memberWorld) imports(imported fake.Object) bool {
-	return !w.wiped && maybe(w.t, imported.ID()) && w.add(w.hub, imported, false)
+// fate is the run in which an object goes.
+type fate int
+
+const (
+	goesFirst fate = iota
+	goesSecond
+	stays
+)
+
+// source may give the leader the import, and returns the fate of what is made of it.
+func (w *memberWorld) source(imported fake.Object, thing string) fate {
+	if !w.wiped && maybe(w.t, imported.ID()) && w.add(w.hub, imported, false) {
+		return stays
+	}
+	return w.witnessed[thing]
 }
 
-func (w *memberWorld) addImported(imported, local fake.Object) {
-	w.dependent(w.east, local, !w.imports(imported))
+// addLocal returns the run after which the object is gone.
+func (w *memberWorld) addLocal(local fake.Object, planned fate) fate {
+	lingers := w.dependent(w.east, local, planned != stays)
+	if planned == goesSecond && w.garbage.Has(local.ID()) {
+		w.garbage.Delete(local.ID())
+		w.orphaned.Insert(local.ID())
+	}
+	if lingers {
+		return stays
+	}
+	return planned
 }
 
 func (w *memberWorld) addImportedService(namespace, name string) {
-	serviceGone := !w.imports(fake.Import("ServiceImport", namespace, name))
-	endpointsGone := !w.imports(fake.Import("Endpoints", namespace, name))
+	service := w.source(fake.Import("ServiceImport", namespace, name), "Service "+namespace+"/"+name)
+	endpoints := w.source(fake.Import("Endpoints", namespace, name), "Endpoints "+namespace+"/"+name)
 	serviceImport := fake.New("ServiceImport", namespace, name)
 
 	switch pick(w.t, namespace+"/"+name+" is", "whole", "restored from a backup", "without its Service", "another tool's") {
@@ -62,27 +88,26 @@ func (w *memberWorld) addImportedService(namespace, name string) {
 		w.east.Put(serviceImport, fake.New("Service", namespace, "antrea-mc-"+name), fake.New("Endpoints", namespace, "antrea-mc-"+name))
 		return
 	case "without its Service":
-		w.dependent(w.east, fake.ServiceImport(namespace, name), serviceGone)
+		w.addLocal(fake.ServiceImport(namespace, name), service)
 		return
 	case "whole":
 		serviceImport = fake.ServiceImport(namespace, name)
 	}
-	importStays := w.dependent(w.east, serviceImport, serviceGone)
-	endpointsStay := w.dependent(w.east, fake.Endpoints(namespace, name), endpointsGone)
-	w.dependent(w.east, fake.Service(namespace, name), serviceGone && !importStays && !endpointsStay)
+	w.addLocal(fake.Service(namespace, name), max(w.addLocal(serviceImport, service), w.addLocal(fake.Endpoints(namespace, name), endpoints)))
 }
 
 func (w *memberWorld) addExports(namespace, name string) {
-	w.addExport(func(id string) fake.Object {
-		return fake.Export(id, pick(w.t, "kind", "Service", "Endpoints"), namespace, name)
+	w.addExport(func(id string) (fake.Object, string) {
+		kind := pick(w.t, "kind", "Service", "Endpoints")
+		return fake.Export(id, kind, namespace, name), kind + " " + namespace + "/" + name
 	}, fake.New("ServiceExport", namespace, name))
-	w.addExport(func(id string) fake.Object {
-		return fake.LabelExport(id, fake.AppLabel(namespace, name))
+	w.addExport(func(id string) (fake.Object, string) {
+		return fake.LabelExport(id, fake.AppLabel(namespace, name)), fake.AppLabel(namespace, name)
 	}, fake.New("Pod", namespace, name).Labelled("app", name))
 }
 
-// addExport has east and a namesake export the same thing. Only east may have the source.
-func (w *memberWorld) addExport(exportOf func(id string) fake.Object, source fake.Object) {
+// addExport may have east and a namesake export the same thing. Only east may have the source.
+func (w *memberWorld) addExport(exportOf func(id string) (export fake.Object, thing string), source fake.Object) {
 	state := pick(w.t, source.ID(), "gone", "there", "terminating")
 	switch state {
 	case "there":
@@ -90,10 +115,22 @@ func (w *memberWorld) addExport(exportOf func(id string) fake.Object, source fak
 	case "terminating":
 		w.east.Put(source.Terminating(0))
 	}
-	w.add(w.hub, exportOf(pick(w.t, "namesake", clusterIDs[1:]...)), false)
-	export := exportOf("east")
+	if export, thing := exportOf(pick(w.t, "namesake", clusterIDs[1:]...)); maybe(w.t, "a namesake exports it") && w.add(w.hub, export, false) {
+		w.witnessed[thing] = stays
+	}
+	export, thing := exportOf("east")
+	if w.taken.Has(export.ID()) || maybe(w.t, "east has not exported it") {
+		return
+	}
 	if rarely(w.t, "restored") {
 		export = export.Restored()
 	}
 	w.dependent(w.hub, export, state == "gone")
+	switch {
+	case w.hub.Current(export).DeletionTimestamp != nil:
+	case w.garbage.Has(export.ID()):
+		w.witnessed[thing] = max(w.witnessed[thing], goesSecond)
+	default:
+		w.witnessed[thing] = stays
+	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
-	"github.com/multicluster-gc/mcgc/test/property/fake"
+	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 const day = 24 * time.Hour
@@ -35,7 +35,7 @@ type world struct {
 	servers []*fake.Server
 	taken   sets.Set[string]
 	garbage sets.Set[string]
-	// orphaned are the imports whose last export goes with an eviction.
+	// orphaned are the objects that stand on an export which the first run deletes.
 	orphaned sets.Set[string]
 }
 
@@ -115,11 +115,11 @@ func (w *world) check(role func(maxDeletePercent int) stale.Role) {
 	}
 
 	_, second := w.run(engine())
-	require.Subset(t, sets.List(w.orphaned), second, "a second run deletes only what an eviction has orphaned")
+	require.Subset(t, sets.List(w.orphaned), second, "a second run deletes only what the first has orphaned")
 
 	deleted = append(deleted, second...)
 	for range 2 {
-		_, forced := w.run(engine("MassDeletion", "FleetSilent", "EmptyLeader"))
+		_, forced := w.run(engine("MassDeletion", "FleetSilent", "EmptyLeader", "LeaderRebuilt"))
 		deleted = append(deleted, forced...)
 	}
 	require.ElementsMatch(t, sets.List(w.garbage.Union(w.orphaned)), deleted, "force takes the rest of the garbage, and nothing else")

@@ -5,11 +5,14 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +32,8 @@ type Cluster struct {
 	// Operator is the user "operator", who may do anything too, and runs mcgc.
 	Operator *rest.Config
 	// Kubeconfig is a file with the Operator's credentials.
-	Kubeconfig string
+	Kubeconfig  string
+	ServiceCIDR string
 
 	environment *envtest.Environment
 }
@@ -43,36 +47,68 @@ func Path(elements ...string) string {
 // CRDs is where the CRDs to test on are: in ANTREA_CRD_DIR, or the project's own.
 func CRDs() string { return cmp.Or(os.Getenv("ANTREA_CRD_DIR"), Path("examples", "crds.yaml")) }
 
-// StartPair starts a leader and a member with the CRDs in a file or directory,
-// and writes their kubeconfigs to dir.
-func StartPair(dir, crds string) (leader, member *Cluster, err error) {
-	find := exec.Command(Path("hack", "servers.sh"))
-	find.Stderr = os.Stderr
-	assets, err := find.Output()
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot get kube-apiserver and etcd: %w; install micromamba, or set KUBEBUILDER_ASSETS", err)
-	}
-
-	leader, member = &Cluster{}, &Cluster{}
-	var starting errgroup.Group
-	for name, cluster := range map[string]*Cluster{"leader": leader, "member": member} {
-		starting.Go(func() error {
-			return cluster.start(strings.TrimSpace(string(assets)), crds, filepath.Join(dir, name+".kubeconfig"))
-		})
-	}
-	if err := starting.Wait(); err != nil {
-		leader.Stop()
-		member.Stop()
-		return nil, nil, err
-	}
-	return leader, member, nil
+// Plane says what kind of control plane to start.
+type Plane struct {
+	// CRDs is a file or a directory.
+	CRDs string
+	// ServiceCIDRs gives clusters, by name, other ClusterIPs than 10.96.0.0/16.
+	ServiceCIDRs map[string]string
+	// PackagedEtcd takes the old etcd that comes with the API server, which saves compiling a current one.
+	PackagedEtcd bool
 }
 
-func (c *Cluster) start(assets, crds, kubeconfig string) (err error) {
+// Current is the control plane of the tests and benchmarks.
+func Current() Plane { return Plane{CRDs: CRDs()} }
+
+// StartPair starts a leader and a member, and writes their kubeconfigs to dir.
+func (p Plane) StartPair(dir string) (leader, member *Cluster, err error) {
+	clusters, err := p.Start(dir, "leader", "member")
+	return clusters["leader"], clusters["member"], err
+}
+
+// Start starts a cluster for each name, with its data and its kubeconfig in dir.
+func (p Plane) Start(dir string, names ...string) (map[string]*Cluster, error) {
+	assets, err := locate("servers.sh")
+	if err != nil {
+		return nil, fmt.Errorf("cannot get kube-apiserver and etcd: %w; install micromamba, or set KUBEBUILDER_ASSETS", err)
+	}
+	etcd := filepath.Join(assets, "etcd")
+	if !p.PackagedEtcd {
+		if etcd, err = locate("etcd.sh"); err != nil {
+			return nil, fmt.Errorf("cannot compile etcd: %w", err)
+		}
+	}
+
+	clusters := map[string]*Cluster{}
+	var starting errgroup.Group
+	for _, name := range names {
+		cluster := &Cluster{ServiceCIDR: cmp.Or(p.ServiceCIDRs[name], "10.96.0.0/16")}
+		clusters[name] = cluster
+		starting.Go(func() error { return cluster.start(assets, etcd, p.CRDs, filepath.Join(dir, name+".kubeconfig")) })
+	}
+	if err := starting.Wait(); err != nil {
+		for _, cluster := range clusters {
+			cluster.Stop()
+		}
+		return nil, err
+	}
+	return clusters, nil
+}
+
+// locate runs a script in hack/ that prints a path.
+func locate(script string) (string, error) {
+	find := exec.Command(Path("hack", script))
+	find.Stderr = os.Stderr
+	path, err := find.Output()
+	return strings.TrimSpace(string(path)), err
+}
+
+func (c *Cluster) start(assets, etcd, crds, kubeconfig string) (err error) {
 	c.environment = &envtest.Environment{
 		BinaryAssetsDirectory: assets, CRDDirectoryPaths: []string{crds}, ErrorIfCRDPathMissing: true,
 		UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute, ControlPlaneStopTimeout: 2 * time.Minute,
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: time.Minute},
+		ControlPlane:      envtest.ControlPlane{Etcd: &envtest.Etcd{Path: etcd, DataDir: kubeconfig + ".etcd"}},
 	}
 	server := c.environment.ControlPlane.GetAPIServer()
 	server.CertDir = kubeconfig + ".certs" // its own would not outlast a restart
@@ -80,7 +116,7 @@ func (c *Cluster) start(assets, crds, kubeconfig string) (err error) {
 		return err
 	}
 	server.Configure().
-		Set("service-cluster-ip-range", "10.96.0.0/16").
+		Set("service-cluster-ip-range", c.ServiceCIDR).
 		Set("endpoint-reconciler-type", "none").
 		Set("advertise-address", "127.0.0.1").
 		Set("shutdown-watch-termination-grace-period", "1s")
@@ -105,7 +141,7 @@ func (c *Cluster) Rediscover() (err error) {
 	return err
 }
 
-// Stop ends the cluster's processes, and removes its data.
+// Stop ends the cluster's processes.
 func (c *Cluster) Stop() {
 	if err := c.environment.Stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot stop a control plane:", err)
@@ -122,10 +158,27 @@ func (c *Cluster) WhileDown(do func()) error {
 	return server.Start()
 }
 
+// Snapshot saves all that etcd holds, and returns the function that takes the
+// cluster back to it, resource versions included. Both restart the API server.
+func (c *Cluster) Snapshot() (restore func() error, err error) {
+	etcd := c.environment.ControlPlane.Etcd
+	data, snapshot := etcd.DataDir, etcd.DataDir+".snapshot"
+	replace := func(to, from string) (err error) {
+		restartErr := c.WhileDown(func() {
+			err = errors.Join(etcd.Stop(), os.RemoveAll(to), os.CopyFS(to, os.DirFS(from)), etcd.Start())
+		})
+		return errors.Join(err, restartErr)
+	}
+	return func() error { return replace(data, snapshot) }, replace(snapshot, data)
+}
+
+// KubectlPath is where kubectl is.
+func (c *Cluster) KubectlPath() string { return c.environment.ControlPlane.KubectlPath }
+
 // Kubectl returns a kubectl command for the cluster.
 func (c *Cluster) Kubectl(ctx context.Context, arguments ...string) *exec.Cmd {
 	cache := filepath.Join(filepath.Dir(c.Kubeconfig), "kubectl-cache")
-	return exec.CommandContext(ctx, c.environment.ControlPlane.KubectlPath, append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", cache}, arguments...)...)
+	return exec.CommandContext(ctx, c.KubectlPath(), append([]string{"--kubeconfig", c.Kubeconfig, "--cache-dir", cache}, arguments...)...)
 }
 
 // WriteKubeconfig writes a kubeconfig with one context, named "sandbox".
@@ -139,8 +192,13 @@ func WriteKubeconfig(path string, config *rest.Config) error {
 	}, path)
 }
 
-// Build compiles mcgc into dir, and returns the binary's path.
-func Build(dir string, flags ...string) (string, error) {
+// Build compiles mcgc into dir, with the race detector if the caller has it, and
+// returns the binary's path.
+func Build(dir string) (string, error) {
+	var flags []string
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags = append(flags, "-race")
+	}
 	binary := filepath.Join(dir, "mcgc")
 	build := exec.Command("go", append(append([]string{"build", "-o", binary}, flags...), "./cmd/mcgc")...)
 	build.Dir, build.Stderr = Path(), os.Stderr

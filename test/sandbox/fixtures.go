@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"time"
@@ -18,22 +19,26 @@ const (
 // ExportFinalizer is Antrea's finalizer on exports.
 const ExportFinalizer = "resourceexport.antrea.io/finalizer"
 
-const group = "multicluster.crd.antrea.io"
+// Group is the API group of Antrea Multi-cluster.
+const Group = "multicluster.crd.antrea.io"
 
 // The kinds that scenarios list.
 var (
-	Announces = schema.GroupKind{Group: group, Kind: "MemberClusterAnnounce"}
-	Exports   = schema.GroupKind{Group: group, Kind: "ResourceExport"}
-	Imports   = schema.GroupKind{Group: group, Kind: "ResourceImport"}
+	Announces = schema.GroupKind{Group: Group, Kind: "MemberClusterAnnounce"}
+	Exports   = schema.GroupKind{Group: Group, Kind: "ResourceExport"}
+	Imports   = schema.GroupKind{Group: Group, Kind: "ResourceImport"}
+
+	ClusterSets    = schema.GroupKind{Group: Group, Kind: "ClusterSet"}
+	Gateways       = schema.GroupKind{Group: Group, Kind: "Gateway"}
+	ServiceExports = schema.GroupKind{Group: "multicluster.x-k8s.io", Kind: "ServiceExport"}
+	EndpointSlices = schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
 )
 
 // Kinds is every kind that scenarios create, Namespaces and RBAC aside.
 var Kinds = []schema.GroupKind{
-	Announces, Exports, Imports,
-	{Group: group, Kind: "ClusterSet"}, {Group: group, Kind: "ClusterClaim"}, {Group: group, Kind: "ClusterInfoImport"},
-	{Group: group, Kind: "Gateway"}, {Group: group, Kind: "LabelIdentity"},
-	{Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"},
-	{Group: "multicluster.x-k8s.io", Kind: "ServiceExport"}, {Group: "multicluster.x-k8s.io", Kind: "ServiceImport"},
+	Announces, Exports, Imports, ClusterSets, Gateways, ServiceExports, EndpointSlices,
+	{Group: Group, Kind: "ClusterClaim"}, {Group: Group, Kind: "ClusterInfoImport"}, {Group: Group, Kind: "LabelIdentity"},
+	{Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"}, {Group: "multicluster.x-k8s.io", Kind: "ServiceImport"},
 	{Kind: "Service"}, {Kind: "Endpoints"}, {Kind: "Pod"}, {Kind: "Secret"}, {Kind: "ConfigMap"}, {Kind: "Event"},
 	{Group: "coordination.k8s.io", Kind: "Lease"},
 }
@@ -48,7 +53,7 @@ func New(apiVersion, kind, namespace, name, body string) Object {
 }
 
 func antrea(kind, namespace, name, body string) Object {
-	return New(group+"/v1alpha1", kind, namespace, name, body)
+	return New(Group+"/v1alpha1", kind, namespace, name, body)
 }
 
 // Annotated adds an annotation.
@@ -153,6 +158,12 @@ func PlainService(namespace, name string) Object {
 	return New("v1", "Service", namespace, name, "spec: {ports: [{port: 80}]}")
 }
 
+// ReadySlice returns an EndpointSlice that gives a Service one ready endpoint.
+func ReadySlice(namespace, name string) Object {
+	return Labelled(New("discovery.k8s.io/v1", "EndpointSlice", namespace, name,
+		"addressType: IPv4\nendpoints: [{addresses: [192.0.2.3], conditions: {ready: true}}]\nports: [{port: 80}]"), "kubernetes.io/service-name", name)
+}
+
 // Service returns the Service that Antrea makes of an import.
 func Service(namespace, name string) Object {
 	return Annotated(PlainService(namespace, "antrea-mc-"+name), "multicluster.antrea.io/imported-service", "true")
@@ -208,4 +219,18 @@ func ClusterSet(namespace, id, server, secret string) Object {
 // IDClaim returns the ClusterClaim that holds a member's ID up to v1.12.
 func IDClaim(id string) Object {
 	return antrea("ClusterClaim", MemberNamespace, "id.k8s.io", fmt.Sprintf("value: %q", id))
+}
+
+// LeaderWebhook returns a Validating or Mutating webhook configuration with the
+// labels by which Antrea's leader controller knows its own.
+func LeaderWebhook(kind, name, url string, ca []byte, resources ...string) Object {
+	operations := map[string]string{"Validating": "CREATE, UPDATE, DELETE", "Mutating": "CREATE, UPDATE"}[kind]
+	configuration := New("admissionregistration.k8s.io/v1", kind+"WebhookConfiguration", "", name, fmt.Sprintf(`webhooks:
+- name: %s.multicluster.antrea.io
+  clientConfig: {url: %q, caBundle: %q}
+  rules: [{apiGroups: [%s], apiVersions: [v1alpha1], operations: [%s], resources: [%s]}]
+  sideEffects: None
+  admissionReviewVersions: [v1]`, name, url, base64.StdEncoding.EncodeToString(ca), Group, operations, strings.Join(resources, ", ")))
+	configuration.SetLabels(map[string]string{"app": "antrea", "role": "leader", "served-by": "antrea-mc-controller", "served-in": LeaderNamespace})
+	return configuration
 }

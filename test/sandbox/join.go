@@ -30,10 +30,11 @@ func (c *Cluster) Admit(ctx context.Context, account string) (*rest.Config, erro
 	const rbac = "rbac.authorization.k8s.io/v1"
 	for _, object := range []Object{
 		Namespace(LeaderNamespace),
-		New("v1", "ServiceAccount", LeaderNamespace, account, ""),
+		Annotated(New("v1", "ServiceAccount", LeaderNamespace, account, ""), "multicluster.antrea.io/cluster-id", account),
 		New(rbac, "Role", LeaderNamespace, "member", fmt.Sprintf(`rules:
 - {apiGroups: [%s], resources: [memberclusterannounces, resourceexports], verbs: [get, list, watch, create, update, patch, delete]}
-- {apiGroups: [%[1]s], resources: [resourceimports], verbs: [get, list, watch]}`, group)),
+- {apiGroups: [%[1]s], resources: [resourceimports], verbs: [get, list, watch]}
+- {apiGroups: [""], resources: [events], verbs: [create]}`, Group)),
 		New(rbac, "RoleBinding", LeaderNamespace, account, fmt.Sprintf(
 			"roleRef: {kind: Role, name: member}\nsubjects: [{kind: ServiceAccount, namespace: %s, name: %s}]", LeaderNamespace, account)),
 	} {

@@ -81,14 +81,14 @@ func Each(objects []Object, do func(Object) error) error {
 }
 
 // All lists the objects of a kind, in all namespaces.
-func (c *Cluster) All(ctx context.Context, kind schema.GroupKind) ([]Object, error) {
+func (c *Cluster) All(ctx context.Context, kind schema.GroupKind, options ...client.ListOption) ([]Object, error) {
 	mapping, err := c.RESTMapper().RESTMapping(kind)
 	if err != nil {
 		return nil, err
 	}
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(mapping.GroupVersionKind)
-	if err := c.List(ctx, list); err != nil {
+	if err := c.List(ctx, list, options...); err != nil {
 		return nil, err
 	}
 	objects := make([]Object, len(list.Items))
@@ -147,6 +147,12 @@ func Names(objects []Object) []string {
 func Field(object Object, path ...string) string {
 	value, _, _ := unstructured.NestedString(object.Object, path...)
 	return value
+}
+
+// Ready reports whether a ClusterSet's first condition is True.
+func Ready(set Object) bool {
+	conditions, _, _ := unstructured.NestedSlice(set.Object, "status", "conditions")
+	return len(conditions) > 0 && conditions[0].(map[string]any)["status"] == "True"
 }
 
 // Terminating reports whether the object is deleted and waits for something.

@@ -65,15 +65,17 @@ func (c *Cluster) NewProxy(hook func(*Call)) (p *Proxy, err error) {
 		p.serve(&Call{Cluster: c, Request: request, proxy: p, reply: reply})
 	}))
 	p.server.EnableHTTP2 = true
-	p.server.Config.ErrorLog = quiet
+	p.server.Config.ErrorLog = Quiet
 	p.server.StartTLS()
-	p.Config = &rest.Config{Host: p.server.URL, TLSClientConfig: rest.TLSClientConfig{CAData: certificateOf(p.server)}}
+	p.Config = &rest.Config{Host: p.server.URL, TLSClientConfig: rest.TLSClientConfig{CAData: CertificateOf(p.server)}}
 	return p, nil
 }
 
-var quiet = log.New(io.Discard, "", 0)
+// Quiet is the log of a server whose clients are meant to break off.
+var Quiet = log.New(io.Discard, "", 0)
 
-func certificateOf(server *httptest.Server) []byte {
+// CertificateOf returns the PEM with which a client trusts the server.
+func CertificateOf(server *httptest.Server) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
 }
 
@@ -152,7 +154,7 @@ func (c *Call) forwardTo(reply http.ResponseWriter) {
 			request.SetURL(c.proxy.target)
 			request.Out.Header.Del("Accept-Encoding") // so that hooks see plain bodies
 		},
-		Transport: transport, FlushInterval: -1, ErrorLog: quiet,
+		Transport: transport, FlushInterval: -1, ErrorLog: Quiet,
 		ModifyResponse: func(response *http.Response) error {
 			if c.Rewrite != nil {
 				c.Rewrite(response)

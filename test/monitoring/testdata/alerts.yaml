@@ -237,3 +237,15 @@ tests:
         eval_time: 86m
         exp_samples: []
       - {expr: *firing, eval_time: 142m, exp_samples: []}
+
+  - name: a heartbeat stops, and a restart brings it back
+    interval: 1m
+    input_series:
+      - {series: 'mcgc_heartbeat_stopped{role="member", pod="a"}', values: 0x4 1x4 0x5}
+      - {series: 'mcgc_heartbeat_stopped{role="leader", pod="a"}', values: 0x15}
+    promql_expr_test:
+      - expr: &firing 'count without (alertname, alertstate, severity) (ALERTS{alertname="McgcHeartbeatStopped", alertstate="firing"})'
+        eval_time: 5m
+        exp_samples: []
+      - {expr: *firing, eval_time: 6m, exp_samples: [{labels: '{role="member"}', value: 1}]}
+      - {expr: *firing, eval_time: 11m, exp_samples: []}

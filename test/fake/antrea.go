@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -103,6 +104,13 @@ func ServiceImport(namespace, name string) Object {
 // ACNP is an imported policy.
 func ACNP(name string) Object {
 	return New("ClusterNetworkPolicy", "", "antrea-mc-"+name).Annotated("multicluster.antrea.io/imported-acnp", "true")
+}
+
+// Slice is an EndpointSlice of a Service, with one endpoint.
+func Slice(namespace, service, addressType string, ready *bool) Object {
+	o := New("EndpointSlice", namespace, service+"-slice").Labelled(discoveryv1.LabelServiceName, service)
+	o.AddressType, o.Endpoints = addressType, []discoveryv1.Endpoint{{Conditions: discoveryv1.EndpointConditions{Ready: ready}}}
+	return o
 }
 
 // Invalid gives a ServiceExport the reason why Antrea does not export it.

@@ -1,6 +1,6 @@
 // Package fake runs mcgc's core against clusters in memory, so that its tests
 // need no socket and can use the clock of testing/synctest. It does no more than
-// those tests need: lists have one page, and watches stay silent.
+// those tests need: lists have one page, and nothing is validated.
 package fake
 
 import (
@@ -14,14 +14,17 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 )
@@ -35,12 +38,21 @@ var kinds = map[string]string{
 	"clustersets": "ClusterSet", "clusterclaims": "ClusterClaim", "clusterinfoimports": "ClusterInfoImport", "gateways": "Gateway",
 	"labelidentities": "LabelIdentity", "clusternetworkpolicies": "ClusterNetworkPolicy",
 	"serviceexports": "ServiceExport", "serviceimports": "ServiceImport", "services": "Service", "endpoints": "Endpoints",
-	"pods": "Pod", "namespaces": "Namespace", "configmaps": "ConfigMap", "secrets": "Secret",
+	"pods": "Pod", "namespaces": "Namespace", "configmaps": "ConfigMap", "secrets": "Secret", "endpointslices": "EndpointSlice", "events": "Event",
 }
 
-// Request is one request to a server. Name is empty for a list and a watch.
+// Request is one request to a server. Name is empty for a list and a watch. A
+// list of one item, which only asks for the revision, has the verb "probe".
 type Request struct {
 	Verb, Kind, Namespace, Name string
+
+	labels labels.Selector
+	fields fields.Selector
+}
+
+func (r Request) selects(o Object) bool {
+	return o.Kind == r.Kind && cmp.Or(r.Namespace, o.Namespace) == o.Namespace &&
+		(r.labels == nil || r.labels.Matches(labels.Set(o.Labels)) && r.fields.Matches(fields.Set{"metadata.name": o.Name}))
 }
 
 // Server is one cluster.
@@ -51,17 +63,20 @@ type Server struct {
 	// Unserved has the kinds that discovery does not list.
 	Unserved []string
 
-	started  time.Time
-	mu       sync.Mutex
-	revision int
-	objects  map[string]Object
-	requests []Request
-	deleted  map[string]bool
+	ahead         atomic.Int64
+	started       time.Time
+	mu            sync.Mutex
+	log           []event
+	changed       chan struct{}
+	mutings, uids int
+	objects       map[string]Object
+	requests      []Request
+	deleted       map[string]bool
 }
 
 // NewServer returns a cluster that has the given objects.
 func NewServer(t testing.TB, name string, objects ...Object) *Server {
-	s := &Server{started: time.Now(), revision: 1, objects: map[string]Object{}, deleted: map[string]bool{}}
+	s := &Server{started: time.Now(), log: make([]event, 1), changed: make(chan struct{}), objects: map[string]Object{}, deleted: map[string]bool{}}
 	s.Cluster = Connect(t, name, s)
 	s.Put(objects...)
 	return s
@@ -69,6 +84,9 @@ func NewServer(t testing.TB, name string, objects ...Object) *Server {
 
 // Time is the server's clock.
 func (s *Server) Time() time.Time { return Epoch.Add(time.Since(s.started)) }
+
+// SetAhead makes the Date header wrong, as behind a proxy with a clock of its own.
+func (s *Server) SetAhead(by time.Duration) { s.ahead.Store(int64(by)) }
 
 // Put creates or updates objects, as someone other than mcgc.
 func (s *Server) Put(objects ...Object) {
@@ -84,15 +102,22 @@ func (s *Server) Remove(objects ...Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, o := range objects {
-		delete(s.objects, o.ID())
+		s.drop(o)
 	}
+}
+
+// Current returns what has the object's name, or the zero value.
+func (s *Server) Current(o Object) Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.objects[o.ID()]
 }
 
 // Objects returns the objects of a kind, by name.
 func (s *Server) Objects(kind string) []Object {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.list(Request{Kind: kind}, labels.Everything())
+	return s.list(Request{Kind: kind})
 }
 
 // Deleted returns the IDs of all that requests have removed or made terminating.
@@ -120,6 +145,8 @@ func (s *Server) Writes() []string { return s.Requests("create", "delete", "patc
 
 // Refuse answers every request with that verb and kind by the error.
 func (s *Server) Refuse(verb, kind string, refusal *apierrors.StatusError) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.Before = func(request Request) *apierrors.StatusError {
 		if request.Verb == verb && request.Kind == kind {
 			return refusal
@@ -138,20 +165,14 @@ type payload struct {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Date", s.Time().Format(http.TimeFormat))
-	path := strings.Split(strings.Replace(r.URL.Path, "/api/", "/apis/core/", 1), "/")[4:]
-	if len(path) == 0 {
+	w.Header().Set("Date", s.Time().Add(time.Duration(s.ahead.Load())).Format(http.TimeFormat))
+	request, err := parse(r)
+	if request.Verb == "" {
 		reply(w, http.StatusOK, s.discovery())
 		return
 	}
-	var request Request
-	if len(path) > 2 {
-		request.Namespace, path = path[1], path[2:]
-	}
-	request.Verb, request.Kind, request.Name = verbOf(r, len(path) > 1), kinds[path[0]], strings.Join(path[1:], "")
 
 	var body payload
-	selector, err := labels.Parse(r.URL.Query().Get("labelSelector"))
 	if err == nil && r.Body != nil {
 		err = json.NewDecoder(r.Body).Decode(&body)
 	}
@@ -163,8 +184,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		request.Name = body.Name
 	}
 	var refusal *apierrors.StatusError
-	if s.Before != nil {
-		refusal = s.Before(request)
+	s.mu.Lock()
+	before := s.Before
+	s.mu.Unlock()
+	if before != nil {
+		refusal = before(request)
 	}
 
 	s.mu.Lock()
@@ -174,11 +198,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case refusal != nil:
 		Fail(w, refusal)
 	case request.Verb == "watch":
-	case request.Verb == "list":
+	case request.Verb == "list", request.Verb == "probe":
 		reply(w, http.StatusOK, struct {
 			Metadata metav1.ListMeta `json:"metadata"`
 			Items    []Object        `json:"items"`
-		}{metav1.ListMeta{ResourceVersion: strconv.Itoa(s.revision)}, s.list(request, selector)})
+		}{metav1.ListMeta{ResourceVersion: strconv.Itoa(len(s.log))}, s.list(request)})
 	default:
 		if o, refusal := s.one(request, body); refusal != nil {
 			Fail(w, refusal)
@@ -188,12 +212,30 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// parse returns no verb for discovery.
+func parse(r *http.Request) (request Request, err error) {
+	path := strings.Split(strings.Replace(r.URL.Path, "/api/", "/apis/core/", 1), "/")
+	if len(path) <= 4 {
+		return request, nil
+	}
+	if path = path[4:]; len(path) > 2 {
+		request.Namespace, path = path[1], path[2:]
+	}
+	request.Verb, request.Kind, request.Name = verbOf(r, len(path) > 1), kinds[path[0]], strings.Join(path[1:], "")
+	if request.labels, err = labels.Parse(r.URL.Query().Get("labelSelector")); err == nil {
+		request.fields, err = fields.ParseSelector(r.URL.Query().Get("fieldSelector"))
+	}
+	return request, err
+}
+
 func verbOf(r *http.Request, named bool) string {
 	switch {
 	case r.Method == http.MethodPost:
 		return "create"
 	case r.URL.Query().Has("watch"):
 		return "watch"
+	case r.URL.Query().Get("limit") == "1":
+		return "probe"
 	case !named:
 		return "list"
 	}
@@ -209,13 +251,15 @@ func (s *Server) discovery() (served metav1.APIResourceList) {
 	return served
 }
 
-func (s *Server) list(request Request, selector labels.Selector) (found []Object) {
-	for _, key := range slices.Sorted(maps.Keys(s.objects)) {
-		o := s.objects[key]
-		if o.Kind == request.Kind && cmp.Or(request.Namespace, o.Namespace) == o.Namespace && selector.Matches(labels.Set(o.Labels)) {
+func (s *Server) list(request Request) (found []Object) {
+	for _, o := range s.objects {
+		if request.selects(o) {
 			found = append(found, o)
 		}
 	}
+	slices.SortFunc(found, func(a, b Object) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
 	return found
 }
 
@@ -229,7 +273,7 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 		return o, apierrors.NewAlreadyExists(resource, request.Name)
 	case request.Verb == "create":
 		o = body.Object
-		o.Namespace, o.Name = request.Namespace, cmp.Or(o.Name, o.GenerateName+strconv.Itoa(s.revision))
+		o.Namespace, o.Name = request.Namespace, cmp.Or(o.Name, o.GenerateName+strconv.Itoa(len(s.log)))
 		o.CreationTimestamp = metav1.NewTime(s.Time())
 		s.store(o)
 	case !exists:
@@ -252,14 +296,22 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 func (s *Server) finalize(o Object) {
 	s.deleted[o.ID()] = true
 	o.DeletionTimestamp = cmp.Or(o.DeletionTimestamp, new(metav1.NewTime(s.Time())))
-	if s.store(o); len(o.Finalizers) == 0 {
-		delete(s.objects, o.ID())
+	if len(o.Finalizers) == 0 {
+		s.drop(o)
+	} else {
+		s.store(o)
 	}
 }
 
 func (s *Server) store(o Object) {
-	s.revision++
-	o.ResourceVersion = strconv.Itoa(s.revision)
-	o.UID = cmp.Or(s.objects[o.ID()].UID, types.UID(s.Name+"-"+o.ResourceVersion))
-	s.objects[o.ID()] = o
+	s.uids++
+	o.UID = cmp.Or(s.objects[o.ID()].UID, types.UID(s.Name+"-"+strconv.Itoa(s.uids)))
+	s.objects[o.ID()] = s.record(watch.Modified, o)
+}
+
+func (s *Server) drop(o Object) {
+	if last, exists := s.objects[o.ID()]; exists {
+		s.record(watch.Deleted, last)
+		delete(s.objects, o.ID())
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 )
@@ -15,18 +16,23 @@ type Object struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
 
-	ClusterID string `json:"clusterID,omitempty"`
-	Value     string `json:"value,omitempty"`
-	Spec      Spec   `json:"spec,omitzero"`
-	Status    struct {
+	ClusterID   string                 `json:"clusterID,omitempty"`
+	Claim       string                 `json:"name,omitempty"`
+	Value       string                 `json:"value,omitempty"`
+	AddressType string                 `json:"addressType,omitempty"`
+	Endpoints   []discoveryv1.Endpoint `json:"endpoints,omitempty"`
+	Spec        Spec                   `json:"spec,omitzero"`
+	Status      struct {
 		Conditions []metav1.Condition `json:"conditions"`
 	} `json:"status,omitzero"`
 	Data       map[string]string `json:"data,omitempty"`
 	BinaryData map[string][]byte `json:"binaryData,omitempty"`
 }
 
-// Spec is the spec of an export, an import or a ClusterSet.
+// Spec is the spec of an export, an import, a ClusterSet or a Service.
 type Spec struct {
+	Type          string `json:"type,omitempty"`
+	ClusterIP     string `json:"clusterIP,omitempty"`
 	ClusterID     string `json:"clusterID,omitempty"`
 	Kind          string `json:"kind,omitempty"`
 	Namespace     string `json:"namespace,omitempty"`

@@ -1,9 +1,7 @@
 package fake
 
 import (
-	"context"
 	"encoding/json"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -49,10 +47,11 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	recorder := httptest.NewRecorder()
 	t.ServeHTTP(recorder, request)
 	response := recorder.Result()
-	if response.StatusCode == http.StatusOK && request.URL.Query().Has("watch") {
-		events, silence := io.Pipe()
-		context.AfterFunc(request.Context(), func() { silence.CloseWithError(context.Canceled) })
-		response.Body = events
+	if err := request.Context().Err(); err != nil { // it ended while the handler took its time
+		return nil, err
+	}
+	if server, ok := t.Handler.(*Server); ok && response.StatusCode == http.StatusOK && request.URL.Query().Has("watch") {
+		response.Body = server.stream(request)
 	}
 	return response, nil
 }

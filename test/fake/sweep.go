@@ -33,9 +33,9 @@ func LeaderOptions() leader.Options {
 // MemberOptions lead to the given leader, or to none if that is nil.
 func MemberOptions(hub *Server) member.Options {
 	if hub == nil {
-		return member.Options{Namespace: MemberNamespace}
+		return member.Options{}
 	}
-	return member.Options{Namespace: MemberNamespace, Leader: Config(hub.Name, hub)}
+	return member.Options{Settle: 15 * time.Minute, Leader: Config(hub.Name, hub)}
 }
 
 // Finding is what a report says of one object.

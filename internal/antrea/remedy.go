@@ -1,0 +1,32 @@
+package antrea
+
+import (
+	"slices"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// Kubectl words the commands that set Antrea right in one cluster. The suite in
+// test/antrea runs each of them beside Antrea's controller.
+type Kubectl struct {
+	// Flags make kubectl mean that cluster.
+	Flags     []string
+	Namespace string
+}
+
+func (k Kubectl) command(words ...string) string {
+	return report.Command(slices.Concat([]string{"kubectl"}, k.Flags, []string{"-n", k.Namespace}, words)...)
+}
+
+// Restart deletes the controller's Pod. It is on the host's network, so a rollout
+// would hang in a cluster with one Node.
+func (k Kubectl) Restart() []string {
+	return []string{k.command("delete", "pod", "-l", "component=antrea-mc-controller")}
+}
+
+// ExportAgain has a member export everything. The restart clears the controller's
+// memory of what it has exported, and it exports when its ClusterSet turns ready.
+func (k Kubectl) ExportAgain(clusterSet string) []string {
+	return append(k.Restart(), k.command("patch", "clustersets."+Group, clusterSet,
+		"--subresource=status", "--type=merge", "-p", `{"status":{"conditions":[{"type":"Ready","status":"False"}]}}`))
+}

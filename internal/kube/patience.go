@@ -1,0 +1,83 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
+)
+
+// A server that accepts connections and never answers fails within half a
+// minute: one request's time, and then the time to ask whether it answers at all.
+const (
+	requestTimeout = 20 * time.Second
+	pingTimeout    = 5 * time.Second
+)
+
+// ErrSlow means that a server which answers other requests left one unanswered.
+var ErrSlow = errors.New("the server answers other requests, but not this one within " + requestTimeout.String())
+
+// patience is a time limit that begins when a request leaves for the server. A
+// context's deadline would also count the time that a person takes to log in.
+type patience struct {
+	begin func()
+	timer *time.Timer
+}
+
+type patienceKey struct{}
+
+// withPatience returns a context whose cause is context.DeadlineExceeded once the limit has passed.
+func withPatience(ctx context.Context, limit time.Duration) (context.Context, *patience, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	p := &patience{timer: time.AfterFunc(limit, func() { cancel(context.DeadlineExceeded) })}
+	p.timer.Stop()
+	p.begin = sync.OnceFunc(func() { p.timer.Reset(limit) })
+	return context.WithValue(ctx, patienceKey{}, p), p, cancel
+}
+
+// departure is the innermost transport, which a request reaches with its credentials.
+type departure struct{ next http.RoundTripper }
+
+func (d departure) RoundTrip(request *http.Request) (*http.Response, error) {
+	if p, limited := request.Context().Value(patienceKey{}).(*patience); limited {
+		p.begin()
+	}
+	return d.next.RoundTrip(request)
+}
+
+func (c *Cluster) send(ctx context.Context, request *rest.Request) ([]byte, error) {
+	body, err := sendWithin(ctx, request, requestTimeout)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && c.answers(ctx) {
+		return nil, ErrSlow
+	}
+	return body, err
+}
+
+// answers counts a refusal as an answer, but not a proxy's error page.
+func (c *Cluster) answers(ctx context.Context) bool {
+	_, err := sendWithin(ctx, c.client.Get().AbsPath("/version"), pingTimeout)
+	return err == nil || apierrors.IsForbidden(err)
+}
+
+func sendWithin(ctx context.Context, request *rest.Request, limit time.Duration) ([]byte, error) {
+	ctx, p, cancel := withPatience(ctx, limit)
+	defer cancel(nil)
+	defer p.timer.Stop()
+	result := request.Do(ctx)
+	if err := result.Error(); err != nil {
+		return nil, timeoutOr(ctx, err)
+	}
+	return result.Raw()
+}
+
+// timeoutOr is needed because transports differ in how they word a cancellation.
+func timeoutOr(ctx context.Context, err error) error {
+	if cause := context.Cause(ctx); errors.Is(cause, context.DeadlineExceeded) {
+		return cause
+	}
+	return err
+}

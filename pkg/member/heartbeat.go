@@ -1,0 +1,87 @@
+package member
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// heartbeatPatience is how long this member may go unheard without a warning.
+const heartbeatPatience = time.Minute
+
+// heartbeat watches this member's own announce. Antrea's controller can stop
+// touching it while all else works, and the leader then evicts a live member.
+type heartbeat struct {
+	announces mirror.Of[*antrea.Announce]
+	name      string
+	hearing   antrea.Hearing
+	// beating and stopped are what the last look found: a recent heartbeat, or a long silence.
+	beating, stopped bool
+	// lost is the local time at which an announce that was beating was found gone.
+	lost time.Time
+}
+
+func newHeartbeat(leader *kube.Cluster, way route) *heartbeat {
+	name := antrea.AnnounceName(way.ClusterID)
+	return &heartbeat{announces: antrea.OneAnnounce(leader, way.LeaderNamespace, name), name: name}
+}
+
+// silence is how long the member has gone unheard. Joined is how long it has
+// had its ClusterSet, which is all that a first look has for a missing announce.
+func (h *heartbeat) silence(view mirror.View, joined time.Duration) (silence time.Duration, announced bool) {
+	now := h.announces.Cluster.Now()
+	announce, announced := h.announces.Named(view, h.announces.Namespace, h.name)
+	switch {
+	case !announced && h.beating:
+		return 0, false
+	case !announced:
+		return min(time.Since(h.lost), joined), false
+	}
+	return now.Sub(h.hearing.After(announce, now).LastHeard(announce.LastSignOfLife(), now)), true
+}
+
+// doubts has a silence listed afresh before it is first reported: the watch may be what is silent.
+func (h *heartbeat) doubts(view mirror.View, joined time.Duration) []*kube.Collection {
+	if h.stopped || view.Err(h.announces.Collection) != nil {
+		return nil
+	}
+	if silence, _ := h.silence(view, joined); silence < heartbeatPatience {
+		return nil
+	}
+	return []*kube.Collection{h.announces.Collection}
+}
+
+// check warns of a stopped heartbeat, and asks for the next look.
+func (h *heartbeat) check(view mirror.View, joined time.Duration, remedy []string, sweep *report.Report) (wake stale.Wake) {
+	if err := view.Err(h.announces.Collection); err != nil {
+		if view.Forbidden(h.announces.Collection) {
+			sweep.Note("this member's heartbeat is not checked: " + err.Error())
+		}
+		return wake
+	}
+	silence, announced := h.silence(view, joined)
+	announce, _ := h.announces.Named(view, h.announces.Namespace, h.name)
+	h.hearing = h.hearing.After(announce, h.announces.Cluster.Now())
+	if h.beating && !announced {
+		h.lost = time.Now()
+	}
+	h.stopped = silence >= heartbeatPatience
+	if h.beating = announced && !h.stopped; !h.stopped {
+		wake.In(max(heartbeatPatience-silence, antrea.HeartbeatInterval))
+		return wake
+	}
+
+	message := fmt.Sprintf("the leader can be reached, but has not heard this member for %s, and will evict it", report.Span(silence))
+	if !announced {
+		message = "the leader can be reached, but has no announce of this member"
+	}
+	sweep.Warnings = append(sweep.Warnings, report.Warning{Reason: report.HeartbeatStopped, Remedy: remedy,
+		Message: message + "; antrea-mc-controller is down, is refused, or has stalled, as it does when the ClusterSet's leader or Secret is edited"})
+	wake.In(antrea.HeartbeatInterval)
+	return wake
+}

@@ -1,0 +1,43 @@
+package member
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+// missingExports names the Services that Antrea would export but that the
+// leader lacks, as after an eviction that was not undone.
+func (r *Role) missingExports(view mirror.View, leader *link) []string {
+	if view.Err(r.serviceExports.Collection, r.ownServices.Collection, leader.exports.Collection) != nil {
+		return nil
+	}
+	exported := sets.New[mirror.Key]()
+	for export := range leader.exports.All(view) {
+		if export.ClusterID == leader.ClusterID && export.Kind != antrea.KindLabelIdentity {
+			exported.Insert(export.Offers)
+		}
+	}
+	var missing []string
+	for source := range r.serviceExports.All(view) {
+		whole := exported.HasAll(antrea.KeyOf(antrea.KindServiceImport, source.Namespace, source.Name), antrea.KeyOf(antrea.KindEndpoints, source.Namespace, source.Name))
+		if !whole && !source.Terminating() && r.wouldExport(view, source) {
+			missing = append(missing, source.Namespace+"/"+source.Name)
+		}
+	}
+	slices.Sort(missing)
+	return missing
+}
+
+// wouldExport takes the status for a hint only where the objects cannot tell.
+func (r *Role) wouldExport(view mirror.View, source *antrea.ServiceExport) bool {
+	service, exists := r.ownServices.Named(view, source.Namespace, source.Name)
+	if !exists || r.nothingToExport(view, source) {
+		return false
+	}
+	certain := !service.Headless && view.Err(r.readySlices.Collection) == nil
+	return certain || !source.Invalid
+}

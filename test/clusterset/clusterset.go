@@ -1,0 +1,111 @@
+// Package clusterset runs a whole ClusterSet for a test: a leader and the members
+// east and west, each with Antrea's controller or its stand-in, and mcgc as the
+// manifests install it.
+//
+//	set := suite.Start(t)
+//	set.East.Export("web")
+//	set.East.CutOff()
+//	set.West.AwaitTraffic("web", "east")
+//
+// Its methods end the test if they fail.
+package clusterset
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// Namespace is where a test's Services are.
+const Namespace = "shop"
+
+// Suite is what all ClusterSets of a test run share.
+type Suite struct {
+	// Mcgc is the binary to test.
+	Mcgc string
+	// Antrea is the real antrea-mc-controller. Without it, the stand-in runs.
+	Antrea string
+	Plane  sandbox.Plane
+}
+
+// Set is a running ClusterSet.
+type Set struct {
+	Suite
+	Leader     *Site
+	East, West *Member
+
+	t   *testing.T
+	ctx context.Context
+	// dir is the working directory of commands. It has a copy of manifests/.
+	dir string
+}
+
+// Start returns a ClusterSet whose members are ready, and know each other's
+// Gateways. It has no Services and no mcgc yet, and ends with the test.
+func (suite Suite) Start(t *testing.T) *Set {
+	s := &Set{Suite: suite, t: t, ctx: context.WithoutCancel(t.Context()), dir: t.TempDir()}
+	s.ok(os.CopyFS(filepath.Join(s.dir, "manifests"), os.DirFS(sandbox.Path("manifests"))))
+	s.Plane.ServiceCIDRs = map[string]string{"east": "10.97.0.0/16", "west": "10.98.0.0/16"}
+	clusters, err := s.Plane.Start(s.dir, "leader", "east", "west")
+	s.ok(err)
+	for _, cluster := range clusters {
+		t.Cleanup(cluster.Stop)
+	}
+
+	s.Leader = s.newSite("leader", "leader", sandbox.LeaderNamespace, clusters["leader"])
+	s.Leader.Create(sandbox.Namespace(sandbox.LeaderNamespace))
+	s.Leader.Create(s.Leader.clusterSet("hub", "{clusterID: hub}"))
+	s.Leader.installAntrea()
+	s.East, s.West = s.newMember("east", clusters["east"]), s.newMember("west", clusters["west"])
+	for member, other := range map[*Member]*Member{s.East: s.West, s.West: s.East} {
+		s.Await(member.Name+" to be ready", func() bool {
+			return sandbox.Ready(member.ClusterSet()) && member.Find(sandbox.ClusterInfoImport(other.Name)) != nil
+		})
+	}
+	return s
+}
+
+// Real reports whether Antrea's own controller runs.
+func (s *Set) Real() bool { return s.Antrea != "" }
+
+// Sites returns the leader and both members.
+func (s *Set) Sites() []*Site { return []*Site{s.Leader, s.East.Site, s.West.Site} }
+
+// Policy exports an ACNP, as an admin does on the leader, and returns the export.
+func (s *Set) Policy(name string) sandbox.Object {
+	export := sandbox.New(sandbox.Group+"/v1alpha1", "ResourceExport", sandbox.LeaderNamespace, name, fmt.Sprintf(`spec:
+  kind: AntreaClusterNetworkPolicy
+  name: %s
+  clusterNetworkPolicy: {priority: 1, tier: %s, appliedTo: [{namespaceSelector: {}}]}`, name, tier))
+	s.Leader.Create(export)
+	return export
+}
+
+// Await has a limit only so that a broken test ends.
+func (s *Set) Await(what string, done func() bool) {
+	s.t.Helper()
+	for limit := time.Now().Add(4 * time.Minute); !done(); time.Sleep(250 * time.Millisecond) {
+		require.False(s.t, time.Now().After(limit) || s.t.Failed(), "gave up waiting for %s", what)
+	}
+}
+
+// Linger gives Antrea the time to do all that it is going to do by itself, for
+// a test of what it does not do. Its slowest timer runs every 30 s.
+func (s *Set) Linger() {
+	if s.Real() {
+		time.Sleep(40 * time.Second)
+	}
+	time.Sleep(3 * time.Second)
+}
+
+func (s *Set) ok(err error) {
+	s.t.Helper()
+	require.NoError(s.t, err)
+}

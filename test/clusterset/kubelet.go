@@ -1,0 +1,109 @@
+package clusterset
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+const controllerName = "antrea-mc-controller"
+
+// kubelet runs Antrea's controller as its Deployment and its Pod say, so that the
+// kubectl commands which restart or stop it work here as they do on a cluster.
+type kubelet struct {
+	pod  sandbox.Object
+	stop func()
+
+	starts  atomic.Int32
+	running atomic.Bool
+}
+
+func (s *Site) installAntrea() {
+	const labels = "{app: antrea, component: " + controllerName + "}"
+	s.Create(sandbox.New("apps/v1", "Deployment", s.namespace, controllerName, fmt.Sprintf(`spec:
+  selector: {matchLabels: %s}
+  template: {metadata: {labels: %[1]s}, spec: {containers: [{name: main, image: none}]}}`, labels)))
+	start := s.standIn
+	if s.set.Real() {
+		start = s.prepareAntrea()
+	}
+
+	ctx, cancel := context.WithCancel(s.set.ctx)
+	var loop wait.Group
+	loop.Start(func() { wait.UntilWithContext(ctx, func(context.Context) { s.supervise(start) }, time.Second) })
+	s.set.t.Cleanup(func() {
+		cancel()
+		loop.Wait()
+		if s.running.Load() {
+			s.stop()
+		}
+	})
+	s.set.Await("Antrea to start on "+s.Name, s.running.Load)
+}
+
+// supervise does nothing while the API server is down.
+func (s *Site) supervise(start func() (stop func(), err error)) {
+	ctx := s.set.ctx
+	var deployment appsv1.Deployment
+	if s.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: controllerName}, &deployment) != nil {
+		return
+	}
+	wanted := *deployment.Spec.Replicas > 0
+	if s.running.Load() {
+		pod, err := s.Current(ctx, s.pod)
+		if err != nil || wanted && pod != nil && !sandbox.Terminating(pod) {
+			return
+		}
+		s.stop()
+		s.running.Store(false)
+		assert.NoError(s.set.t, s.Purge(ctx, s.pod))
+	}
+	if !wanted {
+		return
+	}
+
+	s.pod = sandbox.Pod(s.namespace, fmt.Sprint(controllerName, "-", s.starts.Add(1)))
+	s.pod.SetLabels(deployment.Spec.Template.Labels)
+	if s.Add(ctx, s.pod) != nil {
+		return
+	}
+	var err error
+	s.stop, err = start()
+	s.running.Store(assert.NoError(s.set.t, err))
+}
+
+// StopAntrea returns once the site's controller has ended.
+func (s *Site) StopAntrea() {
+	s.scale(0)
+	s.AwaitAntrea(false)
+}
+
+// StartAntrea returns once the site's controller runs.
+func (s *Site) StartAntrea() {
+	s.scale(1)
+	s.AwaitAntrea(true)
+}
+
+// RestartAntrea stops the site's controller, and starts it again.
+func (s *Site) RestartAntrea() {
+	s.StopAntrea()
+	s.StartAntrea()
+}
+
+// AwaitAntrea waits until the site's controller runs, or does not.
+func (s *Site) AwaitAntrea(running bool) {
+	s.set.t.Helper()
+	s.set.Await(fmt.Sprintf("Antrea on %s to be running=%t", s.Name, running), func() bool { return s.running.Load() == running })
+}
+
+func (s *Site) scale(replicas int) {
+	s.set.ok(s.Merge(s.set.ctx, sandbox.New("apps/v1", "Deployment", s.namespace, controllerName, ""), fmt.Sprintf(`{"spec":{"replicas":%d}}`, replicas)))
+}

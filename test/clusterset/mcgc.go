@@ -1,0 +1,119 @@
+package clusterset
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// Controller is mcgc as a controller.
+type Controller struct {
+	Log *sandbox.Output
+
+	set     *Set
+	command *exec.Cmd
+	metrics string
+}
+
+// StartMcgc applies the manifests of the site's role, and runs their Deployment's
+// arguments with its ServiceAccount's rights alone. Grace is 2 s, unless the flags say otherwise.
+func (s *Site) StartMcgc(flags ...string) *Controller {
+	set := s.set
+	s.Shell(0, "kubectl apply -k manifests/"+s.role)
+	var deployment appsv1.Deployment
+	set.ok(s.Get(set.ctx, client.ObjectKey{Namespace: "mcgc-system", Name: "mcgc-" + s.role}, &deployment))
+	pod := deployment.Spec.Template.Spec
+	metrics, err := sandbox.FreeAddress()
+	set.ok(err)
+
+	c := &Controller{Log: set.newLog("mcgc on " + s.Name), set: set, metrics: "http://" + metrics + "/metrics"}
+	c.command = exec.Command(set.Mcgc, slices.Concat(pod.Containers[0].Args, []string{
+		"--kubeconfig=" + s.kubeconfigOf(deployment.Namespace, pod.ServiceAccountName),
+		"--metrics-bind-address=" + metrics, "--health-probe-bind-address=0", "--grace=2s",
+	}, flags)...)
+	c.command.Stderr = c.Log
+	set.ok(c.command.Start())
+	set.t.Cleanup(func() {
+		c.Stop()
+		assert.NotContains(set.t, c.Log.String(), "DATA RACE")
+	})
+	set.Await("the first sweep on "+s.Name, func() bool { return c.Metric("mcgc_last_good_sweep_timestamp_seconds") > 0 })
+	return c
+}
+
+// Stop ends the controller, if it runs.
+func (c *Controller) Stop() {
+	_ = c.command.Process.Signal(syscall.SIGTERM)
+	_ = c.command.Wait()
+}
+
+// Metric sums the series whose lines have all the parts, or is -1 if none has.
+func (c *Controller) Metric(name string, parts ...string) float64 {
+	return sandbox.Metric(c.metrics, name, parts...)
+}
+
+// AwaitMetric waits until Metric has the value.
+func (c *Controller) AwaitMetric(want float64, name string, parts ...string) {
+	c.set.t.Helper()
+	c.set.Await(name+" "+strings.Join(parts, " "), func() bool { return c.Metric(name, parts...) == want })
+}
+
+// AwaitLog waits until the log has the text.
+func (c *Controller) AwaitLog(text string) {
+	c.set.t.Helper()
+	c.set.Await("the log to say "+text, func() bool { return strings.Contains(c.Log.String(), text) })
+}
+
+// prelude makes the commands of the docs quick, and answers evict's question.
+const prelude = `mcgc() { case "$*" in evict*) "$MCGC" "$@" --yes ;; *--once*) "$MCGC" --grace=1s "$@" ;; *) "$MCGC" "$@" ;; esac; }
+`
+
+// Shell runs commands as an operator whose current context is the site. It
+// checks the exit code, and returns the standard output.
+func (s *Site) Shell(code int, commands string) string {
+	s.set.t.Helper()
+	output, complaints, actual := s.shell(commands)
+	require.Equal(s.set.t, code, actual, "exit code on %s of: %s\n%s%s", s.Name, commands, output, complaints)
+	return output
+}
+
+func (s *Site) shell(commands string) (output, complaints string, code int) {
+	var stdout, stderr strings.Builder
+	shell := exec.Command("sh", "-ec", prelude+commands)
+	shell.Dir, shell.Stdout, shell.Stderr = s.set.dir, &stdout, &stderr
+	shell.Env = []string{"KUBECONFIG=" + s.Kubeconfig, "HOME=" + s.set.dir, "MCGC=" + s.set.Mcgc, "GORACE=atexit_sleep_ms=0",
+		"PATH=" + filepath.Dir(s.KubectlPath()) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	_ = shell.Run() // the exit code says how it went
+	return stdout.String(), stderr.String(), shell.ProcessState.ExitCode()
+}
+
+// Status returns what `mcgc status` reports on the site, whatever its exit code.
+func (s *Site) Status(flags ...string) *sandbox.Report {
+	s.set.t.Helper()
+	output, complaints, _ := s.shell("mcgc status -o json --role=" + s.role + " " + strings.Join(flags, " "))
+	var report sandbox.Report
+	require.NoError(s.set.t, json.Unmarshal([]byte(output), &report), complaints)
+	return &report
+}
+
+// newLog returns a log whose end is shown if the test fails.
+func (s *Set) newLog(title string) *sandbox.Output {
+	log := &sandbox.Output{}
+	s.t.Cleanup(func() {
+		if text := log.String(); s.t.Failed() {
+			s.t.Logf("%s:\n%s", title, text[max(len(text)-4000, 0):])
+		}
+	})
+	return log
+}

@@ -1,0 +1,95 @@
+package clusterset
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// Site is one cluster of the ClusterSet.
+type Site struct {
+	*sandbox.Cluster
+	Name string
+
+	set *Set
+	// role and namespace are Antrea's, and mcgc's.
+	role, namespace string
+	kubelet
+}
+
+func (s *Set) newSite(name, role, namespace string, cluster *sandbox.Cluster) *Site {
+	return &Site{Cluster: cluster, Name: name, set: s, role: role, namespace: namespace}
+}
+
+// Create creates the objects, one after another.
+func (s *Site) Create(objects ...sandbox.Object) {
+	s.set.t.Helper()
+	for _, object := range objects {
+		s.set.ok(s.Add(s.set.ctx, object))
+	}
+}
+
+// Remove deletes the objects, and does not wait for their finalizers.
+func (s *Site) Remove(objects ...sandbox.Object) {
+	s.set.t.Helper()
+	for _, object := range objects {
+		s.set.ok(s.Delete(s.set.ctx, object.DeepCopy()))
+	}
+}
+
+// Find returns what now has the object's name, or nil.
+func (s *Site) Find(object sandbox.Object) sandbox.Object {
+	s.set.t.Helper()
+	current, err := s.Current(s.set.ctx, object)
+	s.set.ok(err)
+	return current
+}
+
+// AwaitPresent waits until each object exists.
+func (s *Site) AwaitPresent(objects ...sandbox.Object) { s.await(true, objects) }
+
+// AwaitAbsent waits until none of the objects exists.
+func (s *Site) AwaitAbsent(objects ...sandbox.Object) { s.await(false, objects) }
+
+func (s *Site) await(present bool, objects []sandbox.Object) {
+	s.set.t.Helper()
+	for _, object := range objects {
+		s.set.Await(fmt.Sprintf("%s on %s to be present=%t", sandbox.Name(object), s.Name, present), func() bool { return (s.Find(object) != nil) == present })
+	}
+}
+
+// Objects lists the objects of a kind.
+func (s *Site) Objects(kind schema.GroupKind) []sandbox.Object {
+	s.set.t.Helper()
+	objects, err := s.All(s.set.ctx, kind)
+	s.set.ok(err)
+	return objects
+}
+
+// Inventory has the name and UID of everything that Antrea made in the cluster.
+func (s *Site) Inventory() []string {
+	var inventory []string
+	for _, sample := range []sandbox.Object{
+		sandbox.NewAnnounce(""), sandbox.PolicyExport("", ""), sandbox.PolicyImport(""), sandbox.Service("", ""), sandbox.Endpoints("", ""),
+		sandbox.ServiceImport("", ""), sandbox.Policy(""), sandbox.ClusterInfoImport(""), sandbox.LabelIdentity(""), sandbox.Gateway(""),
+	} {
+		for _, object := range s.Objects(sample.GroupVersionKind().GroupKind()) {
+			if object.GetKind() != "Service" || object.GetAnnotations() != nil {
+				inventory = append(inventory, sandbox.Name(object)+" "+string(object.GetUID()))
+			}
+		}
+	}
+	slices.Sort(inventory)
+	return inventory
+}
+
+// ClusterSet returns the cluster's ClusterSet, or nil.
+func (s *Site) ClusterSet() sandbox.Object { return s.Find(s.clusterSet("", "{}")) }
+
+func (s *Site) clusterSet(id, leader string) sandbox.Object {
+	return sandbox.New(sandbox.Group+"/v1alpha2", "ClusterSet", s.namespace, "set",
+		fmt.Sprintf("spec: {clusterID: %q, namespace: %s, leaders: [%s]}", id, sandbox.LeaderNamespace, leader))
+}

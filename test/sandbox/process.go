@@ -1,0 +1,68 @@
+package sandbox
+
+import (
+	"bytes"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Output is what a process has written so far.
+type Output struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (o *Output) Write(more []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.Write(more)
+}
+
+func (o *Output) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.String()
+}
+
+// FreeAddress returns a loopback address on which nothing listens.
+func FreeAddress() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
+}
+
+// Fetch returns a page, or "" if it is not served.
+func Fetch(url string) string {
+	reply, err := http.Get(url)
+	if err != nil {
+		return ""
+	}
+	defer reply.Body.Close()
+	page, err := io.ReadAll(reply.Body)
+	if err != nil || reply.StatusCode != http.StatusOK {
+		return ""
+	}
+	return string(page)
+}
+
+// Metric sums the series of a page whose lines have all the parts, or is -1 if none has.
+func Metric(url, name string, parts ...string) float64 {
+	sum := -1.0
+	for line := range strings.Lines(Fetch(url)) {
+		named := strings.HasPrefix(line, name+"{") || strings.HasPrefix(line, name+" ")
+		if !named || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(line, part) }) {
+			continue
+		}
+		if value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndex(line, " "):]), 64); err == nil {
+			sum = max(sum, 0) + value
+		}
+	}
+	return sum
+}

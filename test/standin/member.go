@@ -1,0 +1,102 @@
+package standin
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// member is a member's controller. It exports no labels.
+type member struct {
+	cluster *sandbox.Cluster
+	// leader, id and way are from the ClusterSet as it was at the start.
+	leader  *sandbox.Cluster
+	id, way string
+	// stalled is set for good once the ClusterSet names another leader or Secret.
+	stalled bool
+
+	exporter
+	importer
+}
+
+// RunMember plays a member's controller until the context ends.
+func RunMember(ctx context.Context, cluster *sandbox.Cluster) {
+	var m *member
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		switch sets, err := cluster.All(ctx, sandbox.ClusterSets); {
+		case err != nil:
+		case len(sets) == 0 && m != nil:
+			m.leave(ctx)
+			m = nil
+		case len(sets) == 0:
+		case m == nil:
+			m, _ = join(ctx, cluster, sets[0]) // it is tried again
+		default:
+			m.reconcile(ctx, sets[0])
+		}
+	}, tick)
+}
+
+func wayOf(set sandbox.Object) (server, secret string) {
+	leaders, _, _ := unstructured.NestedSlice(set.Object, "spec", "leaders")
+	first := &unstructured.Unstructured{Object: leaders[0].(map[string]any)}
+	return sandbox.Field(first, "server"), sandbox.Field(first, "secret")
+}
+
+func join(ctx context.Context, cluster *sandbox.Cluster, set sandbox.Object) (*member, error) {
+	server, name := wayOf(set)
+	var secret corev1.Secret
+	if err := cluster.Get(ctx, types.NamespacedName{Namespace: set.GetNamespace(), Name: name}, &secret); err != nil {
+		return nil, err
+	}
+	m := &member{cluster: cluster, id: sandbox.Field(set, "spec", "clusterID"), way: server + name, leader: &sandbox.Cluster{Config: &rest.Config{
+		Host: server, BearerToken: string(secret.Data["token"]), TLSClientConfig: rest.TLSClientConfig{CAData: secret.Data["ca.crt"]}, QPS: -1,
+	}}}
+	if err := m.leader.Rediscover(); err != nil {
+		return nil, err
+	}
+	return m, m.overlookExisting(ctx)
+}
+
+func (m *member) reconcile(ctx context.Context, set sandbox.Object) {
+	server, secret := wayOf(set)
+	m.stalled = m.stalled || server+secret != m.way
+	if !m.stalled {
+		if m.heartbeat(ctx) != nil {
+			return
+		}
+		m.importChanges(ctx)
+	}
+	m.exportChanges(ctx, m.becomeReady(ctx, set))
+}
+
+func (m *member) heartbeat(ctx context.Context) error {
+	announce := sandbox.Finalized(sandbox.NewAnnounce(m.id))
+	err := m.leader.Touch(ctx, announce, time.Now().Truncate(time.Second))
+	if apierrors.IsNotFound(err) {
+		return m.leader.Add(ctx, announce, sandbox.Antrea)
+	}
+	return err
+}
+
+// becomeReady reports whether the ClusterSet was not ready until now.
+func (m *member) becomeReady(ctx context.Context, set sandbox.Object) bool {
+	patch := fmt.Sprintf(`{"status":{"conditions":[{"type":"Ready","status":"True","lastTransitionTime":%q}]}}`, time.Now().UTC().Format(time.RFC3339))
+	return !sandbox.Ready(set) && m.cluster.Status().Patch(ctx, set, client.RawPatch(types.MergePatchType, []byte(patch))) == nil
+}
+
+func (m *member) leave(ctx context.Context) {
+	_ = m.leader.Delete(ctx, sandbox.NewAnnounce(m.id))
+	m.dropImports(ctx, nil)
+	_ = m.cluster.DeleteAllOf(ctx, sandbox.Gateway(""), client.InNamespace(sandbox.MemberNamespace))
+}

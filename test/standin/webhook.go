@@ -1,0 +1,58 @@
+package standin
+
+import (
+	"context"
+	"net/http/httptest"
+	"strings"
+	"time"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+const probeID = "webhook-probe"
+
+func (l *Leader) serveWebhook(ctx context.Context) error {
+	l.webhook = httptest.NewUnstartedServer(&admission.Webhook{Handler: admission.HandlerFunc(admit)})
+	l.webhook.Config.ErrorLog = sandbox.Quiet
+	l.webhook.StartTLS()
+	if err := upsert(ctx, l.cluster, l.configuration()); err != nil {
+		return err
+	}
+	return l.awaitWebhook(ctx, true)
+}
+
+func (l *Leader) configuration() sandbox.Object {
+	return sandbox.LeaderWebhook("Validating", "antrea-mc", l.webhook.URL, sandbox.CertificateOf(l.webhook), "memberclusterannounces", "resourceexports")
+}
+
+func (l *Leader) awaitWebhook(ctx context.Context, active bool) error {
+	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		err := l.cluster.Add(ctx, sandbox.NewAnnounce(probeID), client.DryRunAll)
+		return active && err != nil && strings.Contains(err.Error(), "denied") || !active && err == nil, nil
+	})
+}
+
+// admit lets the user "admin" stand in for Antrea and for any member.
+func admit(_ context.Context, request admission.Request) admission.Response {
+	account, isMember := strings.CutPrefix(request.UserInfo.Username, "system:serviceaccount:"+sandbox.LeaderNamespace+":")
+	isAnnounce, deleting := request.Kind.Kind == sandbox.Announces.Kind, request.Operation == admissionv1.Delete
+	var old unstructured.Unstructured
+	switch {
+	case strings.HasSuffix(request.Name, probeID):
+		return admission.Denied("this is a probe")
+	case isAnnounce && isMember && request.Name == sandbox.NewAnnounce(account).GetName():
+	case isAnnounce && deleting && isMember:
+		return admission.Denied("a ServiceAccount of the leader's namespace may delete its own announce only")
+	case isAnnounce && !deleting && request.UserInfo.Username != "admin":
+		return admission.Denied("only its member and Antrea may write an announce")
+	case deleting && isMember && (old.UnmarshalJSON(request.OldObject.Raw) != nil || sandbox.Field(&old, "spec", "clusterID") != account):
+		return admission.Denied("a member may delete its own exports only")
+	}
+	return admission.Allowed("")
+}
