@@ -12,20 +12,28 @@ import (
 	"time"
 
 	"github.com/prometheus/procfs"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
 // controller is a running mcgc.
 type controller struct {
 	command *exec.Cmd
 	process procfs.Proc
+	metrics string
 	// deletes has the time of each delete, and restores of each put-back.
 	deletes, restores chan time.Time
 }
 
 func start(ctx context.Context, kubeconfig string, flags ...string) (*controller, error) {
 	const room = 100_000
+	metrics, err := sandbox.FreeAddress()
+	if err != nil {
+		return nil, err
+	}
 	c := &controller{
-		command: exec.CommandContext(ctx, *binary, append(flags, "--kubeconfig="+kubeconfig, "--metrics-bind-address=0", "--health-probe-bind-address=0")...),
+		command: exec.CommandContext(ctx, *binary, append(flags, "--kubeconfig="+kubeconfig, "--metrics-bind-address="+metrics, "--health-probe-bind-address=0")...),
+		metrics: "http://" + metrics + "/metrics",
 		deletes: make(chan time.Time, room), restores: make(chan time.Time, room),
 	}
 	log, err := c.command.StderrPipe()
@@ -63,6 +71,11 @@ func nth(ctx context.Context, events <-chan time.Time, n int) (last time.Time, e
 		}
 	}
 	return last, nil
+}
+
+// requests is how many mcgc has sent so far.
+func (c *controller) requests() int {
+	return int(sandbox.Metric(c.metrics, "rest_client_requests_total"))
 }
 
 // usage is what a process has used so far.

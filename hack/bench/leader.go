@@ -23,16 +23,13 @@ const (
 
 func memberID(i int) string { return fmt.Sprint("member-", i%members) }
 
-// loadLeader has each Service exported by two members.
 func (b *bench) loadLeader(ctx context.Context) error {
-	const exported = members * exportsPerMember / 2
-	name := func(i int) string { return fmt.Sprint("service-", i/2) }
+	const services = members * exportsPerMember / 4
 	batches := [][]sandbox.Object{
 		{sandbox.Namespace(sandbox.LeaderNamespace), sandbox.Namespace("mcgc-system")},
-		times(exported, func(i int) sandbox.Object { return sandbox.Export(memberID(i), "Service", "shop", name(i)) }),
-		times(exported, func(i int) sandbox.Object { return sandbox.Export(memberID(i), "Endpoints", "shop", name(i)) }),
-		times(exported/2, func(i int) sandbox.Object { return sandbox.Import("ServiceImport", "shop", name(2*i)) }),
-		times(exported/2, func(i int) sandbox.Object { return sandbox.Import("Endpoints", "shop", name(2*i)) }),
+		fleetExports(),
+		times(services, func(i int) sandbox.Object { return sandbox.Import("ServiceImport", "shop", fmt.Sprint("service-", i)) }),
+		times(services, func(i int) sandbox.Object { return sandbox.Import("Endpoints", "shop", fmt.Sprint("service-", i)) }),
 		times(members, func(i int) sandbox.Object { return sandbox.NewAnnounce(memberID(i)) }),
 	}
 	return create(ctx, b.leader, batches...)

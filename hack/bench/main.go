@@ -21,7 +21,7 @@ import (
 
 var (
 	binary = flag.String("mcgc", "bin/mcgc", "the binary to measure")
-	only   = flag.String("role", "", "measure only this role")
+	only   = flag.String("role", "", "measure only this part: member, leader or put-back")
 	rounds = flag.Int("rounds", 3, "how often to repeat each timing")
 	window = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
 	stay   = flag.Bool("stay", false, "leave the loaded clusters running, and measure at each line of input, for tuning")
@@ -50,6 +50,7 @@ func run() error {
 	for _, part := range []part{
 		{"member", (*bench).loadMember, (*bench).measureMember},
 		{"leader", (*bench).loadLeader, (*bench).measureLeader},
+		{"put-back", (*bench).loadPutBack, (*bench).measurePutBack},
 	} {
 		if *only == "" || *only == part.role {
 			if err := part.run(ctx); err != nil {
@@ -111,4 +112,9 @@ func times(n int, object func(i int) sandbox.Object) []sandbox.Object {
 
 func median(durations []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(durations))[len(durations)/2]
+}
+
+func printMedians(floors, measured []time.Duration) {
+	floor, mcgc := median(floors).Seconds(), median(measured).Seconds()
+	fmt.Printf("medians: floor %.1f s, mcgc %.1f s, %.2f times the floor\n", floor, mcgc, mcgc/floor)
 }

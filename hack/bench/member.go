@@ -99,8 +99,7 @@ func (b *bench) measureMember(ctx context.Context) error {
 			len(orphans), floor.Seconds(), sweep.last.Seconds(), sweep.first.Seconds(), sweep.cpuSeconds, sweep.peakMiB)
 		floors, sweeps = append(floors, floor), append(sweeps, sweep.last)
 	}
-	fmt.Printf("medians: floor %.1f s, mcgc %.1f s, %.2f times the floor\n",
-		median(floors).Seconds(), median(sweeps).Seconds(), median(sweeps).Seconds()/median(floors).Seconds())
+	printMedians(floors, sweeps)
 	return b.idleMember(ctx)
 }
 

@@ -7,7 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // Group is the API group of Antrea Multi-cluster.
@@ -39,12 +39,13 @@ func (k Kind) FromMember() bool {
 }
 
 func multicluster(kind, plural string) kube.Resource {
-	return kube.Resource{Kind: kind, Group: Group, Plural: plural, Versions: []string{"v1alpha1"}}
+	return kube.Resource{Kind: kind, Group: Group, Plural: plural, Versions: []string{"v1alpha1"}, Advice: advice}
 }
 
-func metadataOnly(resource kube.Resource) kube.Resource {
-	resource.MetadataOnly = true
-	return resource
+var advice = kube.Advice{
+	Missing:     "install Antrea Multi-cluster's CRDs, or check that --context names the right cluster",
+	Denied:      "run mcgc as a person, or as a ServiceAccount outside Antrea's namespace, or change that webhook's policy",
+	WebhookDown: "bring that webhook back (Antrea's is served by antrea-mc-controller), or remove its configuration if it is uninstalled",
 }
 
 // lastWrite is the API server's time of the last write to an object, status

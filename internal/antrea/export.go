@@ -6,8 +6,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // RestoredMark is the annotation on an export that mcgc has put back.
@@ -70,12 +70,12 @@ func trimExport(full *exportJSON) *Export {
 	}
 }
 
-// Shields reports whether the export must outlive its member. Antrea deletes
+// ProtectsMember reports whether the export must outlive its member. Antrea deletes
 // every export with a member's ID along with the announce, so the member stays.
-func (e *Export) Shields() bool { return !e.Terminating() && (e.Keep || !e.Kind.FromMember()) }
+func (e *Export) ProtectsMember() bool { return !e.Terminating() && (e.Keep || !e.Kind.FromMember()) }
 
-// Shield is the key that the exports which shield a member provide.
-func Shield(clusterID string) mirror.Key { return ownKey("shield", clusterID) }
+// Protected is the key that the exports which protect a member provide.
+func Protected(clusterID string) mirror.Key { return ownKey("protected", clusterID) }
 
 // Keys returns what the export provides.
 func (e *Export) Keys() []mirror.Key {
@@ -83,8 +83,8 @@ func (e *Export) Keys() []mirror.Key {
 	if e.Kind.FromMember() {
 		keys = append(keys, FromAnyMember)
 	}
-	if e.Shields() {
-		keys = append(keys, Shield(e.ClusterID))
+	if e.ProtectsMember() {
+		keys = append(keys, Protected(e.ClusterID))
 	}
 	return keys
 }

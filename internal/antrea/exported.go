@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	mcs "sigs.k8s.io/mcs-api/pkg/apis/v1alpha1"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // ServiceExport is a member's wish to export a Service.
@@ -55,30 +55,16 @@ func PodsWith(namespace string, podLabels labels.Set) mirror.Key {
 // Keys returns what the Pod provides.
 func (p *Pod) Keys() []mirror.Key { return []mirror.Key{{Namespace: p.Namespace, Name: p.Labels}} }
 
-// namedJSON skips what makes metadata large: annotations and managedFields.
-type namedJSON struct {
-	Namespace       string `json:"namespace"`
-	Name            string `json:"name"`
-	ResourceVersion string `json:"resourceVersion"`
-}
-
-func (n *namedJSON) meta() kube.Meta {
-	return kube.Meta{Namespace: kube.Shared(n.Namespace), Name: n.Name, ResourceVersion: n.ResourceVersion}
-}
-
-type labelledJSON struct {
-	Metadata struct {
-		namedJSON
-		Labels labels.Set `json:"labels"`
-	} `json:"metadata"`
+// nameOf is the metadata of an object that is never written.
+func nameOf(namespace, name, version string) kube.Meta {
+	return kube.Meta{Namespace: kube.Shared(namespace), Name: name, ResourceVersion: version}
 }
 
 // Pods is all Pods.
 func Pods(member *kube.Cluster) mirror.Of[*Pod] {
-	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Pod", "pods")), Cluster: member, KeysOnly: true},
-		func(full *labelledJSON) *Pod {
-			return &Pod{Meta: full.Metadata.meta(), Labels: kube.Shared(full.Metadata.Labels.String())}
-		})
+	return mirror.DefineByMetadata(kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: member, KeysOnly: true}, func(full *metav1.ObjectMeta) *Pod {
+		return &Pod{Meta: nameOf(full.Namespace, full.Name, full.ResourceVersion), Labels: kube.Shared(labels.Set(full.Labels).String())}
+	})
 }
 
 // Namespace is a Namespace's labels.
@@ -101,8 +87,7 @@ func (n *Namespace) Keys() []mirror.Key {
 
 // Namespaces is all Namespaces.
 func Namespaces(member *kube.Cluster) mirror.Of[*Namespace] {
-	return mirror.Define(kube.Collection{Resource: metadataOnly(kube.Core("Namespace", "namespaces")), Cluster: member},
-		func(full *labelledJSON) *Namespace {
-			return &Namespace{Meta: full.Metadata.meta(), Labels: full.Metadata.Labels}
-		})
+	return mirror.DefineByMetadata(kube.Collection{Resource: kube.Core("Namespace", "namespaces"), Cluster: member}, func(full *metav1.ObjectMeta) *Namespace {
+		return &Namespace{Meta: nameOf("", full.Name, full.ResourceVersion), Labels: full.Labels}
+	})
 }

@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	mcs "sigs.k8s.io/mcs-api/pkg/apis/v1alpha1"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // ImportedPrefix begins the name of an imported Service, Endpoints or ACNP.
@@ -72,14 +72,13 @@ func Gateways(member *kube.Cluster, namespace string) mirror.Of[*Local] {
 }
 
 func locals(member *kube.Cluster, namespace string, resource kube.Resource, marked func(*metav1.ObjectMeta) bool) mirror.Of[*Local] {
-	return mirror.Define(kube.Collection{Resource: metadataOnly(resource), Cluster: member, Namespace: namespace},
-		func(full *metav1.PartialObjectMetadata) *Local {
-			return &Local{Meta: kube.MetaOf(&full.ObjectMeta), Marked: marked(&full.ObjectMeta), Created: full.CreationTimestamp.Time}
-		})
+	return mirror.DefineByMetadata(kube.Collection{Resource: resource, Cluster: member, Namespace: namespace}, func(full *metav1.ObjectMeta) *Local {
+		return &Local{Meta: kube.MetaOf(full), Marked: marked(full), Created: full.CreationTimestamp.Time}
+	})
 }
 
 func multiclusterServices(kind, plural string) kube.Resource {
-	return kube.Resource{Kind: kind, Group: mcs.GroupName, Plural: plural, Versions: []string{"v1alpha1", "v1beta1"}}
+	return kube.Resource{Kind: kind, Group: mcs.GroupName, Plural: plural, Versions: []string{"v1alpha1", "v1beta1"}, Advice: kube.Advice{Missing: advice.Missing}}
 }
 
 func annotated(mark string) func(*metav1.ObjectMeta) bool {

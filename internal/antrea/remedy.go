@@ -3,7 +3,7 @@ package antrea
 import (
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Kubectl words the commands that set Antrea right in one cluster. The suite in

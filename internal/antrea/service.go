@@ -6,8 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // ServiceKey is the key that a Service provides, and so do its ready EndpointSlices.
@@ -25,6 +25,15 @@ type OwnService struct {
 
 // Keys returns what the Service provides.
 func (s *OwnService) Keys() []mirror.Key { return []mirror.Key{ServiceKey(s.Namespace, s.Name)} }
+
+// namedJSON skips what makes metadata large: most annotations, and managedFields.
+type namedJSON struct {
+	Namespace       string `json:"namespace"`
+	Name            string `json:"name"`
+	ResourceVersion string `json:"resourceVersion"`
+}
+
+func (n *namedJSON) meta() kube.Meta { return nameOf(n.Namespace, n.Name, n.ResourceVersion) }
 
 type serviceJSON struct {
 	Metadata struct {
@@ -61,7 +70,10 @@ type Slice struct {
 func (s *Slice) Keys() []mirror.Key { return []mirror.Key{ServiceKey(s.Namespace, s.Service)} }
 
 type sliceJSON struct {
-	labelledJSON
+	Metadata struct {
+		namedJSON
+		Labels map[string]string `json:"labels"`
+	} `json:"metadata"`
 	AddressType discoveryv1.AddressType `json:"addressType"`
 	Endpoints   []endpointJSON          `json:"endpoints"`
 }

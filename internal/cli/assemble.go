@@ -12,10 +12,10 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/backup"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -60,7 +60,7 @@ func loadKubeconfig(path, context string) (*rest.Config, error) {
 func (s *settings) leaderRole(cluster home) *leader.Role {
 	return leader.New(cluster.Cluster, leader.Options{
 		Namespace: s.namespace, StaleAfter: s.staleAfter, KeepMembers: s.keepMembers, MaxDeletePercent: s.maxDeletePercent,
-		ParkFor: s.parkFor, StateNamespace: s.stateNamespace, Concurrency: s.concurrency,
+		ParkFor: s.parkFor, StateNamespace: s.stateNamespace,
 	})
 }
 

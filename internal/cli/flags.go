@@ -10,9 +10,10 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // allHolds is what a bare --force stands for.
@@ -79,12 +80,12 @@ func connectionFlags(s *settings, f *pflag.FlagSet) {
 	f.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig file (default: as kubectl, then in-cluster)")
 	f.StringVar(&s.context, "context", "", "kubeconfig context")
 	f.StringVarP(&s.namespace, "namespace", "n", "", "Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
-	f.StringVar(&s.stateNamespace, "state-namespace", "mcgc-system", "namespace of parked exports and Leases")
+	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace, "namespace of parked exports and Leases")
 	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict")
 }
 
 func judgingFlags(s *settings, f *pflag.FlagSet) {
-	f.DurationVar(&s.staleAfter, "stale-after", 24*time.Hour, "leader: the silence that makes a member stale")
+	f.DurationVar(&s.staleAfter, "stale-after", leader.DefaultStaleAfter, "leader: the silence that makes a member stale")
 	f.StringVar(&s.leaderKubeconfig, "leader-kubeconfig", "", "member: reach the leader by this file, not by the ClusterSet")
 	f.StringVar(&s.leaderContext, "leader-context", "", "member: reach the leader by this context, not by the ClusterSet")
 	f.StringVar(&s.leaderNamespace, "leader-namespace", "", "member: Antrea's namespace on the leader (default: from the ClusterSet)")
@@ -98,7 +99,7 @@ func judgingFlags(s *settings, f *pflag.FlagSet) {
 func actingFlags(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.dryRun, "dry-run", false, "report, and change nothing")
 	f.StringVar(&s.backupDir, "backup-dir", "", "write each object here before deleting it")
-	f.IntVar(&s.concurrency, "concurrency", 16, "deletes in flight")
+	f.IntVar(&s.concurrency, "concurrency", stale.DefaultConcurrency, "deletes in flight")
 	f.Float64Var(&s.qps, "qps", 0, "deletes per second (default: no limit)")
 }
 

@@ -8,11 +8,11 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // journal logs what a sweep has that the one before had not, so that an idle
-// controller is silent. The engine logs deletes itself, as they happen.
+// controller is silent. The engine logs writes itself, as they happen.
 type journal struct {
 	log      logr.Logger
 	said     sets.Set[topic]
@@ -28,7 +28,7 @@ type topic struct {
 // findingLines has the log message of each outcome that is worth a line.
 var findingLines = map[report.Outcome]string{
 	report.WouldDelete: "Would delete",
-	report.Restored:    "Restored",
+	report.WouldRepair: "Would repair",
 	report.Stuck:       "Stuck",
 	report.Failed:      "Failed",
 	report.Live:        "Live, with a remark",
@@ -73,7 +73,7 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 			j.log.Error(errors.New(report.Text(failure.Message)), "Sweep is incomplete", "rules", failure.Rules)
 		}
 	}
-	if j.troubled && len(sweep.Errors) == 0 {
+	if j.troubled && !stopping && len(sweep.Errors) == 0 {
 		j.log.Info("Sweeps are complete again")
 	}
 	j.said, j.troubled = said, len(sweep.Errors) > 0

@@ -7,7 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Metrics is a prometheus.Collector. Its gauges are read from the latest report
@@ -41,7 +41,7 @@ func New(role string, holdNames []string) *Metrics {
 		deletions: counter("mcgc_deletions_total", "Objects deleted.", "rule", "reason"),
 		restores:  counter("mcgc_restored_exports_total", "Parked exports put back."),
 		duration: prometheus.NewHistogram(prometheus.HistogramOpts{
-			Name: "mcgc_sweep_duration_seconds", Help: "Time that a sweep took.", ConstLabels: constant,
+			Name: "mcgc_sweep_duration_seconds", Help: "Time that a sweep took to read, judge and confirm.", ConstLabels: constant,
 			Buckets: prometheus.ExponentialBuckets(0.001, 4, 10),
 		}),
 		objects:       gauge("mcgc_objects", "Objects in the latest sweep.", "rule", "outcome"),
@@ -58,12 +58,22 @@ func New(role string, holdNames []string) *Metrics {
 	}
 }
 
-// Observe takes in a sweep.
+// Wrote counts a write as it is made, so that a long sweep shows its progress.
+func (m *Metrics) Wrote(done report.Finding) {
+	switch done.Outcome {
+	case report.Deleted:
+		m.deletions.WithLabelValues(done.Rule, done.Reason).Inc()
+	case report.Restored:
+		m.restores.WithLabelValues().Inc()
+	}
+}
+
+// Observe takes in a sweep. A delete that its source overtook is counted once more, under that reason.
 func (m *Metrics) Observe(sweep *report.Report, took time.Duration) {
 	m.duration.Observe(took.Seconds())
-	m.restores.WithLabelValues().Add(float64(sweep.Summary[report.Restored]))
+	m.restores.WithLabelValues().Add(0)
 	for _, finding := range sweep.Findings {
-		if finding.Outcome == report.Deleted || finding.Reason == report.SourceReturned {
+		if finding.Reason == report.SourceReturned {
 			m.deletions.WithLabelValues(finding.Rule, finding.Reason).Inc()
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/multicluster-gc/mcgc/internal/metrics"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 type series = map[string]float64
@@ -44,6 +44,9 @@ func scrape(t *testing.T, m *metrics.Metrics, prefix string) series {
 
 func observe(m *metrics.Metrics, sweep report.Report) {
 	sweep.Finish()
+	for _, finding := range sweep.Findings {
+		m.Wrote(finding)
+	}
 	m.Observe(&sweep, time.Second)
 }
 

@@ -46,14 +46,14 @@ type Entry struct {
 	Finalizers  []string          `json:"finalizers,omitempty"`
 	// Spec is kept as the server gave it, with any field that mcgc does not know.
 	Spec json.RawMessage `json:"spec"`
-	Stay
+	Times
 
 	// Identity is read from Spec.
 	Identity antrea.ExportSpec `json:"-"`
 }
 
-// Stay is the times of an entry, all by the leader's clock.
-type Stay struct {
+// Times is the times of an entry, all by the leader's clock.
+type Times struct {
 	// LastHeard is the member's last sign of life when it was parked.
 	LastHeard time.Time `json:"lastHeard"`
 	ParkedAt  time.Time `json:"parkedAt"`

@@ -73,7 +73,7 @@ func padded(t *testing.T, count int, padding func() string) (entries []Entry) {
 	for i := range count {
 		entry := Entry{
 			Name: fmt.Sprint("e", i), Spec: []byte(`{"clusterID":"east","kind":"Service","unknown":"` + padding() + `"}`),
-			Stay: Stay{Expires: time.Date(2100, time.January, 1+i, 0, 0, 0, 0, time.UTC)},
+			Times: Times{Expires: time.Date(2100, time.January, 1+i, 0, 0, 0, 0, time.UTC)},
 		}
 		require.NoError(t, entry.identify("east"))
 		entries = append(entries, entry)

@@ -14,8 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // Store is the parked exports of one ClusterSet.
@@ -30,7 +30,8 @@ type Shard struct {
 	kube.Meta
 	ClusterID string
 	Exports   int
-	Expires   time.Time
+	// Expires and ParkedAt are the latest of its entries'.
+	Expires, ParkedAt time.Time
 	// Problem is why the shard cannot be read. Such a shard is left in place.
 	Problem error
 
@@ -41,7 +42,7 @@ type Shard struct {
 func NewStore(leader *kube.Cluster, stateNamespace, namespace string) *Store {
 	return &Store{namespace: namespace, Shards: mirror.Define(kube.Collection{
 		Resource: kube.Core("ConfigMap", "configmaps"), Cluster: leader, Namespace: stateNamespace,
-		Selector: namespaceLabel + "=" + namespace, PageSize: 10,
+		Selector: namespaceLabel + "=" + namespace, PageSize: 50,
 	}, func(stored *corev1.ConfigMap) *Shard {
 		shard := &Shard{Meta: kube.MetaOf(&stored.ObjectMeta), ClusterID: stored.Data[clusterIDKey], stored: stored}
 		entries, expires, err := decode(stored, namespace)
@@ -53,12 +54,17 @@ func NewStore(leader *kube.Cluster, stateNamespace, namespace string) *Store {
 			shard.Problem = fmt.Errorf("cannot read the exports parked for member %q in ConfigMap %s/%s: %w", shard.ClusterID, stored.Namespace, stored.Name, err)
 		}
 		shard.Exports, shard.Expires = len(entries), expires
+		for _, entry := range entries {
+			if entry.ParkedAt.After(shard.ParkedAt) {
+				shard.ParkedAt = entry.ParkedAt
+			}
+		}
 		return shard
 	})}
 }
 
-// Lot is what is parked for one member, as read at one moment.
-type Lot struct {
+// Exports is what is parked for one member, as read at one moment.
+type Exports struct {
 	// Entries has the unexpired entries, by name.
 	Entries map[string]Entry
 
@@ -67,64 +73,67 @@ type Lot struct {
 	shards    []*Shard
 }
 
-// Open reads a member's readable shards afresh. Where a crash has left two
-// entries of one name, the later one counts.
-func (s *Store) Open(ctx context.Context, clusterID string, now time.Time) (*Lot, error) {
-	view := mirror.Direct{}.Read(ctx, []*kube.Collection{s.Shards.Collection})
-	if err := view.Err(s.Shards.Collection); err != nil {
-		return nil, err
-	}
-	lot := &Lot{Entries: map[string]Entry{}, store: s, clusterID: clusterID}
+// ByMember returns the view's readable shards, by cluster ID.
+func (s *Store) ByMember(view mirror.View) map[string][]*Shard {
+	shards := map[string][]*Shard{}
 	for shard := range s.Shards.All(view) {
-		if shard.ClusterID != clusterID || shard.Problem != nil {
-			continue
+		if shard.Problem == nil {
+			shards[shard.ClusterID] = append(shards[shard.ClusterID], shard)
 		}
+	}
+	return shards
+}
+
+// Open unpacks a member's readable shards. Where a crash has left two entries
+// of one name, the later one counts.
+func (s *Store) Open(clusterID string, shards []*Shard, now time.Time) (*Exports, error) {
+	parked := &Exports{Entries: map[string]Entry{}, store: s, clusterID: clusterID, shards: shards}
+	for _, shard := range shards {
 		entries, _, err := decode(shard.stored, s.namespace)
 		if err != nil {
 			return nil, err
 		}
-		lot.shards = append(lot.shards, shard)
 		for _, entry := range entries {
-			if entry.Expires.After(now) && !entry.ParkedAt.Before(lot.Entries[entry.Name].ParkedAt) {
-				lot.Entries[entry.Name] = entry
+			if entry.Expires.After(now) && !entry.ParkedAt.Before(parked.Entries[entry.Name].ParkedAt) {
+				parked.Entries[entry.Name] = entry
 			}
 		}
 	}
-	return lot, nil
+	return parked, nil
 }
 
 // Add parks an export, given as JSON, in place of any entry of its name.
-func (l *Lot) Add(export []byte, stay Stay) error {
+func (e *Exports) Add(export []byte, times Times) error {
 	var full exportJSON
 	if err := json.Unmarshal(export, &full); err != nil {
 		return err
 	}
 	entry := Entry{
 		Name: full.Name, Labels: full.Labels, Annotations: full.Annotations, Finalizers: full.Finalizers,
-		Spec: full.Spec, Stay: stay,
+		Spec: full.Spec, Times: times,
 	}
-	if entry.identify(l.clusterID) != nil {
+	if entry.identify(e.clusterID) != nil {
 		return kube.ErrChanged
 	}
-	l.Entries[entry.Name] = entry
+	e.Entries[entry.Name] = entry
 	return nil
 }
 
 // Save replaces the shards that were read. The new ones are complete before an
 // old one goes, so a crash leaves an entry twice rather than not at all.
-func (l *Lot) Save(ctx context.Context) error {
-	entries := slices.SortedFunc(maps.Values(l.Entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	shards, err := encode(l.store.namespace, l.clusterID, entries)
+func (e *Exports) Save(ctx context.Context) error {
+	entries := slices.SortedFunc(maps.Values(e.Entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	shards, err := encode(e.store.namespace, e.clusterID, entries)
 	if err != nil {
 		return err
 	}
 	for _, shard := range shards {
-		if err := kube.Retry(ctx, func() error { return kube.Create(ctx, l.store.Shards.Collection, shard) }); err != nil {
+		if err := kube.Retry(ctx, func() error { return kube.Create(ctx, e.store.Shards.Collection, shard) }); err != nil {
 			return err
 		}
 	}
 	var errs []error
-	for _, shard := range l.shards {
+	for _, shard := range e.shards {
 		errs = append(errs, shard.Drop(ctx))
 	}
 	return errors.Join(errs...)
@@ -141,13 +150,13 @@ type exportJSON struct {
 	Spec              json.RawMessage `json:"spec"`
 }
 
-// Restore creates the entry's export again, marked as restored.
-func (e Entry) Restore(ctx context.Context, exports *kube.Collection) error {
+// Export returns the entry's export, marked as restored, to be created again.
+func (e Entry) Export(exports *kube.Collection) metav1.Object {
 	export := &exportJSON{
 		TypeMeta:   metav1.TypeMeta{APIVersion: exports.Group + "/" + exports.Versions[0], Kind: exports.Kind},
 		ObjectMeta: metav1.ObjectMeta{Name: e.Name, Labels: e.Labels, Annotations: maps.Clone(e.Annotations), Finalizers: e.Finalizers},
 		Spec:       e.Spec,
 	}
 	metav1.SetMetaDataAnnotation(&export.ObjectMeta, antrea.RestoredMark, "true")
-	return kube.Retry(ctx, func() error { return kube.Create(ctx, exports, export) })
+	return export
 }

@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/multicluster-gc/mcgc/internal/park"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
@@ -21,10 +23,11 @@ func fixture(t *testing.T) (shard fake.Object) {
 	return shard
 }
 
-func open(t *testing.T, server *fake.Server, namespace, clusterID string, now time.Time) *park.Lot {
-	lot, err := park.NewStore(server.Cluster, "mcgc-system", namespace).Open(t.Context(), clusterID, now)
+func open(t *testing.T, server *fake.Server, namespace, clusterID string, now time.Time) *park.Exports {
+	store := park.NewStore(server.Cluster, "mcgc-system", namespace)
+	parked, err := store.Open(clusterID, store.ByMember(mirror.Direct{}.Read(t.Context(), []*kube.Collection{store.Shards.Collection}))[clusterID], now)
 	require.NoError(t, err)
-	return lot
+	return parked
 }
 
 var year2100 = time.Date(2100, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -51,7 +54,7 @@ func TestFormatVersion1StaysReadable(t *testing.T) {
 		Labels: set{"sourceClusterID": "east", "sourceKind": "LabelIdentity"},
 		Spec:   []byte(`{"clusterID":"east","kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"ns:kubernetes.io/metadata.name=shop&pod:app=web"}}`),
 	}}
-	stay := park.Stay{LastHeard: time.Date(2026, time.January, 1, 11, 55, 0, 0, time.UTC), ParkedAt: time.Date(2026, time.January, 1, 12, 0, 30, 0, time.UTC), Expires: year2100}
+	times := park.Times{LastHeard: time.Date(2026, time.January, 1, 11, 55, 0, 0, time.UTC), ParkedAt: time.Date(2026, time.January, 1, 12, 0, 30, 0, time.UTC), Expires: year2100}
 
 	entries := open(t, fake.NewServer(t, "leader", fixture(t)), fake.LeaderNamespace, "east", fake.Epoch).Entries
 	require.Len(t, entries, len(want))
@@ -59,12 +62,12 @@ func TestFormatVersion1StaysReadable(t *testing.T) {
 		got := entries[entry.Name]
 		assert.JSONEq(t, string(entry.Spec), string(got.Spec))
 		assert.Equal(t, entry.Labels["sourceKind"], string(got.Identity.Kind))
-		entry.Spec, entry.Identity, entry.Stay = got.Spec, got.Identity, stay
+		entry.Spec, entry.Identity, entry.Times = got.Spec, got.Identity, times
 		assert.Equal(t, entry, got)
 	}
 }
 
-func TestLotHasOneMembersUnexpiredExports(t *testing.T) {
+func TestOpenHasOneMembersUnexpiredExports(t *testing.T) {
 	server := fake.NewServer(t, "leader", fixture(t))
 	assert.Len(t, open(t, server, fake.LeaderNamespace, "east", year2100.Add(-time.Second)).Entries, 4)
 	assert.Empty(t, open(t, server, fake.LeaderNamespace, "east", year2100).Entries)
@@ -72,11 +75,11 @@ func TestLotHasOneMembersUnexpiredExports(t *testing.T) {
 	assert.Empty(t, open(t, server, "another-clusterset", "east", fake.Epoch).Entries)
 }
 
-func add(t *testing.T, lot *park.Lot, exports ...fake.Object) {
+func add(t *testing.T, parked *park.Exports, exports ...fake.Object) {
 	for _, export := range exports {
 		whole, err := json.Marshal(export)
 		require.NoError(t, err)
-		require.NoError(t, lot.Add(whole, park.Stay{ParkedAt: fake.Epoch, Expires: year2100}))
+		require.NoError(t, parked.Add(whole, park.Times{ParkedAt: fake.Epoch, Expires: year2100}))
 	}
 }
 
@@ -96,10 +99,10 @@ func TestSaveMergesByName(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			server := fake.NewServer(t, "leader", fixture(t), damaged)
 			server.Refuse(c.refused, "ConfigMap", fake.Forbidden)
-			lot := open(t, server, fake.LeaderNamespace, "east", fake.Epoch)
-			add(t, lot, fake.Export("east", "Service", "shop", "web").Labelled("version", "2"), fake.Export("east", "Service", "shop", "new"))
+			parked := open(t, server, fake.LeaderNamespace, "east", fake.Epoch)
+			add(t, parked, fake.Export("east", "Service", "shop", "web").Labelled("version", "2"), fake.Export("east", "Service", "shop", "new"))
 
-			assert.Equal(t, c.refused == "", lot.Save(t.Context()) == nil)
+			assert.Equal(t, c.refused == "", parked.Save(t.Context()) == nil)
 			assert.Equal(t, c.deleted, server.Deleted())
 			entries := open(t, server, fake.LeaderNamespace, "east", fake.Epoch).Entries
 			assert.Len(t, entries, c.entries)

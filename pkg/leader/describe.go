@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // describe adds each member's standing to the report.
@@ -17,7 +17,11 @@ func (r *Role) describe(view mirror.View, members []*member, sweep *report.Repor
 	}
 	if view.Err(r.parked.Shards.Collection) == nil {
 		for shard := range r.parked.Shards.All(view) {
-			if shard.Problem != nil || !shard.Expires.After(view.Now) {
+			if shard.Problem != nil {
+				sweep.Fail(shard.Problem.Error())
+				continue
+			}
+			if !shard.Expires.After(view.Now) {
 				continue
 			}
 			m, known := described[shard.ClusterID]

@@ -7,23 +7,24 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/park"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// memberRule judges each member as one unit. The exports are read before the
+// memberRule judges each member as a whole. The exports are read before the
 // announces, so an export of a member that has just joined is never seen alone.
-func (r *Role) memberRule(judge func(mirror.View, *member) stale.Verdict) stale.Rule {
+func (r *Role) memberRule(rosterOf func(mirror.View) roster, judge func(mirror.View, *member) stale.Verdict) stale.Rule {
 	return stale.Rule{
 		Name:       memberRule,
 		Dependents: r.exports.Collection,
 		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection},
 		NoMassHold: true, // FleetSilent stands in for it
 		Subjects: func(view mirror.View) []kube.Object {
-			members, subjects := r.roster(view)
-			for _, m := range members {
+			roster := rosterOf(view)
+			subjects := slices.Clone(roster.rest)
+			for _, m := range roster.members {
 				subjects = append(subjects, m)
 			}
 			return subjects
@@ -34,13 +35,21 @@ func (r *Role) memberRule(judge func(mirror.View, *member) stale.Verdict) stale.
 				return judgeStray(subject)
 			}
 			verdict := judge(view, m)
-			verdict.Unit = &stale.Unit{
-				Head: m.head(), Size: len(m.announces) + len(m.exports),
-				Spared: func(view mirror.View) bool { return r.returned(view, m) },
-			}
+			verdict.Objects, verdict.Owner = m.objects(), m.Name
+			verdict.Spared = func(view mirror.View) bool { return r.returned(view, m) }
 			return verdict
 		},
 	}
+}
+
+// evictionRule evicts the members that are silent, or have left.
+func (r *Role) evictionRule(rosterOf func(mirror.View) roster) stale.Rule {
+	rule := r.memberRule(rosterOf, r.judgeSilence)
+	if r.options.ParkFor > 0 {
+		rule.Sources = append(rule.Sources, r.parked.Shards.Collection)
+		rule.Optional = []*kube.Collection{r.parked.Shards.Collection} // without them, it is the parking that fails
+	}
+	return rule
 }
 
 // judgeStray speaks for the objects that no eviction would delete.
@@ -60,9 +69,9 @@ func notUnderstood(why string) stale.Verdict {
 }
 
 // evict is the verdict on a member that is to go: park, delete the announce,
-// delete the exports, release the announce. Each step can be taken again, and
-// until the last the terminating announce marks the eviction as unfinished.
-func (r *Role) evict(m *member, parking bool, reason, message string) stale.Verdict {
+// delete the exports, release the announce. Each step can be taken again.
+// The terminating announce marks the eviction as unfinished, and after it, what is parked.
+func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message string) stale.Verdict {
 	if protection := r.protection(m); protection != "" {
 		return stale.Verdict{State: stale.Protected, Reason: "Keep", Message: message + ", but " + protection}
 	}
@@ -81,17 +90,24 @@ func (r *Role) evict(m *member, parking bool, reason, message string) stale.Verd
 
 	var steps []stale.Step
 	if parking && r.options.ParkFor > 0 && len(exports) > 0 {
-		steps = append(steps, stale.Step{Prepare: func(ctx context.Context) (string, error) { return r.park(ctx, m) }})
+		steps = append(steps, stale.Step{Prepare: func(ctx context.Context) (string, error) { return r.park(ctx, view, m) }})
+	}
+	releases := stale.Release([]string{finalizer}, finalized...)
+	for i := range releases {
+		releases[i].MayBeDenied = true // a running Antrea denies this, and removes the finalizer itself
 	}
 	steps = append(steps,
-		stale.Step{Delete: announces},
-		stale.Step{Delete: exports},
-		// A running Antrea denies this, and removes the finalizer itself.
-		stale.Step{Release: finalized, Finalizers: []string{finalizer}, MayBeDenied: true},
+		stale.Step{Writes: stale.Delete(announces...)},
+		stale.Step{Writes: stale.Delete(exports...)},
+		stale.Step{Writes: releases, DespiteFailures: true}, // the member cannot return while its old announce is there
 	)
 	verdict := stale.Verdict{State: stale.Stale, Reason: reason, Message: message, Steps: steps}
 	if m.announce != nil {
 		verdict.Evidence = m.announce.Heartbeat()
+		verdict.Finally = func(context.Context, func(*kube.Meta) bool) error {
+			r.evictions.note(m.Name, r.cluster.Now())
+			return nil
+		}
 	}
 	return verdict
 }
@@ -104,15 +120,15 @@ func (r *Role) protection(m *member) string {
 	if slices.ContainsFunc(m.announces, func(a *antrea.Announce) bool { return a.Keep }) {
 		return "its announce is marked " + kube.KeepMark
 	}
-	if m.shield != "" {
-		return "Antrea would delete export " + m.shield + " with it, which is marked " + kube.KeepMark + " or is not of a member's kind"
+	if m.protectedBy != "" {
+		return "Antrea would delete export " + m.protectedBy + " with it, which is marked " + kube.KeepMark + " or is not of a member's kind"
 	}
 	return ""
 }
 
 // returned reports whether anything has come up, since the member was judged,
-// that must stop its eviction: a heartbeat, another announce, a shield, or an
-// export that it has written and that would not be parked.
+// that must stop its eviction: a heartbeat, another announce, an export that
+// protects it, or one that it has written and that would not be parked.
 func (r *Role) returned(view mirror.View, m *member) bool {
 	unchanged := 0
 	for _, judged := range m.announces {
@@ -121,22 +137,25 @@ func (r *Role) returned(view mirror.View, m *member) bool {
 			unchanged++
 		}
 	}
-	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged || r.exports.Has(view, antrea.Shield(m.Name)) ||
+	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged || r.exports.Has(view, antrea.Protected(m.Name)) ||
 		r.exports.Heard(view, func(e *antrea.Export) bool { return e.ClusterID == m.Name && e.Written.After(m.lastExported) })
 }
 
 // park saves a member's exports, whole, beside what is parked for it already.
-func (r *Role) park(ctx context.Context, m *member) (remark string, err error) {
+func (r *Role) park(ctx context.Context, view mirror.View, m *member) (remark string, err error) {
 	now := r.cluster.Now().UTC()
-	stay := park.Stay{LastHeard: m.lastRecorded.UTC(), ParkedAt: now, Expires: now.Add(r.options.ParkFor).Truncate(time.Second)}
-	lot, err := r.parked.Open(ctx, m.Name, now)
+	times := park.Times{LastHeard: m.lastRecorded.UTC(), ParkedAt: now, Expires: now.Add(r.options.ParkFor).Truncate(time.Second)}
+	var parked *park.Exports
+	if err = view.Err(r.parked.Shards.Collection); err == nil {
+		parked, err = r.parked.Open(m.Name, r.parked.ByMember(view)[m.Name], now)
+	}
 	if err == nil {
 		err = kube.Retry(ctx, func() error {
-			return r.exports.ReadWhole(ctx, m.exportMetas(), func(_ *kube.Meta, whole []byte) error { return lot.Add(whole, stay) })
+			return r.exports.ReadWhole(ctx, m.exportMetas(), func(_ *kube.Meta, whole []byte) error { return parked.Add(whole, times) })
 		})
 	}
 	if err == nil {
-		err = lot.Save(ctx)
+		err = parked.Save(ctx)
 	}
 	switch {
 	case kube.IsNamespaceGone(err):

@@ -10,7 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
@@ -108,7 +108,7 @@ func TestDependentsAreReadBeforeTheirSources(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hub, engine := start(t, fake.LeaderOptions(), namesake...)
 		engine.Sweep(t.Context())
-		assert.Equal(t, []string{"list ClusterSet", "list ResourceImport", "list ResourceExport", "list MemberClusterAnnounce", "list ConfigMap"}, hub.Requests("list"))
+		assert.Equal(t, []string{"list ClusterSet", "list ResourceImport", "list ResourceExport", "list ConfigMap", "list MemberClusterAnnounce"}, hub.Requests("list"))
 	})
 }
 

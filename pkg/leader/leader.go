@@ -4,15 +4,17 @@
 package leader
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/park"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -27,20 +29,36 @@ const (
 // RuleNames lists the role's rules.
 func RuleNames() []string { return []string{memberRule, importRule} }
 
-// Options configure the leader role.
+// What empty options stand for.
+const (
+	DefaultStaleAfter     = 24 * time.Hour
+	DefaultStateNamespace = "mcgc-system"
+)
+
+// Options configure the leader role. Their zero value works.
 type Options struct {
-	// Namespace is Antrea's namespace on the leader.
+	// Namespace is Antrea's namespace on the leader; by default, antrea-multicluster.
 	Namespace string
 	// StaleAfter is the silence that makes a member stale.
 	StaleAfter  time.Duration
 	KeepMembers []string
-	// MaxDeletePercent is the share of members above which FleetSilent holds.
+	// MaxDeletePercent is the share of members above which FleetSilent holds. Zero is the strictest.
 	MaxDeletePercent int
 	// ParkFor is how long exports stay parked in StateNamespace; zero parks none.
 	ParkFor        time.Duration
 	StateNamespace string
-	// Concurrency is the number of exports that are put back at once.
+	// Deprecated: it has no effect. The engine's Concurrency also bounds putting back.
 	Concurrency int
+}
+
+func (o Options) validate() error {
+	switch {
+	case o.StaleAfter < 0 || o.ParkFor < 0 || o.MaxDeletePercent < 0:
+		return errors.New("the options StaleAfter, ParkFor and MaxDeletePercent must be zero or more")
+	case o.StateNamespace == o.Namespace:
+		return errors.New("the option StateNamespace must not be Antrea's namespace, where members can write")
+	}
+	return nil
 }
 
 // Role is the leader role.
@@ -52,17 +70,19 @@ type Role struct {
 	imports   mirror.Of[*antrea.Import]
 	parked    *park.Store
 
-	fleet    fleet
-	hearings map[string]antrea.Hearing
+	fleet     fleet
+	hearings  map[string]antrea.Hearing
+	evictions evictions
 	// announcesListed is when doubtSilence last had the announces listed.
 	announcesListed time.Time
-	putBacks        map[string]*putBack
 	// roleChecked is set once the namespace is known not to be a member's.
 	roleChecked bool
 }
 
 // New returns the role for a leader cluster.
 func New(cluster *kube.Cluster, options Options) *Role {
+	options.Namespace = cmp.Or(options.Namespace, antrea.LeaderNamespace)
+	options.StaleAfter, options.StateNamespace = cmp.Or(options.StaleAfter, DefaultStaleAfter), cmp.Or(options.StateNamespace, DefaultStateNamespace)
 	r := &Role{
 		options:   options,
 		cluster:   cluster,
@@ -73,7 +93,7 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	}
 	r.announces.NeedsNamespace, r.exports.NeedsNamespace = true, true
 	const advice = "on a leader, name Antrea's namespace with -n and check that its CRDs are installed; on a member, pass --role=member"
-	r.announces.IfMissing, r.exports.IfMissing, r.imports.IfMissing = advice, advice, advice
+	r.announces.Advice.Missing, r.exports.Advice.Missing, r.imports.Advice.Missing = advice, advice, advice
 	return r
 }
 
@@ -86,9 +106,10 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		return stale.Plan{}, err
 	}
 	var members []*member
+	rosterOf := r.rosters()
 	return stale.Plan{
 		Clock: r.cluster,
-		Rules: []stale.Rule{r.memberRule(r.judgeSilence), r.importRule()},
+		Rules: []stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule()},
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
 			return append(r.fleetSilent(view, tallies), r.emptyLeader(view, tallies)...)
 		},
@@ -96,23 +117,19 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			if view.Err(r.announces.Collection, r.exports.Collection) != nil {
 				return nil
 			}
-			cached, _ := r.roster(view)
-			return r.doubtSilence(cached, view.Now)
+			return r.doubtSilence(rosterOf(view).members, view.Now)
 		},
 		Reads: []*kube.Collection{r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection},
-		Begin: func(ctx context.Context, view mirror.View) (wake stale.Wake) {
+		Begin: func(_ context.Context, view mirror.View) (wake stale.Wake) {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
-			if err := view.Err(r.announces.Collection); err != nil {
+			if err := view.Err(r.announces.Collection, r.exports.Collection); err != nil {
 				sweep.Fail(err.Error())
-				return wake
-			}
-			if view.Err(r.exports.Collection) == nil {
-				members, _ = r.roster(view)
+			} else {
+				members = rosterOf(view).members
 				r.remember(members, sweep)
 				r.fleet.observe(members, view.Now, r.options)
 				r.wakeForMembers(&wake, members, view.Now)
 			}
-			r.tendParked(ctx, view, sweep, &wake)
 			return wake
 		},
 		End: func(view mirror.View) { r.describe(view, members, sweep) },
@@ -121,6 +138,12 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 
 // introduce names the cluster in the report, and refuses a member's namespace.
 func (r *Role) introduce(ctx context.Context, sweep *report.Report) error {
+	if r.cluster == nil {
+		return errors.New("the role has no cluster; make it with New and kube.Connect")
+	}
+	if err := r.options.validate(); err != nil {
+		return err
+	}
 	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: Name, Server: r.cluster.Server, Namespace: r.options.Namespace})
 	if r.roleChecked {
 		return nil

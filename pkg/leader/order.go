@@ -2,16 +2,17 @@ package leader
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/park"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -37,6 +38,9 @@ func (*Order) Name() string { return Name }
 // Plan implements stale.Role.
 func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
 	r := o.Role
+	if r == nil {
+		return stale.Plan{}, errors.New("the order has no Role; make one with New")
+	}
 	if err := r.introduce(ctx, sweep); err != nil {
 		return stale.Plan{}, err
 	}
@@ -46,7 +50,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 		}
 	}
 
-	eviction := r.memberRule(o.judge)
+	eviction := r.memberRule(r.roster, o.judge)
 	everyone := eviction.Subjects
 	eviction.Subjects = func(view mirror.View) []kube.Object {
 		return slices.DeleteFunc(everyone(view), func(subject kube.Object) bool {
@@ -59,21 +63,32 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 		Rules: []stale.Rule{eviction, o.shardRule()},
 		Begin: func(_ context.Context, view mirror.View) stale.Wake {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
+			o.refuse(view, sweep)
 			return stale.Wake{}
-		},
-		End: func(mirror.View) {
-			for _, finding := range sweep.Findings {
-				refused := finding.Reason == reasonStillHeard || finding.Outcome == report.Protected && !o.All
-				if refused && finding.Unit != "" {
-					sweep.Fail("member " + finding.Unit + " is not evicted: " + finding.Message)
-				}
-			}
 		},
 	}
 	if o.ReleaseFinalizers {
 		o.release(&plan)
 	}
 	return plan, nil
+}
+
+// refuse makes an error of each ordered member that must stay.
+func (o *Order) refuse(view mirror.View, sweep *report.Report) {
+	r := o.Role
+	if view.Err(r.exports.Collection, r.announces.Collection) != nil {
+		return
+	}
+	members := r.roster(view).members
+	slices.SortFunc(members, func(a, b *member) int { return strings.Compare(a.Name, b.Name) })
+	for _, m := range members {
+		if !o.ordered.Has(m.Name) {
+			continue
+		}
+		if verdict := o.judge(view, m); verdict.State == stale.Live || verdict.State == stale.Protected && !o.All {
+			sweep.Fail("member " + m.Name + " is not evicted: " + verdict.Message)
+		}
+	}
 }
 
 // resolve checks the names against the members and what is parked.
@@ -113,13 +128,11 @@ func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 	return nil
 }
 
-const reasonStillHeard = "StillHeard"
-
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
-	verdict := o.Role.evict(m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
+	verdict := o.Role.evict(view, m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
 	silence := view.Now.Sub(m.lastHeard)
 	if verdict.State == stale.Stale && !m.leaving() && silence < missedHeartbeats && !o.Force {
-		return stale.Verdict{State: stale.Live, Reason: reasonStillHeard,
+		return stale.Verdict{State: stale.Live, Reason: "StillHeard",
 			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", report.Span(silence))}
 	}
 	return verdict
@@ -135,8 +148,7 @@ func (o *Order) shardRule() stale.Rule {
 		}
 		verdict := stale.Gone(shard, "it has exports parked for member "+shard.ClusterID+", whose eviction is ordered")
 		verdict.Reason = "Ordered"
-		members, _ := r.roster(view)
-		for _, m := range members {
+		for _, m := range r.roster(view).members {
 			if m.Name == shard.ClusterID && o.judge(view, m).State != stale.Stale {
 				return stale.Verdict{State: stale.Live}
 			}

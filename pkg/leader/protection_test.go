@@ -6,18 +6,18 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 func TestProtection(t *testing.T) {
 	protected := func(why string) findings { return all(report.Protected, "Keep", eastSilent+", but "+why, east) }
-	shielded := func(export fake.Object) findings {
+	outlivedBy := func(export fake.Object) findings {
 		return protected("Antrea would delete export " + export.Name + " with it, which is marked mcgc/keep or is not of a member's kind")
 	}
 	evicted := all(report.Deleted, "MemberSilent", eastSilent, east, eastService)
 	policy, novelty := fake.Export("east", fake.ACNPKind, "", "deny"), fake.Export("east", "Novelty", "", "x")
-	impostor := fake.Export("east-1", "shield", "", "east")
+	impostor := fake.Export("east-1", "protected", "", "east")
 
 	for name, c := range map[string]struct {
 		keep  []string
@@ -27,16 +27,16 @@ func TestProtection(t *testing.T) {
 		"in --keep-members":             {[]string{"east"}, nil, protected("it is in --keep-members")},
 		"namesakes in --keep-members":   {[]string{"east-1", "eas"}, nil, evicted},
 		"announce marked":               {nil, objects{east.Kept()}, protected("its announce is marked mcgc/keep")},
-		"export labelled":               {nil, objects{eastEndpoints.Kept()}, shielded(eastEndpoints)},
-		"export annotated":              {nil, objects{eastEndpoints.Annotated("mcgc/keep", "true")}, shielded(eastEndpoints)},
+		"export labelled":               {nil, objects{eastEndpoints.Kept()}, outlivedBy(eastEndpoints)},
+		"export annotated":              {nil, objects{eastEndpoints.Annotated("mcgc/keep", "true")}, outlivedBy(eastEndpoints)},
 		"mark that is not true":         {nil, objects{eastService.Labelled("mcgc/keep", "false")}, evicted},
 		"namesake's export marked":      {nil, objects{fake.Export("east-1", "Endpoints", "a", "b").Kept()}, evicted},
-		"admin's export with its ID":    {nil, objects{policy}, shielded(policy)},
+		"admin's export with its ID":    {nil, objects{policy}, outlivedBy(policy)},
 		"admin's export without any ID": {nil, objects{fake.Export("", fake.ACNPKind, "", "east")}, evicted},
 		"export of an unknown kind": {nil, objects{novelty},
-			append(shielded(novelty), novelty.Is("member", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "Novelty"`))},
+			append(outlivedBy(novelty), novelty.Is("member", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "Novelty"`))},
 		"another's export that spells the key": {nil, objects{impostor},
-			append(evicted, impostor.Is("member", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "shield"`))},
+			append(evicted, impostor.Is("member", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "protected"`))},
 		"leaving": {[]string{"east"}, objects{east.Terminating(time.Minute)},
 			all(report.Protected, "Keep", "the announce of member east is deleted, but it is in --keep-members", east)},
 	} {

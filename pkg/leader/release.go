@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -18,7 +18,7 @@ func (o *Order) release(plan *stale.Plan) {
 		held := slices.DeleteFunc(slices.Clone(exports), func(export *kube.Meta) bool {
 			return len(export.FinalizersBeyond(antrea.ExportFinalizers)) == len(export.Finalizers)
 		})
-		return stale.Step{Release: held, Finalizers: antrea.ExportFinalizers}
+		return stale.Step{Writes: stale.Release(antrea.ExportFinalizers, held...)}
 	}
 
 	eviction := &plan.Rules[0]
@@ -32,7 +32,7 @@ func (o *Order) release(plan *stale.Plan) {
 	}
 
 	leftovers := stale.NewRule("terminating-export", r.exports, func(_ mirror.View, export *antrea.Export) stale.Verdict {
-		if step := releasing(&export.Meta); export.Terminating() && len(step.Release) > 0 {
+		if step := releasing(&export.Meta); export.Terminating() && len(step.Writes) > 0 {
 			return stale.Verdict{State: stale.Stale, Reason: "Ordered", Message: "it waits for Antrea's finalizer", Steps: []stale.Step{step}}
 		}
 		return stale.Verdict{}

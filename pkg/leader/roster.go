@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // member is a cluster ID and the objects that carry it. Its Meta has the ID as
@@ -17,8 +17,8 @@ type member struct {
 	// exports are those of member kinds that are not terminating.
 	exports      []*antrea.Export
 	lastExported time.Time
-	// shield names the first of the exports that must outlive the member.
-	shield string
+	// protectedBy names the first of the exports that must outlive the member.
+	protectedBy string
 
 	// announce is the liveliest one, terminating only if all of them are.
 	announce *antrea.Announce
@@ -41,9 +41,28 @@ func livelier(a, b *antrea.Announce) bool {
 	return a.Name < b.Name
 }
 
-// roster groups announces and exports into members. The rest are returned as
-// they are: those that belong to no member, and those already deleted.
-func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) {
+// roster is the announces and exports of one view, grouped into members.
+type roster struct {
+	view    mirror.View
+	members []*member
+	// rest is what belongs to no member, and the exports that are already deleted.
+	rest []kube.Object
+}
+
+// rosters returns a function that builds a view's roster, unless it has just done so.
+func (r *Role) rosters() func(mirror.View) roster {
+	var last *roster
+	return func(view mirror.View) roster {
+		if last == nil || !last.view.Same(view, r.exports.Collection, r.announces.Collection) {
+			last = new(r.roster(view))
+		}
+		return *last
+	}
+}
+
+func (r *Role) roster(view mirror.View) roster {
+	var members []*member
+	var rest []kube.Object
 	byID := map[string]*member{}
 	of := func(id string) *member {
 		if byID[id] == nil {
@@ -53,10 +72,10 @@ func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) 
 		return byID[id]
 	}
 
-	shields := map[string]string{}
+	protectors := map[string]string{}
 	for export := range r.exports.All(view) {
-		if export.Shields() {
-			shields[export.ClusterID] = min(cmp.Or(shields[export.ClusterID], export.Name), export.Name)
+		if export.ProtectsMember() {
+			protectors[export.ClusterID] = min(cmp.Or(protectors[export.ClusterID], export.Name), export.Name)
 		}
 		if export.ClusterID == "" || !export.Kind.FromMember() || export.Terminating() {
 			rest = append(rest, export)
@@ -80,25 +99,29 @@ func (r *Role) roster(view mirror.View) (members []*member, rest []kube.Object) 
 		}
 	}
 	for _, m := range members {
-		m.shield = shields[m.Name]
+		m.protectedBy = protectors[m.Name]
 		m.hearing = r.hearings[m.Name].After(m.announce, view.Now)
 		m.lastHeard = m.hearing.LastHeard(m.lastRecorded, view.Now)
 	}
-	return members, rest
+	return roster{view, members, rest}
 }
 
-// head is the object that stands for the member in a report.
-func (m *member) head() *kube.Meta {
-	if m.announce != nil {
-		return &m.announce.Meta
-	}
-	first := m.exports[0]
-	for _, export := range m.exports {
-		if export.Name < first.Name {
-			first = export
+// objects begins with the one that stands for the member in a report.
+func (m *member) objects() []*kube.Meta {
+	objects := make([]*kube.Meta, 0, len(m.announces)+len(m.exports))
+	first := 0
+	for i, announce := range m.announces {
+		if objects = append(objects, &announce.Meta); announce == m.announce {
+			first = i
 		}
 	}
-	return &first.Meta
+	for i, export := range m.exports {
+		if objects = append(objects, &export.Meta); m.announce == nil && export.Name < objects[first].Name {
+			first = i
+		}
+	}
+	objects[0], objects[first] = objects[first], objects[0]
+	return objects
 }
 
 func (m *member) exportMetas() []*kube.Meta {

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -27,19 +27,19 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 	switch {
 	case m.leaving():
 		// A member that is still heard of has left by itself, and is not parked.
-		return r.evict(m, overdue, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
+		return r.evict(view, m, overdue, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
 	case !view.Now.Before(r.deadline(m)):
 		message := fmt.Sprintf("member %s has been silent for %s", m.Name, report.Span(silence))
 		if m.announce == nil {
 			message = fmt.Sprintf("member %s has no announce, and has written nothing for %s", m.Name, report.Span(silence))
 		}
-		return r.evict(m, true, "MemberSilent", message)
+		return r.evict(view, m, true, "MemberSilent", message)
+	}
+	if unfinished, parked := r.partlyEvicted(view, m); unfinished {
+		return r.evict(view, m, parked, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
 	}
 
 	verdict := stale.Verdict{State: stale.Live}
-	if silence >= r.options.silentAfter() {
-		verdict.StaleIn = r.deadline(m).Sub(view.Now)
-	}
 	received := view.Now.Add(-max(view.Now.Sub(m.lastRecorded), 0)) // with no record of it, a stamp may lie in the future
 	if m.announce != nil && !m.announce.Touched.IsZero() && m.announce.Touched.Sub(received).Abs() > tolerableSkew {
 		verdict.Reason, verdict.Message = "ClockSkew", fmt.Sprintf(
@@ -102,4 +102,5 @@ func (r *Role) remember(members []*member, sweep *report.Report) {
 			sweep.Note("heartbeats are arriving that look old by the Date header of the leader's replies; set the clock of the proxy in front of its API server")
 		}
 	}
+	r.evictions.keepOnly(r.hearings)
 }

@@ -11,8 +11,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // link is a connection to the leader, and what the role reads there.
@@ -23,9 +23,9 @@ type link struct {
 	imports     mirror.Of[*antrea.Import]
 	exports     mirror.Of[*antrea.Witness]
 	heartbeat   *heartbeat
-	// suspect is set after a sweep with failures. mcgc may get the Secret but not
-	// watch it, so that is when it looks for a new token.
-	suspect bool
+	// faults is the cluster's count when the Secret was last read. mcgc may get the
+	// Secret but not watch it, so a failed request is when it looks for a new token.
+	faults uint64
 }
 
 type credentials struct {
@@ -41,8 +41,8 @@ func newLink(leader *kube.Cluster, way route) *link {
 		heartbeat: newHeartbeat(leader, way),
 	}
 	l.imports.NeedsNamespace = true
-	l.imports.IfMissing = "check that the ClusterSet, or the --leader flags, name the leader and Antrea's namespace there"
-	l.exports.IfMissing = l.imports.IfMissing
+	l.imports.Advice.Missing = "check that the ClusterSet, or the --leader flags, name the leader and Antrea's namespace there"
+	l.exports.Advice.Missing = l.imports.Advice.Missing
 	return l
 }
 
@@ -50,8 +50,11 @@ func newLink(leader *kube.Cluster, way route) *link {
 // unchanged that is the same link, so its watches go on.
 func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 	sameRoute := r.link != nil && r.link.route == way
-	if sameRoute && !r.link.suspect {
-		return r.link, nil
+	var faults uint64
+	if sameRoute {
+		if faults = r.link.cluster.Faults(); faults == r.link.faults {
+			return r.link, nil
+		}
 	}
 
 	var secret credentials
@@ -65,6 +68,7 @@ func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 		config = &rest.Config{Host: way.Server, BearerToken: secret.token, TLSClientConfig: rest.TLSClientConfig{CAData: []byte(secret.ca)}}
 	}
 	if sameRoute && r.link.credentials == secret {
+		r.link.faults = faults
 		return r.link, nil
 	}
 
@@ -72,20 +76,17 @@ func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.lastLeader != nil && r.lastLeader.Server == leader.Server { // a restore may come with a new token
-		leader.History = r.lastLeader.History
+	if r.link != nil && r.link.cluster.Server == leader.Server { // a restore may come with a new token
+		leader.History = r.link.cluster.History
 	}
-	r.lastLeader = leader
 	fresh := newLink(leader, way)
 	fresh.credentials = secret
 	return fresh, nil
 }
 
 func (r *Role) readSecret(ctx context.Context, name, origin string) (credentials, error) {
-	secrets := &kube.Collection{
-		Resource: kube.Core("Secret", "secrets"), Cluster: r.cluster,
-		IfForbidden: "mcgc may read one Secret, so put this name under resourceNames in manifests/member/token/kustomization.yaml, and apply the manifests again",
-	}
+	secrets := &kube.Collection{Resource: kube.Core("Secret", "secrets"), Cluster: r.cluster}
+	secrets.Advice.Forbidden = "mcgc may read one Secret, so put this name under resourceNames in manifests/member/token/kustomization.yaml, and apply the manifests again"
 	// At a high -v, client-go logs the bodies of replies.
 	unlogged := logr.NewContext(ctx, logr.Discard())
 	var raw []byte

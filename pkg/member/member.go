@@ -6,22 +6,23 @@ package member
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // Name is the role's name.
 const Name = "member"
 
-// Options configure the member role.
+// Options configure the member role. Their zero value works.
 type Options struct {
 	// Namespace is Antrea's namespace on the member. If it is empty, that is
 	// kube-system, and no other namespace may have a member's ClusterSet.
@@ -44,10 +45,8 @@ type Options struct {
 type Role struct {
 	options Options
 	local
-	// link is the way to the leader that the last sweep used.
+	// link is the way to the leader that was last used. It outlasts a plan that fails, and so do its caches.
 	link *link
-	// lastLeader outlasts a sweep that finds no way to the leader.
-	lastLeader *kube.Cluster
 	// namespaceAssumed is set if the options name no namespace.
 	namespaceAssumed bool
 }
@@ -93,7 +92,7 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	}}
 	// With no ClusterSet to vouch for the namespace, a typo would read as "no Gateway".
 	r.gateways.NeedsNamespace = options.Leader != nil
-	r.gateways.IfMissing = "name Antrea's namespace on the member with -n, and check that its CRDs are installed"
+	r.gateways.Advice.Missing = "name Antrea's namespace on the member with -n, and check that its CRDs are installed"
 	return r
 }
 
@@ -113,21 +112,24 @@ func (*Role) Name() string { return Name }
 
 // Plan implements stale.Role. It follows the ClusterSet as it is now.
 func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
+	if r.cluster == nil {
+		return stale.Plan{}, errors.New("the role has no cluster; make it with New and kube.Connect")
+	}
 	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: Name, Server: r.cluster.Server, Namespace: r.options.Namespace})
 	way, view, err := r.findRoute(ctx, reader, sweep)
 	if err != nil {
-		r.link = nil
 		return stale.Plan{}, err
 	}
 	if way == nil {
-		r.link = nil
 		return r.planWithoutLeader(view), nil
 	}
 
 	sweep.Clusters[0].ClusterID = way.ClusterID
-	if r.link, err = r.connect(ctx, *way); err != nil {
+	leader, err := r.connect(ctx, *way)
+	if err != nil {
 		return stale.Plan{}, err
 	}
+	r.link = leader
 	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: r.link.cluster.Name, Server: r.link.cluster.Server, Namespace: way.LeaderNamespace})
 	set, _ := r.ownClusterSet(view) // findRoute has judged the error
 	return r.planWith(r.link, set, sweep), nil
@@ -164,8 +166,6 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 			if view.Forbidden(r.readySlices.Collection) {
 				sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " + view.Err(r.readySlices.Collection).Error())
 			}
-			leader.suspect = len(sweep.Errors) > 0 ||
-				slices.ContainsFunc(sweep.Findings, func(f report.Finding) bool { return f.Outcome == report.Failed })
 		},
 	}
 	if set != nil && leader.ClusterID != "" { // without a ClusterSet, Antrea sends no heartbeat

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -53,7 +53,9 @@ func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report
 		}
 		if way.ClusterID == "" && r.options.ClusterID == "" && !byFlags { // an upgrade may have moved it to a newer version of the ClusterSet
 			r.clusterSets.Rediscover()
-			r.clusterSets = antrea.ClusterSets(r.cluster, "")
+			if cache, cached := reader.(mirror.Refresher); cached {
+				cache.Refresh(ctx, view, []*kube.Collection{r.clusterSets.Collection})
+			}
 		}
 	}
 	if given := r.options.ClusterID; given != "" && way.ClusterID != "" && given != way.ClusterID {

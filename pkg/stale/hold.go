@@ -8,9 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // MassDeletion is the engine's own hold: one rule finds too much at once.
@@ -19,12 +18,12 @@ const MassDeletion = "MassDeletion"
 // massFloor is the number of stale objects below which no share is suspicious.
 const massFloor = 10
 
-// Hold stops deletes where the evidence looks more like an outage than garbage.
+// Hold stops writes where the evidence looks more like an outage than garbage.
 type Hold struct {
 	Name string
 	// Message says what was seen, and what to check before forcing the hold.
 	Message string
-	// Covers picks the stale subjects that are held.
+	// Covers picks the stale subjects that are held; by default, all.
 	Covers func(rule string, subject kube.Object, verdict Verdict) bool
 	// Standing reports the hold even while it covers nothing.
 	Standing bool
@@ -44,20 +43,51 @@ type Tally struct {
 }
 
 // holds returns the holds that stand and are not forced.
-func (e *Engine) holds(plan Plan, view mirror.View, looks []*look) []Hold {
+func (e *Engine) holds(plan Plan, view mirror.View, looks []*look, wake *Wake) []Hold {
+	looks = slices.DeleteFunc(slices.Clone(looks), func(l *look) bool { return l.rule.Urgent })
 	var holds []Hold
 	if plan.Holds != nil {
 		tallies := make([]Tally, len(looks))
 		for i, l := range looks {
-			tallies[i] = Tally{Rule: l.rule, Subjects: l.subjects, Stale: len(l.stale)}
-			for _, c := range l.stale {
-				tallies[i].StaleSubjects = append(tallies[i].StaleSubjects, c.subject)
+			tallies[i] = Tally{Rule: l.rule, Subjects: l.records, Stale: len(l.stale)}
+			for _, s := range l.stale {
+				tallies[i].StaleSubjects = append(tallies[i].StaleSubjects, s.record)
 			}
 		}
 		holds = plan.Holds(view, tallies)
 	}
 	holds = append(holds, massDeletions(looks, e.MaxDeletePercent)...)
+	for _, hold := range holds {
+		if hold.LiftsIn > 0 {
+			wake.In(hold.LiftsIn)
+		}
+	}
 	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(e.Force, hold.Name) })
+}
+
+func (h *Hold) covers(s *subject) bool {
+	return !s.rule.Urgent && (h.Covers == nil || h.Covers(s.rule.Name, s.record, s.Verdict))
+}
+
+// holding names the first hold that covers the subject, or is empty.
+func holding(holds []Hold, s *subject) string {
+	for i := range holds {
+		if holds[i].covers(s) {
+			return holds[i].Name
+		}
+	}
+	return ""
+}
+
+func (h *Hold) objects(looks []*look) (count int) {
+	for _, l := range looks {
+		for _, s := range l.stale {
+			if h.covers(s) {
+				count += len(s.targets())
+			}
+		}
+	}
+	return count
 }
 
 // share is the stale part of what some rules judge, leaving out what was expected to be stale.
@@ -68,8 +98,8 @@ type share struct {
 
 func (s *share) add(l *look) {
 	s.rules, s.all = append(s.rules, l.rule.Name), s.all+l.owned
-	for _, c := range l.stale {
-		if c.Expected {
+	for _, subject := range l.stale {
+		if subject.Expected {
 			s.all--
 		} else {
 			s.stale++
@@ -114,31 +144,4 @@ func massDeletions(looks []*look, maxPercent int) (holds []Hold) {
 		}
 	}
 	return holds
-}
-
-// enforce turns down every candidate that a hold covers, and returns the holds
-// to report.
-func enforce(holds []Hold, looks []*look, wake *Wake) []report.Hold {
-	reported := []report.Hold{}
-	for _, hold := range holds {
-		if hold.LiftsIn > 0 {
-			wake.In(hold.LiftsIn)
-		}
-		objects := 0
-		for _, l := range looks {
-			for _, c := range l.stale {
-				if !hold.Covers(l.rule.Name, c.subject, c.Verdict) {
-					continue
-				}
-				objects += len(targets(c.Steps))
-				if c.findings == nil {
-					c.turnDown(report.Held, hold.Name, "held by "+hold.Name)
-				}
-			}
-		}
-		if objects > 0 || hold.Standing {
-			reported = append(reported, report.Hold{Name: hold.Name, Rule: hold.rule, Objects: objects, Message: hold.Message})
-		}
-	}
-	return reported
 }

@@ -1,18 +1,19 @@
 // Package stale is mcgc's engine. It knows nothing of Antrea: a role hands it
-// rules, which judge dependents by their sources, and it adds what makes a
-// delete safe: holds, grace, fresh proof, a watch, and preconditions.
+// rules, which judge subjects by their sources, and it adds what makes a write
+// safe: holds, grace, fresh proof, a watch, and preconditions.
 //
-// A sweep reads (sweep.go), judges (look.go), decides (decide.go), acts
-// (act.go) and then checks what it did (audit.go).
+// Start with subject.go, which takes a subject from seen to done. Every write
+// is made in write.go.
 package stale
 
 import (
 	"context"
+	"errors"
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Role is what mcgc does for a cluster.
@@ -22,6 +23,21 @@ type Role interface {
 	// Plan says what the next sweep is to do. It records in the report which
 	// clusters that concerns, even if it fails.
 	Plan(ctx context.Context, reader Reader, sweep *report.Report) (Plan, error)
+}
+
+// Extend returns the role with further rules. They get the role's holds and
+// every guard of the engine, and have their names in reports and in SkipRules.
+func Extend(role Role, rules ...Rule) Role { return extended{role, rules} }
+
+type extended struct {
+	Role
+	rules []Rule
+}
+
+func (e extended) Plan(ctx context.Context, reader Reader, sweep *report.Report) (Plan, error) {
+	plan, err := e.Role.Plan(ctx, reader, sweep)
+	plan.Rules = slices.Concat(plan.Rules, e.rules)
+	return plan, err
 }
 
 // Reader supplies views: from a cache in a controller, else from the servers.
@@ -35,13 +51,13 @@ type Reader interface {
 
 // Plan is the work of one sweep.
 type Plan struct {
-	// Clock is the cluster whose time is "now".
+	// Clock is the cluster whose time is "now". It defaults to that of the first rule's dependents.
 	Clock *kube.Cluster
 	Rules []Rule
 	// Holds returns the role's own holds. It does no I/O.
 	Holds func(view mirror.View, tallies []Tally) []Hold
 
-	// Reads are what Begin and End need, even if every rule is skipped.
+	// Reads are what the functions below need, even if every rule is skipped.
 	Reads []*kube.Collection
 	// Doubts names the collections that a cache must list afresh before the view
 	// is believed, as when it shows a silence that may be its own. It does no I/O.
@@ -52,27 +68,37 @@ type Plan struct {
 	End func(view mirror.View)
 }
 
-// Rule judges one kind of dependent. None of its functions does I/O.
+// Rule judges one kind of dependent. None of its functions does I/O. Judge and
+// Check are also asked before each write, from other goroutines.
 type Rule struct {
 	Name       string
 	Dependents *kube.Collection
-	// Sources is everything else that the rule reads. If one cannot be read in
-	// full, the rule judges nothing.
+	// Sources is what a verdict rests on. They are listed afresh before any
+	// write. If one cannot be read in full, the rule judges nothing.
 	Sources []*kube.Collection
 	// Optional are those of the sources that the rule does without where RBAC
 	// forbids them. Judge must then take them for unknown.
 	Optional []*kube.Collection
+	// Hints may be read too, but may be old or unknown, and so prove nothing.
+	Hints []*kube.Collection
+
+	// Subjects makes the subjects of the dependents, which must then be among
+	// the sources. By default, each dependent is one.
+	Subjects func(view mirror.View) []kube.Object
 	// Judge gives the verdict on one subject.
 	Judge func(view mirror.View, subject kube.Object) Verdict
-	// Subjects, if set, groups the dependents into units that are judged as
-	// one. The dependents must then be among the sources, to be read afresh.
-	Subjects func(view mirror.View) []kube.Object
 	// Check, if set, stops the rule when what it was built on no longer holds.
 	Check func(view mirror.View) error
+
 	// Family, if set, has MassDeletion also count the rules that share it as one.
 	Family string
 	// NoMassHold exempts the rule from MassDeletion.
 	NoMassHold bool
+	// Urgent is for a rule that undoes mcgc's own writes. Grace, holds, SkipRules
+	// and QPS do not bind it, and its writes queue behind no other rule's.
+	Urgent bool
+	// Wording replaces the usual outcomes of the rule's writes.
+	Wording *Wording
 }
 
 // NewRule makes a rule that judges each dependent by itself.
@@ -83,6 +109,20 @@ func NewRule[T kube.Object](name string, dependents mirror.Of[T], judge func(mir
 		Sources:    sources,
 		Judge:      func(view mirror.View, subject kube.Object) Verdict { return judge(view, subject.(T)) },
 	}
+}
+
+func (r *Rule) validate() error {
+	switch {
+	case r.Name == "" || r.Dependents == nil || r.Judge == nil:
+		return errors.New("rule " + r.Name + " needs a Name, Dependents and a Judge; make it with NewRule")
+	case slices.ContainsFunc(r.reads(), func(c *kube.Collection) bool { return !c.Readable() }):
+		return errors.New("rule " + r.Name + " reads a collection that lacks its Cluster, Plural, Versions or Decode; make it with mirror.Define")
+	}
+	return nil
+}
+
+func (r *Rule) reads() []*kube.Collection {
+	return slices.Concat([]*kube.Collection{r.Dependents}, r.Sources, r.Hints)
 }
 
 // provable returns why the view proves nothing for the rule, or nil.

@@ -2,10 +2,11 @@ package stale
 
 import (
 	"context"
+	"iter"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // State is what a rule thinks of a subject.
@@ -14,9 +15,9 @@ type State int
 const (
 	// unrelated is the zero value: the subject is not the rule's business.
 	unrelated State = iota
-	// Live means that the subject's source exists.
+	// Live means that the subject is as its source says.
 	Live
-	// Stale means that the subject's source is gone.
+	// Stale means that it is not, and that the verdict's steps set that right.
 	Stale
 	// Protected means that the subject would be stale, but someone wants it.
 	Protected
@@ -26,84 +27,91 @@ const (
 	Pending
 )
 
-// Verdict is a rule's word on one subject. Its zero value deletes nothing.
+// Verdict is a rule's word on one subject. Its zero value writes nothing.
 type Verdict struct {
 	State State
 	// Reason is a stable word for programs, and Message a sentence for people.
 	// A live verdict with a reason is reported.
 	Reason, Message string
-
-	// StaleIn, on a live verdict, says that the subject is likely to be stale
-	// after so long.
+	// StaleIn, on a live verdict, asks for another look after so long.
 	StaleIn time.Duration
 
-	// Evidence, on a stale verdict, starts grace afresh whenever it changes.
-	Evidence string
+	// Objects is what the subject stands for; by default, itself. A finding that
+	// is not about a write names the first.
+	Objects []*kube.Meta
+	// Owner is whose objects they are. It is the unit of their findings.
+	Owner string
 
-	// Steps remove a stale subject. Each begins once the one before is done.
+	// Steps set a stale subject right. Each begins once the one before is done.
 	Steps []Step
-	// After names objects that must be gone before the steps begin.
+	// Finally does the rule's own bookkeeping, if any write was made, however far
+	// the steps came. A dry run skips it.
+	Finally func(ctx context.Context, made func(*kube.Meta) bool) error
+	// After names objects of other subjects that must be gone before the steps begin.
 	After []*kube.Meta
+	// Spared reports whether the steps must stop. It is asked before each write,
+	// in place of Judge, where the subject's own steps would mislead that.
+	Spared func(view mirror.View) bool
+	// Evidence starts grace afresh whenever it changes.
+	Evidence string
 	// Expected keeps a stale subject out of MassDeletion.
 	Expected bool
 
-	// Unit is set where the subject stands for several objects.
+	// Deprecated: set Objects, Owner and Spared.
 	Unit *Unit
 }
 
-// Unit describes a subject that stands for several objects.
-type Unit struct {
-	// Head is the object that findings name when nothing is to be deleted.
-	Head *kube.Meta
-	// Size is the number of objects.
-	Size int
-	// Spared reports whether the unit has come back to life. It is asked before
-	// each write, in place of Judge, which the unit's own steps would mislead.
-	Spared func(view mirror.View) bool
-}
-
-// Step is one stage in removing a subject. Exactly one of Prepare, Delete and
-// Release is set.
+// Step is one stage in setting a subject right.
 type Step struct {
-	// Prepare does what must be done before anything goes. It may return a
-	// remark for the report. A dry run skips it.
+	// Prepare does what must be done before the writes. It may return a remark
+	// for the report. A dry run skips it.
 	Prepare func(ctx context.Context) (remark string, err error)
-	// Delete has objects to delete, in any order.
-	Delete []*kube.Meta
-	// Release has terminating objects from which to remove Finalizers.
-	Release    []*kube.Meta
+	// Writes are made in any order. One that fails stops no other.
+	Writes []Write
+	// DespiteFailures lets the step begin even if writes of the one before have failed.
+	DespiteFailures bool
+
+	// Deprecated: put the results of the functions Delete and Release in Writes.
+	Delete, Release []*kube.Meta
+	// Deprecated: pass them to the function Release.
 	Finalizers []string
-	// MayBeDenied makes an admission webhook's "no" to Release harmless.
+	// Deprecated: set Write.MayBeDenied.
 	MayBeDenied bool
 }
 
 // Gone is the verdict on an object whose source is gone: delete it.
 func Gone(object kube.Object, message string) Verdict {
-	return Verdict{State: Stale, Reason: "SourceGone", Message: message, Steps: []Step{{Delete: []*kube.Meta{object.Metadata()}}}}
+	return Verdict{State: Stale, Reason: "SourceGone", Message: message, Steps: []Step{{Writes: Delete(object.Metadata())}}}
 }
 
-// reported returns the step's objects that get a finding from it. An object
-// that an earlier step deletes has its finding from that one.
-func (s Step) reported() []*kube.Meta {
-	objects := s.Delete
-	for _, object := range s.Release {
-		if object.Terminating() {
-			objects = append(objects, object)
+// writes yields the writes of all steps, in order.
+func (v *Verdict) writes() iter.Seq[*Write] {
+	return func(yield func(*Write) bool) {
+		for _, step := range v.Steps {
+			for i := range step.Writes {
+				if !yield(&step.Writes[i]) {
+					return
+				}
+			}
 		}
 	}
-	return objects
 }
 
-// removes reports whether one of the step's objects is gone after it.
-func (s Step) removes(object *kube.Meta) bool { return len(object.FinalizersBeyond(s.Finalizers)) == 0 }
-
-func targets(steps []Step) []*kube.Meta {
-	if len(steps) == 1 {
-		return steps[0].reported()
+func (v *Verdict) anyWrite(test func(*Write) bool) bool {
+	for write := range v.writes() {
+		if test(write) {
+			return true
+		}
 	}
-	var objects []*kube.Meta
-	for _, step := range steps {
-		objects = append(objects, step.reported()...)
+	return false
+}
+
+// targets is the objects that the steps write, each once.
+func (v *Verdict) targets() (objects []*kube.Meta) {
+	for write := range v.writes() {
+		if !write.followsDelete() {
+			objects = append(objects, write.Object)
+		}
 	}
 	return objects
 }

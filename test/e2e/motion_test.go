@@ -153,7 +153,7 @@ func TestSilentWatchRaisesNothing(t *testing.T) {
 }
 
 // The bound on blindness takes minutes to see on real servers. pkg/member,
-// pkg/leader and internal/mirror test it on a clock of their own.
+// pkg/leader and pkg/mirror test it on a clock of their own.
 func TestFaultEveryWatchFallsSilent(t *testing.T) {
 	if !*full {
 		t.Skip("it waits for minutes; run it with -full")

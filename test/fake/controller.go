@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -26,18 +26,18 @@ type Controller struct {
 func Control(t Test, engine *stale.Engine) *Controller {
 	c, changed := &Controller{}, make(chan struct{}, 1)
 	ctx, stop := context.WithCancel(t.Context())
-	cache := mirror.NewCache(ctx, func(bool) {
+	notify := func(bool) {
 		select {
 		case changed <- struct{}{}:
 		default:
 		}
-	})
+	}
+	cache := mirror.NewCache(ctx, notify)
 	engine.Reader = cache
 	var running sync.WaitGroup
 	running.Go(func() {
 		for ctx.Err() == nil {
-			result := engine.Sweep(ctx)
-			cache.Prune()
+			result := engine.Look(ctx, notify)
 			c.mu.Lock()
 			c.reports = append(c.reports, result.Report)
 			c.mu.Unlock()
@@ -52,6 +52,7 @@ func Control(t Test, engine *stale.Engine) *Controller {
 	t.Cleanup(func() {
 		stop()
 		running.Wait()
+		engine.Drain()
 	})
 	return c
 }

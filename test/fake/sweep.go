@@ -8,10 +8,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -27,7 +27,7 @@ func Engine(role stale.Role) *stale.Engine {
 
 // LeaderOptions evict after five minutes, and park nothing.
 func LeaderOptions() leader.Options {
-	return leader.Options{Namespace: LeaderNamespace, StaleAfter: 5 * time.Minute, MaxDeletePercent: 50, StateNamespace: "mcgc-system", Concurrency: 4}
+	return leader.Options{Namespace: LeaderNamespace, StaleAfter: 5 * time.Minute, MaxDeletePercent: 50}
 }
 
 // MemberOptions lead to the given leader, or to none if that is nil.

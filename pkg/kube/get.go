@@ -57,7 +57,7 @@ func (c *Collection) ReadWhole(ctx context.Context, objects []*Meta, visit func(
 	}
 
 	if len(objects) > defaultPageSize {
-		_, err := c.listJSON(ctx, Current, false, offer)
+		_, err := c.listJSON(ctx, Current, offer)
 		return err
 	}
 	reads, ctx := errgroup.WithContext(ctx)

@@ -49,12 +49,13 @@ func (d departure) RoundTrip(request *http.Request) (*http.Response, error) {
 	return d.next.RoundTrip(request)
 }
 
-func (c *Cluster) send(ctx context.Context, request *rest.Request) ([]byte, error) {
-	body, err := sendWithin(ctx, request, requestTimeout)
+func (c *Cluster) send(ctx context.Context, request *rest.Request) (body []byte, contentType string, err error) {
+	result, err := sendWithin(ctx, request, requestTimeout)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && c.answers(ctx) {
-		return nil, ErrSlow
+		err = ErrSlow
 	}
-	return body, err
+	body, _ = result.ContentType(&contentType).Raw() // its error is err's cause
+	return body, contentType, err
 }
 
 // answers counts a refusal as an answer, but not a proxy's error page.
@@ -63,15 +64,15 @@ func (c *Cluster) answers(ctx context.Context) bool {
 	return err == nil || apierrors.IsForbidden(err)
 }
 
-func sendWithin(ctx context.Context, request *rest.Request, limit time.Duration) ([]byte, error) {
+func sendWithin(ctx context.Context, request *rest.Request, limit time.Duration) (rest.Result, error) {
 	ctx, p, cancel := withPatience(ctx, limit)
 	defer cancel(nil)
 	defer p.timer.Stop()
 	result := request.Do(ctx)
 	if err := result.Error(); err != nil {
-		return nil, timeoutOr(ctx, err)
+		return result, timeoutOr(ctx, err)
 	}
-	return result.Raw()
+	return result, nil
 }
 
 // timeoutOr is needed because transports differ in how they word a cancellation.

@@ -3,14 +3,18 @@ package kube
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/pager"
 )
@@ -30,24 +34,47 @@ const (
 // List visits every record in one snapshot, and returns the snapshot's resource
 // version. If it fails, what it visited proves nothing.
 func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(Object)) (string, error) {
-	return c.listJSON(ctx, freshness, c.MetadataOnly, func(raw []byte) error {
-		object, err := c.decode(raw)
-		if err == nil && c.wants(object) {
+	offer := func(object Object) {
+		if object.Metadata().Collection = c; c.wants(object) {
 			visit(object)
+		}
+	}
+	if c.FromMetadata != nil {
+		return c.eachItem(ctx, freshness, c.metadataPage, func(item runtime.Object) error {
+			offer(c.FromMetadata(&item.(*metav1.PartialObjectMetadata).ObjectMeta))
+			return nil
+		})
+	}
+	return c.listJSON(ctx, freshness, func(raw []byte) error {
+		object, err := c.decode(raw)
+		if err == nil {
+			offer(object)
 		}
 		return err
 	})
 }
 
-func (c *Collection) listJSON(ctx context.Context, freshness Freshness, metadataOnly bool, visit func(raw []byte) error) (string, error) {
+func (c *Collection) listJSON(ctx context.Context, freshness Freshness, visit func(raw []byte) error) (string, error) {
+	return c.eachItem(ctx, freshness, c.wholePage, func(item runtime.Object) error { return visit(item.(*runtime.Unknown).Raw) })
+}
+
+// page is one reply to a list.
+type page interface {
+	runtime.Object
+	metav1.ListInterface
+}
+
+type pageReader func(context.Context, *rest.Request) (page, error)
+
+func (c *Collection) eachItem(ctx context.Context, freshness Freshness, read pageReader, visit func(runtime.Object) error) (string, error) {
 	var revision string
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		if freshness == Recent && options.Continue == "" { // the usual "0" would have the server ignore the page size
 			options.ResourceVersion, options.ResourceVersionMatch = "1", metav1.ResourceVersionMatchNotOlderThan
 		}
-		page, err := c.page(ctx, options, metadataOnly)
+		page, err := c.page(ctx, options, read)
 		if err == nil {
-			revision = page.ResourceVersion
+			revision = page.GetResourceVersion()
 		}
 		return page, err
 	})
@@ -57,7 +84,7 @@ func (c *Collection) listJSON(ctx context.Context, freshness Freshness, metadata
 	empty := true
 	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
 		empty = false
-		return visit(item.(*runtime.Unknown).Raw)
+		return visit(item)
 	})
 	if err == nil && empty && c.NeedsNamespace {
 		err = c.checkNamespace(ctx)
@@ -68,52 +95,71 @@ func (c *Collection) listJSON(ctx context.Context, freshness Freshness, metadata
 	return revision, nil
 }
 
-func (c *Collection) page(ctx context.Context, options metav1.ListOptions, metadataOnly bool) (*page, error) {
+func (c *Collection) page(ctx context.Context, options metav1.ListOptions, read pageReader) (page, error) {
 	request, err := c.query(ctx, options)
 	if err != nil {
 		return nil, err
-	}
-	if metadataOnly {
-		acceptMetadata(request, "PartialObjectMetadataList")
 	}
 	var floor string
 	if consistent := options.ResourceVersion == "" && options.Continue == ""; consistent {
 		floor = c.Cluster.History.latestOf(c.Resource)
 	}
-	page := &page{}
-	if err := decodeReply(ctx, c.Cluster, request, page); err != nil {
+	page, err := read(ctx, request)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if page.ResourceVersion == "" {
+	case page.GetResourceVersion() == "":
 		return nil, errors.New("the reply is not a Kubernetes list")
-	}
-	if options.Continue == "" {
-		c.Cluster.History.note(c.Resource, page.ResourceVersion, floor)
+	case options.Continue == "":
+		c.Cluster.History.note(c.Resource, page.GetResourceVersion(), floor)
 	}
 	return page, nil
 }
 
 // currentRevision costs a list of one object's metadata.
 func (c *Collection) currentRevision(ctx context.Context) (string, error) {
-	page, err := c.page(ctx, metav1.ListOptions{Limit: 1}, true)
+	page, err := c.page(ctx, metav1.ListOptions{Limit: 1}, c.metadataPage)
 	if err != nil {
 		return "", err
 	}
-	return page.ResourceVersion, nil
+	return page.GetResourceVersion(), nil
 }
 
-// page is a list whose items stay JSON.
-type page struct {
+// rawList is a list whose items stay JSON.
+type rawList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata"`
 	Items           []runtime.Unknown `json:"items"`
 }
 
 // DeepCopyObject is here for the pager's sake, which never calls it.
-func (p *page) DeepCopyObject() runtime.Object { return new(*p) }
+func (l *rawList) DeepCopyObject() runtime.Object { return new(*l) }
+
+func (c *Collection) wholePage(ctx context.Context, request *rest.Request) (page, error) {
+	list := &rawList{}
+	return list, decodeReply(ctx, c.Cluster, request, list)
+}
+
+var protobufDecoder = protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
+
+// metadataPage asks for protobuf, which is several times cheaper at both ends.
+func (c *Collection) metadataPage(ctx context.Context, request *rest.Request) (page, error) {
+	const as = ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,"
+	request.SetHeader("Accept", runtime.ContentTypeProtobuf+as+runtime.ContentTypeJSON+as+runtime.ContentTypeJSON)
+	body, contentType, err := c.Cluster.send(ctx, request)
+	list := &metav1.PartialObjectMetadataList{}
+	switch {
+	case err != nil:
+	case strings.HasPrefix(contentType, runtime.ContentTypeProtobuf):
+		_, _, err = protobufDecoder.Decode(body, nil, list)
+	default:
+		err = json.Unmarshal(body, list)
+	}
+	return list, err
+}
 
 func (c *Collection) checkNamespace(ctx context.Context) error {
-	_, err := c.Cluster.send(ctx, c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace))
+	_, _, err := c.Cluster.send(ctx, c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace))
 	switch {
 	case apierrors.IsNotFound(err):
 		return ErrNoNamespace
@@ -133,10 +179,6 @@ func (c *Collection) query(ctx context.Context, options metav1.ListOptions) (*re
 		options.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, c.Only).String()
 	}
 	return request.SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion), nil
-}
-
-func acceptMetadata(request *rest.Request, kind string) {
-	request.SetHeader("Accept", "application/json;as="+kind+";g=meta.k8s.io;v=v1,application/json")
 }
 
 func (c *Collection) decode(raw []byte) (Object, error) {

@@ -12,8 +12,9 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // View is a set of copies. Those that are watched go on changing under it.
@@ -59,6 +60,11 @@ func (v View) Only(collections ...*kube.Collection) View {
 	return narrow
 }
 
+// Same reports whether both views were taken at one moment, with the same copies of the collections.
+func (v View) Same(other View, collections ...*kube.Collection) bool {
+	return v.Now.Equal(other.Now) && !slices.ContainsFunc(collections, func(c *kube.Collection) bool { return v.tables[c] != other.tables[c] })
+}
+
 // Objects returns a collection's records as they are now, in no order.
 func (v View) Objects(collection *kube.Collection) []kube.Object {
 	return v.tables[collection].all()
@@ -94,6 +100,13 @@ func Define[W any, T kube.Object](collection kube.Collection, trim func(*W) T) O
 		return trim(&wire), nil
 	}
 	return Of[T]{&collection}
+}
+
+// DefineByMetadata completes a collection whose records need only the metadata,
+// which is much cheaper to read.
+func DefineByMetadata[T kube.Object](collection kube.Collection, trim func(*metav1.ObjectMeta) T) Of[T] {
+	collection.FromMetadata = func(full *metav1.ObjectMeta) kube.Object { return trim(full) }
+	return Define(collection, func(full *metav1.PartialObjectMetadata) T { return trim(&full.ObjectMeta) })
 }
 
 // Where makes the collection remember only the records that pass the test.

@@ -13,13 +13,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
 // refused returns the error of a create that the handler answers.
 func refused(t *testing.T, handler http.HandlerFunc) error {
-	return kube.Create(t.Context(), &kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: fake.Connect(t, "leader", handler), Namespace: "ns"}, &fake.Object{})
+	pods := &kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: fake.Connect(t, "leader", handler), Namespace: "ns"}
+	pods.Advice.Denied = "ask the role"
+	return kube.Create(t.Context(), pods, &fake.Object{})
 }
 
 func status(refusal *apierrors.StatusError) http.HandlerFunc {
@@ -37,15 +39,16 @@ func TestRefusals(t *testing.T) {
 		class class
 		says  string
 	}{
-		"no such object":    {missing("pods"), class{gone: true}, cannot + `pods "x" not found`},
-		"no such namespace": {missing("namespaces"), class{gone: true, namespaceGone: true}, cannot + `namespaces "x" not found`},
-		"no such API":       {status(fake.Refusal(404, "NotFound", "no route")), class{}, cannot + "no route; check that the CRD is installed and served"},
-		"a proxy's 404":     {http.NotFound, class{}, "check that the CRD is installed and served"},
-		"RBAC":              {status(fake.Forbidden), class{}, cannot + "RBAC says no; grant create on pods with RBAC to the user in the kubeconfig"},
-		"denied with 403":   {status(fake.Denied), class{denied: true}, "denied the request: no; run mcgc as a person, or as a ServiceAccount outside Antrea's namespace"},
-		"denied with 400":   {status(fake.Refusal(400, "", `admission webhook "a" denied the request without explanation`)), class{denied: true}, "run mcgc as a person"},
-		"denial quoted":     {status(fake.Refusal(403, "Forbidden", `user said: admission webhook "a" denied the request`)), class{}, "grant create on pods"},
-		"webhook down":      {status(fake.WebhookDown), class{}, "bring that webhook back"},
+		"no such object":     {missing("pods"), class{gone: true}, cannot + `pods "x" not found`},
+		"no such namespace":  {missing("namespaces"), class{gone: true, namespaceGone: true}, cannot + `namespaces "x" not found`},
+		"no such API":        {status(fake.Refusal(404, "NotFound", "no route")), class{}, cannot + "no route; check that the CRD is installed and served"},
+		"a proxy's 404":      {http.NotFound, class{}, "check that the CRD is installed and served"},
+		"RBAC":               {status(fake.Forbidden), class{}, cannot + "RBAC says no; grant create on pods with RBAC to the user in the kubeconfig"},
+		"denied with 403":    {status(fake.Denied), class{denied: true}, "denied the request: no; ask the role"},
+		"denied with 400":    {status(fake.Refusal(400, "", `admission webhook "a" denied the request without explanation`)), class{denied: true}, "ask the role"},
+		"denied by a policy": {status(fake.Refusal(403, "Forbidden", "ValidatingAdmissionPolicy 'a' with binding 'b' denied request")), class{}, "change that policy"},
+		"denial quoted":      {status(fake.Refusal(403, "Forbidden", `user said: admission webhook "a" denied the request`)), class{}, "grant create on pods"},
+		"webhook down":       {status(fake.WebhookDown), class{}, "bring that webhook back"},
 		"expired token": {status(apierrors.NewUnauthorized("no")), class{},
 			"the leader cluster at http://leader.invalid rejects the credentials, which have expired or been revoked; renew them in the kubeconfig"},
 	} {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -22,7 +23,7 @@ import (
 
 // Cluster is one API server, reached with one set of credentials.
 type Cluster struct {
-	// Name is the part that the cluster plays in reports: "leader" or "member".
+	// Name is what reports and errors call the cluster.
 	Name string
 	// Server is the address, without any password.
 	Server string
@@ -33,13 +34,18 @@ type Cluster struct {
 
 	client *rest.RESTClient
 	clock  serverClock
+	faults atomic.Uint64
 
 	mu       sync.Mutex
 	versions map[string]string // by Resource.String; an entry goes at the first 404
 }
 
-// Connect prepares a client. It sends no request.
+// Connect prepares a client, and sends no request. The name and the words for
+// where the credentials came from are for messages.
 func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
+	if config == nil {
+		return nil, fmt.Errorf("there is no configuration for the %s cluster", name)
+	}
 	cluster := &Cluster{Name: name, Credentials: credentials, History: &History{}, versions: map[string]string{}}
 
 	config = rest.CopyConfig(config)
@@ -61,6 +67,9 @@ func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
 
 // Now is the server's time, or the zero time if no reply has carried it yet.
 func (c *Cluster) Now() time.Time { return c.clock.now() }
+
+// Faults counts the requests that have failed, other than for the state of their object.
+func (c *Cluster) Faults() uint64 { return c.faults.Load() }
 
 // version asks discovery which of the resource's versions is served.
 func (c *Cluster) version(ctx context.Context, resource Resource) (string, error) {
@@ -98,7 +107,7 @@ func (c *Collection) Rediscover() {
 }
 
 func decodeReply[T any](ctx context.Context, cluster *Cluster, request *rest.Request, into *T) error {
-	body, err := cluster.send(ctx, request)
+	body, _, err := cluster.send(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,10 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -46,43 +48,66 @@ func (m *Meta) Release(ctx context.Context, finalizers []string) error {
 		return ErrChanged
 	}
 
-	var patch struct {
+	var change struct {
 		Metadata struct {
-			ResourceVersion string   `json:"resourceVersion"`
-			Finalizers      []string `json:"finalizers"`
+			Finalizers []string `json:"finalizers"`
 		} `json:"metadata"`
 	}
-	patch.Metadata.ResourceVersion = current.ResourceVersion
-	patch.Metadata.Finalizers = current.FinalizersBeyond(finalizers)
-	if len(patch.Metadata.Finalizers) == len(current.Finalizers) {
+	if change.Metadata.Finalizers = current.FinalizersBeyond(finalizers); len(change.Metadata.Finalizers) == len(current.Finalizers) {
 		return nil
 	}
-	body, err := json.Marshal(patch)
-	if err != nil {
-		return err
-	}
-	_, err = m.Collection.call(ctx, http.MethodPatch, m.Namespace, m.Name, body)
-	switch {
-	case IsGone(err):
+	if err = Patch(ctx, current, change); IsGone(err) {
 		return nil
-	case apierrors.IsConflict(err):
-		return ErrChanged
 	}
 	return err
 }
+
+// Patch applies the JSON of change, as a merge patch, to exactly the version
+// that was read, or returns ErrChanged.
+func Patch[T any](ctx context.Context, m *Meta, change T) error {
+	body, err := json.Marshal(change)
+	if err != nil {
+		return err
+	}
+	// Only the top two levels are touched, so the rest stays text.
+	fields, metadata := map[string]json.RawMessage{}, map[string]json.RawMessage{}
+	if err := errors.Join(json.Unmarshal(body, &fields), json.Unmarshal(orEmpty(fields["metadata"]), &metadata)); err != nil || fields == nil || metadata == nil {
+		return errors.Join(errors.New("a patch, and its metadata, must be JSON objects"), err)
+	}
+	metadata["resourceVersion"], _ = json.Marshal(m.ResourceVersion) // what has just been decoded, or is a string, encodes
+	fields["metadata"], _ = json.Marshal(metadata)
+	body, _ = json.Marshal(fields)
+	if _, err = m.Collection.call(ctx, http.MethodPatch, m.Namespace, m.Name, body); IsGone(err) || apierrors.IsConflict(err) {
+		return changed{err}
+	}
+	return err
+}
+
+func orEmpty(object json.RawMessage) []byte {
+	if object == nil {
+		return []byte("{}")
+	}
+	return object
+}
+
+// changed is ErrChanged, with the server's word on how.
+type changed struct{ cause error }
+
+func (changed) Error() string     { return ErrChanged.Error() }
+func (c changed) Unwrap() []error { return []error{ErrChanged, c.cause} }
 
 // FinalizersBeyond returns the object's finalizers without the given ones.
 func (m *Meta) FinalizersBeyond(finalizers []string) []string {
 	return slices.DeleteFunc(slices.Clone(m.Finalizers), func(f string) bool { return slices.Contains(finalizers, f) })
 }
 
-// Create creates an object in the collection's namespace.
+// Create creates an object, in the collection's namespace unless it names one.
 func Create[T metav1.Object](ctx context.Context, c *Collection, object T) error {
 	body, err := json.Marshal(object)
 	if err != nil {
 		return err
 	}
-	_, err = c.call(ctx, http.MethodPost, c.Namespace, "", body)
+	_, err = c.call(ctx, http.MethodPost, cmp.Or(object.GetNamespace(), c.Namespace), "", body)
 	return err
 }
 
@@ -104,7 +129,7 @@ func (c *Collection) call(ctx context.Context, method, namespace, name string, b
 	if method == http.MethodPatch {
 		request.SetHeader("Content-Type", string(types.MergePatchType))
 	}
-	reply, err := c.Cluster.send(ctx, request)
+	reply, _, err := c.Cluster.send(ctx, request)
 	if err != nil {
 		return nil, c.explain(verb, namespace, name, err)
 	}

@@ -3,7 +3,7 @@ package mirror
 import (
 	"context"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // Cache keeps the collections that are read from it up to date by watching
@@ -39,6 +39,11 @@ func (c *Cache) Read(_ context.Context, collections []*kube.Collection) View {
 		view.tables[collection] = feed.current.Load()
 	}
 	return view
+}
+
+// Refresher is a reader whose views may be old.
+type Refresher interface {
+	Refresh(ctx context.Context, view View, collections []*kube.Collection) View
 }
 
 // Refresh lists the collections anew and watches them from there, in case

@@ -18,6 +18,8 @@ const (
 	Deleted     Outcome = "deleted"
 	WouldDelete Outcome = "would-delete"
 	Restored    Outcome = "restored"
+	Repaired    Outcome = "repaired"
+	WouldRepair Outcome = "would-repair"
 	Waiting     Outcome = "waiting"
 	Held        Outcome = "held"
 	Protected   Outcome = "protected"
@@ -28,7 +30,7 @@ const (
 )
 
 // Outcomes lists every outcome, the most pressing first.
-var Outcomes = []Outcome{Failed, Stuck, Deleted, WouldDelete, Restored, Held, Waiting, Protected, Foreign, Live}
+var Outcomes = []Outcome{Failed, Stuck, Deleted, WouldDelete, Restored, Repaired, WouldRepair, Held, Waiting, Protected, Foreign, Live}
 
 // SourceReturned is the reason of a failure in which an object was deleted just
 // as its source came back.
@@ -56,7 +58,8 @@ type Report struct {
 	// ExportAgain is the commands that bring the missing exports back.
 	ExportAgain []string `json:"exportAgain,omitempty"`
 
-	plainlyLive map[string]int
+	// unlisted counts the objects that have no finding.
+	unlisted map[string]Counts
 }
 
 // Counts is a number of objects for each outcome.
@@ -78,7 +81,7 @@ type Finding struct {
 	Namespace string    `json:"namespace"`
 	Name      string    `json:"name"`
 	UID       types.UID `json:"uid,omitempty"`
-	// Unit names the group that the object is judged with: a member's cluster ID.
+	// Unit names the owner of the objects that were judged together with this one.
 	Unit    string  `json:"unit,omitempty"`
 	Outcome Outcome `json:"outcome"`
 	Reason  string  `json:"reason"`
@@ -145,12 +148,20 @@ func New(role string, dryRun bool) *Report {
 	return &Report{
 		Role: role, DryRun: dryRun,
 		Clusters: []Cluster{}, Findings: []Finding{}, Holds: []Hold{}, Errors: []Error{},
-		plainlyLive: map[string]int{},
+		unlisted: map[string]Counts{},
 	}
 }
 
 // CountLive records that a rule judged, and found so many objects plainly live.
-func (r *Report) CountLive(rule string, objects int) { r.plainlyLive[rule] += objects }
+func (r *Report) CountLive(rule string, objects int) { r.Count(rule, Live, objects) }
+
+// Count records objects that are not worth a finding each.
+func (r *Report) Count(rule string, outcome Outcome, objects int) {
+	if r.unlisted[rule] == nil {
+		r.unlisted[rule] = Counts{}
+	}
+	r.unlisted[rule][outcome] += objects
+}
 
 // Fail records an error, and the rules that it stopped. Equal errors merge.
 func (r *Report) Fail(message string, rules ...string) {
@@ -190,8 +201,10 @@ func (r *Report) Finish() {
 		r.Rules[rule][outcome] += objects
 		r.Summary[outcome] += objects
 	}
-	for rule, objects := range r.plainlyLive {
-		count(rule, Live, objects)
+	for rule, counts := range r.unlisted {
+		for outcome, objects := range counts {
+			count(rule, outcome, objects)
+		}
 	}
 	for _, finding := range r.Findings {
 		count(finding.Rule, finding.Outcome, 1)

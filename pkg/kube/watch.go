@@ -60,8 +60,8 @@ func (w *Watch) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.MetadataOnly {
-		acceptMetadata(request, "PartialObjectMetadata")
+	if c.FromMetadata != nil {
+		request.SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json")
 	}
 
 	ctx, patience, cancel := withPatience(ctx, requestTimeout)

@@ -77,6 +77,9 @@ func (c *Collection) explain(verb, namespace, name string, err error) error {
 	if apierrors.IsNotFound(err) && !IsGone(err) {
 		c.Rediscover()
 	}
+	if !IsGone(err) && !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
+		c.Cluster.faults.Add(1)
+	}
 	if sentence := c.Cluster.connectionFault(err); sentence != "" {
 		return &explained{sentence, err}
 	}
@@ -112,17 +115,19 @@ func (c *Cluster) connectionFault(err error) string {
 func (c *Collection) cause(verb string, err error) string {
 	switch {
 	case errors.Is(err, ErrNotServed), errors.Is(err, ErrNoNamespace):
-		return err.Error() + "; " + cmp.Or(c.IfMissing, "install Antrea Multi-cluster's CRDs, or check that --context names the right cluster")
+		return err.Error() + "; " + cmp.Or(c.Advice.Missing, "install its CRD, or check that this is the right cluster and namespace")
 	case errors.Is(err, ErrSlow):
 		return err.Error() + "; check the API server's load, and any webhook for that kind"
 	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
 		return "that namespace is Terminating; create it again once it is gone"
 	case IsDenied(err):
-		return err.Error() + "; run mcgc as a person, or as a ServiceAccount outside Antrea's namespace, or change that webhook's policy"
+		return err.Error() + "; " + cmp.Or(c.Advice.Denied, "change that webhook's policy")
+	case strings.Contains(serverMessage(err), "ValidatingAdmissionPolicy '"):
+		return err.Error() + "; change that policy, or its binding"
 	case strings.Contains(serverMessage(err), "failed calling webhook"):
-		return err.Error() + "; bring that webhook back (Antrea's is served by antrea-mc-controller), or remove its configuration if it is uninstalled"
+		return err.Error() + "; " + cmp.Or(c.Advice.WebhookDown, "bring that webhook back, or remove its configuration")
 	case apierrors.IsForbidden(err):
-		return err.Error() + "; " + cmp.Or(c.IfForbidden, fmt.Sprintf("grant %s on %s with RBAC to the user in %s", verb, c.Resource, c.Cluster.Credentials))
+		return err.Error() + "; " + cmp.Or(c.Advice.Forbidden, fmt.Sprintf("grant %s on %s with RBAC to the user in %s", verb, c.Resource, c.Cluster.Credentials))
 	case apierrors.IsNotFound(err) && !IsGone(err):
 		return err.Error() + "; check that the CRD is installed and served"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

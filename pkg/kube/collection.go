@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 )
 
@@ -14,8 +15,18 @@ type Resource struct {
 	Plural string
 	// Versions lists the versions that mcgc can read, the preferred one first.
 	Versions []string
-	// MetadataOnly has the server leave spec and status out of lists and watches.
-	MetadataOnly bool
+	// Advice is what errors tell an operator to do.
+	Advice Advice
+}
+
+// Advice replaces the usual ends of error messages. Each part may be empty.
+type Advice struct {
+	// Missing is for an unserved resource or a missing namespace.
+	Missing string
+	// Forbidden is for a refusal by RBAC, and Denied for one by an admission webhook.
+	Forbidden, Denied string
+	// WebhookDown is for an admission webhook that does not answer.
+	WebhookDown string
 }
 
 func (r Resource) String() string {
@@ -39,6 +50,9 @@ type Collection struct {
 	PageSize int64
 	// Decode turns an object's JSON into its record.
 	Decode func(raw []byte) (Object, error)
+	// FromMetadata, if set, makes the same record of the metadata alone. The server
+	// then leaves spec and status out of lists and watches.
+	FromMetadata func(*metav1.ObjectMeta) Object
 	// Filter, if set, picks the records that are worth remembering.
 	Filter func(Object) bool
 	// KeysOnly says that rules ask only which keys the records provide, so no
@@ -52,10 +66,11 @@ type Collection struct {
 	// NeedsNamespace makes a missing Namespace an error. The server itself
 	// answers with an empty list, which would look like proof.
 	NeedsNamespace bool
-	// IfMissing is the advice for an unserved resource or a missing namespace.
-	IfMissing string
-	// IfForbidden replaces the usual advice for an RBAC refusal.
-	IfForbidden string
+}
+
+// Readable reports whether the collection has all that it takes to list it.
+func (c *Collection) Readable() bool {
+	return c != nil && c.Cluster != nil && c.Cluster.client != nil && c.Plural != "" && len(c.Versions) > 0 && c.Decode != nil
 }
 
 // Core names a resource of the core API group.

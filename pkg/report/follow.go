@@ -1,0 +1,40 @@
+package report
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// Follow makes the report that of a whole run, by carrying over what an earlier
+// sweep did and what went wrong in it. It takes the earlier findings for its own.
+func (r *Report) Follow(earlier *Report) {
+	mentioned := sets.New[types.UID]("") // what is yet to be created has no UID, and gets its finding anew
+	for _, finding := range r.Findings {
+		mentioned.Insert(finding.UID)
+	}
+	carried := slices.DeleteFunc(earlier.Findings, func(f Finding) bool {
+		lastWord := f.Outcome == Failed && (f.Reason == SourceReturned || !mentioned.Has(f.UID))
+		return !lastWord && !slices.Contains([]Outcome{Deleted, Restored, Repaired}, f.Outcome)
+	})
+	troubled, settled := sets.New[types.UID](), sets.New[types.UID]()
+	for _, finding := range r.Findings {
+		if finding.Outcome == Failed || finding.Outcome == Stuck {
+			troubled.Insert(finding.UID)
+		}
+	}
+	carried = slices.DeleteFunc(carried, func(f Finding) bool { return f.UID != "" && f.Outcome != Failed && troubled.Has(f.UID) })
+	for _, finding := range carried {
+		settled.Insert(finding.UID)
+	}
+	r.Findings = append(slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.UID != "" && settled.Has(f.UID) }), carried...)
+
+	for _, failure := range earlier.Errors {
+		r.Fail(failure.Message, failure.Rules...)
+	}
+	for _, note := range earlier.Notes {
+		r.Note(note)
+	}
+	r.Finish()
+}

@@ -1,0 +1,219 @@
+package stale
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+)
+
+// phase is where a stale subject stands.
+//
+//	seen -> inGrace -> due -> inFlight -> done
+//	  |                 |        |
+//	 held            blocked     +-> backingOff -> due     a write failed
+//	                             +-> due                   the object changed
+//	                             +-> seen                  the verdict no longer stands
+//
+// Each look calls recall and advance, which take a subject as far as due. The
+// sweep does that twice, the second time on fresh proof. An attempt then makes
+// the writes, and land takes in its end. All this runs on the goroutine that looks.
+type phase int
+
+const (
+	seen phase = iota
+	held
+	inGrace
+	leftForNextRun // a one-shot run had not seen it at its first look
+	backingOff
+	busy    // another rule is writing to it
+	blocked // it has outlasted grace, but waits for other objects
+	due
+	inFlight
+	done // remembered only until a cache that lags shows the write
+)
+
+// rejudgeDelay gives a cache the time to hear of the change that stopped a write.
+const rejudgeDelay = 250 * time.Millisecond
+
+// key names a subject. Rules that judge the same key take turns to write.
+type key struct {
+	collection      *kube.Collection
+	namespace, name string
+}
+
+func keyOf(object kube.Object) key {
+	meta := object.Metadata()
+	return key{meta.Collection, meta.Namespace, meta.Name}
+}
+
+// identity names one rule's subject.
+type identity struct {
+	rule       string
+	dependents *kube.Collection
+	key
+}
+
+// subject is what the engine knows of something that has been stale at every
+// look since it first was. It is forgotten at the first look that finds it
+// otherwise, held, or not at all, and so grace starts afresh.
+type subject struct {
+	*judgement // of the latest look
+	phase      phase
+	staleSince time.Time
+	uid        types.UID
+	evidence   string
+
+	heldBy     string
+	waitsFor   *kube.Meta
+	latecomer  bool
+	conflicted bool
+	attempt    *attempt // while in flight
+	retry      *retry
+}
+
+// retry spaces the attempts on a subject whose writes fail.
+type retry struct {
+	backoff wait.Backoff
+	at      time.Time
+	failed  *attempt
+}
+
+// recall returns the subject of a stale verdict, which is new unless the last
+// look had the very same one. Losing a UID or evidence does not make another.
+func (e *Engine) recall(j *judgement) *subject {
+	meta, s := j.record.Metadata(), e.subjects[j.identity()]
+	if s == nil || meta.UID != "" && meta.UID != s.uid || j.Evidence != "" && j.Evidence != s.evidence {
+		return e.newSubject(j)
+	}
+	if s.phase == done && (meta.ResourceVersion == "" || meta.ResourceVersion != s.record.Metadata().ResourceVersion) {
+		s.phase = seen
+	}
+	s.judgement = j
+	return s
+}
+
+func (e *Engine) newSubject(j *judgement) *subject {
+	return &subject{judgement: j, staleSince: time.Now(), uid: j.record.Metadata().UID, evidence: j.Evidence, latecomer: e.closed}
+}
+
+// advance gives each stale subject its phase, and returns those that have
+// outlasted grace. Proof can only confirm what the look before it found ripe.
+// It does no I/O.
+func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Result) (ripe []*subject) {
+	now, remembered := time.Now(), map[identity]*subject{}
+	for _, l := range looks {
+		for _, s := range l.done {
+			remembered[s.identity()] = s
+		}
+		for _, s := range l.stale {
+			unconfirmed, graceEnds := onProof && s.phase != due && s.phase != blocked, s.staleSince.Add(e.Grace)
+			bound := !s.rule.Urgent
+			switch s.heldBy = holding(holds, s); {
+			case s.phase == inFlight:
+				if s.heldBy != "" {
+					s.attempt.calledOff.Store(true)
+				}
+				continue
+			case s.heldBy != "":
+				s.phase = held
+				continue
+			case bound && s.latecomer:
+				s.phase = leftForNextRun
+			case s.retry != nil && (now.Before(s.retry.at) || unconfirmed):
+				s.phase = backingOff
+				result.Wake.by(s.retry.at)
+			case bound && now.Before(graceEnds), unconfirmed && s.phase != busy:
+				s.phase = inGrace
+				result.waitUntil(graceEnds, bound)
+			case unconfirmed, e.crew.isWriting(keyOf(s.record)):
+				s.phase = busy
+				result.lookAgain()
+			default:
+				s.phase, ripe = due, append(ripe, s)
+			}
+			remembered[s.identity()] = s
+		}
+	}
+	e.subjects = remembered
+	block(ripe)
+	return ripe
+}
+
+// block finds the ripe subjects that must wait for something which this sweep will not do.
+func block(ripe []*subject) {
+	going := sets.New[types.UID]()
+	for _, s := range ripe {
+		for write := range s.writes() {
+			if write.removes() {
+				going.Insert(write.Object.UID)
+			}
+		}
+	}
+	for _, s := range ripe {
+		if s.waitsFor = firstNotIn(s.After, going.Has); s.waitsFor != nil || s.onlyWaits() {
+			s.phase = blocked
+		}
+	}
+}
+
+// takeOff puts the subjects that are due in flight, and returns their attempts.
+func (e *Engine) takeOff(ripe []*subject, result *Result) (attempts []*attempt) {
+	for _, s := range ripe {
+		switch {
+		case s.phase != due:
+		case !e.crew.claim(keyOf(s.record)):
+			s.phase = busy
+			result.lookAgain()
+		default:
+			s.phase, s.attempt = inFlight, &attempt{judgement: s.judgement, ended: make(chan struct{})}
+			e.flying[s.identity()] = s
+			delete(e.subjects, s.identity())
+			attempts = append(attempts, s.attempt)
+		}
+	}
+	return attempts
+}
+
+// land takes in an attempt that has ended.
+func (e *Engine) land(a *attempt, result *Result) {
+	s := e.flying[a.identity()]
+	delete(e.flying, a.identity())
+	e.subjects[a.identity()], s.attempt, s.phase = s, nil, seen
+
+	switch err := a.err; {
+	case err == nil && !e.DryRun:
+		s.phase, s.retry = done, nil
+	case err == nil:
+	case errors.As(err, &unproven{}):
+		delete(e.subjects, a.identity())
+	case errors.Is(err, errSpared):
+		e.subjects[a.identity()] = e.newSubject(a.judgement)
+		result.lookAgain()
+	case errors.As(err, &waiting{}), errors.Is(err, kube.ErrChanged) && (!s.conflicted || e.closed):
+		// A controller does this only once for a conflict, since each attempt costs a list of the sources.
+		s.conflicted = true
+		result.lookAgain()
+	default:
+		if s.retry == nil {
+			s.retry = &retry{backoff: wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: 2 * time.Minute}}
+		}
+		s.phase, s.retry.failed = backingOff, a
+		s.retry.at = time.Now().Add(max(s.retry.backoff.Step(), kube.RetryAfter(err)))
+		result.Wake.by(s.retry.at)
+	}
+}
+
+func firstNotIn(objects []*kube.Meta, has func(types.UID) bool) *kube.Meta {
+	for _, object := range objects {
+		if !has(object.UID) {
+			return object
+		}
+	}
+	return nil
+}

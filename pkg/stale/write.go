@@ -1,0 +1,188 @@
+package stale
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// Write is one change to one object. Delete, Release, Create and Patch make them.
+type Write struct {
+	// Object is the object as it was judged.
+	Object *kube.Meta
+	// Wait, if set, says why the write cannot be made yet. It is only reported.
+	Wait string
+	// Needs, if set, is the Object of a write in an earlier step that must have been made.
+	Needs *kube.Meta
+	// MayBeDenied makes an admission webhook's "no" to a Release harmless.
+	MayBeDenied bool
+
+	verb       verb
+	finalizers []string
+	send       func(context.Context) error
+}
+
+type verb uint8
+
+const (
+	deleting verb = iota + 1
+	releasing
+	creating
+	patching
+)
+
+// Delete deletes each object at exactly the version that was judged.
+func Delete(objects ...*kube.Meta) []Write {
+	writes := make([]Write, len(objects))
+	for i, object := range objects {
+		writes[i] = Write{Object: object, verb: deleting, send: object.Delete}
+	}
+	return writes
+}
+
+// Release removes the finalizers from each object, which is terminating, or
+// is deleted by an earlier step.
+func Release(finalizers []string, objects ...*kube.Meta) []Write {
+	writes := make([]Write, len(objects))
+	for i, object := range objects {
+		writes[i] = Write{Object: object, verb: releasing, finalizers: finalizers, send: func(ctx context.Context) error { return object.Release(ctx, finalizers) }}
+	}
+	return writes
+}
+
+// Create creates the object, unless one of its name exists and is not terminating.
+func Create[T metav1.Object](collection *kube.Collection, object T) Write {
+	meta := &kube.Meta{Collection: collection, Namespace: cmp.Or(object.GetNamespace(), collection.Namespace), Name: object.GetName()}
+	return Write{Object: meta, verb: creating, send: func(ctx context.Context) error {
+		err := kube.Create(ctx, collection, object)
+		if !apierrors.IsAlreadyExists(err) {
+			return err
+		}
+		switch current, err := collection.Current(ctx, meta.Namespace, meta.Name); {
+		case err != nil:
+			return err
+		case current == nil || current.Terminating():
+			return waiting{errors.New("an older object of that name is terminating")}
+		}
+		return errNeedless
+	}}
+}
+
+// Patch applies the JSON of change, as a merge patch, to exactly the version that was judged.
+func Patch[T any](object *kube.Meta, change T) Write {
+	return Write{Object: object, verb: patching, send: func(ctx context.Context) error { return kube.Patch(ctx, object, change) }}
+}
+
+func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasing }
+
+// applies is false for a write that would only touch a terminating object again.
+func (w *Write) applies() bool { return w.verb == releasing || !w.Object.Terminating() }
+
+// followsDelete reports whether the object has its finding from an earlier write.
+func (w *Write) followsDelete() bool { return w.verb == releasing && !w.Object.Terminating() }
+
+// removes reports whether the object is gone after the write.
+func (w *Write) removes() bool {
+	return w.deletes() && len(w.Object.FinalizersBeyond(w.finalizers)) == 0
+}
+
+// Why a write was not made, other than by a failure.
+var (
+	errSpared     = errors.New("its source changed during the sweep")
+	errNotReached = errors.New("it waits for an earlier step")
+	errDenied     = errors.New("an admission webhook leaves the finalizer to its own controller")
+	errNeedless   = errors.New("it is as it should be already")
+)
+
+type (
+	// unproven is the error of a write whose rule has lost its proof.
+	unproven struct{ error }
+	// waiting is the error of a write that must wait for another object.
+	waiting struct{ error }
+)
+
+// write makes every create, patch and delete that a rule asks for. Made has the
+// objects that the attempt's earlier steps have written.
+func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[*kube.Meta]) error {
+	switch {
+	case w.send == nil:
+		return errors.New("its rule made the write without Delete, Release, Create or Patch")
+	case !w.applies():
+		return errNeedless
+	case w.Wait != "":
+		return waiting{errors.New(w.Wait)}
+	case w.Needs != nil && !made.Has(w.Needs):
+		return waiting{fmt.Errorf("it waits for %s", w.Needs)}
+	case f.DryRun:
+		return f.consult(ctx, a)
+	}
+
+	var failure error
+	err := kube.Retry(ctx, func() error {
+		a.lane.slots <- struct{}{}
+		defer func() { <-a.lane.slots }()
+		f.awaitPace(ctx, a)
+		// Nothing that waits may come between this check and the request.
+		if err := f.consult(ctx, a); err != nil {
+			return err
+		}
+		err := w.send(f.requests)
+		if w.MayBeDenied && kube.IsDenied(err) {
+			return errDenied
+		}
+		if isFailure(err) && !apierrors.IsTooManyRequests(err) {
+			failure = err
+		}
+		return err
+	})
+	switch {
+	case err == nil:
+		f.announce(a, w)
+	case !errors.Is(err, errNeedless):
+		// A request that failed may still have taken effect, so that outweighs a later reason not to try.
+		return cmp.Or(failure, err)
+	}
+	return err
+}
+
+// awaitPace lets one write wait at a time, so that those of an attempt that has
+// been stopped meanwhile use up no turn.
+func (f *flight) awaitPace(ctx context.Context, a *attempt) {
+	if a.lane.pace == nil {
+		return
+	}
+	a.lane.next <- struct{}{}
+	defer func() { <-a.lane.next }()
+	if f.consult(ctx, a) == nil {
+		kube.Sleep(ctx, a.lane.pace.Reserve().Delay())
+	}
+}
+
+// announce tells of a write as soon as it is made.
+func (f *flight) announce(a *attempt, w *Write) {
+	if w.verb == releasing && (w.followsDelete() || !w.removes()) {
+		return
+	}
+	done := a.finding(w.Object, a.rule.wording(w).Done, a.Reason, a.Message)
+	f.Log.Info(strings.ToUpper(string(done.Outcome[:1]))+string(done.Outcome[1:]), "rule", done.Rule, "cluster", done.Cluster, "kind", done.Kind,
+		"namespace", done.Namespace, "name", done.Name, "uid", done.UID, "reason", done.Reason, "why", report.Text(done.Message))
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.Wrote != nil {
+		f.Wrote(done)
+	}
+	if f.Progress != nil && w.deletes() {
+		f.deleted++
+		f.Progress(fmt.Sprintf("deleted %d of %d", f.deleted, f.toDelete))
+	}
+}
