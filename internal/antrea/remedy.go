@@ -3,19 +3,21 @@ package antrea
 import (
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
 // Kubectl words the commands that set Antrea right in one cluster. The suite in
 // test/antrea runs each of them beside Antrea's controller.
 type Kubectl struct {
-	// Flags make kubectl mean that cluster.
-	Flags     []string
-	Namespace string
+	// Kubeconfig and Context are empty for kubectl's defaults.
+	Kubeconfig, Context, Namespace string
 }
 
 func (k Kubectl) command(words ...string) string {
-	return report.Command(slices.Concat([]string{"kubectl"}, k.Flags, []string{"-n", k.Namespace}, words)...)
+	start := slices.DeleteFunc([]string{"kubectl", "--kubeconfig=" + k.Kubeconfig, "--context=" + k.Context}, func(word string) bool {
+		return word == "--kubeconfig=" || word == "--context="
+	})
+	return report.Command(slices.Concat(start, []string{"-n", k.Namespace}, words)...)
 }
 
 // Restart deletes the controller's Pod. It is on the host's network, so a rollout

@@ -12,10 +12,10 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/backup"
-	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
-	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -66,7 +66,7 @@ func (s *settings) leaderRole(cluster home) *leader.Role {
 
 func (s *settings) memberRole(cluster home) (*member.Role, error) {
 	options := member.Options{
-		Settle: s.settle, KubectlFlags: s.given("kubeconfig", "context"),
+		Settle: s.settle, Kubeconfig: s.kubeconfig, Context: s.context,
 		Namespace: s.namedNamespace, AllServiceImports: s.serviceImports == "all", LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
 	}
 	if s.leaderKubeconfig != "" || s.leaderContext != "" {

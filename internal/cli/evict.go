@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
-	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 func newEvict(program string) *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
 // shortList is how many items of a list the status shows, to stay on one screen.

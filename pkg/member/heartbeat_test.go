@@ -30,7 +30,7 @@ func TestHeartbeatStopped(t *testing.T) {
 		fake.Run(t, name, func(t *testing.T) {
 			set := start(t, c.world...)
 			options := fake.MemberOptions(set.hub)
-			options.KubectlFlags = []string{"--context=my east"}
+			options.Context = "my east"
 			sweep := fake.Engine(member.New(set.east.Cluster, options)).Sweep(t.Context()).Report
 			assert.False(t, sweep.Troubled())
 			if c.says == "" {

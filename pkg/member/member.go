@@ -29,8 +29,8 @@ type Options struct {
 	Namespace string
 	// Settle is how long LeaderRebuilt holds; zero turns it off.
 	Settle time.Duration
-	// KubectlFlags make the commands in remedies mean this cluster.
-	KubectlFlags []string
+	// Kubeconfig and Context, if set, make the kubectl commands in remedies mean this cluster.
+	Kubeconfig, Context string
 	// AllServiceImports treats every ServiceImport as Antrea's.
 	AllServiceImports bool
 
@@ -147,7 +147,7 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 		r.guard(rules, func(view mirror.View) error { return r.stillLeadsTo(view, leader.route) })
 	}
 
-	kubectl := antrea.Kubectl{Flags: r.options.KubectlFlags, Namespace: r.options.Namespace}
+	kubectl := antrea.Kubectl{Kubeconfig: r.options.Kubeconfig, Context: r.options.Context, Namespace: r.options.Namespace}
 	plan := stale.Plan{
 		Clock: r.cluster,
 		Rules: rules,

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -40,9 +40,15 @@ func (j *judgement) identity() identity {
 	return identity{j.rule.Name, j.rule.Dependents, keyOf(j.record)}
 }
 
-// onlyWaits reports whether there are writes, and none that can be made yet.
-func (j *judgement) onlyWaits() bool {
-	return j.anyWrite(func(*Write) bool { return true }) && !j.anyWrite(func(w *Write) bool { return w.Wait == "" })
+// again says what a newer view makes of a stale verdict.
+func (j *judgement) again(view mirror.View) Verdict {
+	switch {
+	case j.Spared == nil:
+		return j.rule.Judge(view, j.record)
+	case j.Spared(view):
+		return Verdict{State: Live}
+	}
+	return j.Verdict
 }
 
 // judge takes the earlier look of the same sweep, or nil. It judges the records
@@ -52,7 +58,7 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 	if earlier != nil && (earlier.err != nil || earlier.unserved) {
 		return earlier
 	}
-	l := &look{rule: rule, view: view.Only(slices.Concat(rule.Sources, rule.Hints)...)}
+	l := &look{rule: rule, view: rule.narrow(view)}
 	ownSource := slices.Contains(rule.Sources, rule.Dependents)
 	if earlier == nil {
 		if l.err = view.Err(rule.Dependents); l.err != nil {
@@ -76,10 +82,10 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 
 	for _, record := range l.records {
 		// What is in flight is not judged anew: its own writes would mislead the rule.
-		if s := e.flying[identity{rule.Name, rule.Dependents, keyOf(record)}]; s == nil {
+		if a := e.flying[keyOf(record)]; a == nil || a.rule.Name != rule.Name || a.rule.Dependents != rule.Dependents {
 			l.file(record, rule.Judge(l.view, record), e.recall)
-		} else if !s.attempt.hasEnded() {
-			l.owned, l.stale = l.owned+1, append(l.stale, s)
+		} else if !a.hasEnded() {
+			l.owned, l.stale = l.owned+1, append(l.stale, a.subject)
 		}
 	}
 	return l

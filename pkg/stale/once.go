@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 

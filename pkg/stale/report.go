@@ -10,8 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/pkg/kube"
-	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
 // stuckAfter is how long an object may terminate before it is reported as stuck.
@@ -36,11 +36,10 @@ func (r *Rule) wording(w *Write) Wording {
 
 // report derives the report from the looks, the subjects' phases and the attempts
 // that have landed. Nothing reads it back.
-func (e *Engine) report(looks []*look, holds []Hold, result *Result) {
-	sweep, told := result.Report, sets.New[*attempt]()
-	sweep.Findings = slices.Grow(sweep.Findings, len(result.landed))
-	for _, a := range result.landed {
-		told.Insert(a)
+func (e *Engine) report(landed []*attempt, looks []*look, holds []Hold, sweep *report.Report) {
+	told := sets.New(landed...)
+	sweep.Findings = slices.Grow(sweep.Findings, len(landed))
+	for _, a := range landed {
 		a.tell(sweep, true)
 	}
 	for _, l := range looks {
@@ -75,13 +74,13 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 	case leftForNextRun:
 		reason, why = "GracePeriod", "that was not so when this run began, so it is left for the next"
 	case busy:
-		why = "it waits for the writes of another rule"
+		why = "it waits for the next look"
 	case blocked:
 		if s.waitsFor != nil {
 			why = goesAfter(s.waitsFor).Error()
 		}
 	case inFlight:
-		sweep.Count(s.rule.Name, report.Waiting, len(s.targets()))
+		sweep.Count(s.rule.Name, report.Waiting, len(s.targets(every)))
 		return
 	default: // its attempt has told
 		return

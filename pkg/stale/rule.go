@@ -125,6 +125,9 @@ func (r *Rule) reads() []*kube.Collection {
 	return slices.Concat([]*kube.Collection{r.Dependents}, r.Sources, r.Hints)
 }
 
+// narrow returns the part of the view that the rule may read.
+func (r *Rule) narrow(view mirror.View) mirror.View { return view.Only(r.reads()[1:]...) }
+
 // provable returns why the view proves nothing for the rule, or nil.
 func (r *Rule) provable(view mirror.View) error {
 	for _, source := range r.Sources {

@@ -3,13 +3,13 @@ package stale
 import (
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/internal/kube"
 )
 
 // phase is where a stale subject stands.
@@ -31,7 +31,7 @@ const (
 	inGrace
 	leftForNextRun // a one-shot run had not seen it at its first look
 	backingOff
-	busy    // another rule is writing to it
+	busy    // another rule is writing to it, or its proof has yet to be read
 	blocked // it has outlasted grace, but waits for other objects
 	due
 	inFlight
@@ -73,7 +73,6 @@ type subject struct {
 	waitsFor   *kube.Meta
 	latecomer  bool
 	conflicted bool
-	attempt    *attempt // while in flight
 	retry      *retry
 }
 
@@ -117,7 +116,7 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 			switch s.heldBy = holding(holds, s); {
 			case s.phase == inFlight:
 				if s.heldBy != "" {
-					s.attempt.calledOff.Store(true)
+					e.flying[keyOf(s.record)].calledOff.Store(true)
 				}
 				continue
 			case s.heldBy != "":
@@ -128,10 +127,12 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 			case s.retry != nil && (now.Before(s.retry.at) || unconfirmed):
 				s.phase = backingOff
 				result.Wake.by(s.retry.at)
-			case bound && now.Before(graceEnds), unconfirmed && s.phase != busy:
+			case bound && (now.Before(graceEnds) || unconfirmed && s.phase != busy):
 				s.phase = inGrace
-				result.waitUntil(graceEnds, bound)
-			case unconfirmed, e.crew.isWriting(keyOf(s.record)):
+				if result.Wake.by(graceEnds); graceEnds.After(result.graceEnds) {
+					result.graceEnds = graceEnds
+				}
+			case unconfirmed, e.isBeingWritten(s):
 				s.phase = busy
 				result.lookAgain()
 			default:
@@ -145,46 +146,68 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 	return ripe
 }
 
+func (e *Engine) isBeingWritten(s *subject) bool {
+	a := e.flying[keyOf(s.record)]
+	return a != nil && !a.hasEnded()
+}
+
 // block finds the ripe subjects that must wait for something which this sweep will not do.
 func block(ripe []*subject) {
-	going := sets.New[types.UID]()
+	going := removers(ripe)
 	for _, s := range ripe {
-		for write := range s.writes() {
-			if write.removes() {
-				going.Insert(write.Object.UID)
-			}
-		}
-	}
-	for _, s := range ripe {
-		if s.waitsFor = firstNotIn(s.After, going.Has); s.waitsFor != nil || s.onlyWaits() {
+		s.waitsFor = nil
+		if at := slices.IndexFunc(s.After, func(object *kube.Meta) bool { return going[object.UID] == nil }); at >= 0 {
+			s.phase, s.waitsFor = blocked, s.After[at]
+		} else if s.anyWrite(every) && !s.anyWrite(func(w *Write) bool { return w.Wait == "" }) {
 			s.phase = blocked
 		}
 	}
 }
 
-// takeOff puts the subjects that are due in flight, and returns their attempts.
+// removers leaves out the subjects that wait themselves, so that none can wait in a circle.
+func removers(subjects []*subject) map[types.UID]*subject {
+	removing := map[types.UID]*subject{}
+	for _, s := range subjects {
+		for write := range s.writes() {
+			if write.removes() && write.Wait == "" && len(s.After) == 0 {
+				removing[write.Object.UID] = s
+			}
+		}
+	}
+	return removing
+}
+
+// takeOff puts the subjects that are due in flight. Those that wait for others
+// come last, so that they cannot take the place of what they wait for.
 func (e *Engine) takeOff(ripe []*subject, result *Result) (attempts []*attempt) {
+	slices.SortStableFunc(ripe, func(a, b *subject) int { return min(len(a.After), 1) - min(len(b.After), 1) })
+	going := removers(ripe)
 	for _, s := range ripe {
-		switch {
-		case s.phase != due:
-		case !e.crew.claim(keyOf(s.record)):
+		if s.phase != due {
+			continue
+		}
+		if e.isBeingWritten(s) || slices.ContainsFunc(s.After, func(object *kube.Meta) bool { return going[object.UID].phase != inFlight }) {
 			s.phase = busy
 			result.lookAgain()
-		default:
-			s.phase, s.attempt = inFlight, &attempt{judgement: s.judgement, ended: make(chan struct{})}
-			e.flying[s.identity()] = s
-			delete(e.subjects, s.identity())
-			attempts = append(attempts, s.attempt)
+			continue
 		}
+		a := &attempt{judgement: s.judgement, subject: s, ended: make(chan struct{})}
+		for _, object := range s.After {
+			a.after = append(a.after, e.flying[keyOf(going[object.UID].record)])
+		}
+		delete(e.subjects, s.identity())
+		s.phase, e.flying[keyOf(s.record)], attempts = inFlight, a, append(attempts, a)
 	}
 	return attempts
 }
 
 // land takes in an attempt that has ended.
 func (e *Engine) land(a *attempt, result *Result) {
-	s := e.flying[a.identity()]
-	delete(e.flying, a.identity())
-	e.subjects[a.identity()], s.attempt, s.phase = s, nil, seen
+	if e.flying[keyOf(a.record)] == a {
+		delete(e.flying, keyOf(a.record))
+	}
+	s := a.subject
+	e.subjects[a.identity()], s.phase = s, seen
 
 	switch err := a.err; {
 	case err == nil && !e.DryRun:
@@ -207,13 +230,4 @@ func (e *Engine) land(a *attempt, result *Result) {
 		s.retry.at = time.Now().Add(max(s.retry.backoff.Step(), kube.RetryAfter(err)))
 		result.Wake.by(s.retry.at)
 	}
-}
-
-func firstNotIn(objects []*kube.Meta, has func(types.UID) bool) *kube.Meta {
-	for _, object := range objects {
-		if !has(object.UID) {
-			return object
-		}
-	}
-	return nil
 }

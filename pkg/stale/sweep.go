@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-logr/logr"
 
+	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -28,6 +29,7 @@ type Options struct {
 	SkipRules []string
 	DryRun    bool
 	// Concurrency is the number of writes in flight; QPS their rate, if not zero.
+	// The first sweep fixes both.
 	Concurrency int
 	QPS         float64
 	// Backup, if set, saves each object before it is deleted or patched.
@@ -58,9 +60,10 @@ type Engine struct {
 	// Deprecated: it has no effect. No list needs to begin ahead of its sweep.
 	HeadStarts bool
 
-	// subjects has what the last look found stale, and flying what is being written.
-	subjects, flying map[identity]*subject
-	crew             *crew
+	// subjects has what the last look found stale, and flying the attempts that have not landed.
+	subjects map[identity]*subject
+	flying   map[key]*attempt
+	airspace *airspace
 	// closed is set once a one-shot run takes no new subjects.
 	closed bool
 }
@@ -79,17 +82,6 @@ type Result struct {
 	graceEnds time.Time
 	// unsettled is set if something changed under the sweep, to be judged again.
 	unsettled bool
-	landed    []*attempt
-}
-
-func (r *Result) waitUntil(graceEnds time.Time, bound bool) {
-	if !bound {
-		r.lookAgain()
-		return
-	}
-	if r.Wake.by(graceEnds); graceEnds.After(r.graceEnds) {
-		r.graceEnds = graceEnds
-	}
 }
 
 func (r *Result) lookAgain() {
@@ -98,25 +90,31 @@ func (r *Result) lookAgain() {
 }
 
 // Sweep looks once, sets right what has been stale for long enough, and returns when that is done.
-func (e *Engine) Sweep(ctx context.Context) Result { return e.sweep(ctx, nil) }
+func (e *Engine) Sweep(ctx context.Context) Result { return e.sweep(ctx, true, func(bool) {}) }
 
 // Look is a Sweep that does not wait for its writes. They go on until the context
 // ends, and a later Look or Drain reports them. It calls ended, from another
 // goroutine, when there is something to report; last is set for a look's last writes.
-func (e *Engine) Look(ctx context.Context, ended func(last bool)) Result { return e.sweep(ctx, ended) }
+func (e *Engine) Look(ctx context.Context, ended func(last bool)) Result {
+	if e.DryRun { // it has nothing to wait for
+		return e.Sweep(ctx)
+	}
+	return e.sweep(ctx, false, ended)
+}
 
 // Drain waits for the writes that Look has begun, and reports those that no Look has.
 func (e *Engine) Drain() *report.Report {
 	result := e.begin()
-	e.collect(true, &result)
-	e.report(nil, nil, &result)
+	e.report(e.collect(true, &result), nil, nil, result.Report)
 	result.Report.Finish()
 	return result.Report
 }
 
 func (e *Engine) begin() Result {
-	if e.crew == nil {
-		e.subjects, e.flying, e.crew = map[identity]*subject{}, map[identity]*subject{}, newCrew()
+	if e.airspace == nil {
+		concurrency := cmp.Or(max(e.Concurrency, 0), DefaultConcurrency)
+		e.subjects, e.flying = map[identity]*subject{}, map[key]*attempt{}
+		e.airspace = &airspace{lanes: map[bool]*pace.Lane{true: pace.NewLane(concurrency, 0), false: pace.NewLane(concurrency, e.QPS)}}
 	}
 	if e.Reader == nil {
 		e.Reader = mirror.Direct{}
@@ -127,15 +125,15 @@ func (e *Engine) begin() Result {
 	return Result{Report: report.New(e.Role.Name(), e.DryRun)}
 }
 
-func (e *Engine) sweep(ctx context.Context, ended func(last bool)) Result {
+func (e *Engine) sweep(ctx context.Context, wait bool, ended func(last bool)) Result {
 	result := e.begin()
 	defer result.Report.Finish()
-	e.collect(false, &result)
+	landed := e.collect(false, &result)
 	plan, err := e.plan(ctx, result.Report)
 	if result.Planned = err == nil; err != nil {
 		clear(e.subjects)
 		result.Report.Fail(err.Error())
-		e.report(nil, nil, &result)
+		e.report(landed, nil, nil, result.Report)
 		return result
 	}
 
@@ -151,16 +149,16 @@ func (e *Engine) sweep(ctx context.Context, ended func(last bool)) Result {
 		watching, stopWatching := context.WithCancel(ctx)
 		proof := view
 		if !e.DryRun { // a cache only nominates
-			proof = e.Reader.Confirm(watching, view, sourcesOf(plan, rulesOf(ripe)))
+			proof = e.Reader.Confirm(watching, view, sourcesOf(plan, ripe))
 			proof.Now = plan.Clock.Now()
 			holds, ripe = e.decide(plan, proof, looks, &result)
 		}
 		e.launch(ctx, plan, proof, e.takeOff(ripe, &result), stopWatching, ended)
 	}
-	if ended == nil || e.DryRun {
-		e.collect(true, &result)
+	if wait {
+		landed = append(landed, e.collect(true, &result)...)
 	}
-	e.report(looks, holds, &result)
+	e.report(landed, looks, holds, result.Report)
 	if plan.End != nil {
 		plan.End(view)
 	}
@@ -210,27 +208,24 @@ func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, result *Resu
 }
 
 // collect lands the attempts that have ended, or with wait, all of them.
-func (e *Engine) collect(wait bool, result *Result) {
-	for _, a := range e.crew.handOver(wait) {
+func (e *Engine) collect(wait bool, result *Result) (landed []*attempt) {
+	if wait {
+		e.airspace.flights.Wait()
+	}
+	e.airspace.mu.Lock()
+	landed, e.airspace.ended = e.airspace.ended, nil
+	e.airspace.mu.Unlock()
+	for _, a := range landed {
 		e.land(a, result)
-		result.landed = append(result.landed, a)
 	}
+	return landed
 }
 
-func rulesOf[T interface{ ruleOf() *Rule }](judged []T) (rules []*Rule) {
-	for _, j := range judged {
-		if !slices.Contains(rules, j.ruleOf()) {
-			rules = append(rules, j.ruleOf())
+func sourcesOf(plan Plan, subjects []*subject) (sources []*kube.Collection) {
+	for i, s := range subjects {
+		if i == 0 || s.rule != subjects[i-1].rule {
+			sources = append(sources, s.rule.Sources...)
 		}
-	}
-	return rules
-}
-
-func (j *judgement) ruleOf() *Rule { return j.rule }
-
-func sourcesOf(plan Plan, rules []*Rule) (sources []*kube.Collection) {
-	for _, rule := range rules {
-		sources = append(sources, rule.Sources...)
 	}
 	return readOrder(plan.Rules, sources)
 }

@@ -106,15 +106,17 @@ func (v *Verdict) anyWrite(test func(*Write) bool) bool {
 	return false
 }
 
-// targets is the objects that the steps write, each once.
-func (v *Verdict) targets() (objects []*kube.Meta) {
+// targets is the objects of the writes that pass the test, each once.
+func (v *Verdict) targets(test func(*Write) bool) (objects []*kube.Meta) {
 	for write := range v.writes() {
-		if !write.followsDelete() {
+		if !write.followsDelete() && test(write) {
 			objects = append(objects, write.Object)
 		}
 	}
 	return objects
 }
+
+func every(*Write) bool { return true }
 
 // Wake is the time by which the next sweep is wanted. Its zero value is never.
 type Wake struct {

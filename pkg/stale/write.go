@@ -11,8 +11,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	request "github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
-	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Write is one change to one object. Delete, Release, Create and Patch make them.
@@ -62,24 +63,12 @@ func Release(finalizers []string, objects ...*kube.Meta) []Write {
 // Create creates the object, unless one of its name exists and is not terminating.
 func Create[T metav1.Object](collection *kube.Collection, object T) Write {
 	meta := &kube.Meta{Collection: collection, Namespace: cmp.Or(object.GetNamespace(), collection.Namespace), Name: object.GetName()}
-	return Write{Object: meta, verb: creating, send: func(ctx context.Context) error {
-		err := kube.Create(ctx, collection, object)
-		if !apierrors.IsAlreadyExists(err) {
-			return err
-		}
-		switch current, err := collection.Current(ctx, meta.Namespace, meta.Name); {
-		case err != nil:
-			return err
-		case current == nil || current.Terminating():
-			return waiting{errors.New("an older object of that name is terminating")}
-		}
-		return errNeedless
-	}}
+	return Write{Object: meta, verb: creating, send: func(ctx context.Context) error { return request.Ensure(ctx, collection, object) }}
 }
 
 // Patch applies the JSON of change, as a merge patch, to exactly the version that was judged.
 func Patch[T any](object *kube.Meta, change T) Write {
-	return Write{Object: object, verb: patching, send: func(ctx context.Context) error { return kube.Patch(ctx, object, change) }}
+	return Write{Object: object, verb: patching, send: func(ctx context.Context) error { return request.Patch(ctx, object, change) }}
 }
 
 func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasing }
@@ -100,7 +89,7 @@ var (
 	errSpared     = errors.New("its source changed during the sweep")
 	errNotReached = errors.New("it waits for an earlier step")
 	errDenied     = errors.New("an admission webhook leaves the finalizer to its own controller")
-	errNeedless   = errors.New("it is as it should be already")
+	errNeedless   = request.ErrExists
 )
 
 type (
@@ -127,19 +116,14 @@ func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[
 	}
 
 	var failure error
-	err := kube.Retry(ctx, func() error {
-		a.lane.slots <- struct{}{}
-		defer func() { <-a.lane.slots }()
-		f.awaitPace(ctx, a)
-		// Nothing that waits may come between this check and the request.
-		if err := f.consult(ctx, a); err != nil {
-			return err
-		}
-		err := w.send(f.requests)
-		if w.MayBeDenied && kube.IsDenied(err) {
+	err := request.Retry(ctx, func() error {
+		err := a.lane.Send(ctx, func() error { return f.consult(ctx, a) }, func() error { return w.send(f.requests) })
+		switch {
+		case w.MayBeDenied && request.IsDenied(err):
 			return errDenied
-		}
-		if isFailure(err) && !apierrors.IsTooManyRequests(err) {
+		case errors.Is(err, request.ErrTerminating):
+			return waiting{err}
+		case isFailure(err) && !apierrors.IsTooManyRequests(err):
 			failure = err
 		}
 		return err
@@ -152,19 +136,6 @@ func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[
 		return cmp.Or(failure, err)
 	}
 	return err
-}
-
-// awaitPace lets one write wait at a time, so that those of an attempt that has
-// been stopped meanwhile use up no turn.
-func (f *flight) awaitPace(ctx context.Context, a *attempt) {
-	if a.lane.pace == nil {
-		return
-	}
-	a.lane.next <- struct{}{}
-	defer func() { <-a.lane.next }()
-	if f.consult(ctx, a) == nil {
-		kube.Sleep(ctx, a.lane.pace.Reserve().Delay())
-	}
 }
 
 // announce tells of a write as soon as it is made.

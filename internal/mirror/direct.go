@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/internal/kube"
 )
 
 // catchUp lets a new watch replay what happened since its list before the

@@ -111,6 +111,22 @@ func Create[T metav1.Object](ctx context.Context, c *Collection, object T) error
 	return err
 }
 
+// Ensure creates an object, unless one of its name exists. That is ErrExists, or
+// ErrTerminating if it is on its way out.
+func Ensure[T metav1.Object](ctx context.Context, c *Collection, object T) error {
+	err := Create(ctx, c, object)
+	if !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	switch current, err := c.Current(ctx, cmp.Or(object.GetNamespace(), c.Namespace), object.GetName()); {
+	case err != nil:
+		return err
+	case current == nil || current.Terminating():
+		return ErrTerminating
+	}
+	return ErrExists
+}
+
 func (c *Collection) call(ctx context.Context, method, namespace, name string, body []byte) ([]byte, error) {
 	verb := strings.ToLower(method)
 	if method == http.MethodPost {

@@ -19,6 +19,9 @@ var (
 	ErrNotServed = errors.New("the cluster does not serve that API")
 	// ErrNoNamespace means that a collection's namespace does not exist.
 	ErrNoNamespace = errors.New("there is no such namespace")
+	// ErrExists and ErrTerminating mean that a name is taken.
+	ErrExists      = errors.New("an object of that name exists")
+	ErrTerminating = errors.New("an older object of that name is terminating")
 	// ErrChanged means that an object is no longer as it was when it was read.
 	ErrChanged = errors.New("the object changed after it was read")
 )

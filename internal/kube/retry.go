@@ -40,6 +40,16 @@ func Sleep(ctx context.Context, delay time.Duration) bool {
 	}
 }
 
+// Linger returns a context that ends 3 s after the given one.
+func Linger(ctx context.Context) (context.Context, context.CancelFunc) {
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, cancel) })
+	return lingering, func() {
+		stop()
+		cancel()
+	}
+}
+
 // isPassing reports whether the same request may well succeed in a moment. A
 // timeout has had its moment already.
 func isPassing(err error) bool {
