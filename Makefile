@@ -1,9 +1,10 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 export VERSION
+SEED ?= $(shell date +%s)
 
 LDFLAGS = -X github.com/multicluster-gc/mcgc/internal/cli.release=$(VERSION)
 
-.PHONY: build test test-e2e test-antrea test-install faults bench image dist lint demo demo-up clean
+.PHONY: build test test-e2e test-antrea test-install faults bench image dist lint apidiff demo demo-up clean
 
 build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
@@ -20,7 +21,8 @@ test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTRE
 test-install: ## Install from an archive and from a clone, and use the result
 	go test -tags install -count=1 -timeout 30m ./test/install
 
-faults: ## Run every fault at every request, and the large sizes
+faults: ## Run every fault at every request, the large sizes, and the properties with a fresh SEED
+	go test -count=1 -v ./test/property -rapid.seed=$(SEED) -rapid.checks=500
 	go test -count=1 -timeout 3h -v ./test/e2e -run 'Fault|Churn|LargeMember' -full
 
 bench: build ## Measure speed and memory on real API servers
@@ -37,6 +39,9 @@ lint: ## Run go vet and golangci-lint
 	go vet -C hack/image .
 	golangci-lint run --build-tags install ./...
 	cd hack/image && golangci-lint run ./...
+
+apidiff: ## Check that pkg/ keeps all that the last release exported
+	hack/apidiff.sh
 
 demo: build bin/demo ## Show mcgc at work on two real control planes
 	@bin/demo

@@ -33,7 +33,7 @@ const (
 
 // gcPercent trades a little CPU for memory: most of the heap is a cache that
 // stays, and Go's default would reserve as much again.
-const gcPercent = 30
+const gcPercent = 25
 
 // Main runs the program, and returns its exit code.
 func Main() int {

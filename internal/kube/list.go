@@ -54,6 +54,31 @@ func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(O
 	})
 }
 
+// ListChanges is a current List that reads only the metadata of the objects for
+// which known returns a record, and so is several times faster if few have changed.
+func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, visit func(Object)) (string, error) {
+	var changed []*Meta
+	revision, err := c.eachItem(ctx, Current, c.metadataPage, func(item runtime.Object) error {
+		meta := MetaOf(&item.(*metav1.PartialObjectMetadata).ObjectMeta)
+		if object := known(&meta); object != nil {
+			visit(object)
+		} else {
+			changed = append(changed, &meta)
+		}
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	return revision, c.ReadWhole(ctx, changed, func(_ *Meta, raw []byte) error {
+		object, err := c.decode(raw)
+		if err == nil && c.wants(object) {
+			visit(object)
+		}
+		return err
+	})
+}
+
 func (c *Collection) listJSON(ctx context.Context, freshness Freshness, visit func(raw []byte) error) (string, error) {
 	return c.eachItem(ctx, freshness, c.wholePage, func(item runtime.Object) error { return visit(item.(*runtime.Unknown).Raw) })
 }

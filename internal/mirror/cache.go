@@ -65,7 +65,7 @@ func (*Cache) Confirm(ctx context.Context, view View, sources []*kube.Collection
 	}
 	fresh := make(chan View)
 	for _, sources := range byCluster {
-		go func() { fresh <- Direct{}.Read(ctx, sources) }()
+		go func(cached View) { fresh <- cached.Relist(ctx, sources) }(view)
 	}
 	for range byCluster {
 		view = view.With(<-fresh)

@@ -1,6 +1,7 @@
 package mirror_test
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -149,4 +150,27 @@ func TestPruneDropsWhatIsNotRead(t *testing.T) {
 		assert.Equal(t, []string{"a"}, c.namesAfter(0))
 		assert.Len(t, c.Requests("list"), 2)
 	})
+}
+
+func TestLongProofReadsOnlyWhatHasChanged(t *testing.T) {
+	for name, refused := range map[string]string{"with the right to get": "", "without": "get"} {
+		fake.Run(t, name, func(t *testing.T) {
+			var many []fake.Object
+			for i := range 1000 {
+				many = append(many, pod(fmt.Sprint("p", i)))
+			}
+			c := newCached(t, many...)
+			c.Mute()
+			c.Refuse(refused, "Pod", fake.Forbidden)
+			c.Remove(pod("p0"), pod("p1"))
+			c.Put(pod("p1"), pod("p2").Kept(), pod("new"))
+
+			proof := c.Confirm(t.Context(), c.view(), []*kube.Collection{c.pods})
+			assert.Equal(t, mirror.Direct{}.Read(t.Context(), []*kube.Collection{c.pods}).Objects(c.pods), proof.Objects(c.pods))
+			assert.Len(t, proof.Objects(c.pods), 1000)
+			if refused == "" {
+				assert.Len(t, c.Requests("get"), 3)
+			}
+		})
+	}
 }

@@ -18,12 +18,17 @@ type Direct struct{}
 
 // Read lists the collections one after another, in the order given.
 func (Direct) Read(ctx context.Context, collections []*kube.Collection) View {
+	return View{}.Relist(ctx, collections)
+}
+
+// Relist reads the collections as Direct does. The result shares the records that have not changed.
+func (v View) Relist(ctx context.Context, collections []*kube.Collection) View {
 	view := View{tables: make(map[*kube.Collection]*table, len(collections))}
 	unreachable := map[*kube.Cluster]*table{} // wait for a dead server once, not once per kind
 	for _, collection := range collections {
 		listed := unreachable[collection.Cluster]
 		if listed == nil {
-			listed = list(ctx, collection, kube.Current)
+			listed = list(ctx, collection, kube.Current, v.tables[collection])
 		}
 		if kube.IsUnreachable(listed.err) {
 			unreachable[collection.Cluster] = listed
@@ -57,11 +62,29 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 	return view
 }
 
-func list(ctx context.Context, collection *kube.Collection, freshness kube.Freshness) *table {
+// longList is the size from which it pays to read only what has changed.
+const longList = 1000
+
+// list takes an earlier copy of the collection, or nil, and shares the records that have not changed.
+func list(ctx context.Context, collection *kube.Collection, freshness kube.Freshness, earlier *table) *table {
 	var listed *table
+	add := func(object kube.Object) {
+		if twin := earlier.twin(object.Metadata()); twin != nil {
+			object = twin
+		}
+		listed.apply(object, false)
+	}
+	if earlier != nil && earlier.size() >= longList && collection.Filter == nil && collection.FromMetadata == nil {
+		listed = newTable()
+		var err error
+		if listed.revision, err = collection.ListChanges(ctx, earlier.twin, func(object kube.Object) { listed.apply(object, false) }); err == nil {
+			return listed
+		}
+		// A plain list needs no right to get, and does not mind an object that is replaced meanwhile.
+	}
 	err := kube.Retry(ctx, func() (err error) {
 		listed = newTable()
-		listed.revision, err = collection.List(ctx, freshness, func(object kube.Object) { listed.apply(object, false) })
+		listed.revision, err = collection.List(ctx, freshness, add)
 		freshness = kube.Current // the server's cache of a quiet kind may be too old to page through
 		return err
 	})

@@ -73,7 +73,7 @@ func (f *feed) run(ctx context.Context, freshness kube.Freshness) {
 // listAndWatch serves one list for as long as watches can keep it current, and
 // reports whether any of them lasted.
 func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (lasted bool, err error) {
-	listed := list(ctx, f.collection, freshness)
+	listed := list(ctx, f.collection, freshness, f.current.Load())
 	if listed.err != nil {
 		return false, listed.err
 	}

@@ -2,9 +2,9 @@ package mirror
 
 import (
 	"slices"
+	"sort"
+	"strings"
 	"sync"
-
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 )
@@ -23,10 +23,10 @@ type keyed interface {
 // table is a local copy of one collection, or the reason why there is none.
 type table struct {
 	mu sync.RWMutex
-	// objects is a slice so that a sweep walks memory in the order it was filled.
+	// objects is sorted by namespace and name, nearly as a list brings them. A map would take as much memory again.
 	objects []kube.Object
-	places  map[types.NamespacedName]int32
-	keys    map[Key]int
+	// keys counts providers, by the part that many keys share and then by name.
+	keys map[keyPrefix]map[string]int32
 	// news is what a proof's watch has seen written, and not deleted.
 	news []kube.Object
 	err  error
@@ -34,21 +34,37 @@ type table struct {
 	revision string
 }
 
-func newTable() *table {
-	return &table{places: map[types.NamespacedName]int32{}, keys: map[Key]int{}}
-}
+type keyPrefix struct{ kind, namespace string }
+
+func newTable() *table { return &table{keys: map[keyPrefix]map[string]int32{}} }
 
 // apply reports whether some key gained its first provider, or lost its last.
 func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	previous := t.remove(nameOf(object))
-	if !gone {
-		t.places[nameOf(object)] = int32(len(t.objects))
-		t.objects = append(t.objects, object)
-		keysChanged = t.count(object, +1)
+	var previous kube.Object
+	place, exists := t.find(object.Metadata().Namespace, object.Metadata().Name)
+	switch {
+	case exists && gone:
+		previous = t.objects[place]
+		t.objects = slices.Delete(t.objects, place, place+1)
+	case exists:
+		previous, t.objects[place] = t.objects[place], object
+	case !gone:
+		t.objects = slices.Insert(t.objects, place, object)
 	}
+	keysChanged = !gone && t.count(object, +1)
 	return t.count(previous, -1) || keysChanged
+}
+
+func (t *table) find(namespace, name string) (place int, exists bool) {
+	return sort.Find(len(t.objects), func(i int) int {
+		meta := t.objects[i].Metadata()
+		if namespace != meta.Namespace {
+			return strings.Compare(namespace, meta.Namespace)
+		}
+		return strings.Compare(name, meta.Name)
+	})
 }
 
 // hear applies a change that the watch on a proof has brought.
@@ -67,35 +83,27 @@ func (t *table) heard() []kube.Object {
 	return t.news
 }
 
-// remove returns the object that had the name, or nil. The last takes its place.
-func (t *table) remove(name types.NamespacedName) kube.Object {
-	place, exists := t.places[name]
-	if !exists {
-		return nil
-	}
-	removed, last := t.objects[place], len(t.objects)-1
-	t.objects[place], t.places[nameOf(t.objects[last])] = t.objects[last], place
-	t.objects = slices.Delete(t.objects, last, last+1)
-	delete(t.places, name)
-	return removed
-}
-
-func nameOf(object kube.Object) types.NamespacedName {
-	return types.NamespacedName{Namespace: object.Metadata().Namespace, Name: object.Metadata().Name}
-}
-
-func (t *table) count(object kube.Object, change int) (keysChanged bool) {
+func (t *table) count(object kube.Object, change int32) (keysChanged bool) {
 	provider, ok := object.(keyed)
 	if !ok {
 		return false
 	}
-	before := len(t.keys)
 	for _, key := range provider.Keys() {
-		if t.keys[key] += change; t.keys[key] == 0 {
-			delete(t.keys, key)
+		prefix := keyPrefix{key.Kind, key.Namespace}
+		names := t.keys[prefix]
+		if names == nil {
+			names = map[string]int32{}
+			t.keys[prefix] = names
 		}
+		before := names[key.Name]
+		if names[key.Name] = before + change; before+change == 0 {
+			if delete(names, key.Name); len(names) == 0 {
+				delete(t.keys, prefix)
+			}
+		}
+		keysChanged = keysChanged || before == 0 || before+change == 0
 	}
-	return len(t.keys) != before
+	return keysChanged
 }
 
 func (t *table) all() []kube.Object {
@@ -107,16 +115,34 @@ func (t *table) all() []kube.Object {
 func (t *table) get(namespace, name string) kube.Object {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	if place, exists := t.places[types.NamespacedName{Namespace: namespace, Name: name}]; exists {
+	if place, exists := t.find(namespace, name); exists {
 		return t.objects[place]
 	}
 	return nil
 }
 
+// twin returns the table's record of that very version, or nil. The table may be nil.
+func (t *table) twin(meta *kube.Meta) kube.Object {
+	if t == nil || meta.UID == "" {
+		return nil
+	}
+	own := t.get(meta.Namespace, meta.Name)
+	if own == nil || own.Metadata().UID != meta.UID || own.Metadata().ResourceVersion != meta.ResourceVersion {
+		return nil
+	}
+	return own
+}
+
+func (t *table) size() int {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return len(t.objects)
+}
+
 func (t *table) providers(key Key) int {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.keys[key]
+	return int(t.keys[keyPrefix{key.Kind, key.Namespace}][key.Name])
 }
 
 func (t *table) fail(err error) {

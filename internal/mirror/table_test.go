@@ -38,7 +38,14 @@ func TestTableAgreesWithAMap(t *testing.T) {
 			assert.Equal(t, !before.Equal(provided(model)), table.apply(change, change.key == ""), "keys changed")
 		}
 		assert.ElementsMatch(t, slices.Collect(maps.Values(model)), table.all())
-		assert.Equal(t, provided(model), sets.KeySet(table.keys))
+		counted := sets.New[Key]()
+		for prefix, names := range table.keys {
+			assert.NotEmpty(t, names)
+			for name := range names {
+				counted.Insert(Key{prefix.kind, prefix.namespace, name})
+			}
+		}
+		assert.Equal(t, provided(model), counted)
 		for _, name := range names {
 			assert.Equal(t, model[name], table.get("", name))
 		}

@@ -67,7 +67,7 @@ func (e *Engine) launch(ctx context.Context, plan Plan, proof mirror.View, attem
 		lanes.Wait()
 		stopWatching()
 		attempts = slices.DeleteFunc(attempts, func(a *attempt) bool { return !a.needsAudit })
-		f.audit(plan, attempts)
+		f.audit(plan, proof, attempts)
 		handOver(true, attempts...)
 	})
 }
@@ -75,7 +75,7 @@ func (e *Engine) launch(ctx context.Context, plan Plan, proof mirror.View, attem
 // audit finds the deletes that a source overtook: it came back after the watch
 // was consulted, or the watch was late with the news. A watch cannot show that
 // it has caught up, so this takes one more list.
-func (f *flight) audit(plan Plan, attempts []*attempt) {
+func (f *flight) audit(plan Plan, proof mirror.View, attempts []*attempt) {
 	listed := map[*Rule][]*kube.Collection{}
 	var sources, dependents []*kube.Collection
 	for _, a := range attempts {
@@ -84,7 +84,7 @@ func (f *flight) audit(plan Plan, attempts []*attempt) {
 			sources = append(sources, listed[a.rule]...)
 		}
 	}
-	after := mirror.Direct{}.Read(f.requests, readOrder(plan.Rules, sources))
+	after := proof.Relist(f.requests, readOrder(plan.Rules, sources))
 	for rule, sources := range listed {
 		f.proofs[rule] = f.proofs[rule].With(after.Only(sources...))
 	}

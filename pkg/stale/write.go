@@ -29,7 +29,8 @@ type Write struct {
 
 	verb       verb
 	finalizers []string
-	send       func(context.Context) error
+	// submit makes a create or a patch.
+	submit func(context.Context) error
 }
 
 type verb uint8
@@ -45,7 +46,7 @@ const (
 func Delete(objects ...*kube.Meta) []Write {
 	writes := make([]Write, len(objects))
 	for i, object := range objects {
-		writes[i] = Write{Object: object, verb: deleting, send: object.Delete}
+		writes[i] = Write{Object: object, verb: deleting}
 	}
 	return writes
 }
@@ -55,7 +56,7 @@ func Delete(objects ...*kube.Meta) []Write {
 func Release(finalizers []string, objects ...*kube.Meta) []Write {
 	writes := make([]Write, len(objects))
 	for i, object := range objects {
-		writes[i] = Write{Object: object, verb: releasing, finalizers: finalizers, send: func(ctx context.Context) error { return object.Release(ctx, finalizers) }}
+		writes[i] = Write{Object: object, verb: releasing, finalizers: finalizers}
 	}
 	return writes
 }
@@ -63,12 +64,24 @@ func Release(finalizers []string, objects ...*kube.Meta) []Write {
 // Create creates the object, unless one of its name exists and is not terminating.
 func Create[T metav1.Object](collection *kube.Collection, object T) Write {
 	meta := &kube.Meta{Collection: collection, Namespace: cmp.Or(object.GetNamespace(), collection.Namespace), Name: object.GetName()}
-	return Write{Object: meta, verb: creating, send: func(ctx context.Context) error { return request.Ensure(ctx, collection, object) }}
+	return Write{Object: meta, verb: creating, submit: func(ctx context.Context) error { return request.Ensure(ctx, collection, object) }}
 }
 
 // Patch applies the JSON of change, as a merge patch, to exactly the version that was judged.
 func Patch[T any](object *kube.Meta, change T) Write {
-	return Write{Object: object, verb: patching, send: func(ctx context.Context) error { return request.Patch(ctx, object, change) }}
+	return Write{Object: object, verb: patching, submit: func(ctx context.Context) error { return request.Patch(ctx, object, change) }}
+}
+
+func (w *Write) send(ctx context.Context) error {
+	switch w.verb {
+	case deleting:
+		return w.Object.Delete(ctx)
+	case releasing:
+		return w.Object.Release(ctx, w.finalizers)
+	case creating, patching:
+		return w.submit(ctx)
+	}
+	return errors.New("its rule made the write without Delete, Release, Create or Patch")
 }
 
 func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasing }
@@ -103,8 +116,6 @@ type (
 // objects that the attempt's earlier steps have written.
 func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[*kube.Meta]) error {
 	switch {
-	case w.send == nil:
-		return errors.New("its rule made the write without Delete, Release, Create or Patch")
 	case !w.applies():
 		return errNeedless
 	case w.Wait != "":

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/multicluster-gc/mcgc/test/clusterset"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
@@ -56,7 +57,18 @@ func TestEvictAndExportAgain(t *testing.T) {
 
 	set.East.StopAntrea()
 	set.Await("east to be silent", func() bool { return set.Leader.Status().Members[0].State == "silent" })
-	set.Leader.Shell(0, evict)
+
+	// Antrea keeps the announce for as long as one export cannot be deleted.
+	refused := sandbox.Export("east", "Service", shop, "pay")
+	policy := sandbox.DeletionPolicy(refused)
+	set.Leader.Create(policy...)
+	set.Await("the policy to be in force", func() bool { return set.Leader.Delete(t.Context(), refused, client.DryRunAll) != nil })
+	assert.Regexp(t, `stuck .*member-announce-from-east .*east-shop-pay-service stays: .*audit says no`, set.Leader.Shell(1, evict))
+	set.Leader.Remove(policy...)
+	set.Await("the policy to be gone", func() bool {
+		return client.IgnoreNotFound(set.Leader.Delete(t.Context(), refused, client.DryRunAll)) == nil
+	})
+	set.Leader.Shell(0, "mcgc --role=leader --once")
 	set.West.AwaitTraffic("web", "west")
 	set.Leader.AwaitAbsent(sandbox.NewAnnounce("east"))
 

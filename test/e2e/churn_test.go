@@ -24,16 +24,17 @@ func (p *process) series() []string {
 }
 
 // TestChurnLeavesNothingBehind sends garbage with ever new names through a
-// controller. With -full, that is 50,000 objects on a member.
+// controller. With -full, that is 50,000 objects on a member. The slack is for
+// what warms up; it is well under what mcgc knows of the objects at any size.
 func TestChurnLeavesNothingBehind(t *testing.T) {
-	const rounds, heapSlack = 10, 2 << 20
+	const rounds, heapSlack = 10, 512 << 10
 	for name, c := range map[string]struct {
 		cluster  *Cluster
 		perRound int
 		garbage  func(name string) Object
 	}{
-		"member": {member, sized(10, 5_000), func(name string) Object { return LabelIdentity(labelOf("a", "app="+name)) }},
-		"leader": {leader, sized(5, 500), func(name string) Object { return Announce(name, 48*time.Hour) }},
+		"member": {member, sized(100, 5_000), func(name string) Object { return LabelIdentity(labelOf("a", "app="+name)) }},
+		"leader": {leader, sized(50, 500), func(name string) Object { return Announce(name, 48*time.Hour) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newMember(t)
@@ -54,14 +55,15 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 				return p.metric("go_gc_heap_live_bytes")
 			}
 
-			churn(1)
+			churn(c.perRound)
+			warmUp := sent
 			heapBefore, goroutinesBefore, seriesBefore := heap(), p.metric("go_goroutines"), p.series()
 			for range rounds {
 				churn(c.perRound)
 			}
 			heapAfter, goroutinesAfter := heap(), p.metric("go_goroutines")
-			t.Logf("%d objects: live heap %.1f to %.1f MiB, goroutines %.0f to %.0f, %d series",
-				sent-1, heapBefore/(1<<20), heapAfter/(1<<20), goroutinesBefore, goroutinesAfter, len(seriesBefore))
+			t.Logf("%d objects: live heap %.2f to %.2f MiB, goroutines %.0f to %.0f, %d series",
+				sent-warmUp, heapBefore/(1<<20), heapAfter/(1<<20), goroutinesBefore, goroutinesAfter, len(seriesBefore))
 			assert.Positive(t, heapBefore)
 			assert.LessOrEqual(t, heapAfter, heapBefore+heapSlack)
 			assert.LessOrEqual(t, goroutinesAfter, goroutinesBefore+4, "a scrape's own goroutines vary a little")

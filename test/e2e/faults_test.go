@@ -62,6 +62,7 @@ var faults = []fault{
 // TestFaults records the requests of a clean run, and then runs again for each
 // fault and each move at each of those requests.
 func TestFaults(t *testing.T) {
+	t.Logf("-seed=%d -full=%t", *seed, *full)
 	for _, s := range scenarios() {
 		t.Run(s.name, func(t *testing.T) {
 			if s.withAntrea {

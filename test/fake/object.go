@@ -17,6 +17,7 @@ type Object struct {
 	metav1.ObjectMeta `json:"metadata"`
 
 	ClusterID   string                 `json:"clusterID,omitempty"`
+	Reason      string                 `json:"reason,omitempty"`
 	Claim       string                 `json:"name,omitempty"`
 	Value       string                 `json:"value,omitempty"`
 	AddressType string                 `json:"addressType,omitempty"`

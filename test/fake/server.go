@@ -63,6 +63,7 @@ type Server struct {
 	// Unserved has the kinds that discovery does not list.
 	Unserved []string
 
+	name          string
 	ahead         atomic.Int64
 	started       time.Time
 	mu            sync.Mutex
@@ -76,8 +77,13 @@ type Server struct {
 
 // NewServer returns a cluster that has the given objects.
 func NewServer(t testing.TB, name string, objects ...Object) *Server {
-	s := &Server{started: time.Now(), log: make([]event, 1), changed: make(chan struct{}), objects: map[string]Object{}, deleted: map[string]bool{}}
+	s := newServer(name, objects)
 	s.Cluster = Connect(t, name, s)
+	return s
+}
+
+func newServer(name string, objects []Object) *Server {
+	s := &Server{name: name, started: time.Now(), log: make([]event, 1), changed: make(chan struct{}), objects: map[string]Object{}, deleted: map[string]bool{}}
 	s.Put(objects...)
 	return s
 }
@@ -155,7 +161,7 @@ func (s *Server) Refuse(verb, kind string, refusal *apierrors.StatusError) {
 	}
 }
 
-// payload is the body of a create, a finalizer patch or a delete.
+// payload is the body of a create, a delete, or a patch of the finalizers or the value.
 type payload struct {
 	Object
 	Preconditions struct {
@@ -273,13 +279,17 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 		return o, apierrors.NewAlreadyExists(resource, request.Name)
 	case request.Verb == "create":
 		o = body.Object
-		o.Namespace, o.Name = request.Namespace, cmp.Or(o.Name, o.GenerateName+strconv.Itoa(len(s.log)))
+		o.Kind, o.Namespace, o.Name = request.Kind, request.Namespace, cmp.Or(o.Name, o.GenerateName+strconv.Itoa(len(s.log)))
 		o.CreationTimestamp = metav1.NewTime(s.Time())
 		s.store(o)
 	case !exists:
 		return o, apierrors.NewNotFound(resource, request.Name)
 	case request.Verb == "get":
 	case request.Verb == "patch" && body.ResourceVersion == o.ResourceVersion:
+		if o.Value = cmp.Or(body.Value, o.Value); o.DeletionTimestamp == nil {
+			s.store(o)
+			break
+		}
 		o.Finalizers = body.Finalizers
 		s.finalize(o)
 	case request.Verb == "delete" && body.Preconditions.UID == o.UID && body.Preconditions.ResourceVersion == o.ResourceVersion:
@@ -305,7 +315,7 @@ func (s *Server) finalize(o Object) {
 
 func (s *Server) store(o Object) {
 	s.uids++
-	o.UID = cmp.Or(s.objects[o.ID()].UID, types.UID(s.Name+"-"+strconv.Itoa(s.uids)))
+	o.UID = cmp.Or(s.objects[o.ID()].UID, types.UID(s.name+"-"+strconv.Itoa(s.uids)))
 	s.objects[o.ID()] = s.record(watch.Modified, o)
 }
 

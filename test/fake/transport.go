@@ -2,6 +2,7 @@ package fake
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -31,11 +32,36 @@ func Config(name string, handler http.Handler) *rest.Config {
 	return &rest.Config{Host: "http://" + name + ".invalid", Transport: transport{handler}}
 }
 
+// InMemory reaches a new cluster that has the given objects.
+func InMemory(objects ...Object) *rest.Config { return Config("memory", newServer("memory", objects)) }
+
+// Hanging is a server that never answers the requests which pass the test.
+func Hanging(server *Server, test func(*http.Request) bool) http.Handler {
+	return hanging{server, test}
+}
+
+type hanging struct {
+	*Server
+	test func(*http.Request) bool
+}
+
+func (h hanging) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.test(r) {
+		<-r.Context().Done()
+		return
+	}
+	h.Server.ServeHTTP(w, r)
+}
+
 // Connect returns the cluster that a handler plays.
 func Connect(t testing.TB, name string, handler http.Handler) *kube.Cluster {
 	cluster, err := kube.Connect(name, "the kubeconfig", Config(name, handler))
 	require.NoError(t, err)
 	return cluster
+}
+
+type streamer interface {
+	stream(*http.Request) io.ReadCloser
 }
 
 type transport struct{ http.Handler }
@@ -50,7 +76,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err := request.Context().Err(); err != nil { // it ended while the handler took its time
 		return nil, err
 	}
-	if server, ok := t.Handler.(*Server); ok && response.StatusCode == http.StatusOK && request.URL.Query().Has("watch") {
+	if server, ok := t.Handler.(streamer); ok && response.StatusCode == http.StatusOK && request.URL.Query().Has("watch") {
 		response.Body = server.stream(request)
 	}
 	return response, nil

@@ -76,12 +76,16 @@ func startClusterSet(t *testing.T) clusterSet {
 // member's sweep deletes on the leader too, so both roles run before the check.
 func (s clusterSet) assertSweeps(t *testing.T, binary string) {
 	t.Helper()
-	clusters := []cluster{s.leader, s.member}
-	for _, c := range clusters {
+	for _, c := range []cluster{s.leader, s.member} {
 		user := shell{dir: t.TempDir(), env: []string{"KUBECONFIG=" + c.Kubeconfig}}
 		user.run(t, binary, "--role="+c.role, "--once", "--grace=1s")
 	}
-	for _, c := range clusters {
+	s.assertSwept(t)
+}
+
+func (s clusterSet) assertSwept(t *testing.T) {
+	t.Helper()
+	for _, c := range []cluster{s.leader, s.member} {
 		var garbage, gone []string
 		for _, object := range c.examples {
 			if object.GetLabels()["example"] == "garbage" {

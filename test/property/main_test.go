@@ -1,11 +1,12 @@
 // Package property_test runs the engine and both roles on random ClusterSets.
 // The generators say what is garbage, by how they made it.
 //
-// The seed is fixed. To explore: go test ./test/property -rapid.seed=0 -rapid.checks=5000
+// The seed is fixed, unless -rapid.seed gives another, as `make faults` does.
 package property_test
 
 import (
 	"flag"
+	"fmt"
 	"log"
 	"testing"
 )
@@ -16,5 +17,7 @@ func TestMain(m *testing.M) {
 			log.Fatal(err)
 		}
 	}
+	flag.Parse()
+	fmt.Printf("-rapid.seed=%s\n", flag.Lookup("rapid.seed").Value)
 	m.Run()
 }

@@ -234,3 +234,14 @@ func LeaderWebhook(kind, name, url string, ca []byte, resources ...string) Objec
 	configuration.SetLabels(map[string]string{"app": "antrea", "role": "leader", "served-by": "antrea-mc-controller", "served-in": LeaderNamespace})
 	return configuration
 }
+
+// DeletionPolicy returns an admission policy, and its binding, that refuse to let an export be deleted.
+func DeletionPolicy(export Object) []Object {
+	const admission = "admissionregistration.k8s.io/v1"
+	return []Object{
+		New(admission, "ValidatingAdmissionPolicy", "", "audit", fmt.Sprintf(`spec:
+  matchConstraints: {resourceRules: [{apiGroups: [%s], apiVersions: [v1alpha1], operations: [DELETE], resources: [resourceexports]}]}
+  validations: [{expression: "oldObject.metadata.name != '%s'", message: audit says no}]`, Group, export.GetName())),
+		New(admission, "ValidatingAdmissionPolicyBinding", "", "audit", "spec: {policyName: audit, validationActions: [Deny]}"),
+	}
+}

@@ -1,0 +1,55 @@
+//go:build install
+
+package install_test
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+func TestAnotherModuleUsesTheLibrary(t *testing.T) {
+	module := shell{dir: t.TempDir(), env: []string{"GOWORK=off", "GOFLAGS=-mod=mod"}}
+	require.NoError(t, os.CopyFS(module.dir, os.DirFS("testdata/library")))
+	module.run(t, "cp", sandbox.Path("go.sum"), ".")
+	module.run(t, "go", "mod", "init", "example.com/widgets")
+	module.run(t, "go", "mod", "edit", "-require=github.com/multicluster-gc/mcgc@v0.0.0", "-replace=github.com/multicluster-gc/mcgc="+sandbox.Path())
+	module.run(t, "go", "build")
+
+	set := startClusterSet(t)
+	require.NoError(t, set.member.Add(t.Context(), sandbox.New("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "widgets.example.com", `spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`)))
+	widget := func(name, size string) sandbox.Object {
+		return sandbox.New("example.com/v1", "Widget", "shop", name, "data: {colour: red, size: "+size+"}")
+	}
+	require.Eventually(t, func() bool { return set.member.Add(t.Context(), widget("right", "large")) == nil }, time.Minute, 100*time.Millisecond)
+	for _, object := range []sandbox.Object{widget("outdated", "small"), widget("unwanted", "small"), sandbox.Labelled(widget("kept", "small"), "mcgc/keep", "true")} {
+		require.NoError(t, set.member.Add(t.Context(), object))
+	}
+	for _, name := range []string{"right", "outdated", "missing", "kept"} {
+		require.NoError(t, set.member.Add(t.Context(), sandbox.New("v1", "ConfigMap", "shop", name, "data: {size: large}")))
+	}
+
+	var reports []sandbox.Report
+	require.NoError(t, json.Unmarshal([]byte(module.run(t, "./widgets", set.leader.Kubeconfig, set.member.Kubeconfig)), &reports))
+	assert.Empty(t, append(reports[0].Errors, reports[1].Errors...))
+	assert.Equal(t, []string{"Widget shop/missing", "Widget shop/outdated"}, reports[1].With("repaired"))
+	set.assertSwept(t)
+
+	widgets, err := set.member.All(t.Context(), widget("", "").GroupVersionKind().GroupKind())
+	require.NoError(t, err)
+	left := map[string]string{}
+	for _, w := range widgets {
+		left[w.GetName()] = sandbox.Field(w, "data", "size") + " " + sandbox.Field(w, "data", "colour")
+	}
+	assert.Equal(t, map[string]string{"right": "large red", "outdated": "large red", "missing": "large ", "kept": "small red"}, left)
+}
