@@ -10,13 +10,13 @@ build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
 
 test: ## Run every test, on real API servers, with the race detector
-	go test -race -count=1 -timeout 30m -parallel 4 ./...
+	go test -race -count=1 -timeout 30m -parallel 5 ./...
 
 test-e2e: ## Run only the tests on real API servers
 	go test -count=1 -timeout 30m ./test/e2e
 
 test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
-	go test -count=1 -timeout 30m -parallel 8 ./test/antrea -real
+	go test -count=1 -timeout 30m -parallel 9 ./test/antrea -real
 
 test-install: ## Install from an archive and from a clone, and use the result
 	go test -tags install -count=1 -timeout 30m ./test/install

@@ -266,3 +266,71 @@ func TestRefusedExportIsRetriedAfterTheAnnounceIsReleased(t *testing.T) {
 		})
 	}
 }
+
+func TestExportWrittenInMidEvictionIsASignOfLife(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		world := silentMember("east", 20)
+		world[0] = world[0].Finalized() // as if Antrea had released it
+		hub := fake.NewServer(t, "leader", world...)
+		engine := parking(hub)
+		engine.QPS = 1
+		run(t, hub.Cluster, engine)
+		time.Sleep(5500 * time.Millisecond)
+		fresh := fake.Export("east", "Service", "a", "new").Created(fake.Epoch.Sub(hub.Time()))
+		hub.Put(fresh)
+
+		time.Sleep(4 * time.Minute)
+		assert.NotContains(t, hub.Deleted(), fresh.ID())
+		time.Sleep(2 * time.Minute)
+		assert.Zero(t, exportsOf(hub, "east"))
+		hub.Beat(t, "east")
+		time.Sleep(time.Second)
+		assert.Equal(t, 21, exportsOf(hub, "east"))
+	})
+}
+
+func TestPutBackThatCannotGoOnDoesNotSpin(t *testing.T) {
+	for name, spoil := range map[string]func(*fake.Server){
+		"no fresh proof": func(hub *fake.Server) { hub.Refuse("list", "ConfigMap", fake.WebhookDown) },
+		"a silent watch": func(hub *fake.Server) { time.AfterFunc(time.Millisecond, hub.Mute) },
+		"an unseen obstacle": func(hub *fake.Server) {
+			hub.Put(fake.Export("east", "Service", "a", "0").Terminating(0))
+			hub.Refuse("probe", "ResourceExport", fake.WebhookDown)
+			time.Sleep(time.Minute)
+			hub.Refuse("list", "ResourceExport", fake.WebhookDown)
+		},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			hub := fake.NewServer(t, "leader", silentMember("east", 2)...)
+			run(t, hub.Cluster, parking(hub))
+			time.Sleep(300 * time.Millisecond)
+			spoil(hub)
+			before := len(hub.Requests("list", "watch", "create"))
+			hub.Beat(t, "east")
+			time.Sleep(time.Minute)
+			assert.Less(t, len(hub.Requests("list", "watch", "create"))-before, 100)
+		})
+	}
+}
+
+func TestFailureDoesNotWaitForTheRestOfItsFlight(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		refused := silentMember("north", 1)
+		hub := fake.NewServer(t, "leader", append(silentMember("east", 200), refused...)...)
+		hub.Before = func(request fake.Request) *apierrors.StatusError {
+			if request.Verb == "delete" && request.Name == refused[1].Name {
+				return fake.Denied
+			}
+			return nil
+		}
+		engine := parking(hub)
+		engine.QPS = 4
+		r := run(t, hub.Cluster, engine)
+		time.Sleep(10 * time.Second)
+		assert.Equal(t, 1, r.lines("Failed"))
+		hub.Refuse("", "", nil)
+		time.Sleep(15 * time.Second)
+		assert.Zero(t, exportsOf(hub, "north"))
+		assert.NotZero(t, exportsOf(hub, "east"))
+	})
+}

@@ -105,7 +105,7 @@ func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message 
 	if m.announce != nil {
 		verdict.Evidence = m.announce.Heartbeat()
 		verdict.Finally = func(context.Context, func(*kube.Meta) bool) error {
-			r.evictions.note(m.Name, r.cluster.Now())
+			r.evictions.note(m.Name, eviction{judged: view.Now, parked: parking})
 			return nil
 		}
 	}

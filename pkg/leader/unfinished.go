@@ -9,31 +9,36 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
-// evictions remembers when this role last took away each member's announce.
+// evictions remembers the last eviction in which this role took away each member's announce.
 type evictions struct {
-	mu sync.Mutex
-	at map[string]time.Time
+	mu   sync.Mutex
+	last map[string]eviction
 }
 
-func (e *evictions) note(clusterID string, at time.Time) {
+type eviction struct {
+	judged time.Time
+	parked bool
+}
+
+func (e *evictions) note(clusterID string, last eviction) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.at == nil {
-		e.at = map[string]time.Time{}
+	if e.last == nil {
+		e.last = map[string]eviction{}
 	}
-	e.at[clusterID] = at
+	e.last[clusterID] = last
 }
 
-func (e *evictions) of(clusterID string) time.Time {
+func (e *evictions) of(clusterID string) eviction {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.at[clusterID]
+	return e.last[clusterID]
 }
 
 func (e *evictions) keepOnly(members map[string]antrea.Hearing) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	maps.DeleteFunc(e.at, func(clusterID string, _ time.Time) bool {
+	maps.DeleteFunc(e.last, func(clusterID string, _ eviction) bool {
 		_, isMember := members[clusterID]
 		return !isMember
 	})
@@ -50,5 +55,8 @@ func (r *Role) partlyEvicted(view mirror.View, m *member) (unfinished, parked bo
 			parked = parked || !m.lastHeard.After(shard.ParkedAt)
 		}
 	}
-	return parked || !m.lastHeard.After(r.evictions.of(m.Name)), parked
+	if last := r.evictions.of(m.Name); !parked && !m.lastHeard.After(last.judged) {
+		return true, last.parked
+	}
+	return parked, parked
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -22,7 +23,8 @@ type attempt struct {
 	after []*attempt
 	// calledOff is set by a later look that finds the subject held.
 	calledOff atomic.Bool
-	ended     chan struct{}
+	ended     atomic.Bool
+	running   sync.WaitGroup
 
 	outcomes []outcome // one for each write, in order
 	// err decides the subject's next phase. It is a failure, if there was one.
@@ -39,18 +41,10 @@ type outcome struct {
 	err error
 }
 
-func (a *attempt) hasEnded() bool {
-	select {
-	case <-a.ended:
-		return true
-	default:
-		return false
-	}
-}
-
 // run takes the attempt through its steps.
 func (f *flight) run(ctx context.Context, a *attempt) {
-	defer close(a.ended)
+	defer a.running.Done()
+	defer a.ended.Store(true)
 	discardBackup, obstacle := f.getReady(ctx, a)
 	made, written, stopped := sets.New[*kube.Meta](), false, false
 	for _, step := range a.Steps {
@@ -101,7 +95,7 @@ func (f *flight) run(ctx context.Context, a *attempt) {
 // objects, since deleting one of them may make the cluster delete the others.
 func (f *flight) getReady(ctx context.Context, a *attempt) (discardBackup func(), err error) {
 	for i, earlier := range a.after {
-		if <-earlier.ended; earlier.err != nil {
+		if earlier.running.Wait(); earlier.err != nil {
 			return nil, goesAfter(a.After[i])
 		}
 	}
@@ -111,7 +105,11 @@ func (f *flight) getReady(ctx context.Context, a *attempt) (discardBackup func()
 	if err := f.consult(ctx, a); err != nil {
 		return nil, err
 	}
-	return f.Backup.Save(ctx, a.targets(func(w *Write) bool { return w.verb != creating && !w.Object.Terminating() }))
+	var existing []*kube.Meta
+	for _, write := range a.writes(func(w *Write) bool { return w.verb == patching || w.verb == deleting && w.applies() }) {
+		existing = append(existing, write.Object)
+	}
+	return f.Backup.Save(ctx, existing)
 }
 
 func (a *attempt) stumble(err error) {

@@ -2,10 +2,10 @@ package stale
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/pace"
@@ -43,7 +43,7 @@ func (e *Engine) launch(ctx context.Context, plan Plan, proof mirror.View, attem
 			f.proofs[a.rule] = a.rule.narrow(proof)
 		}
 		a.lane = f.lanes[a.rule.Urgent]
-		byLane[a.lane], f.toDelete = append(byLane[a.lane], a), f.toDelete+len(a.targets((*Write).deletes))
+		byLane[a.lane], f.toDelete = append(byLane[a.lane], a), f.toDelete+len(a.writes(func(w *Write) bool { return w.deletes() && w.reported() }))
 	}
 	handOver := func(last bool, attempts ...*attempt) {
 		f.mu.Lock()
@@ -52,24 +52,39 @@ func (e *Engine) launch(ctx context.Context, plan Plan, proof mirror.View, attem
 		ended(last)
 	}
 
-	f.flights.Go(func() {
-		defer release()
-		var lanes sync.WaitGroup
-		for lane, attempts := range byLane {
-			lanes.Go(func() {
-				lane.Each(len(attempts), func(i int) {
-					if f.run(ctx, attempts[i]); !attempts[i].needsAudit {
-						handOver(false, attempts[i])
-					}
-				})
+	toAudit := make(chan *attempt, len(attempts))
+	var lanes sync.WaitGroup
+	for lane, attempts := range byLane {
+		lanes.Go(func() {
+			lane.Each(len(attempts), func(i int) {
+				if f.run(ctx, attempts[i]); attempts[i].needsAudit {
+					toAudit <- attempts[i]
+				} else {
+					handOver(false, attempts[i])
+				}
 			})
-		}
+		})
+	}
+	f.flights.Go(func() {
 		lanes.Wait()
 		stopWatching()
-		attempts = slices.DeleteFunc(attempts, func(a *attempt) bool { return !a.needsAudit })
-		f.audit(plan, proof, attempts)
-		handOver(true, attempts...)
+		close(toAudit)
 	})
+	f.flights.Go(func() {
+		defer release()
+		for batch, last := range pace.Batches(toAudit, (*attempt).patience) {
+			f.audit(plan, proof, batch)
+			handOver(last, batch...)
+		}
+	})
+}
+
+// patience is how long the attempt's audit, and so its report and its retry, may wait for the rest of the flight.
+func (a *attempt) patience() time.Duration {
+	if a.err != nil {
+		return time.Second
+	}
+	return time.Minute
 }
 
 // audit finds the deletes that a source overtook: it came back after the watch
@@ -85,15 +100,16 @@ func (f *flight) audit(plan Plan, proof mirror.View, attempts []*attempt) {
 		}
 	}
 	after := proof.Relist(f.requests, readOrder(plan.Rules, sources))
+	views := map[*Rule]mirror.View{}
 	for rule, sources := range listed {
-		f.proofs[rule] = f.proofs[rule].With(after.Only(sources...))
+		views[rule] = f.proofs[rule].With(after.Only(sources...))
 	}
 
 	var overtaken []*outcome
 	for _, a := range attempts {
-		if err := a.rule.provable(f.proofs[a.rule]); err != nil {
+		if err := a.rule.provable(views[a.rule]); err != nil {
 			a.troubles = append(a.troubles, fmt.Errorf("cannot tell whether a source came back during the deletes: %w", err))
-		} else if state := a.again(f.proofs[a.rule]).State; state == Live || state == Pending {
+		} else if state := a.again(views[a.rule]).State; state == Live || state == Pending {
 			for i, o := range a.outcomes {
 				if o.err == nil && o.deletes() {
 					overtaken, dependents = append(overtaken, &a.outcomes[i]), append(dependents, o.Object.Collection)
@@ -109,5 +125,3 @@ func (f *flight) audit(plan Plan, proof mirror.View, attempts []*attempt) {
 		}
 	}
 }
-
-var errOvertaken = errors.New(`it was deleted just as its source came back; unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)

@@ -83,7 +83,7 @@ func (h *Hold) objects(looks []*look) (count int) {
 	for _, l := range looks {
 		for _, s := range l.stale {
 			if h.covers(s) {
-				count += len(s.targets(every))
+				count += len(s.writes((*Write).reported))
 			}
 		}
 	}

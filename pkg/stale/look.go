@@ -84,7 +84,7 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 		// What is in flight is not judged anew: its own writes would mislead the rule.
 		if a := e.flying[keyOf(record)]; a == nil || a.rule.Name != rule.Name || a.rule.Dependents != rule.Dependents {
 			l.file(record, rule.Judge(l.view, record), e.recall)
-		} else if !a.hasEnded() {
+		} else if !a.ended.Load() {
 			l.owned, l.stale = l.owned+1, append(l.stale, a.subject)
 		}
 	}

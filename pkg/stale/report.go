@@ -68,7 +68,7 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 	outcome, reason, why := report.Waiting, "Blocked", ""
 	switch s.phase {
 	case held:
-		outcome, reason, why = report.Held, s.heldBy, "held by "+s.heldBy
+		outcome, reason, why = report.Held, s.why, "held by "+s.why
 	case inGrace:
 		reason, why = "GracePeriod", "it goes if that is still so after the grace period of "+e.Grace.String()
 	case leftForNextRun:
@@ -76,19 +76,15 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 	case busy:
 		why = "it waits for the next look"
 	case blocked:
-		if s.waitsFor != nil {
-			why = goesAfter(s.waitsFor).Error()
-		}
+		why = s.why
 	case inFlight:
-		sweep.Count(s.rule.Name, report.Waiting, len(s.targets(every)))
+		sweep.Count(s.rule.Name, report.Waiting, len(s.writes((*Write).reported)))
 		return
 	default: // its attempt has told
 		return
 	}
-	for write := range s.writes() {
-		if !write.followsDelete() {
-			sweep.Findings = append(sweep.Findings, s.finding(write.Object, outcome, reason, s.Message+"; "+cmp.Or(why, write.Wait)))
-		}
+	for _, write := range s.writes((*Write).reported) {
+		sweep.Findings = append(sweep.Findings, s.finding(write.Object, outcome, reason, s.Message+"; "+cmp.Or(why, write.Wait)))
 	}
 }
 
@@ -112,14 +108,14 @@ func (a *attempt) tell(sweep *report.Report, news bool) {
 			lastWords[o.Object] = a.finding(o.Object, report.Stuck, "Finalizers",
 				fmt.Sprintf("%s; its controller keeps it terminating while %s stays: %v", a.Message, failed.Object, failed.err))
 		case isFailure(o.err):
-			if failed = cmp.Or(failed, &o); o.followsDelete() {
+			if failed = cmp.Or(failed, &o); !o.reported() {
 				lastWords[o.Object] = a.describe(o, sweep.DryRun)
 			}
 		}
 	}
 	for _, o := range a.outcomes {
 		f, overruled := lastWords[o.Object]
-		if o.followsDelete() || errors.Is(o.err, errNeedless) || !overruled && !news && (o.err == nil || errors.Is(o.err, errOvertaken)) {
+		if !o.reported() || errors.Is(o.err, errNeedless) || !overruled && !news && (o.err == nil || errors.Is(o.err, errOvertaken)) {
 			continue
 		}
 		if !overruled {

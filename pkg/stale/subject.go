@@ -69,8 +69,7 @@ type subject struct {
 	uid        types.UID
 	evidence   string
 
-	heldBy     string
-	waitsFor   *kube.Meta
+	why        string // the hold that covers it, or what blocks it
 	latecomer  bool
 	conflicted bool
 	retry      *retry
@@ -90,7 +89,7 @@ func (e *Engine) recall(j *judgement) *subject {
 	if s == nil || meta.UID != "" && meta.UID != s.uid || j.Evidence != "" && j.Evidence != s.evidence {
 		return e.newSubject(j)
 	}
-	if s.phase == done && (meta.ResourceVersion == "" || meta.ResourceVersion != s.record.Metadata().ResourceVersion) {
+	if s.phase == done && meta.ResourceVersion != s.record.Metadata().ResourceVersion {
 		s.phase = seen
 	}
 	s.judgement = j
@@ -113,13 +112,13 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 		for _, s := range l.stale {
 			unconfirmed, graceEnds := onProof && s.phase != due && s.phase != blocked, s.staleSince.Add(e.Grace)
 			bound := !s.rule.Urgent
-			switch s.heldBy = holding(holds, s); {
+			switch s.why = holding(holds, s); {
 			case s.phase == inFlight:
-				if s.heldBy != "" {
+				if s.why != "" {
 					e.flying[keyOf(s.record)].calledOff.Store(true)
 				}
 				continue
-			case s.heldBy != "":
+			case s.why != "":
 				s.phase = held
 				continue
 			case bound && s.latecomer:
@@ -148,17 +147,16 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 
 func (e *Engine) isBeingWritten(s *subject) bool {
 	a := e.flying[keyOf(s.record)]
-	return a != nil && !a.hasEnded()
+	return a != nil && !a.ended.Load()
 }
 
 // block finds the ripe subjects that must wait for something which this sweep will not do.
 func block(ripe []*subject) {
 	going := removers(ripe)
 	for _, s := range ripe {
-		s.waitsFor = nil
 		if at := slices.IndexFunc(s.After, func(object *kube.Meta) bool { return going[object.UID] == nil }); at >= 0 {
-			s.phase, s.waitsFor = blocked, s.After[at]
-		} else if s.anyWrite(every) && !s.anyWrite(func(w *Write) bool { return w.Wait == "" }) {
+			s.phase, s.why = blocked, goesAfter(s.After[at]).Error()
+		} else if s.anyWrite((*Write).reported) && !s.anyWrite(func(w *Write) bool { return w.Wait == "" }) {
 			s.phase = blocked
 		}
 	}
@@ -168,10 +166,8 @@ func block(ripe []*subject) {
 func removers(subjects []*subject) map[types.UID]*subject {
 	removing := map[types.UID]*subject{}
 	for _, s := range subjects {
-		for write := range s.writes() {
-			if write.removes() && write.Wait == "" && len(s.After) == 0 {
-				removing[write.Object.UID] = s
-			}
+		for _, write := range s.writes(func(w *Write) bool { return len(s.After) == 0 && w.Wait == "" && w.removes() }) {
+			removing[write.Object.UID] = s
 		}
 	}
 	return removing
@@ -191,7 +187,8 @@ func (e *Engine) takeOff(ripe []*subject, result *Result) (attempts []*attempt) 
 			result.lookAgain()
 			continue
 		}
-		a := &attempt{judgement: s.judgement, subject: s, ended: make(chan struct{})}
+		a := &attempt{judgement: s.judgement, subject: s}
+		a.running.Add(1)
 		for _, object := range s.After {
 			a.after = append(a.after, e.flying[keyOf(going[object.UID].record)])
 		}
@@ -210,16 +207,18 @@ func (e *Engine) land(a *attempt, result *Result) {
 	e.subjects[a.identity()], s.phase = s, seen
 
 	switch err := a.err; {
-	case err == nil && !e.DryRun:
+	case err == nil && e.DryRun:
+	case err == nil && a.anyWrite(func(w *Write) bool { return w.Object == a.record.Metadata() && w.Wait == "" }):
 		s.phase, s.retry = done, nil
-	case err == nil:
+	case err == nil: // its own version will not show the write, so only another look can tell
+		e.subjects[a.identity()] = e.newSubject(a.judgement)
 	case errors.As(err, &unproven{}):
 		delete(e.subjects, a.identity())
 	case errors.Is(err, errSpared):
 		e.subjects[a.identity()] = e.newSubject(a.judgement)
 		result.lookAgain()
-	case errors.As(err, &waiting{}), errors.Is(err, kube.ErrChanged) && (!s.conflicted || e.closed):
-		// A controller does this only once for a conflict, since each attempt costs a list of the sources.
+	case !isFailure(err) && !errors.Is(err, errDenied) && (!s.conflicted || e.closed):
+		// It changed, or met an obstacle. A controller tries at once only once, since each attempt costs a list of the sources.
 		s.conflicted = true
 		result.lookAgain()
 	default:

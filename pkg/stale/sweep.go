@@ -90,17 +90,12 @@ func (r *Result) lookAgain() {
 }
 
 // Sweep looks once, sets right what has been stale for long enough, and returns when that is done.
-func (e *Engine) Sweep(ctx context.Context) Result { return e.sweep(ctx, true, func(bool) {}) }
+func (e *Engine) Sweep(ctx context.Context) Result { return e.sweep(ctx, nil) }
 
 // Look is a Sweep that does not wait for its writes. They go on until the context
 // ends, and a later Look or Drain reports them. It calls ended, from another
 // goroutine, when there is something to report; last is set for a look's last writes.
-func (e *Engine) Look(ctx context.Context, ended func(last bool)) Result {
-	if e.DryRun { // it has nothing to wait for
-		return e.Sweep(ctx)
-	}
-	return e.sweep(ctx, false, ended)
-}
+func (e *Engine) Look(ctx context.Context, ended func(last bool)) Result { return e.sweep(ctx, ended) }
 
 // Drain waits for the writes that Look has begun, and reports those that no Look has.
 func (e *Engine) Drain() *report.Report {
@@ -125,7 +120,11 @@ func (e *Engine) begin() Result {
 	return Result{Report: report.New(e.Role.Name(), e.DryRun)}
 }
 
-func (e *Engine) sweep(ctx context.Context, wait bool, ended func(last bool)) Result {
+func (e *Engine) sweep(ctx context.Context, ended func(last bool)) Result {
+	wait := ended == nil || e.DryRun // a dry run's writes take no time
+	if wait {
+		ended = func(bool) {}
+	}
 	result := e.begin()
 	defer result.Report.Finish()
 	landed := e.collect(false, &result)
@@ -153,7 +152,11 @@ func (e *Engine) sweep(ctx context.Context, wait bool, ended func(last bool)) Re
 			proof.Now = plan.Clock.Now()
 			holds, ripe = e.decide(plan, proof, looks, &result)
 		}
-		e.launch(ctx, plan, proof, e.takeOff(ripe, &result), stopWatching, ended)
+		if attempts := e.takeOff(ripe, &result); len(attempts) > 0 {
+			e.launch(ctx, plan, proof, attempts, stopWatching, ended)
+		} else {
+			stopWatching()
+		}
 	}
 	if wait {
 		landed = append(landed, e.collect(true, &result)...)

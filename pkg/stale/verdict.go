@@ -2,7 +2,6 @@ package stale
 
 import (
 	"context"
-	"iter"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -84,39 +83,19 @@ func Gone(object kube.Object, message string) Verdict {
 	return Verdict{State: Stale, Reason: "SourceGone", Message: message, Steps: []Step{{Writes: Delete(object.Metadata())}}}
 }
 
-// writes yields the writes of all steps, in order.
-func (v *Verdict) writes() iter.Seq[*Write] {
-	return func(yield func(*Write) bool) {
-		for _, step := range v.Steps {
-			for i := range step.Writes {
-				if !yield(&step.Writes[i]) {
-					return
-				}
+// writes returns the writes of all steps that pass the test, in order.
+func (v *Verdict) writes(test func(*Write) bool) (passed []*Write) {
+	for _, step := range v.Steps {
+		for i := range step.Writes {
+			if test(&step.Writes[i]) {
+				passed = append(passed, &step.Writes[i])
 			}
 		}
 	}
+	return passed
 }
 
-func (v *Verdict) anyWrite(test func(*Write) bool) bool {
-	for write := range v.writes() {
-		if test(write) {
-			return true
-		}
-	}
-	return false
-}
-
-// targets is the objects of the writes that pass the test, each once.
-func (v *Verdict) targets(test func(*Write) bool) (objects []*kube.Meta) {
-	for write := range v.writes() {
-		if !write.followsDelete() && test(write) {
-			objects = append(objects, write.Object)
-		}
-	}
-	return objects
-}
-
-func every(*Write) bool { return true }
+func (v *Verdict) anyWrite(test func(*Write) bool) bool { return len(v.writes(test)) > 0 }
 
 // Wake is the time by which the next sweep is wanted. Its zero value is never.
 type Wake struct {

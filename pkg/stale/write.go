@@ -89,19 +89,20 @@ func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasin
 // applies is false for a write that would only touch a terminating object again.
 func (w *Write) applies() bool { return w.verb == releasing || !w.Object.Terminating() }
 
-// followsDelete reports whether the object has its finding from an earlier write.
-func (w *Write) followsDelete() bool { return w.verb == releasing && !w.Object.Terminating() }
+// reported is false for a release whose object has its finding from the delete before it.
+func (w *Write) reported() bool { return w.verb != releasing || w.Object.Terminating() }
 
 // removes reports whether the object is gone after the write.
 func (w *Write) removes() bool {
 	return w.deletes() && len(w.Object.FinalizersBeyond(w.finalizers)) == 0
 }
 
-// Why a write was not made, other than by a failure.
+// What can become of a write, other than success or a failed request.
 var (
 	errSpared     = errors.New("its source changed during the sweep")
 	errNotReached = errors.New("it waits for an earlier step")
 	errDenied     = errors.New("an admission webhook leaves the finalizer to its own controller")
+	errOvertaken  = errors.New(`it was deleted just as its source came back; unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)
 	errNeedless   = request.ErrExists
 )
 
@@ -151,7 +152,7 @@ func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[
 
 // announce tells of a write as soon as it is made.
 func (f *flight) announce(a *attempt, w *Write) {
-	if w.verb == releasing && (w.followsDelete() || !w.removes()) {
+	if !w.reported() || w.verb == releasing && !w.removes() {
 		return
 	}
 	done := a.finding(w.Object, a.rule.wording(w).Done, a.Reason, a.Message)

@@ -79,6 +79,18 @@ func TestCreateAndPatchHaveADeletesGuards(t *testing.T) {
 	}
 }
 
+func TestWhatWasCreatedAndLostUnseenIsCreatedAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y, made := newToy(t, orphan), fake.New("Service", "ns", "orphan")
+		services := y.collection("Service", "services").Collection
+		y.mend(func(*kube.Meta) stale.Verdict { return writing(stale.Create(services, &made)) })
+		for range 2 {
+			assert.Equal(t, fake.IDs(made), fake.Listed(y.sweepAfter(t, 0), report.Repaired))
+			y.Remove(made)
+		}
+	})
+}
+
 func TestPatchIsLockedToWhatWasJudged(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		y := newToy(t, orphan)

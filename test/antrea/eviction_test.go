@@ -8,21 +8,15 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/multicluster-gc/mcgc/test/clusterset"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// staleAfter is the shortest that a live member's heartbeats never come near.
-func staleAfter(set *clusterset.Set) string {
-	if set.Real() {
-		return "--stale-after=50s"
-	}
-	return "--stale-after=16s"
-}
+// staleAfter is a silence that a live member never comes near, even on a busy machine.
+const staleAfter = "--stale-after=50s"
 
 func TestEvictionAndPutBack(t *testing.T) {
-	set := start(t)
-	leader, east, west := set.Leader.StartMcgc(staleAfter(set)), set.East.StartMcgc(), set.West.StartMcgc("--grace=10s")
+	set := startReal(t)
+	leader, east, west := set.Leader.StartMcgc(staleAfter), set.East.StartMcgc(), set.West.StartMcgc("--grace=10s")
 	exports := sandbox.Names(set.East.Exports())
 	web, pay := set.West.Find(sandbox.Service(shop, "web")), set.West.Find(sandbox.Service(shop, "pay"))
 
@@ -87,8 +81,8 @@ func TestEvictAndExportAgain(t *testing.T) {
 
 // While Antrea's leader controller is down, its webhook fails every heartbeat.
 func TestLeaderWasDown(t *testing.T) {
-	set := start(t)
-	leader := set.Leader.StartMcgc(staleAfter(set))
+	set := startReal(t)
+	leader := set.Leader.StartMcgc(staleAfter)
 	before := set.Leader.Inventory()
 
 	set.Leader.StopAntrea()
@@ -106,7 +100,7 @@ func TestLeaderWasDown(t *testing.T) {
 	set.West.CutOff()
 	var held *sandbox.Report
 	set.Await("both to be due", func() bool {
-		held = set.Leader.Status(staleAfter(set))
+		held = set.Leader.Status(staleAfter)
 		return len(held.With("held")) > 0 && held.On(sandbox.NewAnnounce("east")).Outcome == held.On(sandbox.NewAnnounce("west")).Outcome
 	})
 	set.Leader.Shell(0, held.Holds[0].Command)

@@ -11,7 +11,7 @@ import (
 )
 
 func TestHealthyClusterSetIsLeftAlone(t *testing.T) {
-	set := start(t)
+	set := startReal(t)
 	var controllers []*clusterset.Controller
 	for _, site := range set.Sites() {
 		controllers = append(controllers, site.StartMcgc("--grace=10s"))

@@ -80,6 +80,14 @@ func start(t *testing.T) *clusterset.Set {
 	return set
 }
 
+// startReal is start for a test that would learn nothing from the stand-in that test/e2e does not.
+func startReal(t *testing.T) *clusterset.Set {
+	if suite.Antrea == "" {
+		t.Skip("it needs -real")
+	}
+	return start(t)
+}
+
 func awaitWhole(set *clusterset.Set) {
 	for _, member := range []*clusterset.Member{set.East, set.West} {
 		member.AwaitTraffic("web", "east", "west")

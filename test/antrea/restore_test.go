@@ -40,7 +40,7 @@ func TestLeaderIsRestoredFromASnapshot(t *testing.T) {
 }
 
 func TestLeaderIsEmptied(t *testing.T) {
-	set := start(t)
+	set := startReal(t)
 	many := []string{"a", "b", "c", "d", "e", "f"}
 	set.East.Export(many...)
 	for _, name := range many {

@@ -15,7 +15,7 @@ import (
 func TestNewToken(t *testing.T) {
 	set := start(t)
 	steps := set.Runbook("Upgrade Antrea to v2.7")
-	leader, east, west := set.Leader.StartMcgc(staleAfter(set), "--keep-members=east,west"), set.East.StartMcgc(), set.West.StartMcgc()
+	leader, east, west := set.Leader.StartMcgc(staleAfter, "--keep-members=east,west"), set.East.StartMcgc(), set.West.StartMcgc()
 	before := set.East.Inventory()
 	assert.Regexp(t, `east +protected`, set.Leader.Shell(0, steps[0]))
 
@@ -31,7 +31,7 @@ func TestNewToken(t *testing.T) {
 	east.AwaitMetric(1, "mcgc_heartbeat_stopped")
 	east.AwaitLog("HeartbeatStopped")
 	assert.Zero(t, west.Metric("mcgc_heartbeat_stopped"))
-	assert.Equal(t, "protected Keep", set.Leader.Status(staleAfter(set), "--keep-members=east").Verdict(sandbox.NewAnnounce("east")))
+	assert.Equal(t, "protected Keep", set.Leader.Status(staleAfter, "--keep-members=east").Verdict(sandbox.NewAnnounce("east")))
 	warnings := set.East.Status().Warnings
 	require.Len(t, warnings, 1)
 	assert.Contains(t, set.East.Shell(0, "mcgc status --role=member"), warnings[0].Remedy[0])

@@ -91,8 +91,8 @@ func (s *Set) Policy(name string) sandbox.Object {
 // Await has a limit only so that a broken test ends.
 func (s *Set) Await(what string, done func() bool) {
 	s.t.Helper()
-	for limit := time.Now().Add(4 * time.Minute); !done(); time.Sleep(250 * time.Millisecond) {
-		require.False(s.t, time.Now().After(limit) || s.t.Failed(), "gave up waiting for %s", what)
+	for began := time.Now(); !done(); time.Sleep(min(100*time.Millisecond+time.Since(began)/3, 4*time.Second)) {
+		require.False(s.t, time.Since(began) > 4*time.Minute || s.t.Failed(), "gave up waiting for %s", what)
 	}
 }
 

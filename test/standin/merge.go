@@ -15,7 +15,7 @@ import (
 )
 
 // tick is how often a stand-in looks for changes.
-const tick = 400 * time.Millisecond
+const tick = time.Second
 
 // merge writes an import only when one of its exports changes, so an import
 // that is deleted stays gone until then, or until a restart.
