@@ -103,7 +103,7 @@ func (l *look) file(record kube.Object, verdict Verdict, recall func(*judgement)
 		first = verdict.Objects[0]
 	}
 	remark := func(outcome report.Outcome, reason, message string) {
-		l.remarks = append(l.remarks, finding(l.rule, verdict.Owner, first, outcome, reason, message))
+		l.remarks = append(l.remarks, (&judgement{l.rule, record, verdict}).finding(first, outcome, reason, message))
 	}
 
 	switch {

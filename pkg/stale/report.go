@@ -65,7 +65,7 @@ func (e *Engine) report(landed []*attempt, looks []*look, holds []Hold, sweep *r
 
 // tell says why a subject is not done.
 func (e *Engine) tell(s *subject, sweep *report.Report) {
-	outcome, reason, why := report.Waiting, "Blocked", ""
+	outcome, reason, why := report.Waiting, "Blocked", s.why
 	switch s.phase {
 	case held:
 		outcome, reason, why = report.Held, s.why, "held by "+s.why
@@ -76,7 +76,6 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 	case busy:
 		why = "it waits for the next look"
 	case blocked:
-		why = s.why
 	case inFlight:
 		sweep.Count(s.rule.Name, report.Waiting, len(s.writes((*Write).reported)))
 		return
@@ -114,14 +113,13 @@ func (a *attempt) tell(sweep *report.Report, news bool) {
 		}
 	}
 	for _, o := range a.outcomes {
-		f, overruled := lastWords[o.Object]
-		if !o.reported() || errors.Is(o.err, errNeedless) || !overruled && !news && (o.err == nil || errors.Is(o.err, errOvertaken)) {
-			continue
+		switch lastWord, overruled := lastWords[o.Object]; {
+		case !o.reported() || errors.Is(o.err, errNeedless):
+		case overruled:
+			sweep.Findings = append(sweep.Findings, lastWord)
+		case news || o.err != nil && !errors.Is(o.err, errOvertaken):
+			sweep.Findings = append(sweep.Findings, a.describe(o, sweep.DryRun))
 		}
-		if !overruled {
-			f = a.describe(o, sweep.DryRun)
-		}
-		sweep.Findings = append(sweep.Findings, f)
 	}
 }
 
@@ -187,13 +185,9 @@ func terminating(object *kube.Meta, now time.Time) (outcome report.Outcome, reas
 }
 
 func (j *judgement) finding(object *kube.Meta, outcome report.Outcome, reason, message string) report.Finding {
-	return finding(j.rule, j.Owner, object, outcome, reason, message)
-}
-
-func finding(rule *Rule, owner string, object *kube.Meta, outcome report.Outcome, reason, message string) report.Finding {
 	return report.Finding{
-		Rule: rule.Name, Cluster: object.Collection.Cluster.Name, Kind: object.Collection.Kind,
-		Namespace: object.Namespace, Name: object.Name, UID: object.UID, Unit: owner,
+		Rule: j.rule.Name, Cluster: object.Collection.Cluster.Name, Kind: object.Collection.Kind,
+		Namespace: object.Namespace, Name: object.Name, UID: object.UID, Unit: j.Owner,
 		Outcome: outcome, Reason: reason, Message: message,
 	}
 }

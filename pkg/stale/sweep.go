@@ -100,6 +100,7 @@ func (e *Engine) Look(ctx context.Context, ended func(last bool)) Result { retur
 // Drain waits for the writes that Look has begun, and reports those that no Look has.
 func (e *Engine) Drain() *report.Report {
 	result := e.begin()
+	result.Report.Role = e.Role.Name()
 	e.report(e.collect(true, &result), nil, nil, result.Report)
 	result.Report.Finish()
 	return result.Report
@@ -114,10 +115,7 @@ func (e *Engine) begin() Result {
 	if e.Reader == nil {
 		e.Reader = mirror.Direct{}
 	}
-	if e.Role == nil {
-		return Result{Report: report.New("", e.DryRun)}
-	}
-	return Result{Report: report.New(e.Role.Name(), e.DryRun)}
+	return Result{Report: report.New("", e.DryRun)}
 }
 
 func (e *Engine) sweep(ctx context.Context, ended func(last bool)) Result {
@@ -175,6 +173,7 @@ func (e *Engine) plan(ctx context.Context, sweep *report.Report) (Plan, error) {
 	case e.Grace < 0 || e.Concurrency < 0 || !(e.QPS >= 0) || e.MaxDeletePercent < 0:
 		return Plan{}, errors.New("the options Grace, Concurrency, QPS and MaxDeletePercent must be zero or more")
 	}
+	sweep.Role = e.Role.Name()
 	plan, err := e.Role.Plan(ctx, e.Reader, sweep)
 	for _, rule := range plan.Rules {
 		if err = cmp.Or(err, rule.validate()); err == nil {
@@ -201,9 +200,9 @@ func (e *Engine) read(ctx context.Context, plan Plan) mirror.View {
 
 // decide judges the view, in place of the earlier looks if there are any.
 func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, result *Result) (holds []Hold, ripe []*subject) {
-	onProof := false
+	onProof := !slices.Contains(looks, nil)
 	for i, earlier := range looks {
-		looks[i], onProof = e.judge(&plan.Rules[i], view, earlier), earlier != nil
+		looks[i] = e.judge(&plan.Rules[i], view, earlier)
 		result.Wake.by(looks[i].wake.at)
 	}
 	holds = e.holds(plan, view, looks, &result.Wake)

@@ -106,12 +106,12 @@ func TestPatchIsLockedToWhatWasJudged(t *testing.T) {
 func TestDeprecatedFieldsStillWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		y := newToy(t, orphan.Finalized("ours"))
-		y.engine.HeadStarts = true //nolint:staticcheck // as the test says
+		y.engine.HeadStarts = true
 		asked := 0
 		y.mend(func(pod *kube.Meta) stale.Verdict {
 			only := []*kube.Meta{pod}
 			return stale.Verdict{
-				Unit:  &stale.Unit{Head: pod, Size: 1, Spared: func(mirror.View) bool { asked++; return false }}, //nolint:staticcheck // likewise
+				Unit:  &stale.Unit{Head: pod, Size: 1, Spared: func(mirror.View) bool { asked++; return false }},
 				Steps: []stale.Step{{Delete: only}, {Release: only, Finalizers: []string{"ours"}, MayBeDenied: true}},
 			}
 		})

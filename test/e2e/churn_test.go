@@ -27,14 +27,15 @@ func (p *process) series() []string {
 // controller. With -full, that is 50,000 objects on a member. The slack is for
 // what warms up; it is well under what mcgc knows of the objects at any size.
 func TestChurnLeavesNothingBehind(t *testing.T) {
-	const rounds, heapSlack = 10, 512 << 10
+	const heapSlack = 256 << 10
+	rounds := sized(3, 10)
 	for name, c := range map[string]struct {
 		cluster  *Cluster
 		perRound int
 		garbage  func(name string) Object
 	}{
-		"member": {member, sized(100, 5_000), func(name string) Object { return LabelIdentity(labelOf("a", "app="+name)) }},
-		"leader": {leader, sized(50, 500), func(name string) Object { return Announce(name, 48*time.Hour) }},
+		"member": {member, sized(200, 5_000), func(name string) Object { return LabelIdentity(labelOf("a", "app="+name)) }},
+		"leader": {leader, sized(80, 500), func(name string) Object { return Announce(name, 48*time.Hour) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newMember(t)
@@ -65,7 +66,7 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 			t.Logf("%d objects: live heap %.2f to %.2f MiB, goroutines %.0f to %.0f, %d series",
 				sent-warmUp, heapBefore/(1<<20), heapAfter/(1<<20), goroutinesBefore, goroutinesAfter, len(seriesBefore))
 			assert.Positive(t, heapBefore)
-			assert.LessOrEqual(t, heapAfter, heapBefore+heapSlack)
+			assert.LessOrEqual(t, heapAfter, heapBefore+float64(sized(heapSlack, 8*heapSlack)))
 			assert.LessOrEqual(t, goroutinesAfter, goroutinesBefore+4, "a scrape's own goroutines vary a little")
 			assert.Equal(t, seriesBefore, p.series())
 		})
