@@ -46,6 +46,8 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 				w.add(several(objects, func(name string) Object { return c.garbage(fmt.Sprint("r", sent, name)) })...)
 				sent += objects
 				p.awaitMetric(float64(sent), "mcgc_deletions_total")
+				p.awaitMetric(-1, "mcgc_member_silence_seconds", `member="r`)
+				p.awaitMetric(0, "mcgc_objects", `outcome="waiting"`)
 				p.awaitMetric(0, "mcgc_objects", `outcome="deleted"`)
 				w.forgetRequests()
 			}
