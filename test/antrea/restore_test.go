@@ -63,6 +63,9 @@ func TestLeaderIsEmptied(t *testing.T) {
 	assert.Equal(t, before, set.West.Inventory())
 	assert.NotRegexp(t, `"Deleted".*cluster="member"`, west.Log.String())
 	west.Stop()
+	set.West.Shell(0, set.West.Status("--settle=0").Holds[0].Command)
+	assert.Empty(t, set.West.Traffic("web"))
+	assert.NotNil(t, set.West.Find(sandbox.Policy("lockdown")))
 
 	set.West.StartAntrea()
 	set.East.Shell(0, set.Runbook("Export everything again")[0])

@@ -31,6 +31,11 @@ func TestUninstall(t *testing.T) {
 		assert.NotNil(t, set.West.Find(object))
 	}
 
+	set.Leader.StartMcgc().Stop()
+	install := set.Runbook("First install")
+	assert.Contains(t, set.Leader.Shell(0, install[len(install)-1]), "mcgc-leader")
+	assert.False(t, sandbox.Terminating(set.Leader.Find(sandbox.Namespace("mcgc-system"))))
+
 	set.Leader.Shell(0, steps[1])
 	set.Leader.AwaitAntrea(false)
 	set.Await("west to be silent", func() bool { return set.Leader.Status().Members[0].State == "silent" })

@@ -3,6 +3,7 @@ package property_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	"github.com/multicluster-gc/mcgc/pkg/member"
@@ -35,6 +36,7 @@ func TestMember(t *testing.T) {
 
 			east.Put(fake.New("ClusterNetworkPolicy", "", "antrea-mc-mine"))
 			hub.Put(fake.Export("east", fake.ACNPKind, "", "deny"), fake.Export("east", "Novelty", "a", "d"), fake.LabelExport("east", "a label of a later release"))
+			w.checkConfusion()
 			w.check(func(int) stale.Role { return member.New(east.Cluster, fake.MemberOptions(hub)) })
 		})
 	})
@@ -46,6 +48,22 @@ type memberWorld struct {
 	wiped     bool
 	// witnessed has the fate of the longest lasting export of each thing.
 	witnessed map[string]fate
+}
+
+// checkConfusion checks that nothing is written while it is unclear which member this is.
+func (w *memberWorld) checkConfusion() {
+	options, forgotten := fake.MemberOptions(w.hub), fake.ClusterSet("west")
+	forgotten.Namespace = "antrea"
+	if maybe(w.t, "--cluster-id is another's") {
+		options.ClusterID = pick(w.t, "--cluster-id", clusterIDs[1:]...)
+	} else {
+		w.east.Put(forgotten)
+		defer w.east.Remove(forgotten)
+	}
+	engine := fake.Engine(member.New(w.east.Cluster, options))
+	engine.Force = everyHold
+	require.Len(w.t, engine.Once(w.t.Context()).Errors, 1)
+	require.Empty(w.t, append(w.east.Writes(), w.hub.Writes()...))
 }
 
 // fate is the run in which an object goes.

@@ -21,6 +21,8 @@ var (
 	names      = []string{"c", "b-c", "c-d", "antrea-mc-c"}
 )
 
+var everyHold = []string{"MassDeletion", "FleetSilent", "EmptyLeader", "LeaderRebuilt"}
+
 func pick[T any](t *rapid.T, what string, choices ...T) T {
 	return rapid.SampledFrom(choices).Draw(t, what)
 }
@@ -119,7 +121,7 @@ func (w *world) check(role func(maxDeletePercent int) stale.Role) {
 
 	deleted = append(deleted, second...)
 	for range 2 {
-		_, forced := w.run(engine("MassDeletion", "FleetSilent", "EmptyLeader", "LeaderRebuilt"))
+		_, forced := w.run(engine(everyHold...))
 		deleted = append(deleted, forced...)
 	}
 	require.ElementsMatch(t, sets.List(w.garbage.Union(w.orphaned)), deleted, "force takes the rest of the garbage, and nothing else")
