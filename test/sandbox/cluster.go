@@ -103,7 +103,13 @@ func locate(script string) (string, error) {
 	return strings.TrimSpace(string(path)), err
 }
 
+// startingNow limits the control planes that start at once. envtest gives one step
+// a fixed 5 s, which a server misses if a crowd of others has the CPU.
+var startingNow = make(chan struct{}, max(runtime.NumCPU(), 2))
+
 func (c *Cluster) start(assets, etcd, crds, kubeconfig string) (err error) {
+	startingNow <- struct{}{}
+	defer func() { <-startingNow }()
 	c.environment = &envtest.Environment{
 		BinaryAssetsDirectory: assets, CRDDirectoryPaths: []string{crds}, ErrorIfCRDPathMissing: true,
 		UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute, ControlPlaneStopTimeout: 2 * time.Minute,
