@@ -12,8 +12,8 @@ build: ## Build bin/mcgc
 test: ## Run every test, on real API servers, with the race detector
 	go test -race -count=1 -timeout 30m -parallel 5 ./...
 
-test-e2e: ## Run only the tests on real API servers
-	go test -count=1 -timeout 30m ./test/e2e
+test-e2e: ## Run only the tests on real API servers, less those that SKIP matches
+	go test -count=1 -timeout 30m -skip '$(SKIP)' ./test/e2e
 
 test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
 	go test -count=1 -timeout 30m -parallel 9 ./test/antrea -real
