@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -52,10 +53,15 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 				w.forgetRequests()
 			}
 			// The live heap is known as of the last collection, which scrapes bring on.
+			// A collection also counts what a scrape holds just then, so the least is the truth.
 			heap := func() float64 {
-				cycles := p.metric("go_gc_cycles_total_gc_cycles_total")
-				w.await("two collections", func() bool { return p.metric("go_gc_cycles_total_gc_cycles_total") >= cycles+2 })
-				return p.metric("go_gc_heap_live_bytes")
+				least := math.Inf(1)
+				for range 6 {
+					cycles := p.metric("go_gc_cycles_total_gc_cycles_total")
+					w.await("a collection", func() bool { return p.metric("go_gc_cycles_total_gc_cycles_total") > cycles })
+					least = min(least, p.metric("go_gc_heap_live_bytes"))
+				}
+				return least
 			}
 
 			churn(c.perRound)

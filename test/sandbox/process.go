@@ -38,9 +38,12 @@ func FreeAddress() (string, error) {
 	return listener.Addr().String(), listener.Close()
 }
 
+// uncompressed keeps a server's gzip buffers out of the heap that tests measure.
+var uncompressed = &http.Client{Transport: &http.Transport{DisableCompression: true}}
+
 // Fetch returns a page, or "" if it is not served.
 func Fetch(url string) string {
-	reply, err := http.Get(url)
+	reply, err := uncompressed.Get(url)
 	if err != nil {
 		return ""
 	}
