@@ -71,7 +71,11 @@ func Patch[T any](ctx context.Context, m *Meta, change T) error {
 	}
 	// Only the top two levels are touched, so the rest stays text.
 	fields, metadata := map[string]json.RawMessage{}, map[string]json.RawMessage{}
-	if err := errors.Join(json.Unmarshal(body, &fields), json.Unmarshal(orEmpty(fields["metadata"]), &metadata)); err != nil || fields == nil || metadata == nil {
+	err = json.Unmarshal(body, &fields)
+	if given := fields["metadata"]; err == nil && given != nil {
+		err = json.Unmarshal(given, &metadata)
+	}
+	if err != nil || fields == nil || metadata == nil {
 		return errors.Join(errors.New("a patch, and its metadata, must be JSON objects"), err)
 	}
 	metadata["resourceVersion"], _ = json.Marshal(m.ResourceVersion) // what has just been decoded, or is a string, encodes
@@ -81,13 +85,6 @@ func Patch[T any](ctx context.Context, m *Meta, change T) error {
 		return changed{err}
 	}
 	return err
-}
-
-func orEmpty(object json.RawMessage) []byte {
-	if object == nil {
-		return []byte("{}")
-	}
-	return object
 }
 
 // changed is ErrChanged, with the server's word on how.
