@@ -57,7 +57,7 @@ type Engine struct {
 	Role Role
 	// Reader defaults to mirror.Direct.
 	Reader Reader
-	// Deprecated: it has no effect. No list needs to begin ahead of its sweep.
+	// Deprecated: it has no effect. A proof's lists begin when something is due.
 	HeadStarts bool
 
 	// subjects has what the last look found stale, and flying the attempts that have not landed.
