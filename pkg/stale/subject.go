@@ -97,7 +97,7 @@ func (e *Engine) recall(j *judgement) *subject {
 }
 
 func (e *Engine) newSubject(j *judgement) *subject {
-	return &subject{judgement: j, staleSince: time.Now(), uid: j.record.Metadata().UID, evidence: j.Evidence, latecomer: e.closed}
+	return &subject{judgement: j, staleSince: e.lookedAt, uid: j.record.Metadata().UID, evidence: j.Evidence, latecomer: e.closed}
 }
 
 // advance gives each stale subject its phase, and returns those that have

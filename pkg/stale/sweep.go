@@ -64,6 +64,8 @@ type Engine struct {
 	subjects map[identity]*subject
 	flying   map[key]*attempt
 	airspace *airspace
+	// lookedAt starts the grace of all that one look finds, so that it falls due together and shares a proof.
+	lookedAt time.Time
 	// closed is set once a one-shot run takes no new subjects.
 	closed bool
 }
@@ -201,6 +203,7 @@ func (e *Engine) read(ctx context.Context, plan Plan) mirror.View {
 // decide judges the view, in place of the earlier looks if there are any.
 func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, result *Result) (holds []Hold, ripe []*subject) {
 	onProof := !slices.Contains(looks, nil)
+	e.lookedAt = time.Now()
 	for i, earlier := range looks {
 		looks[i] = e.judge(&plan.Rules[i], view, earlier)
 		result.Wake.by(looks[i].wake.at)
@@ -217,6 +220,7 @@ func (e *Engine) collect(wait bool, result *Result) (landed []*attempt) {
 	e.airspace.mu.Lock()
 	landed, e.airspace.ended = e.airspace.ended, nil
 	e.airspace.mu.Unlock()
+	e.lookedAt = time.Now()
 	for _, a := range landed {
 		e.land(a, result)
 	}
