@@ -21,8 +21,8 @@ type controller struct {
 	command *exec.Cmd
 	process procfs.Proc
 	metrics string
-	// deletes has the time of each delete, and restores of each put-back.
-	deletes, restores chan time.Time
+	// writes has the time of each write, by what the log calls it.
+	writes map[string]chan time.Time
 }
 
 func start(ctx context.Context, kubeconfig string, flags ...string) (*controller, error) {
@@ -34,7 +34,10 @@ func start(ctx context.Context, kubeconfig string, flags ...string) (*controller
 	c := &controller{
 		command: exec.CommandContext(ctx, *binary, append(flags, "--kubeconfig="+kubeconfig, "--metrics-bind-address="+metrics, "--health-probe-bind-address=0")...),
 		metrics: "http://" + metrics + "/metrics",
-		deletes: make(chan time.Time, room), restores: make(chan time.Time, room),
+		writes:  map[string]chan time.Time{},
+	}
+	for _, write := range []string{"Deleted", "Restored", "Repaired", "Drained", "Undrained"} {
+		c.writes[write] = make(chan time.Time, room)
 	}
 	log, err := c.command.StderrPipe()
 	if err != nil {
@@ -46,10 +49,8 @@ func start(ctx context.Context, kubeconfig string, flags ...string) (*controller
 	go func() {
 		for lines := bufio.NewScanner(log); lines.Scan(); {
 			switch line := lines.Text(); {
-			case strings.Contains(line, `"Deleted"`):
-				c.deletes <- time.Now()
-			case strings.Contains(line, `"Restored"`):
-				c.restores <- time.Now()
+			case c.writes[messageOf(line)] != nil:
+				c.writes[messageOf(line)] <- time.Now()
 			case !strings.HasPrefix(line, "I"):
 				fmt.Fprintln(os.Stderr, line)
 			}
@@ -57,6 +58,12 @@ func start(ctx context.Context, kubeconfig string, flags ...string) (*controller
 	}()
 	c.process, err = procfs.NewProc(c.command.Process.Pid)
 	return c, err
+}
+
+func messageOf(line string) string {
+	_, rest, _ := strings.Cut(line, `"`)
+	message, _, _ := strings.Cut(rest, `"`)
+	return message
 }
 
 // nth waits for so many events, and returns the time of the last.

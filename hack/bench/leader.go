@@ -28,26 +28,34 @@ func (b *bench) loadLeader(ctx context.Context) error {
 	batches := [][]sandbox.Object{
 		{sandbox.Namespace(sandbox.LeaderNamespace), sandbox.Namespace("mcgc-system")},
 		fleetExports(),
-		times(services, func(i int) sandbox.Object { return sandbox.Import("ServiceImport", "shop", fmt.Sprint("service-", i)) }),
-		times(services, func(i int) sandbox.Object { return sandbox.Import("Endpoints", "shop", fmt.Sprint("service-", i)) }),
+		times(services, func(i int) sandbox.Object { return sandbox.PortImport("shop", fmt.Sprint("service-", i), 80) }),
+		times(services, func(i int) sandbox.Object {
+			return sandbox.Serving(sandbox.Import("Endpoints", "shop", fmt.Sprint("service-", i)), "192.0.2.1", "192.0.2.1")
+		}),
 		times(members, func(i int) sandbox.Object { return sandbox.NewAnnounce(memberID(i)) }),
 	}
 	return create(ctx, b.leader, batches...)
+}
+
+// keepBeating sends the heartbeats of the members that are alive, evenly spread, and returns after a first round.
+func (b *bench) keepBeating(ctx context.Context, alive func(id string) bool) {
+	next := 0
+	go wait.NonSlidingUntilWithContext(ctx, func(ctx context.Context) {
+		if next++; alive(memberID(next)) {
+			go b.leader.Touch(ctx, sandbox.NewAnnounce(memberID(next)), time.Now()) //nolint:errcheck // the next one follows
+		}
+	}, heartbeat/members)
+	time.Sleep(heartbeat)
 }
 
 func (b *bench) measureLeader(ctx context.Context) error {
 	ctx, stopHeartbeats := context.WithCancel(ctx)
 	defer stopHeartbeats()
 	var silenced sync.Map
-	next := 0
-	go wait.NonSlidingUntilWithContext(ctx, func(ctx context.Context) {
-		next++
-		id := memberID(next)
-		if _, silent := silenced.Load(id); !silent {
-			go b.leader.Touch(ctx, sandbox.NewAnnounce(id), time.Now()) //nolint:errcheck // the next one follows
-		}
-	}, heartbeat/members)
-	time.Sleep(heartbeat)
+	b.keepBeating(ctx, func(id string) bool {
+		_, silent := silenced.Load(id)
+		return !silent
+	})
 
 	mcgc, err := start(ctx, b.leader.Kubeconfig, "--role=leader", "--leader-elect", "--stale-after="+staleAfter.String(), "--grace="+grace.String())
 	if err != nil {
@@ -84,8 +92,8 @@ func (b *bench) evictAndReturn(ctx context.Context, mcgc *controller, id string)
 		return 0, 0, err
 	}
 	due := announce.GetManagedFields()[0].Time.Add(staleAfter + grace)
-	began, firstErr := nth(ctx, mcgc.deletes, 1)
-	_, restErr := nth(ctx, mcgc.deletes, exportsPerMember)
+	began, firstErr := nth(ctx, mcgc.writes["Deleted"], 1)
+	_, restErr := nth(ctx, mcgc.writes["Deleted"], exportsPerMember)
 	if err := errors.Join(firstErr, restErr); err != nil {
 		return 0, 0, err
 	}
@@ -95,6 +103,6 @@ func (b *bench) evictAndReturn(ctx context.Context, mcgc *controller, id string)
 	if err := b.leader.Add(ctx, sandbox.NewAnnounce(id), sandbox.Antrea); err != nil {
 		return 0, 0, err
 	}
-	back, err := nth(ctx, mcgc.restores, exportsPerMember)
+	back, err := nth(ctx, mcgc.writes["Restored"], exportsPerMember)
 	return began.Sub(due), back.Sub(returned), err
 }

@@ -21,7 +21,7 @@ import (
 
 var (
 	binary = flag.String("mcgc", "bin/mcgc", "the binary to measure")
-	only   = flag.String("role", "", "measure only this part: member, leader or put-back")
+	only   = flag.String("role", "", "measure only this part: member, repair, leader, drain or put-back")
 	rounds = flag.Int("rounds", 3, "how often to repeat each timing")
 	window = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
 	stay   = flag.Bool("stay", false, "leave the loaded clusters running, and measure at each line of input, for tuning")
@@ -49,6 +49,8 @@ func run() error {
 	fmt.Printf("%d cores, shared by mcgc, both control planes and the load\n", runtime.NumCPU())
 	for _, part := range []part{
 		{"member", (*bench).loadMember, (*bench).measureMember},
+		{"repair", (*bench).loadRepair, (*bench).measureRepair},
+		{"drain", (*bench).loadDrain, (*bench).measureDrain},
 		{"leader", (*bench).loadLeader, (*bench).measureLeader},
 		{"put-back", (*bench).loadPutBack, (*bench).measurePutBack},
 	} {

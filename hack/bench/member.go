@@ -58,26 +58,40 @@ func importedAs(name string) []sandbox.Object {
 	)
 }
 
-func (b *bench) loadMember(ctx context.Context) error {
+// join makes a member whose drift can be told in full.
+func (b *bench) join(ctx context.Context) error {
 	token, err := b.leader.Admit(ctx, "east")
 	if err != nil {
 		return err
 	}
+	return errors.Join(b.member.Join(ctx, "east", token), b.leader.Add(ctx, sandbox.NewAnnounce("east")), create(ctx, b.member, append(
+		times(namespaces, func(i int) sandbox.Object { return sandbox.Namespace(namespace(i)) }),
+		sandbox.Namespace("mcgc-system"), sandbox.Settings("enableStretchedNetworkPolicy: true"))))
+}
+
+func ownSlice(i int) sandbox.Object { return sandbox.ReadySlice(namespace(i), fmt.Sprint("own", i)) }
+
+func (b *bench) loadMember(ctx context.Context) error {
+	live := importedAs("live")
+	for i := range services { // the ServiceImports come first, and their Services last
+		clusterIP := fmt.Sprintf("10.96.%d.%d", 1+i/250, 1+i%250)
+		sandbox.With(live[i], "spec: {ips: ["+clusterIP+"]}")
+		sandbox.With(live[services+identities+i], "spec: {clusterIP: "+clusterIP+"}")
+	}
 	return errors.Join(
-		b.member.Join(ctx, "east", token),
+		b.join(ctx),
 		create(ctx, b.leader,
+			times(services, func(i int) sandbox.Object { return sandbox.PortImport(namespace(i), fmt.Sprint("live", i), 80) }),
 			times(services, func(i int) sandbox.Object {
-				return sandbox.Import("ServiceImport", namespace(i), fmt.Sprint("live", i))
+				return sandbox.Serving(sandbox.Import("Endpoints", namespace(i), fmt.Sprint("live", i)), address(i))
 			}),
-			times(services, func(i int) sandbox.Object { return sandbox.Import("Endpoints", namespace(i), fmt.Sprint("live", i)) }),
 			times(identities, func(i int) sandbox.Object { return sandbox.LabelImport(label("live", i)) }),
 			times(workloads, func(i int) sandbox.Object { return sandbox.LabelExport("east", label("live", i)) }),
 		),
 		create(ctx, b.member,
-			append(times(namespaces, func(i int) sandbox.Object { return sandbox.Namespace(namespace(i)) }), sandbox.Namespace("mcgc-system")),
-			importedAs("live"),
-			times(services, func(i int) sandbox.Object { return sandbox.Endpoints(namespace(i), fmt.Sprint("live", i)) }),
+			live, importedEndpoints()[:services],
 			times(otherServices, func(i int) sandbox.Object { return sandbox.PlainService(namespace(i), fmt.Sprint("own", i)) }),
+			times(otherServices, ownSlice),
 			times(pods, pod),
 		),
 	)
@@ -140,14 +154,14 @@ func (b *bench) sweep(ctx context.Context, orphans []sandbox.Object) (result swe
 		return result, err
 	}
 	defer mcgc.stop()
-	first, firstErr := nth(ctx, mcgc.deletes, 1)
-	last, lastErr := nth(ctx, mcgc.deletes, len(orphans)-1)
+	first, firstErr := nth(ctx, mcgc.writes["Deleted"], 1)
+	last, lastErr := nth(ctx, mcgc.writes["Deleted"], len(orphans)-1)
 	if err := errors.Join(firstErr, lastErr, mcgc.settle()); err != nil {
 		return result, err
 	}
 	result.first, result.last = first.Sub(began), last.Sub(began)
 	result.usage, err = mcgc.usage()
-	return result, errors.Join(err, b.checkOnlyLiveAreLeft(ctx, len(mcgc.deletes)))
+	return result, errors.Join(err, b.checkOnlyLiveAreLeft(ctx, len(mcgc.writes["Deleted"])))
 }
 
 func (b *bench) checkOnlyLiveAreLeft(ctx context.Context, extraDeletes int) error {
@@ -206,15 +220,21 @@ func (b *bench) idleMember(ctx context.Context) error {
 			if errors.Join(b.member.Add(ctx, pod(pods+b.replacedPods)), b.member.Delete(ctx, pod(b.replacedPods), client.GracePeriodSeconds(0))) == nil {
 				b.replacedPods++
 			}
+			_ = b.member.Merge(ctx, ownSlice(b.replacedPods%otherServices), // the next one follows
+				fmt.Sprintf(`{"endpoints":[{"addresses":[%q],"conditions":{"ready":true}}]}`, address(b.replacedPods)))
 		}, 2*time.Second/podChangesPerSecond)
 	})
 	percent, used, err := mcgc.watchIdle()
 	stopChurn()
 	churn.Wait()
 
+	if drifted := sandbox.Metric(mcgc.metrics, "mcgc_drifted_objects"); drifted > 0 {
+		err = errors.Join(err, fmt.Errorf("%.0f objects have drifted", drifted))
+	}
+
 	mu.Lock()
 	defer mu.Unlock()
-	fmt.Printf("idle for %s while %d Pods were replaced: %.2f%% of a core, peak %.0f MiB; requests:\n", *window, b.replacedPods-before, percent, used.peakMiB)
+	fmt.Printf("idle for %s while %d Pods were replaced, and as many EndpointSlices changed: %.2f%% of a core, peak %.0f MiB; requests:\n", *window, b.replacedPods-before, percent, used.peakMiB)
 	for _, request := range slices.Sorted(maps.Keys(requests)) {
 		fmt.Printf("  %d %s\n", requests[request], request)
 	}

@@ -95,7 +95,7 @@ func (b *bench) returnAtOnce(ctx context.Context) (took time.Duration, used usag
 	if err := create(ctx, b.leader, times(members, func(i int) sandbox.Object { return sandbox.NewAnnounce(memberID(i)) })); err != nil {
 		return 0, used, 0, err
 	}
-	last, err := nth(ctx, mcgc.restores, members*exportsPerMember)
+	last, err := nth(ctx, mcgc.writes["Restored"], members*exportsPerMember)
 	if err = errors.Join(err, mcgc.settle()); err != nil {
 		return 0, used, 0, err
 	}

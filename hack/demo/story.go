@@ -31,6 +31,9 @@ func (s *story) setStage(ctx context.Context) (err error) {
 	if err := s.leader.Add(ctx, sandbox.Namespace("mcgc-system")); err != nil {
 		return err
 	}
+	if err := s.member.Add(ctx, sandbox.Settings("endpointIPType: ClusterIP")); err != nil {
+		return err
+	}
 	token, err := s.leader.Admit(ctx, "east")
 	if err != nil {
 		return err
@@ -39,7 +42,14 @@ func (s *story) setStage(ctx context.Context) (err error) {
 }
 
 func (s *story) tell(ctx context.Context) error {
-	for _, scene := range []func(context.Context) error{s.sweep, s.checkExamples, s.evictAndReturn} {
+	ctx, stopHeartbeats := context.WithCancel(ctx)
+	defer stopHeartbeats()
+	stop, err := s.beginDrain(ctx)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	for _, scene := range []func(context.Context) error{s.sweep, s.checkExamples, s.repair, s.evictAndReturn, s.finishDrain} {
 		if err := scene(ctx); err != nil {
 			return err
 		}
@@ -87,23 +97,17 @@ func (s *story) checkExamples(ctx context.Context) error {
 func (s *story) evictAndReturn(ctx context.Context) error {
 	const staleAfter = "--stale-after=4s"
 	say("Now as a controller. East keeps sending heartbeats, and west falls silent")
-	heartbeats, stopHeartbeats := context.WithCancel(ctx)
-	defer stopHeartbeats()
 	if err := s.leader.Touch(ctx, sandbox.NewAnnounce("west"), time.Now()); err != nil {
 		return err
 	}
-	s.keepAlive(heartbeats, "east")
+	s.keepAlive(ctx, sandbox.NewAnnounce("east"))
 
 	// Without Antrea, nothing would make the imports of west's Service again.
-	controller := s.command(ctx, s.leader, "--role=leader", staleAfter, "--grace=1s", "--skip-rules=resource-import",
-		"--metrics-bind-address=0", "--health-probe-bind-address=0")
-	if err := controller.Start(); err != nil {
+	stop, err := s.control(ctx, "--role=leader", staleAfter, "--grace=1s", "--skip-rules=resource-import")
+	if err != nil {
 		return err
 	}
-	defer func() {
-		_ = controller.Process.Signal(syscall.SIGTERM)
-		_ = controller.Wait()
-	}()
+	defer stop()
 	if err := s.awaitExports(ctx, "west", 0); err != nil {
 		return err
 	}
@@ -116,7 +120,7 @@ func (s *story) evictAndReturn(ctx context.Context) error {
 	if err := s.leader.Add(ctx, sandbox.NewAnnounce("west")); err != nil {
 		return err
 	}
-	s.keepAlive(heartbeats, "west")
+	s.keepAlive(ctx, sandbox.NewAnnounce("west"))
 	returned := time.Now()
 	if err := s.awaitExports(ctx, "west", 2); err != nil {
 		return err
@@ -125,9 +129,19 @@ func (s *story) evictAndReturn(ctx context.Context) error {
 	return s.show(ctx, s.leader, "status", "--role=leader", staleAfter)
 }
 
-func (s *story) keepAlive(ctx context.Context, id string) {
+// control starts a controller on the leader.
+func (s *story) control(ctx context.Context, arguments ...string) (stop func(), err error) {
+	controller := s.command(ctx, s.leader, arguments...)
+	controller.Args = append(controller.Args, "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	return func() {
+		_ = controller.Process.Signal(syscall.SIGTERM)
+		_ = controller.Wait()
+	}, controller.Start()
+}
+
+func (s *story) keepAlive(ctx context.Context, announce sandbox.Object) {
 	go wait.UntilWithContext(ctx, func(ctx context.Context) {
-		_ = s.leader.Touch(ctx, sandbox.NewAnnounce(id), time.Now()) // the next one follows
+		_ = s.leader.Touch(ctx, announce, time.Now()) // the next one follows
 	}, 500*time.Millisecond)
 }
 

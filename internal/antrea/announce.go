@@ -26,6 +26,8 @@ type Announce struct {
 	Touched time.Time
 	// TouchRecorded is when the API server stored the heartbeat; zero if unknown.
 	TouchRecorded time.Time
+	// Read is when this version first came in, by mcgc's own clock.
+	Read time.Time
 }
 
 // Announced is the key that a member's announces provide until they are deleted.
@@ -38,6 +40,9 @@ func (a *Announce) Keys() []mirror.Key {
 	}
 	return []mirror.Key{Announced(a.ClusterID)}
 }
+
+// IndexKeys lets a member's announces be found until they are deleted.
+func (a *Announce) IndexKeys() []mirror.Key { return a.Keys() }
 
 // AnnounceFinalizer is the finalizer that Antrea puts on a member's announce.
 func AnnounceFinalizer(clusterID string) string {
@@ -71,6 +76,7 @@ func trimAnnounce(full *announceJSON) *Announce {
 	announce := &Announce{
 		Meta:      kube.MetaOf(&full.Metadata),
 		ClusterID: full.ClusterID,
+		Read:      time.Now(),
 		Created:   full.Metadata.CreationTimestamp.Time,
 		Written:   lastWrite(&full.Metadata),
 		Touched:   parseHeartbeat(full.Metadata.Annotations[heartbeatAnnotation]),

@@ -48,12 +48,33 @@ var advice = kube.Advice{
 	WebhookDown: "bring that webhook back (Antrea's is served by antrea-mc-controller), or remove its configuration if it is uninstalled",
 }
 
-// lastWrite is the API server's time of the last write to an object, status
-// writes aside: the leader's controller makes those with no member alive.
+// The field managers of Antrea's controller, and of mcgc.
+const antreaManager, ownManager = "antrea-mc-controller", kube.UserAgent
+
+func isOurs(manager string) bool { return manager == antreaManager || manager == ownManager }
+
+// editor names the latest field manager, status aside, unless that is Antrea or mcgc.
+func editor(meta *metav1.ObjectMeta) (manager string) {
+	var latest time.Time
+	for _, entry := range meta.ManagedFields {
+		if entry.Subresource == "" && entry.Time != nil && (entry.Time.After(latest) || entry.Time.Time.Equal(latest) && !isOurs(entry.Manager)) {
+			manager, latest = entry.Manager, entry.Time.Time
+		}
+	}
+	if isOurs(manager) {
+		return ""
+	}
+	return kube.Shared(manager)
+}
+
+func metaOnly(full *metav1.ObjectMeta) *kube.Meta { return new(kube.MetaOf(full)) }
+
+// lastWrite is the API server's time of the last write to an object. Status writes
+// and mcgc's patches are left aside: both are made with no member alive.
 func lastWrite(meta *metav1.ObjectMeta) time.Time {
 	last := meta.CreationTimestamp.Time
 	for _, entry := range meta.ManagedFields {
-		if entry.Subresource == "" && entry.Time != nil && entry.Time.After(last) {
+		if entry.Subresource == "" && entry.Manager != ownManager && entry.Time != nil && entry.Time.After(last) {
 			last = entry.Time.Time
 		}
 	}

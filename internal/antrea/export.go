@@ -1,7 +1,7 @@
 package antrea
 
 import (
-	"strings"
+	"encoding/json"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -26,6 +26,10 @@ type Export struct {
 	Offers           mirror.Key
 	Created, Written time.Time
 	Restored         bool
+	// Conflicted is set if the leader's controller says that it cannot merge the export.
+	Conflicted bool
+	// Serving is set for an Endpoints export, on the leader.
+	Serving *Serving
 }
 
 // ExportSpec is the part of an export's spec that says what it is.
@@ -41,25 +45,39 @@ type ExportSpec struct {
 
 type exportJSON struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     ExportSpec        `json:"spec"`
+	Spec     struct {
+		ExportSpec
+		Service     json.RawMessage `json:"service"`
+		Endpoints   json.RawMessage `json:"endpoints"`
+		ClusterInfo json.RawMessage `json:"clusterInfo"`
+	} `json:"spec"`
+	Status struct {
+		Conditions []struct {
+			Status metav1.ConditionStatus `json:"status"`
+		} `json:"conditions"`
+	} `json:"status"`
 }
 
 // Exports is the exports in the leader's namespace.
 func Exports(leader *kube.Cluster, namespace string) mirror.Of[*Export] {
-	return mirror.Define(exportsIn(leader, namespace), trimExport)
+	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Export {
+		export := trimExport(full)
+		export.Serving = servingOf(full)
+		return &export
+	})
 }
 
 func exportsIn(leader *kube.Cluster, namespace string) kube.Collection {
 	return kube.Collection{Resource: multicluster("ResourceExport", "resourceexports"), Cluster: leader, Namespace: namespace}
 }
 
-func trimExport(full *exportJSON) *Export {
+func trimExport(full *exportJSON) Export {
 	spec := &full.Spec
 	imported := spec.Kind
 	if imported == KindService {
 		imported = KindServiceImport
 	}
-	return &Export{
+	return Export{
 		Meta:      kube.MetaOf(&full.Metadata),
 		ClusterID: kube.Shared(spec.ClusterID),
 		Kind:      kube.Shared(spec.Kind),
@@ -67,6 +85,8 @@ func trimExport(full *exportJSON) *Export {
 		Created:   full.Metadata.CreationTimestamp.Time,
 		Written:   lastWrite(&full.Metadata),
 		Restored:  metav1.HasAnnotation(full.Metadata, RestoredMark),
+
+		Conflicted: len(full.Status.Conditions) > 0 && full.Status.Conditions[0].Status == metav1.ConditionFalse,
 	}
 }
 
@@ -89,21 +109,13 @@ func (e *Export) Keys() []mirror.Key {
 	return keys
 }
 
-// Witness is an export as members see it: a sign that an import is, or soon will be, there.
-type Witness struct{ Export }
-
-// Witnesses is the exports in the leader's namespace.
-func Witnesses(leader *kube.Cluster, namespace string) mirror.Of[*Witness] {
-	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Witness { return &Witness{*trimExport(full)} })
-}
-
-// Keys returns what the export's import justifies on a member.
-func (w *Witness) Keys() []mirror.Key {
+// IndexKeys lets the leader find the Endpoints exports of a Service, and all that are drained.
+func (e *Export) IndexKeys() []mirror.Key {
 	switch {
-	case w.Terminating():
+	case e.Serving == nil || e.Terminating():
 		return nil
-	case w.Kind == KindLabelIdentity: // the leader names the import after the last part of the export's name
-		return []mirror.Key{KeyOf(w.Kind, "", w.Name[strings.LastIndex(w.Name, "-")+1:])}
+	case e.Serving.Drained:
+		return []mirror.Key{e.Offers, AnyDrained}
 	}
-	return []mirror.Key{w.Offers}
+	return []mirror.Key{e.Offers}
 }

@@ -71,7 +71,12 @@ func Pods(member *kube.Cluster) mirror.Of[*Pod] {
 type Namespace struct {
 	kube.Meta
 	Labels labels.Set
+	// labelText is the labels as they stand in a label string.
+	labelText string
 }
+
+// LabelOf is the label string of the namespace's Pods that provide the key.
+func (n *Namespace) LabelOf(pods mirror.Key) string { return "ns:" + n.labelText + "&pod:" + pods.Name }
 
 // Unnamed is the key that namespaces without their name as a label provide.
 // Kubernetes has added that label to all since 1.21.
@@ -88,6 +93,6 @@ func (n *Namespace) Keys() []mirror.Key {
 // Namespaces is all Namespaces.
 func Namespaces(member *kube.Cluster) mirror.Of[*Namespace] {
 	return mirror.DefineByMetadata(kube.Collection{Resource: kube.Core("Namespace", "namespaces"), Cluster: member}, func(full *metav1.ObjectMeta) *Namespace {
-		return &Namespace{Meta: nameOf("", full.Name, full.ResourceVersion), Labels: full.Labels}
+		return &Namespace{Meta: kube.MetaOf(full), Labels: full.Labels, labelText: labels.Set(full.Labels).String()}
 	})
 }

@@ -1,6 +1,8 @@
 package antrea
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -18,18 +20,63 @@ type Import struct {
 	// Needs is the key that an export must offer to back this import.
 	Needs   mirror.Key
 	Created time.Time
+	// LabelID is zero, and Content nil, unless the import has them.
+	LabelID uint32
+	Content *Content
+}
+
+// Content is what an import has for its kind.
+type Content struct {
+	Digest      Digest
+	Type        string
+	Ports       Ports
+	Subsets     Subsets
+	ClusterInfo *ClusterInfo
+	Policy      *Policy
+}
+
+type labelJSON struct {
+	Label string `json:"label"`
+	ID    uint32 `json:"id"`
 }
 
 type importJSON struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
 	Spec     struct {
-		Kind          Kind   `json:"kind"`
-		Namespace     string `json:"namespace"`
-		Name          string `json:"name"`
-		LabelIdentity struct {
-			Label string `json:"label"`
-		} `json:"labelIdentity"`
+		Kind          Kind      `json:"kind"`
+		Namespace     string    `json:"namespace"`
+		Name          string    `json:"name"`
+		LabelIdentity labelJSON `json:"labelIdentity"`
+		ServiceImport struct {
+			Spec json.RawMessage `json:"spec"`
+		} `json:"serviceImport"`
+		Endpoints   json.RawMessage `json:"endpoints"`
+		ClusterInfo json.RawMessage `json:"clusterinfo"`
+		Policy      json.RawMessage `json:"clusternetworkpolicy"`
 	} `json:"spec"`
+}
+
+func (full *importJSON) content() *Content {
+	switch spec := &full.Spec; spec.Kind {
+	case KindServiceImport: // a Service cannot be made without ports
+		if service := parse[servingJSON](spec.ServiceImport.Spec); service != nil && len(service.Ports) > 0 {
+			return &Content{Digest: service.Ports.Digest(), Ports: service.Ports, Type: kube.Shared(cmp.Or(service.Type, "ClusterSetIP"))}
+		}
+	case KindEndpoints:
+		if endpoints := parse[endpointsJSON](spec.Endpoints); endpoints != nil {
+			subsets := endpoints.Subsets.withoutRepeats()
+			return &Content{Digest: subsets.Digest(), Subsets: subsets}
+		}
+	case KindClusterInfo:
+		if info := parse[ClusterInfo](spec.ClusterInfo); info != nil {
+			return &Content{Digest: info.Digest(), ClusterInfo: info}
+		}
+	case KindACNP:
+		if policy := parsePolicy(spec.Policy); policy != nil {
+			return &Content{Digest: digestOf(fmt.Sprint(policy.Digest, policy.RuleNames)), Policy: policy}
+		}
+	}
+	return nil
 }
 
 // Imports is the imports in the leader's namespace.
@@ -43,6 +90,8 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 			Kind:    kube.Shared(spec.Kind),
 			Created: full.Metadata.CreationTimestamp.Time,
 			Needs:   identify(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
+			LabelID: spec.LabelIdentity.ID,
+			Content: full.content(),
 		}
 	})
 }
@@ -71,6 +120,14 @@ func (i *Import) Keys() []mirror.Key {
 	default:
 		return nil
 	}
+}
+
+// IndexKeys lets an import that has content be found by what it is of.
+func (i *Import) IndexKeys() []mirror.Key {
+	if i.Content == nil || i.Terminating() {
+		return nil
+	}
+	return []mirror.Key{i.Needs}
 }
 
 // identify picks the fields by which Antrea pairs exports and imports of a

@@ -1,6 +1,8 @@
 package antrea
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -18,63 +20,106 @@ const ImportedPrefix = "antrea-mc-"
 const (
 	importedServiceMark = "multicluster.antrea.io/imported-service"
 	importedACNPMark    = "multicluster.antrea.io/imported-acnp"
-	fieldManager        = "antrea-mc-controller"
 )
 
 // Local is an object on a member, of a kind that Antrea makes there.
 type Local struct {
 	kube.Meta
-	// Marked is set if the object itself shows that Antrea made it.
-	Marked  bool
+	// Marked is set if the object itself shows that Antrea made it, or mcgc in its stead.
+	Marked bool
+	// Edited and LabelID are a LabelIdentity's. Antrea's policy engine ignores one that is changed in place.
+	Edited  bool
+	LabelID uint32
 	Created time.Time
+	// Editor is the latest field manager, unless that is Antrea or mcgc.
+	Editor string
+	// Digest covers the ports, subsets, ClusterInfo or policy.
+	Digest Digest
+	// IP is a Service's ClusterIP, or a ServiceImport's addresses joined by commas.
+	IP        string
+	RuleNames []string
 }
 
-// Services is the Services that are annotated as imported.
+// Content is a text that changes with all that is compared, and when the object is made anew.
+func (l *Local) Content() string {
+	return fmt.Sprint(l.UID, l.Digest, l.IP, l.RuleNames, l.LabelID, l.Edited)
+}
+
+type localJSON struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Spec     json.RawMessage   `json:"spec"`
+	Subsets  json.RawMessage   `json:"subsets"`
+}
+
+// servingJSON is the spec of a Service or a ServiceImport.
+type servingJSON struct {
+	Type      string   `json:"type,omitempty"`
+	Ports     Ports    `json:"ports"`
+	ClusterIP string   `json:"clusterIP,omitempty"`
+	IPs       []string `json:"ips,omitempty"`
+}
+
+// Services is the Services that are annotated as imported, or have the name of one.
 func Services(member *kube.Cluster) mirror.Of[*Local] {
-	return locals(member, "", kube.Core("Service", "services"), annotated(importedServiceMark)).Where(isMarked)
+	return locals(member, "", kube.Core("Service", "services"), annotated(importedServiceMark), func(l *Local, full *localJSON) {
+		spec := orZero(parse[servingJSON](full.Spec))
+		l.Digest, l.IP = spec.Ports.Digest(), spec.ClusterIP
+	}).Where(markedOrPrefixed)
 }
 
-// Endpoints is the Endpoints that are annotated as imported, and those that
-// the API server would delete along with an imported Service.
+// Endpoints is the Endpoints that are annotated as imported, or have the name of such.
 func Endpoints(member *kube.Cluster) mirror.Of[*Local] {
-	return locals(member, "", kube.Core("Endpoints", "endpoints"), annotated(importedServiceMark)).
-		Where(func(l *Local) bool { return l.Marked || strings.HasPrefix(l.Name, ImportedPrefix) })
+	return locals(member, "", kube.Core("Endpoints", "endpoints"), annotated(importedServiceMark), func(l *Local, full *localJSON) {
+		l.Digest = orZero(parse[Subsets](full.Subsets)).Digest()
+	}).Where(markedOrPrefixed)
 }
 
 // ServiceImports is all ServiceImports. Other tools write them too.
 func ServiceImports(member *kube.Cluster) mirror.Of[*Local] {
-	imports := locals(member, "", multiclusterServices(mcs.ServiceImportKindName, mcs.ServiceImportPluralName), func(meta *metav1.ObjectMeta) bool {
-		return slices.ContainsFunc(meta.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == fieldManager })
-	})
-	imports.EmptyIfUnserved = true
-	return imports
+	return mirror.Define(kube.Collection{Resource: multiclusterServices(mcs.ServiceImportKindName, mcs.ServiceImportPluralName), Cluster: member, EmptyIfUnserved: true},
+		func(full *localJSON) *Local {
+			l := localOf(&full.Metadata, slices.ContainsFunc(full.Metadata.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return isOurs(entry.Manager) }))
+			spec := orZero(parse[servingJSON](full.Spec))
+			l.Digest, l.IP = spec.Ports.Digest(), strings.Join(slices.Compact(spec.IPs), ",")
+			return l
+		})
 }
 
-// ACNPs is the Antrea ClusterNetworkPolicies that are annotated as imported.
+// ACNPs is the Antrea ClusterNetworkPolicies that are annotated as imported, or have the name of one.
 func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
-	resource := kube.Resource{Kind: "ClusterNetworkPolicy", Group: "crd.antrea.io", Plural: "clusternetworkpolicies", Versions: []string{"v1beta1", "v1alpha1"}}
-	return locals(member, "", resource, annotated(importedACNPMark)).Where(isMarked)
+	return locals(member, "", policyResource("ClusterNetworkPolicy", "clusternetworkpolicies"), annotated(importedACNPMark), func(l *Local, full *localJSON) {
+		policy := orZero(parsePolicy(full.Spec))
+		l.Digest, l.RuleNames = policy.Digest, policy.RuleNames
+	}).Where(markedOrPrefixed)
 }
 
 // ClusterInfoImports is the ClusterInfoImports in Antrea's namespace.
 func ClusterInfoImports(member *kube.Cluster, namespace string) mirror.Of[*Local] {
-	return locals(member, namespace, multicluster("ClusterInfoImport", "clusterinfoimports"), always)
+	return locals(member, namespace, multicluster("ClusterInfoImport", "clusterinfoimports"), always, func(l *Local, full *localJSON) {
+		l.Digest = orZero(parse[ClusterInfo](full.Spec)).Digest()
+	})
 }
 
 // LabelIdentities is all LabelIdentities.
 func LabelIdentities(member *kube.Cluster) mirror.Of[*Local] {
-	return locals(member, "", multicluster("LabelIdentity", "labelidentities"), always)
-}
-
-// Gateways is the Gateways in Antrea's namespace.
-func Gateways(member *kube.Cluster, namespace string) mirror.Of[*Local] {
-	return locals(member, namespace, multicluster("Gateway", "gateways"), always)
-}
-
-func locals(member *kube.Cluster, namespace string, resource kube.Resource, marked func(*metav1.ObjectMeta) bool) mirror.Of[*Local] {
-	return mirror.DefineByMetadata(kube.Collection{Resource: resource, Cluster: member, Namespace: namespace}, func(full *metav1.ObjectMeta) *Local {
-		return &Local{Meta: kube.MetaOf(full), Marked: marked(full), Created: full.CreationTimestamp.Time}
+	return locals(member, "", multicluster("LabelIdentity", "labelidentities"), always, func(l *Local, full *localJSON) {
+		l.LabelID, l.Edited = orZero(parse[labelJSON](full.Spec)).ID, full.Metadata.Generation > 1
 	})
+}
+
+// locals reads the content of marked objects only.
+func locals(member *kube.Cluster, namespace string, resource kube.Resource, marked func(*metav1.ObjectMeta) bool, read func(*Local, *localJSON)) mirror.Of[*Local] {
+	return mirror.Define(kube.Collection{Resource: resource, Cluster: member, Namespace: namespace}, func(full *localJSON) *Local {
+		l := localOf(&full.Metadata, marked(&full.Metadata))
+		if l.Marked {
+			read(l, full)
+		}
+		return l
+	})
+}
+
+func localOf(meta *metav1.ObjectMeta, marked bool) *Local {
+	return &Local{Meta: kube.MetaOf(meta), Marked: marked, Created: meta.CreationTimestamp.Time, Editor: editor(meta)}
 }
 
 func multiclusterServices(kind, plural string) kube.Resource {
@@ -87,4 +132,4 @@ func annotated(mark string) func(*metav1.ObjectMeta) bool {
 
 func always(*metav1.ObjectMeta) bool { return true }
 
-func isMarked(l *Local) bool { return l.Marked }
+func markedOrPrefixed(l *Local) bool { return l.Marked || strings.HasPrefix(l.Name, ImportedPrefix) }

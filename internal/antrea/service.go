@@ -1,7 +1,8 @@
 package antrea
 
 import (
-	"slices"
+	"encoding/json"
+	"net/netip"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -15,16 +16,34 @@ func ServiceKey(namespace, name string) mirror.Key {
 	return mirror.Key{Namespace: namespace, Name: name}
 }
 
-// OwnService is a Service of a kind that Antrea exports.
+// OwnService is a Service that is not imported.
 type OwnService struct {
 	kube.Meta
-	// Headless Services are exported only where endpointIPType is PodIP.
-	Headless   bool
-	exportable bool
+	// ExternalName Services are never exported, and Headless ones only where endpointIPType is PodIP.
+	ExternalName, Headless bool
+	// IPv4 is the ClusterIP of that family, or empty.
+	IPv4  string
+	Ports Ports
+
+	wholePorts json.RawMessage
+	imported   bool
 }
 
-// Keys returns what the Service provides.
-func (s *OwnService) Keys() []mirror.Key { return []mirror.Key{ServiceKey(s.Namespace, s.Name)} }
+// Keys returns what the Service provides, if it is of a kind that Antrea exports.
+func (s *OwnService) Keys() []mirror.Key {
+	if s.ExternalName {
+		return nil
+	}
+	return []mirror.Key{ServiceKey(s.Namespace, s.Name)}
+}
+
+// ByClusterIP is what Antrea exports of the Service where endpointIPType is ClusterIP, or nil.
+func (s *OwnService) ByClusterIP() Subsets {
+	if s.IPv4 == "" {
+		return nil
+	}
+	return Subsets{{Ready: []Address{{s.IPv4}}, Ports: s.Ports}}
+}
 
 // namedJSON skips what makes metadata large: most annotations, and managedFields.
 type namedJSON struct {
@@ -43,31 +62,52 @@ type serviceJSON struct {
 		} `json:"annotations"`
 	} `json:"metadata"`
 	Spec struct {
-		Type      corev1.ServiceType `json:"type"`
-		ClusterIP string             `json:"clusterIP"`
+		Type       corev1.ServiceType `json:"type"`
+		ClusterIP  string             `json:"clusterIP"`
+		ClusterIPs []string           `json:"clusterIPs"`
+		Ports      json.RawMessage    `json:"ports"`
 	} `json:"spec"`
 }
 
-// OwnServices is the Services that are neither imported nor ExternalName.
+// OwnServices is the Services that are not imported.
 func OwnServices(member *kube.Cluster) mirror.Of[*OwnService] {
-	return mirror.Define(kube.Collection{Resource: kube.Core("Service", "services"), Cluster: member, KeysOnly: true},
-		func(full *serviceJSON) *OwnService {
-			return &OwnService{
-				Meta: full.Metadata.meta(), Headless: full.Spec.ClusterIP == corev1.ClusterIPNone,
-				exportable: full.Spec.Type != corev1.ServiceTypeExternalName && full.Metadata.Annotations.Imported == nil,
-			}
-		}).Where(func(s *OwnService) bool { return s.exportable })
+	return mirror.Define(kube.Collection{Resource: kube.Core("Service", "services"), Cluster: member}, trimService).
+		Where(func(s *OwnService) bool { return !s.imported })
+}
+
+func trimService(full *serviceJSON) *OwnService {
+	service := &OwnService{Meta: full.Metadata.meta(), imported: full.Metadata.Annotations.Imported != nil}
+	if service.imported {
+		return service
+	}
+	spec := &full.Spec
+	service.ExternalName, service.Headless = spec.Type == corev1.ServiceTypeExternalName, spec.ClusterIP == corev1.ClusterIPNone
+	service.wholePorts, service.Ports = spec.Ports, orZero(parse[Ports](spec.Ports))
+	for i := range service.Ports {
+		service.Ports[i].AppProtocol = ""
+	}
+	for _, ip := range append(spec.ClusterIPs, spec.ClusterIP) {
+		if address, err := netip.ParseAddr(ip); err == nil && address.Is4() {
+			service.IPv4 = ip
+		}
+	}
+	return service
 }
 
 // Slice is an EndpointSlice.
 type Slice struct {
 	kube.Meta
 	Service string
-	ready   bool
+	// Subset has the ready addresses.
+	Subset
+	ready bool
 }
 
 // Keys returns what the slice provides.
 func (s *Slice) Keys() []mirror.Key { return []mirror.Key{ServiceKey(s.Namespace, s.Service)} }
+
+// IndexKeys lets a Service's slices be found.
+func (s *Slice) IndexKeys() []mirror.Key { return s.Keys() }
 
 type sliceJSON struct {
 	Metadata struct {
@@ -76,9 +116,11 @@ type sliceJSON struct {
 	} `json:"metadata"`
 	AddressType discoveryv1.AddressType `json:"addressType"`
 	Endpoints   []endpointJSON          `json:"endpoints"`
+	Ports       Ports                   `json:"ports"`
 }
 
 type endpointJSON struct {
+	Addresses  []string `json:"addresses"`
 	Conditions struct {
 		Ready bool `json:"ready"` // to Antrea, unset is not ready
 	} `json:"conditions"`
@@ -87,10 +129,16 @@ type endpointJSON struct {
 // ReadySlices is the IPv4 EndpointSlices that have a ready endpoint.
 func ReadySlices(member *kube.Cluster) mirror.Of[*Slice] {
 	resource := kube.Resource{Kind: "EndpointSlice", Group: discoveryv1.GroupName, Plural: "endpointslices", Versions: []string{"v1", "v1beta1"}}
-	return mirror.Define(kube.Collection{Resource: resource, Cluster: member, KeysOnly: true}, func(full *sliceJSON) *Slice {
-		return &Slice{
-			Meta: full.Metadata.meta(), Service: full.Metadata.Labels[discoveryv1.LabelServiceName],
-			ready: full.AddressType == discoveryv1.AddressTypeIPv4 && slices.ContainsFunc(full.Endpoints, func(e endpointJSON) bool { return e.Conditions.Ready }),
+	return mirror.Define(kube.Collection{Resource: resource, Cluster: member}, func(full *sliceJSON) *Slice {
+		slice := &Slice{Meta: full.Metadata.meta(), Service: full.Metadata.Labels[discoveryv1.LabelServiceName], Subset: Subset{Ports: full.Ports}}
+		for _, endpoint := range full.Endpoints {
+			if endpoint.Conditions.Ready && full.AddressType == discoveryv1.AddressTypeIPv4 {
+				slice.ready = true
+				for _, ip := range endpoint.Addresses {
+					slice.Ready = append(slice.Ready, Address{ip})
+				}
+			}
 		}
+		return slice
 	}).Where(func(s *Slice) bool { return s.ready })
 }

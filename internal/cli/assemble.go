@@ -60,13 +60,13 @@ func loadKubeconfig(path, context string) (*rest.Config, error) {
 func (s *settings) leaderRole(cluster home) *leader.Role {
 	return leader.New(cluster.Cluster, leader.Options{
 		Namespace: s.namespace, StaleAfter: s.staleAfter, KeepMembers: s.keepMembers, MaxDeletePercent: s.maxDeletePercent,
-		ParkFor: s.parkFor, StateNamespace: s.stateNamespace,
+		ParkFor: s.parkFor, StateNamespace: s.stateNamespace, DrainAfter: s.drainAfter, Undrain: s.undrain,
 	})
 }
 
 func (s *settings) memberRole(cluster home) (*member.Role, error) {
 	options := member.Options{
-		Settle: s.settle, Kubeconfig: s.kubeconfig, Context: s.context,
+		Settle: s.settle, Kubeconfig: s.kubeconfig, Context: s.context, Repair: s.repair, RepairCommand: s.onceCommand("--repair"),
 		Namespace: s.namedNamespace, AllServiceImports: s.serviceImports == "all", LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
 	}
 	if s.leaderKubeconfig != "" || s.leaderContext != "" {

@@ -78,12 +78,13 @@ func newRoot(program string) *cobra.Command {
 	s := &settings{program: program}
 	root := &cobra.Command{
 		Use:   "mcgc --role=leader|member [--once]",
-		Short: "Collect the garbage of an Antrea ClusterSet",
-		Long: `The garbage collector for Antrea Multi-cluster.
+		Short: "Keep an Antrea ClusterSet right",
+		Long: `Keep an Antrea Multi-cluster ClusterSet right.
 
-On the leader it evicts members that have fallen silent, and puts their exports
-back if they return. On a member it deletes what was imported from, or exported
-to, the leader once its source is gone. Without --once it runs as a controller.
+On the leader it takes the traffic off members that have fallen silent, evicts
+them, and puts their exports back if they return. On a member it deletes what was
+imported from, or exported to, the leader once its source is gone, and finds or
+repairs what is missing or outdated. Without --once it runs as a controller.
 
 Exit codes: 0 done; 1 something failed, is stuck or could not be judged;
 2 wrong usage; 3 something is held; 4 there is garbage (with --exit-code).`,
@@ -94,8 +95,11 @@ mcgc --role=member --once --dry-run
 # Sweep it, and keep a copy of each object
 mcgc --role=member --once --backup-dir=./backup
 
-# Run on the leader, and evict after five minutes of silence
-mcgc --role=leader --stale-after=5m
+# Also set right what is missing or outdated
+mcgc --role=member --once --repair
+
+# Run on the leader: drain after 30 seconds of silence, and evict after an hour
+mcgc --role=leader --drain-after=30s --stale-after=1h
 
 # Clean a cluster that has left its ClusterSet
 mcgc --role=member --once --force=NoClusterSet`),

@@ -46,7 +46,7 @@ mcgc evict --all --release-finalizers`),
 	flags := command.Flags()
 	flags.BoolVar(&order.All, "all", false, "evict every member")
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
-	flags.BoolVar(&order.Force, "force", false, "evict even a member heard in the last 30s")
+	flags.BoolVar(&order.Force, "force", false, "evict even a member heard in the last 30s; one that runs mcgc with --repair comes back, unless its token is revoked")
 	flags.BoolVar(&order.ReleaseFinalizers, "release-finalizers", false,
 		"where Antrea is uninstalled: release every terminating export, and delete the imports left without exports")
 	s.bind(command, connectionFlags, actingFlags, oneShotFlags)

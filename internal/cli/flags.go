@@ -2,6 +2,7 @@ package cli
 
 import (
 	"flag"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,7 +45,8 @@ type settings struct {
 	output  string
 
 	once, exitCode, leaderElect  bool
-	grace, parkFor               time.Duration
+	repair, undrain              bool
+	grace, parkFor, drainAfter   time.Duration
 	force                        []string
 	metricsAddress, probeAddress string
 }
@@ -81,7 +83,7 @@ func connectionFlags(s *settings, f *pflag.FlagSet) {
 	f.StringVar(&s.context, "context", "", "kubeconfig context")
 	f.StringVarP(&s.namespace, "namespace", "n", "", "Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
 	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace, "namespace of parked exports and Leases")
-	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict")
+	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict or drain")
 }
 
 func judgingFlags(s *settings, f *pflag.FlagSet) {
@@ -98,9 +100,9 @@ func judgingFlags(s *settings, f *pflag.FlagSet) {
 
 func actingFlags(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.dryRun, "dry-run", false, "report, and change nothing")
-	f.StringVar(&s.backupDir, "backup-dir", "", "write each object here before deleting it")
-	f.IntVar(&s.concurrency, "concurrency", stale.DefaultConcurrency, "deletes in flight")
-	f.Float64Var(&s.qps, "qps", 0, "deletes per second (default: no limit)")
+	f.StringVar(&s.backupDir, "backup-dir", "", "write each object here before deleting or changing it")
+	f.IntVar(&s.concurrency, "concurrency", stale.DefaultConcurrency, "writes in flight")
+	f.Float64Var(&s.qps, "qps", 0, "writes per second (default: no limit)")
 }
 
 func oneShotFlags(s *settings, f *pflag.FlagSet) {
@@ -110,23 +112,33 @@ func oneShotFlags(s *settings, f *pflag.FlagSet) {
 
 func sweepFlags(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.once, "once", false, "sweep once, print a report and exit")
-	f.DurationVar(&s.grace, "grace", 30*time.Second, "how long an object must stay stale before it goes")
+	f.DurationVar(&s.grace, "grace", 30*time.Second, "how long an object must stay stale or wrong before that counts")
 	f.StringSliceVar(&s.force, "force", nil, "with --once: go past the holds named, or all")
 	f.Lookup("force").NoOptDefVal = allHolds
-	f.BoolVar(&s.exitCode, "exit-code", false, "with --once --dry-run: wait out grace, and exit 4 if there is garbage")
+	f.BoolVar(&s.exitCode, "exit-code", false, "with --once --dry-run: wait out grace, and exit 4 if anything would be deleted or repaired")
 	f.DurationVar(&s.parkFor, "park-for", 168*time.Hour, "leader: how long an eviction can be undone; 0 parks nothing")
+	f.BoolVar(&s.repair, "repair", false, "member: also set right what is missing or outdated")
+	f.DurationVar(&s.drainAfter, "drain-after", 0, "leader controller: take the traffic off a member that is silent this long (default: never)")
+	f.BoolVar(&s.undrain, "undrain", false, "leader: give every drained member its traffic back, heard or not")
 	f.BoolVar(&s.leaderElect, "leader-elect", false, "controller: sweep only while holding a Lease")
 	f.StringVar(&s.metricsAddress, "metrics-bind-address", ":8080", "controller: address of /metrics; 0 turns it off")
 	f.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081", "controller: address of /healthz and /readyz; 0 turns them off")
 }
 
-// forceCommand words the command that goes past holds. It repeats the flags
-// that decide which clusters are meant and what is stale.
+// forceCommand words the command that goes past holds.
 func (s *settings) forceCommand(holds string) string {
-	return s.program + " " + report.Command(append([]string{"--role=" + s.role, "--once", "--force=" + holds}, s.given(
+	if s.repair {
+		return s.onceCommand("--force="+holds, "--repair")
+	}
+	return s.onceCommand("--force=" + holds)
+}
+
+// onceCommand words a one-shot run. It repeats the flags that decide which clusters are meant and what is stale.
+func (s *settings) onceCommand(flags ...string) string {
+	return s.program + " " + report.Command(slices.Concat([]string{"--role=" + s.role, "--once"}, flags, s.given(
 		"kubeconfig", "context", "namespace", "state-namespace", "keep-members", "stale-after", "leader-kubeconfig", "leader-context",
 		"leader-namespace", "cluster-id", "service-imports", "settle", "skip-rules", "max-delete-percent", "park-for", "backup-dir", "qps",
-	)...)...)
+	))...)
 }
 
 // given repeats those of the flags that are on the command line.

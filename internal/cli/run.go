@@ -95,7 +95,7 @@ func (s *settings) conclude(sweep *report.Report, layout render.Layout) error {
 		return exitFailed
 	case len(sweep.Holds) > 0:
 		return exitHeld
-	case s.exitCode && sweep.Summary[report.WouldDelete] > 0:
+	case s.exitCode && sweep.Summary[report.WouldDelete]+sweep.Summary[report.WouldRepair] > 0:
 		return exitGarbage
 	}
 	return nil

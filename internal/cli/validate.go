@@ -36,8 +36,8 @@ func (s *settings) facts() roleFacts {
 		}
 	}
 	return roleFacts{
-		namespace: antrea.MemberNamespace, rules: member.RuleNames(), holds: []string{stale.MassDeletion, member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt},
-		otherFlags: []string{"keep-members", "stale-after", "park-for"},
+		namespace: antrea.MemberNamespace, rules: member.RuleNames(), holds: []string{stale.MassDeletion, member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, stale.Contested},
+		otherFlags: []string{"keep-members", "stale-after", "park-for", "drain-after", "undrain"},
 	}
 }
 
@@ -48,6 +48,9 @@ func (s *settings) validate() error {
 	}
 	if err := oneOf("role", []string{leader.Name, member.Name}, s.role); err != nil {
 		return err
+	}
+	if s.repair && s.role == leader.Name {
+		return errors.New("--repair means nothing to --role=leader: only a member knows what its objects and exports should be; run it there, with --role=member")
 	}
 	facts := s.facts()
 	for _, name := range facts.otherFlags {
@@ -74,7 +77,7 @@ func (s *settings) validate() error {
 		require(s.settle >= 0, "--settle must not be negative; 0 turns LeaderRebuilt off"),
 		require(s.maxDeletePercent >= 0 && s.maxDeletePercent <= 100, "--max-delete-percent must be from 0 to 100"),
 		require(s.concurrency >= 1, "--concurrency must be 1 or more"),
-		require(s.qps >= 0 && !math.IsInf(s.qps, 0), "--qps must be a number of deletes per second, or 0 for no limit"),
+		require(s.qps >= 0 && !math.IsInf(s.qps, 0), "--qps must be a number of writes per second, or 0 for no limit"),
 		require(s.timeout > 0, "--timeout must be above zero, such as 10m"),
 		require(s.backupDir != "" || !s.flags.Changed("backup-dir"), "--backup-dir is empty; name a directory, or leave the flag out"),
 	)
@@ -96,6 +99,11 @@ func (s *settings) validateSweep() error {
 		require(!s.exitCode || s.once && s.dryRun, "--exit-code needs --once and --dry-run"),
 		require(s.grace >= 0, "--grace must not be negative"),
 		require(s.parkFor >= 0, "--park-for must not be negative; 0 parks nothing"),
+		require(s.drainAfter == 0 || s.drainAfter >= leader.MinDrainAfter,
+			fmt.Sprintf("--drain-after must be at least %s, or a member that misses two heartbeats would lose its traffic; 0 turns draining off", leader.MinDrainAfter)),
+		require(s.drainAfter < s.staleAfter, fmt.Sprintf("--drain-after must be less than --stale-after, which is %s: an evicted member has nothing left to drain", s.staleAfter)),
+		require(s.drainAfter == 0 || !s.once, "--drain-after needs a controller, which watches the silence itself; leave --once out"),
+		require(s.drainAfter == 0 || !s.undrain, "--undrain would undo each drain at once; leave --drain-after out"),
 		require(!waits || s.grace < s.timeout, "--timeout must be longer than --grace, which the run may have to wait out"),
 		address("metrics-bind-address", s.metricsAddress),
 		address("health-probe-bind-address", s.probeAddress),

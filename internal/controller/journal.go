@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // journal logs what a sweep has that the one before had not, so that an idle
@@ -29,9 +30,19 @@ type topic struct {
 var findingLines = map[report.Outcome]string{
 	report.WouldDelete: "Would delete",
 	report.WouldRepair: "Would repair",
+	report.WouldDrain:  "Would drain",
+	report.Missing:     "Missing",
+	report.Outdated:    "Outdated",
 	report.Stuck:       "Stuck",
 	report.Failed:      "Failed",
 	report.Live:        "Live, with a remark",
+}
+
+func lineFor(f report.Finding) string {
+	if f.Reason == stale.Contested { // the finding, unlike the hold, names the other writer
+		return "Contested"
+	}
+	return findingLines[f.Outcome]
 }
 
 // write leaves out the errors of a sweep that was cut short by shutdown.
@@ -48,7 +59,7 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 		}
 	}
 	for _, f := range sweep.Findings {
-		if line := findingLines[f.Outcome]; line != "" && isNew(topic{line, f.Rule + "/" + f.Namespace + "/" + f.Name, string(f.UID)}) {
+		if line := lineFor(f); line != "" && isNew(topic{line, f.Rule + "/" + f.Namespace + "/" + f.Name, string(f.UID)}) {
 			j.log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace, "name", f.Name, "reason", f.Reason, "why", report.Text(f.Message))
 		}
 	}

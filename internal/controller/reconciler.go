@@ -13,7 +13,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/events"
 	"github.com/multicluster-gc/mcgc/internal/metrics"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -100,7 +99,7 @@ func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	r.metrics.Observe(result.Report, time.Since(began))
 	r.journal.write(result.Report, ctx.Err() != nil)
 	r.events.Record(ctx, result.Report)
-	if done := result.Report.Summary; done[report.Deleted]+done[report.Restored] > 0 {
+	if result.Report.Summary.Deeds() > 0 {
 		r.changed(false) // or the gauges would go on showing what is done
 	}
 

@@ -64,8 +64,8 @@ func (r *Recorder) Record(ctx context.Context, sweep *report.Report) {
 	}
 }
 
-// conditions returns an event for each hold, and each member half-way to its
-// eviction, that the last sweep did not have.
+// conditions returns an event for each hold, for drift, and for each member half-way
+// to its eviction, that the last sweep did not have.
 func (r *Recorder) conditions(sweep *report.Report) []event {
 	var fresh []event
 	standing := sets.New[string]()
@@ -77,6 +77,9 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 	}
 	for _, hold := range sweep.Holds {
 		note("hold/"+hold.Name+"/"+hold.Rule, event{corev1.EventTypeWarning, hold.Name, hold.Message + ". To go on: " + hold.Command})
+	}
+	if drifted := tally(sweep, report.Missing, report.Outdated); drifted != "" {
+		note("drift", event{corev1.EventTypeWarning, "DriftFound", "missing or outdated, as mcgc status shows: " + drifted})
 	}
 	for _, m := range sweep.Members {
 		if m.State == report.MemberSilent && *m.EvictionInSeconds <= m.SilentSeconds && !evicted(sweep, m.ClusterID) {
@@ -92,34 +95,55 @@ func evicted(sweep *report.Report, clusterID string) bool {
 	return slices.ContainsFunc(sweep.Findings, func(f report.Finding) bool { return f.Unit == clusterID && f.Outcome == report.Deleted })
 }
 
-// deeds returns an event for each eviction and put-back, and one for all deletes.
-func deeds(sweep *report.Report) []event {
-	deleted, restored, why := map[string]int{}, map[string]int{}, map[string]string{}
-	for _, f := range sweep.Findings {
-		switch {
-		case f.Outcome == report.Deleted && f.Unit != "":
-			deleted[f.Unit]++
-			why[f.Unit] = cmp.Or(why[f.Unit], f.Message)
-		case f.Outcome == report.Restored:
-			restored[f.Unit]++
-		}
-	}
+// memberDeeds are the writes that get an event for each member.
+var memberDeeds = []struct {
+	outcome                  report.Outcome
+	kind, reason, verb, noun string
+}{
+	{report.Deleted, corev1.EventTypeWarning, "MemberEvicted", "deleted", "object"},
+	{report.Restored, corev1.EventTypeNormal, "ExportsRestored", "put back", "export"},
+	{report.Drained, corev1.EventTypeWarning, "MemberDrained", "drained", "export"},
+	{report.Undrained, corev1.EventTypeNormal, "MemberUndrained", "undrained", "export"},
+}
 
-	var events []event
-	for _, id := range slices.Sorted(maps.Keys(deleted)) {
-		events = append(events, event{corev1.EventTypeWarning, "MemberEvicted", why[id] + "; deleted " + report.Count(deleted[id], "object")})
-	}
-	for _, id := range slices.Sorted(maps.Keys(restored)) {
-		events = append(events, event{corev1.EventTypeNormal, "ExportsRestored", "member " + id + " is back; put back " + report.Count(restored[id], "export")})
-	}
-	var byRule []string
-	for _, rule := range slices.Sorted(maps.Keys(sweep.Rules)) {
-		if n := sweep.Rules[rule][report.Deleted]; n > 0 {
-			byRule = append(byRule, fmt.Sprintf("%s %d", rule, n))
+// deeds returns an event for what was done to each member, one for all deletes, and one for all repairs.
+func deeds(sweep *report.Report) (events []event) {
+	for _, deed := range memberDeeds {
+		count, why := map[string]int{}, map[string]string{}
+		for _, f := range sweep.Findings {
+			if f.Outcome == deed.outcome && f.Unit != "" {
+				count[f.Unit]++
+				why[f.Unit] = cmp.Or(why[f.Unit], f.Message)
+			}
+		}
+		for _, id := range slices.Sorted(maps.Keys(count)) {
+			events = append(events, event{deed.kind, deed.reason, why[id] + "; " + deed.verb + " " + report.Count(count[id], deed.noun)})
 		}
 	}
-	if len(byRule) > 0 {
-		events = append(events, event{corev1.EventTypeNormal, "Swept", "deleted " + report.Count(sweep.Summary[report.Deleted], "object") + ": " + strings.Join(byRule, ", ")})
+	if deleted := tally(sweep, report.Deleted); deleted != "" {
+		events = append(events, event{corev1.EventTypeNormal, "Swept", "deleted " + deleted})
+	}
+	if repaired := tally(sweep, report.Repaired); repaired != "" {
+		events = append(events, event{corev1.EventTypeNormal, "Repaired", "repaired " + repaired})
 	}
 	return events
+}
+
+// tally words the objects with those outcomes, in all and by rule. It is empty if there are none.
+func tally(sweep *report.Report, outcomes ...report.Outcome) string {
+	var byRule []string
+	all := 0
+	for _, rule := range slices.Sorted(maps.Keys(sweep.Rules)) {
+		objects := 0
+		for _, outcome := range outcomes {
+			objects += sweep.Rules[rule][outcome]
+		}
+		if all += objects; objects > 0 {
+			byRule = append(byRule, fmt.Sprintf("%s %d", rule, objects))
+		}
+	}
+	if all == 0 {
+		return ""
+	}
+	return report.Count(all, "object") + ": " + strings.Join(byRule, ", ")
 }

@@ -34,7 +34,11 @@ func newRecorder(t *testing.T) func(report.Report) []string {
 }
 
 func findings(n int, rule, unit string, outcome report.Outcome) []report.Finding {
-	return slices.Repeat([]report.Finding{{Rule: rule, Unit: unit, Outcome: outcome, Message: "member " + unit + " is silent"}}, n)
+	message := "member " + unit + " is silent"
+	if outcome == report.Restored || outcome == report.Undrained {
+		message = "member " + unit + " is back"
+	}
+	return slices.Repeat([]report.Finding{{Rule: rule, Unit: unit, Outcome: outcome, Message: message}}, n)
 }
 
 func silent(seconds int64) []report.Member {
@@ -55,6 +59,10 @@ func TestEventsOfASweep(t *testing.T) {
 		"eviction": {report.Report{Members: silent(300), Findings: findings(3, "member", "east", report.Deleted)},
 			[]string{"Warning MemberEvicted: member east is silent; deleted 3 objects", "Normal Swept: deleted 3 objects: member 3"}},
 		"put-back":          {report.Report{Findings: findings(2, "member", "east", report.Restored)}, []string{"Normal ExportsRestored: member east is back; put back 2 exports"}},
+		"drain":             {report.Report{Findings: findings(2, "drain", "east", report.Drained)}, []string{"Warning MemberDrained: member east is silent; drained 2 exports"}},
+		"undrain":           {report.Report{Findings: findings(1, "undrain", "east", report.Undrained)}, []string{"Normal MemberUndrained: member east is back; undrained 1 export"}},
+		"repair":            {report.Report{Findings: findings(2, "acnp", "", report.Repaired)}, []string{"Normal Repaired: repaired 2 objects: acnp 2"}},
+		"drift":             {report.Report{Findings: findings(1, "acnp", "", report.Missing)}, []string{"Warning DriftFound: missing or outdated, as mcgc status shows: 1 object: acnp 1"}},
 		"hold":              {report.Report{Holds: hold}, []string{"Warning MassDeletion: too many. To go on: mcgc --force"}},
 		"short of half-way": {report.Report{Members: silent(149)}, nil},
 		"half-way":          {report.Report{Members: silent(150)}, []string{"Warning EvictionApproaching: member east has been silent since 2040-03-01T12:00:00Z, and is stale in 2m30s"}},

@@ -21,6 +21,9 @@ import (
 	"k8s.io/client-go/rest"
 )
 
+// UserAgent is also the field manager of all that mcgc writes.
+const UserAgent = "mcgc"
+
 // Cluster is one API server, reached with one set of credentials.
 type Cluster struct {
 	// Name is what reports and errors call the cluster.
@@ -49,7 +52,7 @@ func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
 	cluster := &Cluster{Name: name, Credentials: credentials, History: &History{}, versions: map[string]string{}}
 
 	config = rest.CopyConfig(config)
-	config.UserAgent = "mcgc"
+	config.UserAgent = UserAgent
 	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
 	config.QPS = -1                           // --concurrency and --qps pace the deletes; the rest is a few lists
 	config.WarningHandler = rest.NoWarnings{} // or every Endpoints request would log a deprecation

@@ -60,6 +60,8 @@ type Collection struct {
 	KeysOnly bool
 	// Urgent asks for a sweep at once when the keys that the records provide change.
 	Urgent bool
+	// Pressing, if set, picks further changes that ask for a sweep at once. Watches call it.
+	Pressing func(Object) bool
 	// EmptyIfUnserved is for resources whose absence proves that no object
 	// exists. Otherwise listing an unserved resource gives ErrNotServed.
 	EmptyIfUnserved bool

@@ -11,6 +11,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -99,7 +100,15 @@ func (m *Meta) FinalizersBeyond(finalizers []string) []string {
 }
 
 // Create creates an object, in the collection's namespace unless it names one.
+// If its TypeMeta is empty, that is set to the version which the cluster serves.
 func Create[T metav1.Object](ctx context.Context, c *Collection, object T) error {
+	if typed, ok := metav1.Object(object).(schema.ObjectKind); ok && typed.GroupVersionKind().Empty() {
+		version, err := c.Cluster.version(ctx, c.Resource)
+		if err != nil {
+			return c.explain("create", cmp.Or(object.GetNamespace(), c.Namespace), "", err)
+		}
+		typed.SetGroupVersionKind(schema.GroupVersionKind{Group: c.Group, Version: version, Kind: c.Kind})
+	}
 	body, err := json.Marshal(object)
 	if err != nil {
 		return err

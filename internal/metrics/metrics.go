@@ -13,11 +13,12 @@ import (
 // Metrics is a prometheus.Collector. Its gauges are read from the latest report
 // at each scrape, so a series goes when its member or its rule does.
 type Metrics struct {
-	deletions, restores *prometheus.CounterVec
-	duration            prometheus.Histogram
+	deletions, restores, repairs, drains *prometheus.CounterVec
+	duration                             prometheus.Histogram
 
 	objects, holds, errors, reachable, lastGood, unheard *prometheus.Desc
 	silence, eviction, parked, parkedExports, missing    *prometheus.Desc
+	drifted, drained                                     *prometheus.Desc
 
 	holdNames []string
 
@@ -40,6 +41,8 @@ func New(role string, holdNames []string) *Metrics {
 		holdNames: holdNames,
 		deletions: counter("mcgc_deletions_total", "Objects deleted.", "rule", "reason"),
 		restores:  counter("mcgc_restored_exports_total", "Parked exports put back."),
+		repairs:   counter("mcgc_repairs_total", "Objects repaired.", "rule", "reason"),
+		drains:    counter("mcgc_drain_writes_total", "Exports drained or undrained.", "outcome", "reason"),
 		duration: prometheus.NewHistogram(prometheus.HistogramOpts{
 			Name: "mcgc_sweep_duration_seconds", Help: "Time that a sweep took to read, judge and confirm.", ConstLabels: constant,
 			Buckets: prometheus.ExponentialBuckets(0.001, 4, 10),
@@ -53,6 +56,8 @@ func New(role string, holdNames []string) *Metrics {
 		eviction:      gauge("mcgc_member_eviction_seconds", "Time until the member is stale, if it stays silent.", "member"),
 		parked:        gauge("mcgc_parked_members", "Members that have exports parked."),
 		parkedExports: gauge("mcgc_parked_exports", "Exports parked for the member.", "member"),
+		drifted:       gauge("mcgc_drifted_objects", "Objects that have been missing or outdated for the grace period, and are not being repaired."),
+		drained:       gauge("mcgc_drained_exports", "Services of the member whose traffic is taken off it.", "member"),
 		unheard:       gauge("mcgc_heartbeat_stopped", "1 while this member reaches the leader, but has not been heard there for a minute."),
 		missing:       gauge("mcgc_missing_exports", "ServiceExports whose exports are not on the leader."),
 	}
@@ -65,6 +70,10 @@ func (m *Metrics) Wrote(done report.Finding) {
 		m.deletions.WithLabelValues(done.Rule, done.Reason).Inc()
 	case report.Restored:
 		m.restores.WithLabelValues().Inc()
+	case report.Repaired:
+		m.repairs.WithLabelValues(done.Rule, done.Reason).Inc()
+	case report.Drained, report.Undrained:
+		m.drains.WithLabelValues(string(done.Outcome), done.Reason).Inc()
 	}
 }
 
@@ -103,6 +112,8 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	}
 	m.deletions.Collect(out)
 	m.restores.Collect(out)
+	m.repairs.Collect(out)
+	m.drains.Collect(out)
 	m.duration.Collect(out)
 	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
@@ -120,6 +131,7 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	gauge(m.reachable, oneIf(sweep.LeaderReachable))
 	gauge(m.lastGood, float64(max(lastGood.Unix(), 0)))
 	gauge(m.missing, float64(len(sweep.MissingExports)))
+	gauge(m.drifted, float64(sweep.Summary.Drifted()+sweep.Summary[report.WouldRepair]))
 	gauge(m.unheard, oneIf(sweep.Warns(report.HeartbeatStopped)))
 
 	parked := 0
@@ -129,6 +141,9 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 		}
 		if left := member.EvictionInSeconds; left != nil {
 			gauge(m.eviction, max(float64(*left)-age, 0), member.ClusterID)
+		}
+		if member.Drained > 0 {
+			gauge(m.drained, float64(member.Drained), member.ClusterID)
 		}
 		if member.Parked > 0 {
 			parked++

@@ -87,7 +87,7 @@ func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (last
 		opened := time.Now()
 		err := watch.Follow(ctx, func(object kube.Object, gone bool) {
 			if keysChanged := listed.apply(object, gone); keysChanged || !f.collection.KeysOnly {
-				f.changed(keysChanged && f.collection.Urgent)
+				f.changed(keysChanged && f.collection.Urgent || f.collection.Pressing != nil && f.collection.Pressing(object))
 			}
 		})
 		if time.Since(opened) < healthyWatch {

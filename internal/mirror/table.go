@@ -20,6 +20,11 @@ type keyed interface {
 	Keys() []Key
 }
 
+// indexed is a record that can be found by keys, which costs more memory than providing them.
+type indexed interface {
+	IndexKeys() []Key
+}
+
 // table is a local copy of one collection, or the reason why there is none.
 type table struct {
 	mu sync.RWMutex
@@ -27,6 +32,8 @@ type table struct {
 	objects []kube.Object
 	// keys counts providers, by the part that many keys share and then by name.
 	keys map[keyPrefix]map[string]int32
+	// index has slices whose elements never change, so readers may keep them.
+	index map[Key][]kube.Object
 	// news is what a proof's watch has seen written, and not deleted.
 	news []kube.Object
 	err  error
@@ -36,7 +43,9 @@ type table struct {
 
 type keyPrefix struct{ kind, namespace string }
 
-func newTable() *table { return &table{keys: map[keyPrefix]map[string]int32{}} }
+func newTable() *table {
+	return &table{keys: map[keyPrefix]map[string]int32{}, index: map[Key][]kube.Object{}}
+}
 
 // apply reports whether some key gained its first provider, or lost its last.
 func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
@@ -53,8 +62,49 @@ func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 	case !gone:
 		t.objects = slices.Insert(t.objects, place, object)
 	}
+	if t.unindex(previous); !gone {
+		t.enter(object)
+	}
 	keysChanged = !gone && t.count(object, +1)
 	return t.count(previous, -1) || keysChanged
+}
+
+func indexKeys(object kube.Object) []Key {
+	if record, ok := object.(indexed); ok {
+		return record.IndexKeys()
+	}
+	return nil
+}
+
+func (t *table) enter(object kube.Object) {
+	for _, key := range indexKeys(object) {
+		t.index[key] = append(t.index[key], object) // past the end of what any reader has
+	}
+}
+
+func (t *table) unindex(object kube.Object) {
+	for _, key := range indexKeys(object) {
+		if t.index[key] = slices.DeleteFunc(slices.Clone(t.index[key]), func(other kube.Object) bool { return other == object }); len(t.index[key]) == 0 {
+			delete(t.index, key)
+		}
+	}
+}
+
+func (t *table) under(key Key) []kube.Object {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	return t.index[key]
+}
+
+func (t *table) provided() (keys []Key) {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	for prefix, names := range t.keys {
+		for name := range names {
+			keys = append(keys, Key{prefix.kind, prefix.namespace, name})
+		}
+	}
+	return keys
 }
 
 func (t *table) find(namespace, name string) (place int, exists bool) {

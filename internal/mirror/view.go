@@ -3,6 +3,7 @@
 package mirror
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -138,8 +139,40 @@ func (c Of[T]) Named(view View, namespace, name string) (T, bool) {
 	return record, found
 }
 
+// Fetch asks the server for one object, for a step that cannot go by a view. It returns kube.ErrChanged if there is none.
+func (c Of[T]) Fetch(ctx context.Context, namespace, name string) (record T, err error) {
+	var raw []byte
+	if err = kube.Retry(ctx, func() (err error) {
+		raw, err = c.Get(ctx, namespace, name)
+		return err
+	}); kube.IsGone(err) {
+		return record, kube.ErrChanged
+	} else if err != nil {
+		return record, err
+	}
+	object, err := c.Decode(raw)
+	if err != nil {
+		return record, fmt.Errorf("%s %s/%s does not decode: %w", c.Kind, namespace, name, err)
+	}
+	return object.(T), nil
+}
+
 // Count returns how many records provide the key.
 func (c Of[T]) Count(view View, key Key) int { return view.tables[c.Collection].providers(key) }
 
 // Has reports whether any record provides the key.
 func (c Of[T]) Has(view View, key Key) bool { return c.Count(view, key) > 0 }
+
+// Keys returns every key that some record provides, in no order.
+func (c Of[T]) Keys(view View) []Key { return view.tables[c.Collection].provided() }
+
+// Under yields the records that name the key in a method IndexKeys() []Key, in no order.
+func (c Of[T]) Under(view View, key Key) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, object := range view.tables[c.Collection].under(key) {
+			if !yield(object.(T)) {
+				return
+			}
+		}
+	}
+}

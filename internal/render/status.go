@@ -25,7 +25,7 @@ func Status(p *Page, sweep *report.Report) {
 	p.rules(sweep.Rules)
 
 	attention := slices.DeleteFunc(slices.Clone(sweep.Findings), func(f report.Finding) bool {
-		return f.Outcome != report.Stuck && f.Outcome != report.Live
+		return !slices.Contains([]report.Outcome{report.Stuck, report.Missing, report.Outdated, report.Live}, f.Outcome)
 	})
 	p.findings(attention[:min(len(attention), shortList)])
 	if len(attention) > shortList {
@@ -49,6 +49,10 @@ func (p *Page) members(members []report.Member) {
 	var rows [][]string
 	for _, m := range members[:min(len(members), shortList)] {
 		var heard, eviction, parked string
+		state := string(m.State)
+		if m.Drained > 0 {
+			state += ", drained of " + report.Count(m.Drained, "Service")
+		}
 		if !m.LastHeard.IsZero() {
 			heard = seconds(m.SilentSeconds) + " ago"
 		}
@@ -60,7 +64,7 @@ func (p *Page) members(members []report.Member) {
 		if m.Parked > 0 {
 			parked = fmt.Sprintf("%d until %s", m.Parked, m.ParkedUntil.Format(time.RFC3339))
 		}
-		rows = append(rows, []string{m.ClusterID, string(m.State), heard, eviction, strconv.Itoa(m.Exports), parked})
+		rows = append(rows, []string{m.ClusterID, state, heard, eviction, strconv.Itoa(m.Exports), parked})
 	}
 	p.table([]string{"MEMBER", "STATE", "HEARD", "EVICTION", "EXPORTS", "PARKED"}, rows)
 
@@ -78,14 +82,14 @@ func (p *Page) members(members []report.Member) {
 }
 
 func urgency(m report.Member) int64 {
-	if m.State == report.MemberLive && m.Parked == 0 {
+	if m.State == report.MemberLive && m.Parked+m.Drained == 0 {
 		return 0
 	}
 	return 1 + m.SilentSeconds
 }
 
 func (p *Page) rules(rules map[string]report.Counts) {
-	outcomes := []report.Outcome{report.Live, report.WouldDelete, report.Held, report.Waiting, report.Protected, report.Foreign, report.Stuck}
+	outcomes := []report.Outcome{report.Live, report.WouldDelete, report.Missing, report.Outdated, report.Held, report.Waiting, report.Protected, report.Foreign, report.Stuck}
 	var rows [][]string
 	for _, rule := range slices.Sorted(maps.Keys(rules)) {
 		row := []string{rule}
@@ -94,7 +98,7 @@ func (p *Page) rules(rules map[string]report.Counts) {
 		}
 		rows = append(rows, row)
 	}
-	p.table([]string{"RULE", "LIVE", "STALE", "HELD", "WAITING", "PROTECTED", "FOREIGN", "STUCK"}, rows)
+	p.table([]string{"RULE", "LIVE", "STALE", "MISSING", "OUTDATED", "HELD", "WAITING", "PROTECTED", "FOREIGN", "STUCK"}, rows)
 }
 
 func seconds(n int64) string { return report.Span(time.Duration(n) * time.Second) }

@@ -56,6 +56,9 @@ func (p *Page) holdsAndNotes(sweep *report.Report) {
 	if len(sweep.Holds) > 0 {
 		p.line("To go on: " + sweep.Holds[0].Command)
 	}
+	if sweep.Repair != "" {
+		p.line("To repair what is missing or outdated: " + sweep.Repair)
+	}
 	for _, warning := range sweep.Warnings {
 		p.line(warning.Reason + ": " + warning.Message + ".")
 		p.commands("To mend it:", warning.Remedy)

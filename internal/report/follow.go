@@ -16,7 +16,7 @@ func (r *Report) Follow(earlier *Report) {
 	}
 	carried := slices.DeleteFunc(earlier.Findings, func(f Finding) bool {
 		lastWord := f.Outcome == Failed && (f.Reason == SourceReturned || !mentioned.Has(f.UID))
-		return !lastWord && !slices.Contains([]Outcome{Deleted, Restored, Repaired}, f.Outcome)
+		return !lastWord && !f.Outcome.IsDeed()
 	})
 	troubled, settled := sets.New[types.UID](), sets.New[types.UID]()
 	for _, finding := range r.Findings {

@@ -20,6 +20,11 @@ const (
 	Restored    Outcome = "restored"
 	Repaired    Outcome = "repaired"
 	WouldRepair Outcome = "would-repair"
+	Missing     Outcome = "missing"
+	Outdated    Outcome = "outdated"
+	Drained     Outcome = "drained"
+	WouldDrain  Outcome = "would-drain"
+	Undrained   Outcome = "undrained"
 	Waiting     Outcome = "waiting"
 	Held        Outcome = "held"
 	Protected   Outcome = "protected"
@@ -30,7 +35,15 @@ const (
 )
 
 // Outcomes lists every outcome, the most pressing first.
-var Outcomes = []Outcome{Failed, Stuck, Deleted, WouldDelete, Restored, Repaired, WouldRepair, Held, Waiting, Protected, Foreign, Live}
+var Outcomes = []Outcome{
+	Failed, Stuck, Deleted, WouldDelete, Restored, Repaired, WouldRepair, Drained, WouldDrain, Undrained,
+	Missing, Outdated, Held, Waiting, Protected, Foreign, Live,
+}
+
+// IsDeed reports whether the outcome tells of a write that was made.
+func (o Outcome) IsDeed() bool {
+	return o == Deleted || o == Restored || o == Repaired || o == Drained || o == Undrained
+}
 
 // SourceReturned is the reason of a failure in which an object was deleted just
 // as its source came back.
@@ -57,6 +70,8 @@ type Report struct {
 	MissingExports []string `json:"missingExports,omitempty"`
 	// ExportAgain is the commands that bring the missing exports back.
 	ExportAgain []string `json:"exportAgain,omitempty"`
+	// Repair is the command that sets right what is missing or outdated.
+	Repair string `json:"repair,omitempty"`
 
 	// unlisted counts the objects that have no finding.
 	unlisted map[string]Counts
@@ -139,6 +154,7 @@ type Member struct {
 	// EvictionInSeconds is the time left if the silence goes on, grace aside.
 	EvictionInSeconds *int64    `json:"evictionInSeconds,omitempty"`
 	Exports           int       `json:"exports"`
+	Drained           int       `json:"drained,omitempty"`
 	Parked            int       `json:"parked"`
 	ParkedUntil       time.Time `json:"parkedUntil,omitzero"`
 }
@@ -224,4 +240,17 @@ func (r *Report) Warns(reason string) bool {
 // Troubled reports whether something failed, is stuck or could not be judged.
 func (r *Report) Troubled() bool {
 	return len(r.Errors) > 0 || r.Summary[Failed] > 0 || r.Summary[Stuck] > 0
+}
+
+// Drifted counts the objects that are missing or outdated.
+func (c Counts) Drifted() int { return c[Missing] + c[Outdated] }
+
+// Deeds counts the writes that were made.
+func (c Counts) Deeds() (deeds int) {
+	for outcome, objects := range c {
+		if outcome.IsDeed() {
+			deeds += objects
+		}
+	}
+	return deeds
 }

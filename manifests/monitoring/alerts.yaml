@@ -51,7 +51,7 @@ spec:
           for: 5m
           labels: {severity: warning}
           annotations:
-            summary: mcgc is holding back deletes that look like an outage.
+            summary: mcgc is holding back writes that look like an outage or a fight.
             description: The hold {{ $labels.hold }} stands. Run `mcgc status --role={{ $labels.role }}` for what is held and the command that goes on.
             runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgchold
 
@@ -93,6 +93,24 @@ spec:
             summary: The leader lacks exports of this member.
             description: The leader has no exports for {{ $value }} of this member's ServiceExports. Run `mcgc status --role=member` for their names and the fix.
             runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcexportsmissing
+
+        - alert: McgcDrift
+          expr: max by (role) (mcgc_drifted_objects) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: Imported objects or exports of this member are missing or outdated.
+            description: '{{ $value }} objects are not as their sources say. Run `mcgc status --role=member` for their names and the fix.'
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcdrift
+
+        - alert: McgcMemberDrained
+          expr: max by (role, member) (mcgc_drained_exports) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: A silent member's traffic goes to the others.
+            description: Member {{ $labels.member }} gets no traffic for {{ $value }} of its Services, until it is heard again.
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcmemberdrained
 
         # An object is only reported as stuck after terminating for 5 minutes.
         - alert: McgcObjectsStuck

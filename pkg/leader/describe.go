@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -14,6 +15,14 @@ func (r *Role) describe(view mirror.View, members []*member, sweep *report.Repor
 	described := map[string]report.Member{}
 	for _, m := range members {
 		described[m.Name] = r.standing(view, m)
+	}
+	if len(members) > 0 {
+		for export := range r.exports.Under(view, antrea.AnyDrained) {
+			if m, known := described[export.ClusterID]; known {
+				m.Drained++
+				described[export.ClusterID] = m
+			}
+		}
 	}
 	if view.Err(r.parked.Shards.Collection) == nil {
 		for shard := range r.parked.Shards.All(view) {

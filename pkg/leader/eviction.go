@@ -151,7 +151,13 @@ func (r *Role) park(ctx context.Context, view mirror.View, m *member) (remark st
 	}
 	if err == nil {
 		err = kube.Retry(ctx, func() error {
-			return r.exports.ReadWhole(ctx, m.exportMetas(), func(_ *kube.Meta, whole []byte) error { return parked.Add(whole, times) })
+			return r.exports.ReadWhole(ctx, m.exportMetas(), func(_ *kube.Meta, whole []byte) error {
+				undrained, err := antrea.Undrained(whole)
+				if err != nil {
+					return err
+				}
+				return parked.Add(undrained, times)
+			})
 		})
 	}
 	if err == nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// FleetSilent holds evictions: clusters do not die together, so when
+// FleetSilent holds evictions and drains: clusters do not die together, so when
 // most fall silent at once, the fault is likely the leader's.
 const FleetSilent = "FleetSilent"
 
@@ -47,25 +47,26 @@ func silentTogether(members []*member, now time.Time, options Options) sets.Set[
 	return together
 }
 
-func (r *Role) fleetSilent(view mirror.View, tallies []stale.Tally) []stale.Hold {
-	var members []*member
-	for _, tally := range tallies {
-		for _, subject := range tally.Subjects {
-			if m, isMember := subject.(*member); isMember {
-				members = append(members, m)
-			}
-		}
+func (r *Role) fleetSilent(view mirror.View, rosterOf func(mirror.View) roster) []stale.Hold {
+	if view.Err(r.exports.Collection, r.announces.Collection) != nil {
+		return nil
 	}
+	members := rosterOf(view).members
 	together := silentTogether(members, view.Now, r.options)
 	if len(together) == 0 {
 		return nil
 	}
+	held := sets.New[string]()
+	for _, m := range members {
+		if together.Has(m.Name) && view.Now.Sub(m.lastHeard) < fleetPatience {
+			held.Insert(m.Name)
+		}
+	}
 	return []stale.Hold{{
 		Name:    FleetSilent,
 		Message: fleetMessage(len(together), len(members)),
-		Covers: func(_ string, subject kube.Object, _ stale.Verdict) bool {
-			m, isMember := subject.(*member)
-			return isMember && together.Has(m.Name) && view.Now.Sub(m.lastHeard) < fleetPatience
+		Covers: func(rule string, _ kube.Object, verdict stale.Verdict) bool {
+			return (rule == memberRule || rule == drainRule) && held.Has(verdict.Owner)
 		},
 	}}
 }

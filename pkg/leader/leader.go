@@ -1,6 +1,7 @@
 // Package leader is mcgc's role on a leader cluster. It evicts members that
 // have fallen silent (eviction.go), puts their exports back when they return
-// (putback.go), and collects imports that no export backs (imports.go).
+// (putback.go), takes their traffic off them before that (drain.go), and
+// collects imports that no export backs (imports.go).
 package leader
 
 import (
@@ -8,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -24,10 +26,11 @@ const Name = "leader"
 const (
 	memberRule = "member"
 	importRule = "resource-import"
+	drainRule  = "drain"
 )
 
 // RuleNames lists the role's rules.
-func RuleNames() []string { return []string{memberRule, importRule} }
+func RuleNames() []string { return []string{memberRule, importRule, drainRule} }
 
 // What empty options stand for.
 const (
@@ -40,7 +43,11 @@ type Options struct {
 	// Namespace is Antrea's namespace on the leader; by default, antrea-multicluster.
 	Namespace string
 	// StaleAfter is the silence that makes a member stale.
-	StaleAfter  time.Duration
+	StaleAfter time.Duration
+	// DrainAfter is the silence, watched by this very role, that takes a member's traffic off it; zero drains none.
+	DrainAfter time.Duration
+	// Undrain gives every drained member its traffic back, heard or not.
+	Undrain     bool
 	KeepMembers []string
 	// MaxDeletePercent is the share of members above which FleetSilent holds. Zero is the strictest.
 	MaxDeletePercent int
@@ -55,6 +62,8 @@ func (o Options) validate() error {
 	switch {
 	case o.StaleAfter < 0 || o.ParkFor < 0 || o.MaxDeletePercent < 0:
 		return errors.New("the options StaleAfter, ParkFor and MaxDeletePercent must be zero or more")
+	case o.DrainAfter != 0 && (o.DrainAfter < MinDrainAfter || o.DrainAfter >= o.StaleAfter || o.Undrain):
+		return fmt.Errorf("the option DrainAfter must be at least %s and less than StaleAfter, and does not go with Undrain", MinDrainAfter)
 	case o.StateNamespace == o.Namespace:
 		return errors.New("the option StateNamespace must not be Antrea's namespace, where members can write")
 	}
@@ -73,6 +82,9 @@ type Role struct {
 	fleet     fleet
 	hearings  map[string]antrea.Hearing
 	evictions evictions
+	vigil     vigil
+	// atStake is read by the watches, to ask for a sweep at once.
+	atStake atomic.Pointer[stakes]
 	// announcesListed is when doubtSilence last had the announces listed.
 	announcesListed time.Time
 	// roleChecked is set once the namespace is known not to be a member's.
@@ -92,6 +104,7 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		parked:    park.NewStore(cluster, options.StateNamespace, options.Namespace),
 	}
 	r.announces.NeedsNamespace, r.exports.NeedsNamespace = true, true
+	r.announces.Pressing, r.exports.Pressing = r.endsDrain, r.endsDrain
 	const advice = "on a leader, name Antrea's namespace with -n and check that its CRDs are installed; on a member, pass --role=member"
 	r.announces.Advice.Missing, r.exports.Advice.Missing, r.imports.Advice.Missing = advice, advice, advice
 	return r
@@ -106,12 +119,12 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		return stale.Plan{}, err
 	}
 	var members []*member
-	rosterOf := r.rosters()
+	rosterOf, drains := r.rosters(), &drainJudge{Role: r}
 	return stale.Plan{
 		Clock: r.cluster,
-		Rules: []stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule()},
+		Rules: append([]stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule()}, drains.rules()...),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
-			return append(r.fleetSilent(view, tallies), r.emptyLeader(view, tallies)...)
+			return append(r.fleetSilent(view, rosterOf), r.emptyLeader(view, tallies)...)
 		},
 		Doubts: func(view mirror.View) []*kube.Collection {
 			if view.Err(r.announces.Collection, r.exports.Collection) != nil {
@@ -124,12 +137,16 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if err := view.Err(r.announces.Collection, r.exports.Collection); err != nil {
 				sweep.Fail(err.Error())
+				r.vigil.disturbed = true
 			} else {
 				members = rosterOf(view).members
 				r.remember(members, sweep)
 				r.fleet.observe(members, view.Now, r.options)
 				r.wakeForMembers(&wake, members, view.Now)
+				r.vigil = r.vigil.after(members, view.Now, r.fleet.together)
+				r.followDrains(&wake, view, members)
 			}
+			drains.vigil = r.vigil
 			return wake
 		},
 		End: func(view mirror.View) { r.describe(view, members, sweep) },

@@ -58,12 +58,17 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 			return !isMember || !o.ordered.Has(subject.Metadata().Name)
 		})
 	}
+	drains := &drainJudge{Role: r, going: o.ordered}
 	plan := stale.Plan{
 		Clock: r.cluster,
-		Rules: []stale.Rule{eviction, o.shardRule()},
+		Rules: []stale.Rule{eviction, o.shardRule(), drains.undrainRule()},
 		Begin: func(_ context.Context, view mirror.View) stale.Wake {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
-			o.refuse(view, sweep)
+			if view.Err(r.exports.Collection, r.announces.Collection) == nil {
+				members := r.roster(view).members
+				drains.vigil = vigil{}.after(members, view.Now, nil)
+				o.refuse(view, members, sweep)
+			}
 			return stale.Wake{}
 		},
 	}
@@ -74,12 +79,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 }
 
 // refuse makes an error of each ordered member that must stay.
-func (o *Order) refuse(view mirror.View, sweep *report.Report) {
-	r := o.Role
-	if view.Err(r.exports.Collection, r.announces.Collection) != nil {
-		return
-	}
-	members := r.roster(view).members
+func (o *Order) refuse(view mirror.View, members []*member, sweep *report.Report) {
 	slices.SortFunc(members, func(a, b *member) int { return strings.Compare(a.Name, b.Name) })
 	for _, m := range members {
 		if !o.ordered.Has(m.Name) {
@@ -87,6 +87,8 @@ func (o *Order) refuse(view mirror.View, sweep *report.Report) {
 		}
 		if verdict := o.judge(view, m); verdict.State == stale.Live || verdict.State == stale.Protected && !o.All {
 			sweep.Fail("member " + m.Name + " is not evicted: " + verdict.Message)
+		} else if verdict.State == stale.Stale && stillHeard(view, m) {
+			sweep.Note("member " + m.Name + " is still heard; if it runs mcgc with --repair, it exports everything again, unless its token is revoked")
 		}
 	}
 }
@@ -130,12 +132,15 @@ func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
 	verdict := o.Role.evict(view, m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
-	silence := view.Now.Sub(m.lastHeard)
-	if verdict.State == stale.Stale && !m.leaving() && silence < missedHeartbeats && !o.Force {
+	if verdict.State == stale.Stale && stillHeard(view, m) && !o.Force {
 		return stale.Verdict{State: stale.Live, Reason: "StillHeard",
-			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", report.Span(silence))}
+			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", report.Span(view.Now.Sub(m.lastHeard)))}
 	}
 	return verdict
+}
+
+func stillHeard(view mirror.View, m *member) bool {
+	return !m.leaving() && view.Now.Sub(m.lastHeard) < missedHeartbeats
 }
 
 // shardRule drops what is parked for the ordered members, readable or not,

@@ -46,12 +46,16 @@ func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verd
 	switch {
 	case !exists:
 		return exportGone(export, "this cluster has no ServiceExport "+export.Offers.Namespace+"/"+export.Offers.Name)
-	case export.Restored && source.LacksService() && r.nothingToExport(view, source):
-		// The status alone may be outdated. But it shows that Antrea has forgotten
-		// the export, and so will make it again when the Service is back.
+	case r.putBackInVain(view, export, source):
 		return exportGone(export, "mcgc put it back, but its ServiceExport reports "+source.Reason)
 	}
 	return stale.Verdict{State: stale.Live}
+}
+
+// putBackInVain asks the objects too, since the status may be outdated. But the status shows
+// that Antrea has forgotten the export, and so will make it again when the Service is back.
+func (r *Role) putBackInVain(view mirror.View, export *antrea.Export, source *antrea.ServiceExport) bool {
+	return export.Restored && source.LacksService() && r.nothingToExport(view, source)
 }
 
 // nothingToExport reports whether the Service is provably missing, of a kind

@@ -2,6 +2,7 @@ package member
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -40,7 +41,7 @@ func (r *Role) noClusterSet(view mirror.View) stale.Hold {
 	}
 }
 
-// importHolds returns the holds that doubt the leader. Each covers every import.
+// importHolds returns the holds that doubt the leader. Each covers every import, and its repair.
 func (r *Role) importHolds(view mirror.View, leader *link, tallies []stale.Tally) []stale.Hold {
 	var rules []string
 	var orphans []kube.Object
@@ -50,7 +51,7 @@ func (r *Role) importHolds(view mirror.View, leader *link, tallies []stale.Tally
 			orphans = append(orphans, tally.StaleSubjects...)
 		}
 	}
-	if len(orphans) == 0 {
+	if len(orphans) == 0 && !r.options.Repair {
 		return nil
 	}
 	holds := append(emptyLeader(view, leader, len(orphans)), r.leaderRebuilt(view, leader, orphans)...)
@@ -73,7 +74,7 @@ func emptyLeader(view mirror.View, leader *link, orphans int) []stale.Hold {
 // leaderRebuilt stands for --settle after the leader has gone back or begun anew.
 func (r *Role) leaderRebuilt(view mirror.View, leader *link, orphans []kube.Object) []stale.Hold {
 	sign, age := "the leader's resourceVersion went back %s ago, as after a restore of its etcd", time.Since(leader.cluster.History.RolledBack())
-	if memory := leader.memory(view); memory < age && slices.ContainsFunc(orphans, func(orphan kube.Object) bool {
+	if memory := leader.memory(view, orphans); memory < age && slices.ContainsFunc(orphans, func(orphan kube.Object) bool {
 		return view.Now.Sub(orphan.(*antrea.Local).Created)-ageSlack > memory
 	}) {
 		sign, age = "no export or import on the leader is older than %s, but objects here that lack their import are", memory
@@ -87,8 +88,11 @@ func (r *Role) leaderRebuilt(view mirror.View, leader *link, orphans []kube.Obje
 }
 
 // memory is the age of the oldest export or import, by the leader's clock. It
-// is endless if there is none.
-func (l *link) memory(view mirror.View) time.Duration {
+// is endless if there is none, or no orphan to hold it against.
+func (l *link) memory(view mirror.View, orphans []kube.Object) time.Duration {
+	if len(orphans) == 0 {
+		return math.MaxInt64
+	}
 	var oldest time.Time
 	consider := func(created time.Time) {
 		if oldest.IsZero() || created.Before(oldest) {

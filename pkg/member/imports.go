@@ -54,19 +54,22 @@ func (j importJudge) service(view mirror.View, service *antrea.Local) stale.Verd
 }
 
 func (j importJudge) serviceImport(view mirror.View, serviceImport *antrea.Local) stale.Verdict {
-	if !serviceImport.Marked && !j.options.AllServiceImports {
-		if _, beside := j.services.Named(view, serviceImport.Namespace, antrea.ImportedPrefix+serviceImport.Name); !beside {
-			return stale.Verdict{State: stale.Foreign, Reason: "NotAntreas",
-				Message: "nothing shows that Antrea made it; if it did, pass --service-imports=all"}
-		}
+	if !j.isAntreas(view, serviceImport) {
+		return stale.Verdict{State: stale.Foreign, Reason: "NotAntreas",
+			Message: "nothing shows that Antrea made it; if it did, pass --service-imports=all"}
 	}
 	return j.backedBy(view, serviceImport, antrea.KeyOf(antrea.KindServiceImport, serviceImport.Namespace, serviceImport.Name))
 }
 
-func (j importJudge) importedEndpoints(view mirror.View, endpoints *antrea.Local) stale.Verdict {
-	if !endpoints.Marked {
-		return stale.Verdict{}
+func (r *Role) isAntreas(view mirror.View, serviceImport *antrea.Local) bool {
+	if serviceImport.Marked || r.options.AllServiceImports {
+		return true
 	}
+	service, beside := r.services.Named(view, serviceImport.Namespace, antrea.ImportedPrefix+serviceImport.Name)
+	return beside && service.Marked
+}
+
+func (j importJudge) importedEndpoints(view mirror.View, endpoints *antrea.Local) stale.Verdict {
 	return j.prefixed(view, endpoints, antrea.KindEndpoints)
 }
 
@@ -76,6 +79,9 @@ func (j importJudge) acnp(view mirror.View, policy *antrea.Local) stale.Verdict 
 
 // prefixed judges an annotated object that Antrea names after its import's spec.
 func (j importJudge) prefixed(view mirror.View, object *antrea.Local, kind antrea.Kind) stale.Verdict {
+	if !object.Marked {
+		return stale.Verdict{}
+	}
 	name, named := strings.CutPrefix(object.Name, antrea.ImportedPrefix)
 	if !named {
 		return stale.Verdict{State: stale.Foreign, Reason: "NotAntreas",
@@ -115,7 +121,7 @@ const belongsNowhere = "this cluster has no ClusterSet"
 
 // gatewayRule keeps Gateways for as long as the cluster has a leader.
 func (r *Role) gatewayRule(leader *link) stale.Rule {
-	return stale.NewRule("gateway", r.gateways, func(_ mirror.View, gateway *antrea.Local) stale.Verdict {
+	return stale.NewRule("gateway", r.gateways, func(_ mirror.View, gateway *antrea.Gateway) stale.Verdict {
 		if leader == nil {
 			return stale.Gone(gateway, belongsNowhere)
 		}

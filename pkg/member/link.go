@@ -37,7 +37,7 @@ func newLink(leader *kube.Cluster, way route) *link {
 		route:     way,
 		cluster:   leader,
 		imports:   antrea.Imports(leader, way.LeaderNamespace),
-		exports:   antrea.Witnesses(leader, way.LeaderNamespace),
+		exports:   antrea.Witnesses(leader, way.LeaderNamespace, way.ClusterID),
 		heartbeat: newHeartbeat(leader, way),
 	}
 	l.imports.NeedsNamespace = true

@@ -1,6 +1,7 @@
 // Package member is mcgc's role on a member cluster. It collects the local
 // objects whose import is gone from the leader (imports.go), and the member's
-// own exports whose local source is gone (exports.go).
+// own exports whose local source is gone (exports.go). It also finds those that
+// are missing or outdated (importdrift.go, exportdrift.go), and may repair them.
 package member
 
 import (
@@ -33,6 +34,10 @@ type Options struct {
 	Kubeconfig, Context string
 	// AllServiceImports treats every ServiceImport as Antrea's.
 	AllServiceImports bool
+	// Repair sets right what is missing or outdated. Without it, that is only reported.
+	Repair bool
+	// RepairCommand, if set, is what reports offer as the remedy for drift.
+	RepairCommand string
 
 	// Leader, LeaderNamespace and ClusterID stand in for the ClusterSet. The first
 	// two override it; an ID that contradicts it is refused.
@@ -61,7 +66,10 @@ type local struct {
 	services, endpoints, serviceImports        mirror.Of[*antrea.Local]
 	acnps, clusterInfoImports, labelIdentities mirror.Of[*antrea.Local]
 
-	gateways       mirror.Of[*antrea.Local]
+	settings mirror.Of[*antrea.Settings]
+	tiers    mirror.Of[*kube.Meta]
+
+	gateways       mirror.Of[*antrea.Gateway]
 	serviceExports mirror.Of[*antrea.ServiceExport]
 	ownServices    mirror.Of[*antrea.OwnService]
 	readySlices    mirror.Of[*antrea.Slice]
@@ -83,6 +91,8 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		acnps:              antrea.ACNPs(cluster),
 		clusterInfoImports: antrea.ClusterInfoImports(cluster, options.Namespace),
 		labelIdentities:    antrea.LabelIdentities(cluster),
+		settings:           antrea.SettingsIn(cluster, options.Namespace),
+		tiers:              antrea.Tiers(cluster),
 		gateways:           antrea.Gateways(cluster, options.Namespace),
 		serviceExports:     antrea.ServiceExports(cluster),
 		ownServices:        antrea.OwnServices(cluster),
@@ -146,6 +156,8 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 	if r.options.Leader == nil {
 		r.guard(rules, func(view mirror.View) error { return r.stillLeadsTo(view, leader.route) })
 	}
+	drift := driftJudge{Role: r, leader: leader, joined: set != nil && leader.ClusterID != ""}
+	rules = append(rules, drift.rules()...)
 
 	kubectl := antrea.Kubectl{Kubeconfig: r.options.Kubeconfig, Context: r.options.Context, Namespace: r.options.Namespace}
 	plan := stale.Plan{
@@ -166,6 +178,7 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 			if view.Forbidden(r.readySlices.Collection) {
 				sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " + view.Err(r.readySlices.Collection).Error())
 			}
+			drift.advise(view, sweep)
 		},
 	}
 	if set != nil && leader.ClusterID != "" { // without a ClusterSet, Antrea sends no heartbeat

@@ -34,6 +34,11 @@ const (
 	Restored    = report.Restored
 	Repaired    = report.Repaired
 	WouldRepair = report.WouldRepair
+	Missing     = report.Missing
+	Outdated    = report.Outdated
+	Drained     = report.Drained
+	WouldDrain  = report.WouldDrain
+	Undrained   = report.Undrained
 	Waiting     = report.Waiting
 	Held        = report.Held
 	Protected   = report.Protected

@@ -19,7 +19,7 @@ type attempt struct {
 	*judgement
 	subject *subject
 	lane    *pace.Lane
-	// after has the attempts that are to remove the objects in After.
+	// after has the attempts that are to remove or make the objects in After.
 	after []*attempt
 	// calledOff is set by a later look that finds the subject held.
 	calledOff atomic.Bool
@@ -91,7 +91,7 @@ func (f *flight) run(ctx context.Context, a *attempt) {
 	}
 }
 
-// getReady waits for what must be gone first, and then saves all of the subject's
+// getReady waits for what must come first, and then saves all of the subject's
 // objects, since deleting one of them may make the cluster delete the others.
 func (f *flight) getReady(ctx context.Context, a *attempt) (discardBackup func(), err error) {
 	for i, earlier := range a.after {
@@ -99,14 +99,16 @@ func (f *flight) getReady(ctx context.Context, a *attempt) (discardBackup func()
 			return nil, goesAfter(a.After[i])
 		}
 	}
-	if f.Backup == nil || f.DryRun {
+	if f.Backup == nil || f.DryRun || a.rule.Urgent {
 		return nil, nil
 	}
 	if err := f.consult(ctx, a); err != nil {
 		return nil, err
 	}
 	var existing []*kube.Meta
-	for _, write := range a.writes(func(w *Write) bool { return w.verb == patching || w.verb == deleting && w.applies() }) {
+	for _, write := range a.writes(func(w *Write) bool {
+		return w.verb == patching || w.verb == replacing || w.verb == deleting && w.applies()
+	}) {
 		existing = append(existing, write.Object)
 	}
 	return f.Backup.Save(ctx, existing)
@@ -133,11 +135,14 @@ func (f *flight) consult(ctx context.Context, a *attempt) error {
 		return unproven{err}
 	}
 	verdict := a.again(f.proofs[a.rule])
-	if verdict.State != Stale || a.calledOff.Load() {
+	if verdict.State != Stale || verdict.onlyReported() || a.calledOff.Load() {
 		return errSpared
 	}
+	if verdict.Goal != a.Goal {
+		return errGoalMoved
+	}
 	for _, object := range verdict.After {
-		if !slices.ContainsFunc(a.After, func(awaited *kube.Meta) bool { return awaited.UID == object.UID }) {
+		if !slices.ContainsFunc(a.After, func(known *kube.Meta) bool { return awaitedOf(known) == awaitedOf(object) }) {
 			return goesAfter(object)
 		}
 	}
@@ -145,5 +150,8 @@ func (f *flight) consult(ctx context.Context, a *attempt) error {
 }
 
 func goesAfter(object *kube.Meta) error {
+	if object.UID == "" {
+		return waiting{fmt.Errorf("it waits until %s is made", object)}
+	}
 	return waiting{fmt.Errorf("it goes once %s is gone", object)}
 }

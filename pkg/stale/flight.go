@@ -109,7 +109,7 @@ func (f *flight) audit(plan Plan, proof mirror.View, attempts []*attempt) {
 	for _, a := range attempts {
 		if err := a.rule.provable(views[a.rule]); err != nil {
 			a.troubles = append(a.troubles, fmt.Errorf("cannot tell whether a source came back during the deletes: %w", err))
-		} else if state := a.again(views[a.rule]).State; state == Live || state == Pending {
+		} else if now := a.again(views[a.rule]); now.State == Live || now.State == Pending || now.State == Stale && now.Goal != a.Goal {
 			for i, o := range a.outcomes {
 				if o.err == nil && o.deletes() {
 					overtaken, dependents = append(overtaken, &a.outcomes[i]), append(dependents, o.Object.Collection)

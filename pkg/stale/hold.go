@@ -34,6 +34,7 @@ type Hold struct {
 }
 
 // Tally is what one rule found. Subjects in their grace period count as stale.
+// Rules for drift have none.
 type Tally struct {
 	Rule     *Rule
 	Subjects []kube.Object
@@ -42,21 +43,28 @@ type Tally struct {
 	StaleSubjects []kube.Object
 }
 
+func tallies(looks []*look) (all []Tally) {
+	for _, l := range looks {
+		if l.rule.judgesDrift() {
+			continue
+		}
+		tally := Tally{Rule: l.rule, Subjects: l.records, Stale: len(l.stale)}
+		for _, s := range l.stale {
+			tally.StaleSubjects = append(tally.StaleSubjects, s.record)
+		}
+		all = append(all, tally)
+	}
+	return all
+}
+
 // holds returns the holds that stand and are not forced.
 func (e *Engine) holds(plan Plan, view mirror.View, looks []*look, wake *Wake) []Hold {
 	looks = slices.DeleteFunc(slices.Clone(looks), func(l *look) bool { return l.rule.Urgent })
 	var holds []Hold
 	if plan.Holds != nil {
-		tallies := make([]Tally, len(looks))
-		for i, l := range looks {
-			tallies[i] = Tally{Rule: l.rule, Subjects: l.records, Stale: len(l.stale)}
-			for _, s := range l.stale {
-				tallies[i].StaleSubjects = append(tallies[i].StaleSubjects, s.record)
-			}
-		}
-		holds = plan.Holds(view, tallies)
+		holds = plan.Holds(view, tallies(looks))
 	}
-	holds = append(holds, massDeletions(looks, e.MaxDeletePercent)...)
+	holds = slices.Concat(holds, massDeletions(looks, e.MaxDeletePercent), e.contests.holds())
 	for _, hold := range holds {
 		if hold.LiftsIn > 0 {
 			wake.In(hold.LiftsIn)
@@ -66,7 +74,7 @@ func (e *Engine) holds(plan Plan, view mirror.View, looks []*look, wake *Wake) [
 }
 
 func (h *Hold) covers(s *subject) bool {
-	return !s.rule.Urgent && (h.Covers == nil || h.Covers(s.rule.Name, s.record, s.Verdict))
+	return !s.rule.Urgent && !s.onlyReported() && (h.Covers == nil || h.Covers(s.rule.Name, s.record, s.Verdict))
 }
 
 // holding names the first hold that covers the subject, or is empty.
@@ -96,13 +104,17 @@ type share struct {
 	stale, all int
 }
 
+// add takes the objects that a repair would change for a part of those that the rule of that name has counted.
 func (s *share) add(l *look) {
-	s.rules, s.all = append(s.rules, l.rule.Name), s.all+l.owned
+	if !l.rule.judgesDrift() {
+		s.rules, s.all = append(s.rules, l.rule.Name), s.all+l.owned
+	}
 	for _, subject := range l.stale {
-		if subject.Expected {
-			s.all--
-		} else {
+		switch {
+		case !subject.Expected && !subject.onlyReported():
 			s.stale++
+		case !l.rule.judgesDrift():
+			s.all--
 		}
 	}
 }
@@ -124,19 +136,23 @@ func (s *share) hold(rule, finding string, maxPercent int) Hold {
 // massDeletions holds each rule that finds too much, and each family that does,
 // unless the holds of its rules leave nothing to hold.
 func massDeletions(looks []*look, maxPercent int) (holds []Hold) {
-	families, unheld := map[string]*share{}, sets.New[string]()
+	rules, families, unheld := map[string]*share{}, map[string]*share{}, sets.New[string]()
+	looks = slices.DeleteFunc(slices.Clone(looks), func(l *look) bool { return l.rule.NoMassHold })
 	for _, l := range looks {
-		if l.rule.NoMassHold {
-			continue
-		}
-		own, family := &share{}, l.rule.Family
-		if own.add(l); own.excessive(maxPercent) {
-			holds = append(holds, own.hold(l.rule.Name, fmt.Sprintf("rule %s finds %d of its %d objects stale", l.rule.Name, own.stale, own.all), maxPercent))
-		} else if own.stale > 0 && family != "" {
-			unheld.Insert(family)
-		}
-		families[family] = cmp.Or(families[family], &share{})
+		name, family := l.rule.Name, l.rule.Family
+		rules[name], families[family] = cmp.Or(rules[name], &share{}), cmp.Or(families[family], &share{})
+		rules[name].add(l)
 		families[family].add(l)
+	}
+	for _, l := range looks {
+		own, name := rules[l.rule.Name], l.rule.Name
+		switch delete(rules, name); {
+		case own == nil:
+		case own.excessive(maxPercent):
+			holds = append(holds, own.hold(name, fmt.Sprintf("rule %s finds %d of its %d objects stale", name, own.stale, own.all), maxPercent))
+		case own.stale > 0 && l.rule.Family != "":
+			unheld.Insert(l.rule.Family)
+		}
 	}
 	for _, name := range sets.List(unheld) {
 		if family := families[name]; family.excessive(maxPercent) {

@@ -22,6 +22,8 @@ type look struct {
 
 	live  int // objects that are plainly live
 	owned int // subjects that are the rule's to judge
+	// outdated counts the objects that have a finding here, though the rule of the same name finds them live.
+	outdated int
 	// stale has the subjects to decide on, and done those that a cache still shows as they were.
 	stale, done []*subject
 	// remarks are about the objects that need no decision.
@@ -37,7 +39,15 @@ type judgement struct {
 }
 
 func (j *judgement) identity() identity {
-	return identity{j.rule.Name, j.rule.Dependents, keyOf(j.record)}
+	return identity{j.rule.id(), keyOf(j.record)}
+}
+
+// first is the object that stands for the subject in a finding that is not about a write.
+func (j *judgement) first() *kube.Meta {
+	if len(j.Objects) > 0 {
+		return j.Objects[0]
+	}
+	return j.record.Metadata()
 }
 
 // again says what a newer view makes of a stale verdict.
@@ -82,7 +92,7 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 
 	for _, record := range l.records {
 		// What is in flight is not judged anew: its own writes would mislead the rule.
-		if a := e.flying[keyOf(record)]; a == nil || a.rule.Name != rule.Name || a.rule.Dependents != rule.Dependents {
+		if a := e.flying[keyOf(record)]; a == nil || a.rule.id() != rule.id() {
 			l.file(record, rule.Judge(l.view, record), e.recall)
 		} else if !a.ended.Load() {
 			l.owned, l.stale = l.owned+1, append(l.stale, a.subject)
@@ -97,11 +107,10 @@ func (l *look) file(record kube.Object, verdict Verdict, recall func(*judgement)
 	if verdict.State == unrelated {
 		return
 	}
-	verdict.modernize(record)
-	first, size := record.Metadata(), max(len(verdict.Objects), 1)
-	if len(verdict.Objects) > 0 {
-		first = verdict.Objects[0]
+	if verdict.modernize(record); l.rule.Drift == ReportDrift {
+		verdict.Steps, verdict.After = nil, nil
 	}
+	first, size := (&judgement{l.rule, record, verdict}).first(), max(len(verdict.Objects), 1)
 	remark := func(outcome report.Outcome, reason, message string) {
 		l.remarks = append(l.remarks, (&judgement{l.rule, record, verdict}).finding(first, outcome, reason, message))
 	}
@@ -115,7 +124,9 @@ func (l *look) file(record kube.Object, verdict Verdict, recall func(*judgement)
 		return
 	}
 
-	l.owned++
+	if l.owned++; verdict.Drift == report.Outdated {
+		l.outdated++
+	}
 	if verdict.StaleIn > 0 {
 		l.wake.In(verdict.StaleIn)
 	}
@@ -129,7 +140,7 @@ func (l *look) file(record kube.Object, verdict Verdict, recall func(*judgement)
 		remark(report.Waiting, verdict.Reason, verdict.Message)
 	case verdict.State == Protected:
 		remark(report.Protected, verdict.Reason, verdict.Message)
-	case verdict.anyWrite(func(w *Write) bool { return w.Object.Keep }):
+	case !l.rule.Urgent && verdict.anyWrite(func(w *Write) bool { return w.Object.Keep }), verdict.onlyReported() && first.Keep:
 		remark(report.Protected, "Keep", verdict.Message+", but it is marked "+kube.KeepMark)
 	default:
 		if s := recall(&judgement{l.rule, record, verdict}); s.phase == done {

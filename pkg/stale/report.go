@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -28,7 +29,7 @@ func (r *Rule) wording(w *Write) Wording {
 	switch {
 	case r.Wording != nil && r.Wording.Done != "" && r.Wording.DryRun != "":
 		return *r.Wording
-	case w.deletes():
+	case w.deletes() && !r.judgesDrift():
 		return Wording{Done: report.Deleted, DryRun: report.WouldDelete}
 	}
 	return Wording{Done: report.Repaired, DryRun: report.WouldRepair}
@@ -44,6 +45,8 @@ func (e *Engine) report(landed []*attempt, looks []*look, holds []Hold, sweep *r
 	}
 	for _, l := range looks {
 		switch {
+		case l.rule.judgesDrift():
+			l.tellOfDrift(sweep)
 		case l.unserved:
 			sweep.Note("rule " + l.rule.Name + " is skipped: the cluster does not serve " + l.rule.Dependents.String())
 		case l.err != nil:
@@ -63,6 +66,23 @@ func (e *Engine) report(landed []*attempt, looks []*look, holds []Hold, sweep *r
 	e.tellHolds(holds, looks, sweep)
 }
 
+// tellOfDrift says why a rule could not look, or else corrects the count of the rule of its name.
+func (l *look) tellOfDrift(sweep *report.Report) {
+	switch {
+	case l.err == nil:
+		if l.outdated > 0 {
+			sweep.CountLive(l.rule.Name, -l.outdated)
+		}
+	case l.unserved, slices.ContainsFunc(sweep.Errors, func(told report.Error) bool {
+		return told.Message == l.err.Error() && slices.Contains(told.Rules, l.rule.Name)
+	}):
+	case l.rule.Drift == ReportDrift, apierrors.IsForbidden(l.err), errors.Is(l.err, kube.ErrNotServed):
+		sweep.Note("rule " + l.rule.Name + " cannot look for drift: " + l.err.Error())
+	default:
+		sweep.Fail(l.err.Error(), l.rule.Name)
+	}
+}
+
 // tell says why a subject is not done.
 func (e *Engine) tell(s *subject, sweep *report.Report) {
 	outcome, reason, why := report.Waiting, "Blocked", s.why
@@ -71,6 +91,12 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 		outcome, reason, why = report.Held, s.why, "held by "+s.why
 	case inGrace:
 		reason, why = "GracePeriod", "it goes if that is still so after the grace period of "+e.Grace.String()
+		if s.Drift != "" {
+			why = "that counts if it is still so after the grace period of " + e.Grace.String()
+		}
+	case drifted:
+		sweep.Findings = append(sweep.Findings, s.finding(s.first(), s.Drift, s.Reason, s.Message))
+		return
 	case leftForNextRun:
 		reason, why = "GracePeriod", "that was not so when this run began, so it is left for the next"
 	case busy:
@@ -81,6 +107,9 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 		return
 	default: // its attempt has told
 		return
+	}
+	if s.onlyReported() {
+		sweep.Findings = append(sweep.Findings, s.finding(s.first(), outcome, reason, s.Message+"; "+why))
 	}
 	for _, write := range s.writes((*Write).reported) {
 		sweep.Findings = append(sweep.Findings, s.finding(write.Object, outcome, reason, s.Message+"; "+cmp.Or(why, write.Wait)))
@@ -144,7 +173,7 @@ func (a *attempt) describe(o outcome, dryRun bool) report.Finding {
 // reasonToWait is empty for an error that is a failure.
 func reasonToWait(err error) string {
 	switch {
-	case errors.Is(err, errSpared), errors.Is(err, kube.ErrChanged):
+	case errors.Is(err, errSpared), errors.Is(err, errGoalMoved), errors.Is(err, kube.ErrChanged):
 		return "Changed"
 	case errors.As(err, &waiting{}):
 		return "Blocked"

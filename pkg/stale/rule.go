@@ -83,7 +83,7 @@ type Rule struct {
 	Hints []*kube.Collection
 
 	// Subjects makes the subjects of the dependents, which must then be among
-	// the sources. By default, each dependent is one.
+	// the sources or the hints. By default, each dependent is one.
 	Subjects func(view mirror.View) []kube.Object
 	// Judge gives the verdict on one subject.
 	Judge func(view mirror.View, subject kube.Object) Verdict
@@ -94,12 +94,38 @@ type Rule struct {
 	Family string
 	// NoMassHold exempts the rule from MassDeletion.
 	NoMassHold bool
-	// Urgent is for a rule that undoes mcgc's own writes. Grace, holds, SkipRules
-	// and QPS do not bind it, and its writes queue behind no other rule's.
+	// NoGrace is for a rule whose verdicts have waited already.
+	NoGrace bool
+	// Urgent is for a rule that undoes mcgc's own writes. Grace, holds, keep marks,
+	// SkipRules, backups and QPS do not bind it, and its writes queue behind no other rule's.
 	Urgent bool
+	// Drift is for a rule that judges the content of what the rule of the same
+	// name finds live. A source that is forbidden or not served gives it a note, not an error.
+	Drift DriftMode
 	// Wording replaces the usual outcomes of the rule's writes.
 	Wording *Wording
 }
+
+// DriftMode says what a rule does about objects that are missing or outdated.
+type DriftMode uint8
+
+const (
+	// ReportDrift takes no step, counts towards no hold, and never fails a sweep.
+	ReportDrift DriftMode = iota + 1
+	// RepairDrift takes the verdicts' steps.
+	RepairDrift
+)
+
+// ruleID tells apart the rules of one plan, and is the same in the next.
+type ruleID struct {
+	name       string
+	dependents *kube.Collection
+	drift      DriftMode
+}
+
+func (r *Rule) id() ruleID { return ruleID{r.Name, r.Dependents, r.Drift} }
+
+func (r *Rule) judgesDrift() bool { return r.Drift != 0 }
 
 // NewRule makes a rule that judges each dependent by itself.
 func NewRule[T kube.Object](name string, dependents mirror.Of[T], judge func(mirror.View, T) Verdict, sources ...*kube.Collection) Rule {
@@ -143,6 +169,7 @@ func (r *Rule) provable(view mirror.View) error {
 
 // readOrder puts each rule's dependents before its sources. A dependent and its
 // source that both appear between the two lists are then seen as a source alone.
+// A rule for drift has the order of the rule of its name.
 func readOrder(rules []Rule, collections []*kube.Collection) []*kube.Collection {
 	var order []*kube.Collection
 	visited := map[*kube.Collection]bool{}
@@ -153,7 +180,7 @@ func readOrder(rules []Rule, collections []*kube.Collection) []*kube.Collection 
 		}
 		visited[collection] = true
 		for _, rule := range rules {
-			if slices.Contains(rule.Sources, collection) {
+			if !rule.judgesDrift() && slices.Contains(rule.Sources, collection) {
 				visit(rule.Dependents)
 			}
 		}

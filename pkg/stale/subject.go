@@ -15,8 +15,8 @@ import (
 // phase is where a stale subject stands.
 //
 //	seen -> inGrace -> due -> inFlight -> done
-//	  |                 |        |
-//	 held            blocked     +-> backingOff -> due     a write failed
+//	  |        |        |        |
+//	 held   drifted  blocked     +-> backingOff -> due     a write failed
 //	                             +-> due                   the object changed
 //	                             +-> seen                  the verdict no longer stands
 //
@@ -30,6 +30,7 @@ const (
 	held
 	inGrace
 	leftForNextRun // a one-shot run had not seen it at its first look
+	drifted        // it has outlasted grace, and is only reported
 	backingOff
 	busy    // another rule is writing to it, or its proof has yet to be read
 	blocked // it has outlasted grace, but waits for other objects
@@ -54,10 +55,17 @@ func keyOf(object kube.Object) key {
 
 // identity names one rule's subject.
 type identity struct {
-	rule       string
-	dependents *kube.Collection
+	rule ruleID
 	key
 }
+
+// awaited names an object that is to go, or with no UID, one that is to be made.
+type awaited struct {
+	key
+	uid types.UID
+}
+
+func awaitedOf(object *kube.Meta) awaited { return awaited{keyOf(object), object.UID} }
 
 // subject is what the engine knows of something that has been stale at every
 // look since it first was. It is forgotten at the first look that finds it
@@ -111,7 +119,7 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 		}
 		for _, s := range l.stale {
 			unconfirmed, graceEnds := onProof && s.phase != due && s.phase != blocked, s.staleSince.Add(e.Grace)
-			bound := !s.rule.Urgent
+			bound := !s.rule.Urgent && !s.rule.NoGrace
 			switch s.why = holding(holds, s); {
 			case s.phase == inFlight:
 				if s.why != "" {
@@ -126,7 +134,9 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 			case s.retry != nil && (now.Before(s.retry.at) || unconfirmed):
 				s.phase = backingOff
 				result.Wake.by(s.retry.at)
-			case bound && (now.Before(graceEnds) || unconfirmed && s.phase != busy):
+			case s.onlyReported() && !now.Before(graceEnds):
+				s.phase, s.retry = drifted, nil
+			case bound && (now.Before(graceEnds) || unconfirmed && s.phase != busy && s.phase != drifted):
 				s.phase = inGrace
 				if result.Wake.by(graceEnds); graceEnds.After(result.graceEnds) {
 					result.graceEnds = graceEnds
@@ -152,9 +162,9 @@ func (e *Engine) isBeingWritten(s *subject) bool {
 
 // block finds the ripe subjects that must wait for something which this sweep will not do.
 func block(ripe []*subject) {
-	going := removers(ripe)
+	going := forerunners(ripe)
 	for _, s := range ripe {
-		if at := slices.IndexFunc(s.After, func(object *kube.Meta) bool { return going[object.UID] == nil }); at >= 0 {
+		if at := slices.IndexFunc(s.After, func(object *kube.Meta) bool { return going[awaitedOf(object)] == nil }); at >= 0 {
 			s.phase, s.why = blocked, goesAfter(s.After[at]).Error()
 		} else if s.anyWrite((*Write).reported) && !s.anyWrite(func(w *Write) bool { return w.Wait == "" }) {
 			s.phase = blocked
@@ -162,27 +172,34 @@ func block(ripe []*subject) {
 	}
 }
 
-// removers leaves out the subjects that wait themselves, so that none can wait in a circle.
-func removers(subjects []*subject) map[types.UID]*subject {
-	removing := map[types.UID]*subject{}
+// forerunners leaves out the subjects that wait themselves, so that none can wait in a circle.
+func forerunners(subjects []*subject) map[awaited]*subject {
+	wanted := map[awaited]*subject{}
 	for _, s := range subjects {
-		for _, write := range s.writes(func(w *Write) bool { return len(s.After) == 0 && w.Wait == "" && w.removes() }) {
-			removing[write.Object.UID] = s
+		for _, object := range s.After {
+			wanted[awaitedOf(object)] = nil
 		}
 	}
-	return removing
+	for _, s := range subjects {
+		for _, write := range s.writes(func(w *Write) bool { return len(s.After) == 0 && w.Wait == "" && (w.removes() || w.verb == creating) }) {
+			if _, isWanted := wanted[awaitedOf(write.Object)]; isWanted {
+				wanted[awaitedOf(write.Object)] = s
+			}
+		}
+	}
+	return wanted
 }
 
 // takeOff puts the subjects that are due in flight. Those that wait for others
 // come last, so that they cannot take the place of what they wait for.
 func (e *Engine) takeOff(ripe []*subject, result *Result) (attempts []*attempt) {
 	slices.SortStableFunc(ripe, func(a, b *subject) int { return min(len(a.After), 1) - min(len(b.After), 1) })
-	going := removers(ripe)
+	going := forerunners(ripe)
 	for _, s := range ripe {
 		if s.phase != due {
 			continue
 		}
-		if e.isBeingWritten(s) || slices.ContainsFunc(s.After, func(object *kube.Meta) bool { return going[object.UID].phase != inFlight }) {
+		if e.isBeingWritten(s) || slices.ContainsFunc(s.After, func(object *kube.Meta) bool { return going[awaitedOf(object)].phase != inFlight }) {
 			s.phase = busy
 			result.lookAgain()
 			continue
@@ -190,7 +207,7 @@ func (e *Engine) takeOff(ripe []*subject, result *Result) (attempts []*attempt) 
 		a := &attempt{judgement: s.judgement, subject: s}
 		a.running.Add(1)
 		for _, object := range s.After {
-			a.after = append(a.after, e.flying[keyOf(going[object.UID].record)])
+			a.after = append(a.after, e.flying[keyOf(going[awaitedOf(object)].record)])
 		}
 		delete(e.subjects, s.identity())
 		s.phase, e.flying[keyOf(s.record)], attempts = inFlight, a, append(attempts, a)
@@ -205,6 +222,9 @@ func (e *Engine) land(a *attempt, result *Result) {
 	}
 	s := a.subject
 	e.subjects[a.identity()], s.phase = s, seen
+	if a.rule.judgesDrift() && !e.DryRun && slices.ContainsFunc(a.outcomes, func(o outcome) bool { return o.err == nil }) {
+		e.contests.repaired(a.judgement, e.lookedAt)
+	}
 
 	switch err := a.err; {
 	case err == nil && e.DryRun:

@@ -64,6 +64,7 @@ type Engine struct {
 	subjects map[identity]*subject
 	flying   map[key]*attempt
 	airspace *airspace
+	contests contests
 	// lookedAt starts the grace of all that one look finds, so that it falls due together and shares a proof.
 	lookedAt time.Time
 	// closed is set once a one-shot run takes no new subjects.
@@ -111,7 +112,7 @@ func (e *Engine) Drain() *report.Report {
 func (e *Engine) begin() Result {
 	if e.airspace == nil {
 		concurrency := cmp.Or(max(e.Concurrency, 0), DefaultConcurrency)
-		e.subjects, e.flying = map[identity]*subject{}, map[key]*attempt{}
+		e.subjects, e.flying, e.contests = map[identity]*subject{}, map[key]*attempt{}, contests{}
 		e.airspace = &airspace{lanes: map[bool]*pace.Lane{true: pace.NewLane(concurrency, 0), false: pace.NewLane(concurrency, e.QPS)}}
 	}
 	if e.Reader == nil {
@@ -208,6 +209,7 @@ func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, result *Resu
 		looks[i] = e.judge(&plan.Rules[i], view, earlier)
 		result.Wake.by(looks[i].wake.at)
 	}
+	e.contests.review(looks, onProof, e.lookedAt)
 	holds = e.holds(plan, view, looks, &result.Wake)
 	return holds, e.advance(looks, holds, onProof, result)
 }

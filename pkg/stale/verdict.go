@@ -6,6 +6,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // State is what a rule thinks of a subject.
@@ -46,13 +47,20 @@ type Verdict struct {
 	// Finally does the rule's own bookkeeping, if any write was made, however far
 	// the steps came. A dry run skips it.
 	Finally func(ctx context.Context, made func(*kube.Meta) bool) error
-	// After names objects of other subjects that must be gone before the steps begin.
+	// After names objects of other subjects that must be gone before the steps
+	// begin, or, if they have no UID, that must be made.
 	After []*kube.Meta
 	// Spared reports whether the steps must stop. It is asked before each write,
 	// in place of Judge, where the subject's own steps would mislead that.
 	Spared func(view mirror.View) bool
 	// Evidence starts grace afresh whenever it changes.
 	Evidence string
+	// Drift, on a stale verdict, is report.Missing or report.Outdated. That is its
+	// outcome after grace, if it has no steps.
+	Drift report.Outcome
+	// Goal stands for what the steps would write. They stop if it changes, and a
+	// repair that is undone again and again with the same goal is Contested.
+	Goal string
 	// Expected keeps a stale subject out of MassDeletion.
 	Expected bool
 
@@ -82,6 +90,9 @@ type Step struct {
 func Gone(object kube.Object, message string) Verdict {
 	return Verdict{State: Stale, Reason: "SourceGone", Message: message, Steps: []Step{{Writes: Delete(object.Metadata())}}}
 }
+
+// onlyReported is true of drift that nothing is to be done about.
+func (v *Verdict) onlyReported() bool { return v.Drift != "" && len(v.Steps) == 0 }
 
 // writes returns the writes of all steps that pass the test, in order.
 func (v *Verdict) writes(test func(*Write) bool) (passed []*Write) {

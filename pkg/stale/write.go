@@ -16,7 +16,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
-// Write is one change to one object. Delete, Release, Create and Patch make them.
+// Write is one change to one object. Delete, Release, Create, Patch and Replace make them.
 type Write struct {
 	// Object is the object as it was judged.
 	Object *kube.Meta
@@ -29,7 +29,7 @@ type Write struct {
 
 	verb       verb
 	finalizers []string
-	// submit makes a create or a patch.
+	// submit makes a create, a patch or a replacement.
 	submit func(context.Context) error
 }
 
@@ -40,6 +40,7 @@ const (
 	releasing
 	creating
 	patching
+	replacing
 )
 
 // Delete deletes each object at exactly the version that was judged.
@@ -72,16 +73,26 @@ func Patch[T any](object *kube.Meta, change T) Write {
 	return Write{Object: object, verb: patching, submit: func(ctx context.Context) error { return request.Patch(ctx, object, change) }}
 }
 
+// Replace deletes the object at exactly the version that was judged, and creates its successor.
+func Replace[T metav1.Object](object *kube.Meta, successor T) Write {
+	return Write{Object: object, verb: replacing, submit: func(ctx context.Context) error {
+		if err := object.Delete(ctx); err != nil {
+			return err
+		}
+		return request.Ensure(ctx, object.Collection, successor)
+	}}
+}
+
 func (w *Write) send(ctx context.Context) error {
 	switch w.verb {
 	case deleting:
 		return w.Object.Delete(ctx)
 	case releasing:
 		return w.Object.Release(ctx, w.finalizers)
-	case creating, patching:
+	case creating, patching, replacing:
 		return w.submit(ctx)
 	}
-	return errors.New("its rule made the write without Delete, Release, Create or Patch")
+	return errors.New("its rule made the write without Delete, Release, Create, Patch or Replace")
 }
 
 func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasing }
@@ -100,6 +111,7 @@ func (w *Write) removes() bool {
 // What can become of a write, other than success or a failed request.
 var (
 	errSpared     = errors.New("its source changed during the sweep")
+	errGoalMoved  = errors.New("its source moved on during the sweep")
 	errNotReached = errors.New("it waits for an earlier step")
 	errDenied     = errors.New("an admission webhook leaves the finalizer to its own controller")
 	errOvertaken  = errors.New(`it was deleted just as its source came back; unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)

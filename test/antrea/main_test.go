@@ -70,7 +70,9 @@ func findAntrea() (string, error) {
 
 // start returns a ClusterSet in which both members export web, east alone
 // exports pay, and an admin exports the policy lockdown.
-func start(t *testing.T) *clusterset.Set {
+func start(t *testing.T) *clusterset.Set { return startIn(t, suite) }
+
+func startIn(t *testing.T, suite clusterset.Suite) *clusterset.Set {
 	t.Parallel() // these tests mostly wait
 	set := suite.Start(t)
 	set.East.Export("web", "pay")

@@ -49,8 +49,8 @@ health: {healthProbeBindAddress: "127.0.0.1:0"}
 metrics: {bindAddress: "0"}
 webhook: {host: %s, port: %s}
 serviceCIDR: %s
-enableStretchedNetworkPolicy: true
-`, sandbox.Group, host, port, s.ServiceCIDR), 0o600))
+%s
+`, sandbox.Group, host, port, s.ServiceCIDR, set.Settings), 0o600))
 
 	if s.role == "leader" { // the controller fills in its CA
 		const kind = "-multicluster-crd-antrea-io-v1alpha1-"

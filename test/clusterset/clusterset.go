@@ -11,6 +11,7 @@
 package clusterset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -33,6 +34,8 @@ type Suite struct {
 	// Antrea is the real antrea-mc-controller. Without it, the stand-in runs.
 	Antrea string
 	Plane  sandbox.Plane
+	// Settings is YAML for the members' controllers. The stand-in plays only the default.
+	Settings string
 }
 
 // Set is a running ClusterSet.
@@ -41,8 +44,9 @@ type Set struct {
 	Leader     *Site
 	East, West *Member
 
-	t   *testing.T
-	ctx context.Context
+	// t is the test that runs now, and whole the one that started the ClusterSet.
+	t, whole *testing.T
+	ctx      context.Context
 	// dir is the working directory of commands. It has a copy of manifests/.
 	dir string
 }
@@ -50,7 +54,8 @@ type Set struct {
 // Start returns a ClusterSet whose members are ready, and know each other's
 // Gateways. It has no Services and no mcgc yet, and ends with the test.
 func (suite Suite) Start(t *testing.T) *Set {
-	s := &Set{Suite: suite, t: t, ctx: context.WithoutCancel(t.Context()), dir: t.TempDir()}
+	s := &Set{Suite: suite, t: t, whole: t, ctx: context.WithoutCancel(t.Context()), dir: t.TempDir()}
+	s.Settings = cmp.Or(s.Settings, "enableStretchedNetworkPolicy: true")
 	s.ok(os.CopyFS(filepath.Join(s.dir, "manifests"), os.DirFS(sandbox.Path("manifests"))))
 	s.Plane.ServiceCIDRs = map[string]string{"east": "10.97.0.0/16", "west": "10.98.0.0/16"}
 	clusters, err := s.Plane.Start(s.dir, "leader", "east", "west")
@@ -72,18 +77,32 @@ func (suite Suite) Start(t *testing.T) *Set {
 	return s
 }
 
+// Run runs a subtest on the same ClusterSet, which saves starting another. It must leave that whole.
+func (s *Set) Run(name string, test func(t *testing.T)) {
+	passed := s.whole.Run(name, func(t *testing.T) {
+		s.t = t
+		test(t)
+	})
+	if s.t = s.whole; !passed {
+		s.t.FailNow()
+	}
+}
+
 // Real reports whether Antrea's own controller runs.
 func (s *Set) Real() bool { return s.Antrea != "" }
 
 // Sites returns the leader and both members.
 func (s *Set) Sites() []*Site { return []*Site{s.Leader, s.East.Site, s.West.Site} }
 
-// Policy exports an ACNP, as an admin does on the leader, and returns the export.
-func (s *Set) Policy(name string) sandbox.Object {
+// Policy exports an ACNP, as an admin does on the leader, and returns the export. Changes are YAML for its spec.
+func (s *Set) Policy(name string, changes ...string) sandbox.Object {
 	export := sandbox.New(sandbox.Group+"/v1alpha1", "ResourceExport", sandbox.LeaderNamespace, name, fmt.Sprintf(`spec:
   kind: AntreaClusterNetworkPolicy
   name: %s
   clusterNetworkPolicy: {priority: 1, tier: %s, appliedTo: [{namespaceSelector: {}}]}`, name, tier))
+	for _, change := range changes {
+		sandbox.With(export, "spec: {clusterNetworkPolicy: {"+change+"}}")
+	}
 	s.Leader.Create(export)
 	return export
 }

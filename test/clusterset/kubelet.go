@@ -64,7 +64,7 @@ func (s *Site) supervise(start func() (stop func(), err error)) {
 		}
 		s.stop()
 		s.running.Store(false)
-		assert.NoError(s.set.t, s.Purge(ctx, s.pod))
+		assert.NoError(s.set.whole, s.Purge(ctx, s.pod))
 	}
 	if !wanted {
 		return
@@ -77,7 +77,7 @@ func (s *Site) supervise(start func() (stop func(), err error)) {
 	}
 	var err error
 	s.stop, err = start()
-	s.running.Store(assert.NoError(s.set.t, err))
+	s.running.Store(assert.NoError(s.set.whole, err))
 }
 
 // StopAntrea returns once the site's controller has ended.

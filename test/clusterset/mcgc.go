@@ -29,8 +29,18 @@ type Controller struct {
 // StartMcgc applies the manifests of the site's role, and runs their Deployment's
 // arguments with its ServiceAccount's rights alone. Grace is 2 s, unless the flags say otherwise.
 func (s *Site) StartMcgc(flags ...string) *Controller {
-	set := s.set
 	s.Shell(0, "kubectl apply -k manifests/"+s.role)
+	return s.startDeployment(flags)
+}
+
+// StartRepair is StartMcgc with the component manifests/repair.
+func (m *Member) StartRepair(flags ...string) *Controller {
+	m.Shell(0, "kubectl apply -k manifests/overlays/repair")
+	return m.startDeployment(flags)
+}
+
+func (s *Site) startDeployment(flags []string) *Controller {
+	set := s.set
 	var deployment appsv1.Deployment
 	set.ok(s.Get(set.ctx, client.ObjectKey{Namespace: "mcgc-system", Name: "mcgc-" + s.role}, &deployment))
 	pod := deployment.Spec.Template.Spec
@@ -44,9 +54,10 @@ func (s *Site) StartMcgc(flags ...string) *Controller {
 	}, flags)...)
 	c.command.Stderr = c.Log
 	set.ok(c.command.Start())
-	set.t.Cleanup(func() {
+	t := set.t
+	t.Cleanup(func() {
 		c.Stop()
-		assert.NotContains(set.t, c.Log.String(), "DATA RACE")
+		assert.NotContains(t, c.Log.String(), "DATA RACE")
 	})
 	set.Await("the first sweep on "+s.Name, func() bool { return c.Metric("mcgc_last_good_sweep_timestamp_seconds") > 0 })
 	return c
@@ -110,9 +121,10 @@ func (s *Site) Status(flags ...string) *sandbox.Report {
 // newLog returns a log whose end is shown if the test fails.
 func (s *Set) newLog(title string) *sandbox.Output {
 	log := &sandbox.Output{}
-	s.t.Cleanup(func() {
-		if text := log.String(); s.t.Failed() {
-			s.t.Logf("%s:\n%s", title, text[max(len(text)-4000, 0):])
+	t := s.t
+	t.Cleanup(func() {
+		if text := log.String(); t.Failed() {
+			t.Logf("%s:\n%s", title, text[max(len(text)-4000, 0):])
 		}
 	})
 	return log

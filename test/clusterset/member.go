@@ -30,7 +30,7 @@ func (s *Set) newMember(id string, cluster *sandbox.Cluster) *Member {
 	node := sandbox.New("v1", "Node", "", "node", `status: {addresses: [{type: InternalIP, address: 192.0.2.2}], conditions: [{type: Ready, status: "True"}]}`)
 	gateway := sandbox.Gateway("node")
 	gateway.Object["internalIP"], gateway.Object["serviceCIDR"] = "192.0.2.2", cluster.ServiceCIDR
-	m.Create(sandbox.Namespace(Namespace), sandbox.New("crd.antrea.io/v1beta1", "Tier", "", tier, "spec: {priority: 100}"),
+	m.Create(sandbox.Namespace(Namespace), sandbox.Tier(tier), sandbox.Settings(s.Settings),
 		sandbox.Annotated(node, "multicluster.antrea.io/gateway", "true"), gateway)
 	m.IssueToken("leader-token")
 	m.Create(m.clusterSet(id, m.leaderBy("leader-token")))
@@ -68,6 +68,15 @@ func (m *Member) Export(names ...string) {
 func (m *Member) Unexport(names ...string) {
 	for _, name := range names {
 		m.Remove(sandbox.ServiceExport(Namespace, name))
+	}
+}
+
+// Discard removes all that Export has made.
+func (m *Member) Discard(name string) {
+	for _, object := range []sandbox.Object{
+		sandbox.ServiceExport(Namespace, name), sandbox.PlainService(Namespace, name), sandbox.ReadySlice(Namespace, name), sandbox.Pod(Namespace, name),
+	} {
+		m.set.ok(m.Purge(m.set.ctx, object))
 	}
 }
 

@@ -35,7 +35,7 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 		perRound int
 		garbage  func(name string) Object
 	}{
-		"member": {member, sized(200, 5_000), func(name string) Object { return LabelIdentity(labelOf("a", "app="+name)) }},
+		"member": {member, sized(200, 5_000), func(name string) Object { return LabelIdentity(Label("a", "app="+name)) }},
 		"leader": {leader, sized(80, 500), func(name string) Object { return Announce(name, 48*time.Hour) }},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -178,7 +178,7 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 		case window != nil:
 		case call.Verb == "list":
 			listed = append(listed, call.Resource)
-		case call.Verb == "delete" && call.Resource != "configmaps":
+		case call.Verb == "delete" && call.Resource != "configmaps", m.check != nil && changes(call):
 			window = call
 			time.Sleep(watchLag)
 		}
@@ -186,6 +186,9 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 
 	mu.Lock()
 	defer mu.Unlock()
+	if m.check != nil {
+		m.check(w, listed)
+	}
 	_, deleted := w.standing(true)
 	for _, object := range deleted {
 		if m.sources != nil && window != nil && addresses(window, object) && !slices.Contains(listed, m.sources(object)) {
@@ -239,6 +242,9 @@ func (s scenario) settle(w *world) {
 func (s scenario) endState(w *world) []string {
 	s.settle(w)
 	state := w.parked()
+	if s.rewrites {
+		state = append(state, w.content()...)
+	}
 	for _, kind := range Kinds {
 		if slices.Contains([]string{"Event", "ConfigMap", "Lease"}, kind.Kind) {
 			continue

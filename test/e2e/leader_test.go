@@ -20,7 +20,7 @@ func TestOnlyTheSilentMembersObjectsGo(t *testing.T) {
 	w := newWorld(t)
 	w.live(append(exportsOf("east-1", "a", "web"), Announce("east-1", time.Minute), NewAnnounce("new"), PolicyExport("", "lockdown"))...)
 	announce := Announce("east", time.Hour)
-	w.garbage(append(exportsOf("east", "a", "web"), announce, ClusterInfoExport("east"), LabelExport("east", labelOf("a", "")), Export("east", "Service", "1-b", "web"))...)
+	w.garbage(append(exportsOf("east", "a", "web"), announce, ClusterInfoExport("east"), LabelExport("east", Label("a", "")), Export("east", "Service", "1-b", "web"))...)
 
 	assert.Empty(t, w.once(0, leader).Findings, "the default is 24 h")
 	assert.Equal(t, w.garbageNames(), w.once(0, leader, fiveMinutes, "--dry-run").With("would-delete"))
@@ -121,14 +121,14 @@ func TestProtectedMembersStay(t *testing.T) {
 
 func TestImportWithoutAnExportGoes(t *testing.T) {
 	w := newWorld(t)
-	label := labelOf("a", "app=web")
+	label := Label("a", "app=web")
 	w.live(slices.Concat(exportsOf("east", "a-b", "c"), importsOf("a-b", "c"), []Object{
 		NewAnnounce("east"), ClusterInfoExport("east"), InfoImport("east"), LabelExport("east", label), LabelImport(label),
 		PolicyExport("", "lockdown"), PolicyImport("lockdown"), Import("Widget", "a", "w"),
 	})...)
 	ambiguous := Import("ServiceImport", "a", "b-c")
 	ambiguous.SetName("other")
-	w.garbage(ambiguous, InfoImport("north"), LabelImport(labelOf("a", "")), PolicyImport("old"))
+	w.garbage(ambiguous, InfoImport("north"), LabelImport(Label("a", "")), PolicyImport("old"))
 	assert.Equal(t, []string{Name(Import("Widget", "a", "w"))}, w.once(0, leader).With("foreign"))
 	w.checkClean()
 }

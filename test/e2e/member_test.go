@@ -18,13 +18,13 @@ import (
 // mixedMember has something live and some garbage for each rule but gateway.
 func mixedMember(t *testing.T) *world {
 	w := newMember(t)
-	web, old := labelOf("a", "app=web"), labelOf("a", "app=old")
+	web, old := Label("a", "app=web"), Label("a", "app=old")
 	w.live(slices.Concat(importedWeb(), exportsOf("east", "a", "api"), exportsOf("west", "a", "gone"), []Object{
 		PolicyImport("lockdown"), Policy("lockdown"), InfoImport("west"), ClusterInfoImport("west"), LabelImport(web), LabelIdentity(web),
 		ServiceExport("a", "api"), Labelled(Pod("a", "web"), "app", "web"), LabelExport("east", web), PolicyExport("east", "lockdown"),
 	})...)
 	w.garbage(slices.Concat(localsOf("b", "web"), exportsOf("east", "a", "gone"), []Object{
-		Policy("old"), ClusterInfoImport("north"), LabelIdentity(labelOf("b", "app=old")), LabelExport("east", old), ClusterInfoExport("east"),
+		Policy("old"), ClusterInfoImport("north"), LabelIdentity(Label("b", "app=old")), LabelExport("east", old), ClusterInfoExport("east"),
 	})...)
 	return w
 }
@@ -112,8 +112,8 @@ func TestTerminatingSourcesStillCount(t *testing.T) {
 	w.ok(leader.Delete(ctx, source))
 	require.True(t, Terminating(w.current(pod)))
 	w.live(Policy("going"), Pod("a", "bare"), Gateway("node"), ClusterInfoExport("east"),
-		LabelExport("east", labelOf("a", "app=web")), LabelExport("east", labelOf("a", "")), LabelExport("east", labelOf("a", "<none>")))
-	w.garbage(LabelExport("east", labelOf("b", "")), LabelExport("east", labelOf("b", "app=web")))
+		LabelExport("east", Label("a", "app=web")), LabelExport("east", Label("a", "")), LabelExport("east", Label("a", "<none>")))
+	w.garbage(LabelExport("east", Label("b", "")), LabelExport("east", Label("b", "app=web")))
 
 	w.once(0, member)
 	w.checkClean()

@@ -44,7 +44,7 @@ func silentEast(t *testing.T) (*world, []Object) {
 	for _, export := range exports {
 		Finalized(export, ExportFinalizer)
 	}
-	exports = append(exports, LabelExport("east", labelOf("a", "app=web")))
+	exports = append(exports, LabelExport("east", Label("a", "app=web")))
 	w.live(Announce("west", 0), ClusterInfoExport("west"))
 	w.garbage(append(exports, Announce("east", time.Hour))...)
 	return w, exports

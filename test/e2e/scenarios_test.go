@@ -18,6 +18,8 @@ type scenario struct {
 	// setUp also returns the exports that must at all times exist or be parked.
 	setUp func(*testing.T) (*world, []Object)
 	moves []move
+	// rewrites makes the objects' content a part of the state in which runs must end.
+	rewrites bool
 	// ends is the exit code of a run without faults.
 	ends int
 }
@@ -32,6 +34,8 @@ type move struct {
 	sources func(dependent Object) string
 	// returns is set if the member is then alive, so its exports must end up back.
 	returns func(*world) bool
+	// check looks at the run in which the move came. Listed has what was listed between that and the next write.
+	check func(w *world, listed []string)
 }
 
 func scenarios() []scenario {
@@ -43,13 +47,19 @@ func scenarios() []scenario {
 		{name: "lost announce", cluster: leader, flags: []string{fiveMinutes, "--grace=1s"}, setUp: beatingBehindAProxy, moves: []move{announceLost}},
 		{name: "eviction beside Antrea", cluster: leader, flags: []string{fiveMinutes}, setUp: silentEast, withAntrea: true},
 		{name: "put-back", cluster: leader, setUp: returnedEast, withAntrea: true, moves: []move{heartbeatLands, announceAnew, exportAnew}},
+		{name: "repair", cluster: member, rewrites: true, flags: []string{"--repair"}, moves: []move{importMovesOn, namesTaken, memberEvicted},
+			setUp: func(t *testing.T) (*world, []Object) {
+				w, _, _ := driftedMember(t)
+				return w, nil
+			}},
+		{name: "undrain", cluster: leader, rewrites: true, setUp: drainedEast, moves: []move{exportRewritten}},
 	}
 }
 
 // bareEviction has something parked already, from an earlier eviction.
 func bareEviction(t *testing.T) (*world, []Object) {
 	w := newWorld(t)
-	exports := append(exportsOf("east", "a", "web"), ClusterInfoExport("east"), LabelExport("east", labelOf("a", "")))
+	exports := append(exportsOf("east", "a", "web"), ClusterInfoExport("east"), LabelExport("east", Label("a", "")))
 	w.garbage(Announce("east", time.Hour), exports[3])
 	w.once(0, leader, fiveMinutes)
 	w.live(Announce("east-1", 0), ClusterInfoExport("east-1"), PolicyExport("", "lockdown"), PolicyImport("lockdown"))
@@ -97,7 +107,7 @@ var exportsReturn = move{
 	do: func(w *world) {
 		left, _ := w.standing(false)
 		w.expect(true, slices.DeleteFunc(left, func(object Object) bool { return home(object) == leader })...)
-		w.live(append(exportsOf("west", "b", "web"), PolicyExport("", "old"), ClusterInfoExport("north"), LabelExport("west", labelOf("b", "app=old")))...)
+		w.live(append(exportsOf("west", "b", "web"), PolicyExport("", "old"), ClusterInfoExport("north"), LabelExport("west", Label("b", "app=old")))...)
 	},
 	sources: func(Object) string { return "resourceexports" },
 }
@@ -117,7 +127,7 @@ var sourcesReturn = move{
 	name: "sources return",
 	do: func(w *world) {
 		w.revive()
-		w.live(append(importsOf("b", "web"), PolicyImport("old"), InfoImport("north"), LabelImport(labelOf("b", "app=old")),
+		w.live(append(importsOf("b", "web"), PolicyImport("old"), InfoImport("north"), LabelImport(Label("b", "app=old")),
 			ServiceExport("a", "gone"), Labelled(Pod("a", "old"), "app", "old"), Gateway("node"))...)
 	},
 	sources: func(dependent Object) string {

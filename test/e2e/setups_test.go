@@ -89,7 +89,7 @@ func TestFaultOneKindIsSlow(t *testing.T) {
 		t.Skip("it waits for a request's time limit; run it with -full")
 	}
 	w := newMember(t)
-	w.live(LabelExport("east", labelOf("a", "")))
+	w.live(LabelExport("east", Label("a", "")))
 	w.garbage(Policy("old"), Export("east", "Service", "a", "gone"))
 	w.intercept(func(call *Call) {
 		if call.Is("list", "pods") {

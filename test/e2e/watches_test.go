@@ -34,8 +34,8 @@ func laggards() map[string]lagging {
 		}, func() Object { return Policy("old") }},
 		"Pod": {member, "pods", newMember, func(w *world) {
 			w.live(Pod("a", "new"))
-			w.live(LabelExport("east", labelOf("a", "")))
-		}, func() Object { return LabelExport("east", labelOf("b", "")) }},
+			w.live(LabelExport("east", Label("a", "")))
+		}, func() Object { return LabelExport("east", Label("b", "")) }},
 		"export": {leader, "resourceexports", newWorld, func(w *world) {
 			w.live(PolicyExport("", "new"))
 			w.live(PolicyImport("new"))

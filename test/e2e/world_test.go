@@ -39,6 +39,8 @@ type world struct {
 type fate struct {
 	cluster *Cluster
 	live    bool
+	// frozen objects must not be written at all.
+	frozen bool
 }
 
 func newWorld(t *testing.T) *world {
@@ -82,7 +84,8 @@ func emptyClusters() error {
 }
 
 func isServersOwn(object Object) bool {
-	return object.GetNamespace() == "default" || object.GetNamespace() == MemberNamespace && slices.Contains([]string{"ConfigMap", "Lease"}, object.GetKind())
+	return object.GetNamespace() == "default" || object.GetNamespace() == MemberNamespace && slices.Contains([]string{"ConfigMap", "Lease"}, object.GetKind()) &&
+		Name(object) != Name(Settings(""))
 }
 
 func home(object Object) *Cluster { return homeOf(object.GroupVersionKind().GroupKind()) }
@@ -113,6 +116,28 @@ func (w *world) live(objects ...Object) {
 	w.expect(true, objects...)
 }
 
+// frozen creates objects that must stay as they are.
+func (w *world) frozen(objects ...Object) {
+	w.t.Helper()
+	w.add(objects...)
+	w.freeze(objects...)
+}
+
+func (w *world) freeze(objects ...Object) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, object := range objects {
+		w.fates[object] = fate{cluster: home(object), live: true, frozen: true}
+	}
+}
+
+// forget expects nothing more of what has the objects' names.
+func (w *world) forget(objects ...Object) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	maps.DeleteFunc(w.fates, func(known Object, _ fate) bool { return slices.Contains(Names(objects), Name(known)) })
+}
+
 // garbage creates objects that must go.
 func (w *world) garbage(objects ...Object) {
 	w.t.Helper()
@@ -129,7 +154,7 @@ func (w *world) expect(live bool, objects ...Object) {
 func (w *world) expectOn(cluster *Cluster, live bool, object Object) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.fates[object] = fate{cluster, live}
+	w.fates[object] = fate{cluster: cluster, live: live}
 }
 
 // remove takes objects away, as their owner would.
@@ -157,6 +182,9 @@ func (w *world) standing(live bool) (there, deleted []Object) {
 	var mu sync.Mutex
 	w.ok(Each(slices.Collect(maps.Keys(fates)), func(object Object) error {
 		current, err := fates[object].cluster.Current(ctx, object)
+		if fates[object].frozen {
+			assert.Equal(w.t, object, current, "it was to stay as it is")
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		if current != nil && current.GetUID() == object.GetUID() && current.GetDeletionTimestamp().Equal(object.GetDeletionTimestamp()) {
@@ -243,11 +271,6 @@ func localsOf(namespace, name string) []Object {
 
 func exportsOf(id, namespace, name string) []Object {
 	return []Object{Export(id, "Service", namespace, name), Export(id, "Endpoints", namespace, name)}
-}
-
-// labelOf is the label string of Pods with these labels in a plain namespace.
-func labelOf(namespace, podLabels string) string {
-	return "ns:kubernetes.io/metadata.name=" + namespace + "&pod:" + podLabels
 }
 
 func kept(object Object) Object { return Labelled(object, "mcgc/keep", "true") }

@@ -22,6 +22,9 @@ type Object struct {
 	Value       string                 `json:"value,omitempty"`
 	AddressType string                 `json:"addressType,omitempty"`
 	Endpoints   []discoveryv1.Endpoint `json:"endpoints,omitempty"`
+	Ports       []Port                 `json:"ports,omitempty"`
+	Subsets     []Subset               `json:"subsets,omitempty"`
+	GatewayIP   string                 `json:"gatewayIP,omitempty"`
 	Spec        Spec                   `json:"spec,omitzero"`
 	Status      struct {
 		Conditions []metav1.Condition `json:"conditions"`
@@ -41,8 +44,10 @@ type Spec struct {
 	LabelIdentity struct {
 		NormalizedLabel string `json:"normalizedLabel,omitempty"`
 		Label           string `json:"label,omitempty"`
+		ID              int    `json:"id,omitempty"`
 	} `json:"labelIdentity,omitzero"`
 	Leaders []Leader `json:"leaders,omitempty"`
+	Content
 }
 
 // Leader is a ClusterSet's way to its leader.

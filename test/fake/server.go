@@ -4,9 +4,11 @@
 package fake
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -18,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
@@ -39,6 +42,7 @@ var kinds = map[string]string{
 	"labelidentities": "LabelIdentity", "clusternetworkpolicies": "ClusterNetworkPolicy",
 	"serviceexports": "ServiceExport", "serviceimports": "ServiceImport", "services": "Service", "endpoints": "Endpoints",
 	"pods": "Pod", "namespaces": "Namespace", "configmaps": "ConfigMap", "secrets": "Secret", "endpointslices": "EndpointSlice", "events": "Event",
+	"tiers": "Tier",
 }
 
 // Request is one request to a server. Name is empty for a list and a watch. A
@@ -149,21 +153,27 @@ func (s *Server) Requests(verbs ...string) []string {
 // Writes returns the requests so far that would change something.
 func (s *Server) Writes() []string { return s.Requests("create", "delete", "patch") }
 
-// Refuse answers every request with that verb and kind by the error.
-func (s *Server) Refuse(verb, kind string, refusal *apierrors.StatusError) {
+// Intercept sets Before while requests may be under way.
+func (s *Server) Intercept(before func(Request) *apierrors.StatusError) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.Before = func(request Request) *apierrors.StatusError {
+	s.Before = before
+}
+
+// Refuse answers every request with that verb and kind by the error.
+func (s *Server) Refuse(verb, kind string, refusal *apierrors.StatusError) {
+	s.Intercept(func(request Request) *apierrors.StatusError {
 		if request.Verb == verb && request.Kind == kind {
 			return refusal
 		}
 		return nil
-	}
+	})
 }
 
-// payload is the body of a create, a delete, or a patch of the finalizers or the value.
+// payload is the body of a create, a delete, or a merge patch.
 type payload struct {
 	Object
+	raw           []byte
 	Preconditions struct {
 		UID             types.UID `json:"uid"`
 		ResourceVersion string    `json:"resourceVersion"`
@@ -180,7 +190,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	var body payload
 	if err == nil && r.Body != nil {
-		err = json.NewDecoder(r.Body).Decode(&body)
+		body.raw, _ = io.ReadAll(r.Body) // it is in memory
+		err = json.NewDecoder(bytes.NewReader(body.raw)).Decode(&body)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		Fail(w, apierrors.NewBadRequest(err.Error()))
@@ -280,18 +291,20 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 	case request.Verb == "create":
 		o = body.Object
 		o.Kind, o.Namespace, o.Name = request.Kind, request.Namespace, cmp.Or(o.Name, o.GenerateName+strconv.Itoa(len(s.log)))
-		o.CreationTimestamp = metav1.NewTime(s.Time())
+		if o.CreationTimestamp = metav1.NewTime(s.Time()); o.Kind == "Service" {
+			o.Spec.ClusterIP = fmt.Sprintf("10.255.%d.%d", s.uids/250, s.uids%250)
+		}
+		o.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: "mcgc", Time: &o.CreationTimestamp}}
 		s.store(o)
 	case !exists:
 		return o, apierrors.NewNotFound(resource, request.Name)
 	case request.Verb == "get":
 	case request.Verb == "patch" && body.ResourceVersion == o.ResourceVersion:
-		if o.Value = cmp.Or(body.Value, o.Value); o.DeletionTimestamp == nil {
+		if o = merge(o, body.raw); o.DeletionTimestamp == nil {
 			s.store(o)
-			break
+		} else {
+			s.finalize(o)
 		}
-		o.Finalizers = body.Finalizers
-		s.finalize(o)
 	case request.Verb == "delete" && body.Preconditions.UID == o.UID && body.Preconditions.ResourceVersion == o.ResourceVersion:
 		s.finalize(o)
 		if endpoints, exists := s.objects[id("Endpoints", o.Namespace, o.Name)]; exists && o.Kind == "Service" {
@@ -301,6 +314,17 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 		return o, apierrors.NewConflict(resource, request.Name, errors.New("the preconditions are missing or do not hold"))
 	}
 	return o, nil
+}
+
+func merge(o Object, patch []byte) (merged Object) {
+	text, err := json.Marshal(o)
+	if err == nil {
+		text, err = jsonpatch.MergePatch(text, patch)
+	}
+	if err = errors.Join(err, json.Unmarshal(text, &merged)); err != nil {
+		panic(err) // both were objects a moment ago
+	}
+	return merged
 }
 
 func (s *Server) finalize(o Object) {

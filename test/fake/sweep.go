@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/report"
@@ -95,4 +96,27 @@ func Expect(t *testing.T, sweep *report.Report, want []Finding, servers ...*Serv
 		deleted = append(deleted, server.Deleted()...)
 	}
 	assert.ElementsMatch(t, wantDeleted, deleted, "what the servers lost")
+}
+
+// Versions returns the resource version of every object, by ID.
+func Versions(servers ...*Server) map[string]string {
+	versions := map[string]string{}
+	for _, s := range servers {
+		s.mu.Lock()
+		for id, o := range s.objects {
+			versions[id] = o.ResourceVersion
+		}
+		s.mu.Unlock()
+	}
+	return versions
+}
+
+// Changed returns the IDs of all that was made, written or removed between two calls of Versions, sorted.
+func Changed(before, after map[string]string) (ids []string) {
+	for _, id := range sets.List(sets.KeySet(before).Union(sets.KeySet(after))) {
+		if before[id] != after[id] {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }

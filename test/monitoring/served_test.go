@@ -30,7 +30,7 @@ var (
 func eventfulSweep(role string) *report.Report {
 	sweep := report.New(role, false)
 	sweep.Findings = []report.Finding{{Rule: "acnp", Outcome: report.Failed, Reason: report.SourceReturned}}
-	sweep.Members = []report.Member{{ClusterID: "west", LastHeard: time.Now(), EvictionInSeconds: new(int64(60)), Parked: 2}}
+	sweep.Members = []report.Member{{ClusterID: "west", LastHeard: time.Now(), EvictionInSeconds: new(int64(60)), Parked: 2, Drained: 1}}
 	sweep.Finish()
 	return sweep
 }
@@ -42,6 +42,8 @@ func served(t *testing.T) map[string]labelValues {
 	for _, role := range []string{"leader", "member"} {
 		collector := metrics.New(role, []string{"MassDeletion"})
 		collector.Observe(eventfulSweep(role), time.Second)
+		collector.Wrote(report.Finding{Outcome: report.Repaired})
+		collector.Wrote(report.Finding{Outcome: report.Drained})
 		require.NoError(t, registry.Register(collector))
 	}
 	families, err := registry.Gather()

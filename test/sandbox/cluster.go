@@ -53,6 +53,8 @@ type Plane struct {
 	CRDs string
 	// ServiceCIDRs gives clusters, by name, other ClusterIPs than 10.96.0.0/16.
 	ServiceCIDRs map[string]string
+	// DualStack gives Services IPv6 addresses too, if they ask for them.
+	DualStack bool
 	// PackagedEtcd takes the old etcd that comes with the API server, which saves compiling a current one.
 	PackagedEtcd bool
 }
@@ -84,7 +86,7 @@ func (p Plane) Start(dir string, names ...string) (map[string]*Cluster, error) {
 	for _, name := range names {
 		cluster := &Cluster{ServiceCIDR: cmp.Or(p.ServiceCIDRs[name], "10.96.0.0/16")}
 		clusters[name] = cluster
-		starting.Go(func() error { return cluster.start(assets, etcd, p.CRDs, filepath.Join(dir, name+".kubeconfig")) })
+		starting.Go(func() error { return cluster.start(assets, etcd, p, filepath.Join(dir, name+".kubeconfig")) })
 	}
 	if err := starting.Wait(); err != nil {
 		for _, cluster := range clusters {
@@ -107,11 +109,11 @@ func locate(script string) (string, error) {
 // a fixed 5 s, which a server misses if a crowd of others has the CPU.
 var startingNow = make(chan struct{}, max(runtime.NumCPU(), 2))
 
-func (c *Cluster) start(assets, etcd, crds, kubeconfig string) (err error) {
+func (c *Cluster) start(assets, etcd string, plane Plane, kubeconfig string) (err error) {
 	startingNow <- struct{}{}
 	defer func() { <-startingNow }()
 	c.environment = &envtest.Environment{
-		BinaryAssetsDirectory: assets, CRDDirectoryPaths: []string{crds}, ErrorIfCRDPathMissing: true,
+		BinaryAssetsDirectory: assets, CRDDirectoryPaths: []string{plane.CRDs}, ErrorIfCRDPathMissing: true,
 		UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute, ControlPlaneStopTimeout: 2 * time.Minute,
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: time.Minute},
 		ControlPlane:      envtest.ControlPlane{Etcd: &envtest.Etcd{Path: etcd, DataDir: kubeconfig + ".etcd"}},
@@ -121,8 +123,12 @@ func (c *Cluster) start(assets, etcd, crds, kubeconfig string) (err error) {
 	if err := os.Mkdir(server.CertDir, 0o700); err != nil {
 		return err
 	}
+	ranges := c.ServiceCIDR
+	if plane.DualStack {
+		ranges += ",fd00:96::/112"
+	}
 	server.Configure().
-		Set("service-cluster-ip-range", c.ServiceCIDR).
+		Set("service-cluster-ip-range", ranges).
 		Set("endpoint-reconciler-type", "none").
 		Set("advertise-address", "127.0.0.1").
 		Set("shutdown-watch-termination-grace-period", "1s")

@@ -1,7 +1,7 @@
 package sandbox
 
 import (
-	"crypto/sha256"
+	"crypto/sha1" //nolint:gosec // Antrea names labels by it
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -38,7 +38,7 @@ var (
 var Kinds = []schema.GroupKind{
 	Announces, Exports, Imports, ClusterSets, Gateways, ServiceExports, EndpointSlices,
 	{Group: Group, Kind: "ClusterClaim"}, {Group: Group, Kind: "ClusterInfoImport"}, {Group: Group, Kind: "LabelIdentity"},
-	{Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"}, {Group: "multicluster.x-k8s.io", Kind: "ServiceImport"},
+	{Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"}, {Group: "multicluster.x-k8s.io", Kind: "ServiceImport"}, {Group: "crd.antrea.io", Kind: "Tier"},
 	{Kind: "Service"}, {Kind: "Endpoints"}, {Kind: "Pod"}, {Kind: "Secret"}, {Kind: "ConfigMap"}, {Kind: "Event"},
 	{Group: "coordination.k8s.io", Kind: "Lease"},
 }
@@ -119,7 +119,7 @@ func ClusterInfoExport(id string) Object {
 }
 
 // Hash names the objects that belong to a label string.
-func Hash(label string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(label))) }
+func Hash(label string) string { return fmt.Sprintf("%.8x", sha1.Sum([]byte(label))) } //nolint:gosec // as above
 
 // LabelExport returns a LabelIdentity export.
 func LabelExport(id, label string) Object {

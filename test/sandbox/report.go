@@ -25,9 +25,10 @@ type Report struct {
 	Summary        map[string]int
 	MissingExports []string
 	ExportAgain    []string
+	Repair         string
 	Members        []struct {
-		ClusterID, State               string
-		SilentSeconds, Exports, Parked int
+		ClusterID, State                        string
+		SilentSeconds, Exports, Parked, Drained int
 	}
 }
 

@@ -2,6 +2,7 @@ package standin
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,9 +12,11 @@ import (
 )
 
 // importer is a member's memory of the imports that it has applied. It applies
-// none twice, so an imported object that is deleted stays gone until a restart.
+// none twice, so an imported object that is deleted or edited stays so until a restart.
 type importer struct {
 	applied map[string]sandbox.Object
+	// wasCutOff makes it take an import that was made anew meanwhile for the one that it knows.
+	wasCutOff bool
 }
 
 func (m *member) importChanges(ctx context.Context) {
@@ -25,14 +28,40 @@ func (m *member) importChanges(ctx context.Context) {
 		m.applied = map[string]sandbox.Object{}
 	}
 	for _, imported := range imports {
-		if known := m.applied[imported.GetName()]; known != nil && generation(known) == generation(imported) {
-			continue
-		}
-		if sandbox.Each(m.localsOf(imported), func(local sandbox.Object) error { return upsert(ctx, m.cluster, local) }) == nil {
+		known := m.applied[imported.GetName()]
+		unchanged := known != nil && known.GetGeneration() == imported.GetGeneration() && (m.wasCutOff || known.GetUID() == imported.GetUID())
+		if unchanged || m.apply(ctx, imported) == nil {
 			m.applied[imported.GetName()] = imported
 		}
 	}
+	m.wasCutOff = false
 	m.dropImports(ctx, imports)
+}
+
+func (m *member) apply(ctx context.Context, imported sandbox.Object) error {
+	if tier := sandbox.Field(imported, "spec", "clusternetworkpolicy", "tier"); tier != "" {
+		if found, err := m.cluster.Current(ctx, sandbox.Tier(tier)); found == nil {
+			return err // with none, the import counts as applied
+		}
+	}
+	var clusterIP string
+	for _, local := range m.localsOf(imported) {
+		current, err := m.cluster.Current(ctx, local)
+		if err != nil || current != nil && len(current.GetAnnotations()) < len(local.GetAnnotations()) {
+			return errors.Join(err, errors.New("the name may be taken"))
+		}
+		if clusterIP != "" {
+			sandbox.With(local, "spec: {ips: ["+clusterIP+"]}")
+		}
+		if err := upsert(ctx, m.cluster, local); err != nil {
+			return err
+		}
+		if current != nil {
+			local = current
+		}
+		clusterIP = sandbox.Field(local, "spec", "clusterIP")
+	}
+	return nil
 }
 
 // dropImports deletes what was made of any import but the remaining ones.
@@ -51,17 +80,20 @@ func (m *member) localsOf(imported sandbox.Object) []sandbox.Object {
 	namespace, name := sandbox.Field(imported, "spec", "namespace"), sandbox.Field(imported, "spec", "name")
 	switch sandbox.Field(imported, "spec", "kind") {
 	case "ServiceImport":
-		return []sandbox.Object{sandbox.Service(namespace, name), sandbox.ServiceImport(namespace, name)}
+		const ports = "spec.serviceImport.spec.ports"
+		return []sandbox.Object{
+			carry(sandbox.Service(namespace, name), "spec.ports", imported, ports), carry(sandbox.ServiceImport(namespace, name), "spec.ports", imported, ports),
+		}
 	case "Endpoints":
-		endpoints := sandbox.Endpoints(namespace, name)
-		endpoints.Object["subsets"] = subsetsOf(imported)
-		return []sandbox.Object{endpoints}
+		return []sandbox.Object{carry(sandbox.Endpoints(namespace, name), "subsets", imported, "spec.endpoints.subsets")}
 	case "ClusterInfo":
 		if id := strings.TrimSuffix(name, "-clusterinfo"); id != m.id {
-			return []sandbox.Object{sandbox.ClusterInfoImport(id)}
+			return []sandbox.Object{carry(sandbox.ClusterInfoImport(id), "spec", imported, "spec.clusterinfo")}
 		}
 		return nil
+	case "LabelIdentity":
+		return []sandbox.Object{carry(sandbox.LabelIdentity(sandbox.Field(imported, "spec", "labelIdentity", "label")), "spec", imported, "spec.labelIdentity")}
 	default:
-		return []sandbox.Object{sandbox.Policy(name)}
+		return []sandbox.Object{carry(sandbox.Policy(name), "spec", imported, "spec.clusternetworkpolicy")}
 	}
 }

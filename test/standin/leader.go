@@ -33,6 +33,8 @@ type Leader struct {
 	stopLoop context.CancelFunc
 	loop     wait.Group
 	merged   map[string]string
+	// labels has the label string of each ID, from 1.
+	labels []string
 }
 
 // Start returns once the API server calls the webhook.
@@ -42,7 +44,7 @@ func (l *Leader) Start(ctx context.Context, cluster *sandbox.Cluster) error {
 	if l.Merges {
 		period = tick
 	}
-	err := l.serveWebhook(ctx)
+	err := errors.Join(l.serveWebhook(ctx), l.recallLabels(ctx))
 	var running context.Context
 	running, l.stopLoop = context.WithCancel(ctx)
 	l.loop.Start(func() { wait.UntilWithContext(running, l.reconcile, period) })

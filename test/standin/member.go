@@ -16,7 +16,7 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// member is a member's controller. It exports no labels.
+// member is a member's controller.
 type member struct {
 	cluster *sandbox.Cluster
 	// leader, id and way are from the ClusterSet as it was at the start.
@@ -73,6 +73,7 @@ func (m *member) reconcile(ctx context.Context, set sandbox.Object) {
 	m.stalled = m.stalled || server+secret != m.way
 	if !m.stalled {
 		if m.heartbeat(ctx) != nil {
+			m.wasCutOff = true
 			return
 		}
 		m.importChanges(ctx)

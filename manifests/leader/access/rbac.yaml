@@ -18,10 +18,10 @@ rules:
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [memberclusterannounces]
     verbs: [get, list, watch, delete, patch]
-  # Create puts parked exports back.
+  # Create puts parked exports back. Patch drains, and undrains.
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [resourceexports]
-    verbs: [get, list, watch, delete, create]
+    verbs: [get, list, watch, delete, create, patch]
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [resourceimports]
     verbs: [get, list, watch, delete]

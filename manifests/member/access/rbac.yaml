@@ -24,6 +24,10 @@ rules:
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [labelidentities]
     verbs: [get, list, watch, delete]
+  # A policy is imported only where its Tier is.
+  - apiGroups: [crd.antrea.io]
+    resources: [tiers]
+    verbs: [list, watch]
   # The sources of this member's exports.
   - apiGroups: [""]
     resources: [pods, namespaces]
@@ -60,6 +64,11 @@ rules:
     verbs: [get, list, watch, delete]
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [clusterclaims]
+    verbs: [list, watch]
+  # Antrea's settings, which decide what it exports.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [antrea-mc-controller-config]
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [events]

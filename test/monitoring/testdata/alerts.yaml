@@ -249,3 +249,25 @@ tests:
         exp_samples: []
       - {expr: *firing, eval_time: 6m, exp_samples: [{labels: '{role="member"}', value: 1}]}
       - {expr: *firing, eval_time: 11m, exp_samples: []}
+
+  - name: drift is found, and repaired
+    interval: 1m
+    input_series:
+      - {series: 'mcgc_drifted_objects{role="member", pod="a"}', values: 0 3x8 0x5}
+    promql_expr_test:
+      - expr: &firing 'count without (alertname, alertstate, severity) (ALERTS{alertname="McgcDrift", alertstate="firing"})'
+        eval_time: 5m
+        exp_samples: []
+      - {expr: *firing, eval_time: 7m, exp_samples: [{labels: '{role="member"}', value: 1}]}
+      - {expr: *firing, eval_time: 11m, exp_samples: []}
+
+  - name: a member is drained, and heard again
+    interval: 1m
+    input_series:
+      - {series: 'mcgc_drained_exports{role="leader", member="west"}', values: 2x10 stale}
+    promql_expr_test:
+      - expr: &firing 'count without (alertname, alertstate, severity) (ALERTS{alertname="McgcMemberDrained", alertstate="firing"})'
+        eval_time: 4m
+        exp_samples: []
+      - {expr: *firing, eval_time: 6m, exp_samples: [{labels: '{role="leader", member="west"}', value: 1}]}
+      - {expr: *firing, eval_time: 12m, exp_samples: []}

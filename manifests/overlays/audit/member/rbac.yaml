@@ -21,7 +21,7 @@ rules:
     resources: [serviceimports, serviceexports]
     verbs: [list]
   - apiGroups: [crd.antrea.io]
-    resources: [clusternetworkpolicies]
+    resources: [clusternetworkpolicies, tiers]
     verbs: [list]
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [labelidentities, clustersets]
@@ -45,6 +45,10 @@ metadata:
 rules:
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [clusterinfoimports, gateways, clusterclaims]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [antrea-mc-controller-config]
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

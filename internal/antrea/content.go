@@ -1,0 +1,192 @@
+package antrea
+
+import (
+	"cmp"
+	"encoding/json"
+	"hash/maphash"
+	"slices"
+	"strings"
+)
+
+// Digest stands for content, by its meaning. It is good within one process only,
+// and so nobody can prepare two contents that share one.
+type Digest uint64
+
+var digestSeed = maphash.MakeSeed()
+
+func digestOf[T comparable](value T) Digest { return Digest(maphash.Comparable(digestSeed, value)) }
+
+// digestOfSet ignores order and repeats.
+func digestOfSet(parts []Digest) (sum Digest) {
+	slices.Sort(parts)
+	for _, part := range slices.Compact(parts) {
+		sum = digestOf([2]Digest{sum, part})
+	}
+	return sum
+}
+
+// parse returns nil for a part of an object that is absent or has another shape.
+// That must not keep the rest of the object, or of its list, from being read.
+func parse[T any](raw json.RawMessage) (part *T) {
+	if len(raw) == 0 || json.Unmarshal(raw, &part) != nil {
+		return nil
+	}
+	return part
+}
+
+func orZero[T any](part *T) T { return *cmp.Or(part, new(T)) }
+
+// Port is a port of a Service, a ServiceImport or Endpoints.
+type Port struct {
+	Name        string `json:"name,omitempty"`
+	Port        int32  `json:"port"`
+	Protocol    string `json:"protocol,omitempty"`
+	AppProtocol string `json:"appProtocol,omitempty"`
+}
+
+// Ports is a set of ports.
+type Ports []Port
+
+func (p Port) digest() Digest {
+	return digestOf(Port{Name: p.Name, Port: p.Port, Protocol: cmp.Or(p.Protocol, "TCP")})
+}
+
+// Digest covers each port's name, number and protocol.
+func (p Ports) Digest() Digest {
+	parts := make([]Digest, len(p))
+	for i, port := range p {
+		parts[i] = port.digest()
+	}
+	return digestOfSet(parts)
+}
+
+// Address is an address of Endpoints.
+type Address struct {
+	IP string `json:"ip"`
+}
+
+// Subset is addresses that have the same ports.
+type Subset struct {
+	Ready    []Address `json:"addresses,omitempty"`
+	NotReady []Address `json:"notReadyAddresses,omitempty"`
+	Ports    Ports     `json:"ports,omitempty"`
+}
+
+// Subsets is the content of Endpoints.
+type Subsets []Subset
+
+// target is one port of one address.
+type target struct {
+	Address
+	ready bool
+	port  Digest
+}
+
+// Digest covers each pair of an address and a port, however they are grouped.
+func (s Subsets) Digest() Digest {
+	var parts []Digest
+	add := func(addresses []Address, ready bool, port Port) {
+		for _, address := range addresses {
+			parts = append(parts, digestOf(target{address, ready, port.digest()}))
+		}
+	}
+	for _, subset := range s {
+		ports := subset.Ports
+		if len(ports) == 0 {
+			ports = Ports{{}}
+		}
+		for _, port := range ports {
+			add(subset.Ready, true, port)
+			add(subset.NotReady, false, port)
+		}
+	}
+	return digestOfSet(parts)
+}
+
+// withoutRepeats keeps the order. Under PodIP, Antrea repeats each address once for each that follows it.
+func (s Subsets) withoutRepeats() (lean Subsets) {
+	seen := map[target]bool{}
+	firsts := func(addresses []Address, ready bool, ports Digest) (kept []Address) {
+		for _, address := range addresses {
+			if key := (target{address, ready, ports}); !seen[key] {
+				seen[key], kept = true, append(kept, address)
+			}
+		}
+		return kept
+	}
+	for _, subset := range s {
+		ports := subset.Ports.Digest()
+		if kept := (Subset{firsts(subset.Ready, true, ports), firsts(subset.NotReady, false, ports), subset.Ports}); len(kept.Ready)+len(kept.NotReady) > 0 {
+			lean = append(lean, kept)
+		}
+	}
+	return lean
+}
+
+// Ready returns the addresses that get traffic.
+func (s Subsets) Ready() (addresses []Address) {
+	for _, subset := range s {
+		addresses = append(addresses, subset.Ready...)
+	}
+	return addresses
+}
+
+// Drained returns the subsets with no address ready.
+func (s Subsets) Drained() (drained Subsets) {
+	for _, subset := range s {
+		drained = append(drained, Subset{NotReady: slices.Concat(subset.Ready, subset.NotReady), Ports: subset.Ports})
+	}
+	return drained
+}
+
+// Undrained returns the subsets with every address ready. Antrea exports no others.
+func (s Subsets) Undrained() (undrained Subsets) {
+	for _, subset := range s {
+		undrained = append(undrained, Subset{Ready: slices.Concat(subset.Ready, subset.NotReady), Ports: subset.Ports})
+	}
+	return undrained
+}
+
+// endpointsJSON is the payload of an export or import of kind Endpoints.
+type endpointsJSON struct {
+	Subsets Subsets `json:"subsets"`
+}
+
+// Tunnel says how to reach a member. In a merge patch, what is unset is removed.
+type Tunnel struct {
+	Gateways    []GatewayAddress `json:"gatewayInfos"`
+	ServiceCIDR string           `json:"serviceCIDR"`
+	WireGuard   *WireGuard       `json:"wireGuard"`
+}
+
+// GatewayAddress is where a Gateway is reached.
+type GatewayAddress struct {
+	IP string `json:"gatewayIP"`
+}
+
+// WireGuard is a Gateway's key.
+type WireGuard struct {
+	PublicKey string `json:"publicKey"`
+}
+
+// Digest covers the addresses and the key.
+func (t Tunnel) Digest() Digest {
+	parts := []Digest{digestOf([2]string{t.ServiceCIDR, orZero(t.WireGuard).PublicKey})}
+	for _, gateway := range t.Gateways {
+		parts = append(parts, digestOf(gateway))
+	}
+	return digestOfSet(parts)
+}
+
+// ClusterInfo is what a member tells the others of itself.
+type ClusterInfo struct {
+	ClusterID string `json:"clusterID"`
+	Tunnel
+	PodCIDRs []string `json:"podCIDRs"`
+}
+
+// Digest covers every field.
+func (c ClusterInfo) Digest() Digest {
+	podCIDRs := strings.Join(slices.Compact(slices.Sorted(slices.Values(c.PodCIDRs))), ",")
+	return digestOf([2]Digest{c.Tunnel.Digest(), digestOf([2]string{c.ClusterID, podCIDRs})})
+}

@@ -1,0 +1,32 @@
+package antrea
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+)
+
+// Gateway is the Node through which other members reach this one.
+type Gateway struct {
+	kube.Meta
+	Tunnel Tunnel
+}
+
+type gatewayJSON struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	GatewayAddress
+	ServiceCIDR string    `json:"serviceCIDR"`
+	WireGuard   WireGuard `json:"wireGuard"`
+}
+
+// Gateways is the Gateways in Antrea's namespace.
+func Gateways(member *kube.Cluster, namespace string) mirror.Of[*Gateway] {
+	return mirror.Define(kube.Collection{Resource: multicluster("Gateway", "gateways"), Cluster: member, Namespace: namespace}, func(full *gatewayJSON) *Gateway {
+		gateway := &Gateway{Meta: kube.MetaOf(&full.Metadata), Tunnel: Tunnel{Gateways: []GatewayAddress{full.GatewayAddress}, ServiceCIDR: full.ServiceCIDR}}
+		if key := full.WireGuard; key.PublicKey != "" {
+			gateway.Tunnel.WireGuard = &key
+		}
+		return gateway
+	})
+}

@@ -1,0 +1,49 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcgc-member-repair
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+rules:
+  - apiGroups: [""]
+    resources: [services, endpoints]
+    verbs: [create, patch]
+  - apiGroups: [multicluster.x-k8s.io]
+    resources: [serviceimports]
+    verbs: [create, patch]
+  - apiGroups: [crd.antrea.io]
+    resources: [clusternetworkpolicies]
+    verbs: [create, patch]
+  # One that is wrong is deleted and made anew.
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [labelidentities]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcgc-member-repair
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: mcgc-member-repair}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcgc-member-repair
+  namespace: kube-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+rules:
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [clusterinfoimports]
+    verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcgc-member-repair
+  namespace: kube-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-member-repair}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}

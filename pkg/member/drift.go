@@ -1,0 +1,174 @@
+package member
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// driftJudge finds the objects whose source exists, but which are missing or outdated.
+type driftJudge struct {
+	*Role
+	leader *link
+	// joined is set if the cluster has a ClusterSet and an ID.
+	joined bool
+}
+
+// slot is a name under which Antrea keeps an object, whether or not one is there.
+type slot struct {
+	kube.Meta
+	source mirror.Key
+}
+
+func slotOf(objects *kube.Collection, namespace, name string, source mirror.Key) slot {
+	return slot{kube.Meta{Collection: objects, Namespace: namespace, Name: name}, source}
+}
+
+func (j driftJudge) rules() []stale.Rule {
+	if j.leader.ClusterID == "" {
+		return j.importRules()
+	}
+	return slices.Concat(j.importRules(), j.exportRules())
+}
+
+// rule makes a rule whose subjects are the slots that are not plainly right. The objects
+// themselves need no fresh list: a create of one that exists fails, and all else has a lock.
+func (j driftJudge) rule(name string, objects *kube.Collection, slots func(mirror.View) iter.Seq[slot],
+	judge func(mirror.View, slot) stale.Verdict, sources ...*kube.Collection,
+) stale.Rule {
+	rule := stale.Rule{
+		Name: name, Drift: stale.ReportDrift, Dependents: objects, Hints: []*kube.Collection{objects}, Sources: sources,
+		Optional: []*kube.Collection{j.settings.Collection, j.tiers.Collection},
+		Subjects: func(view mirror.View) (subjects []kube.Object) {
+			claimed := sets.New[[2]string]() // of two Services whose exports would share a name, the first gets it
+			for s := range slots(view) {
+				state, name := judge(view, s).State, [2]string{s.Namespace, s.Name}
+				if state == stale.Foreign || state == stale.Stale && !claimed.Has(name) {
+					subjects = append(subjects, new(s))
+				}
+				if state == stale.Stale {
+					claimed.Insert(name)
+				}
+			}
+			return subjects
+		},
+		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
+			verdict := judge(view, *subject.(*slot))
+			if j.options.Repair && verdict.State == stale.Stale {
+				return unless(j.notAMember(view), verdict)
+			}
+			return verdict
+		},
+	}
+	if j.options.Repair {
+		rule.Drift = stale.RepairDrift
+	}
+	if j.options.Repair && j.joined {
+		rule.Sources = append(rule.Sources, j.leader.heartbeat.announces.Collection, j.clusterSets.Collection)
+		rule.Check = func(view mirror.View) error { return j.stillLeadsTo(view, j.leader.route) }
+	}
+	return rule
+}
+
+// notAMember returns why nothing may be repaired here, or nil.
+func (j driftJudge) notAMember(view mirror.View) error {
+	switch announces := j.leader.heartbeat.announces; {
+	case !j.joined:
+		return errors.New("this cluster has no ClusterSet that gives it an ID")
+	case view.Err(announces.Collection) != nil || !announces.Has(view, antrea.Announced(j.leader.ClusterID)):
+		return errors.New("the leader has no announce of this member")
+	}
+	return nil
+}
+
+// unless leaves drift only to be reported, if there is an obstacle.
+func unless(obstacle error, verdict stale.Verdict) stale.Verdict {
+	if obstacle != nil && len(verdict.Steps) > 0 {
+		verdict.Steps, verdict.After = nil, nil
+		verdict.Message += "; it cannot be repaired while " + obstacle.Error()
+	}
+	return verdict
+}
+
+var errSettingsUnknown = errors.New("the settings of antrea-mc-controller are unknown")
+
+// knownSettings returns zero settings with its error.
+func (j driftJudge) knownSettings(view mirror.View) (*antrea.Settings, error) {
+	if view.Err(j.settings.Collection) == nil {
+		if settings, exists := j.settings.Named(view, j.options.Namespace, antrea.SettingsName); exists && settings.Problem == nil {
+			return settings, nil
+		}
+	}
+	return &antrea.Settings{}, errSettingsUnknown
+}
+
+// advise notes what could not be looked at, and offers the remedy for what was found.
+func (j driftJudge) advise(view mirror.View, sweep *report.Report) {
+	const withoutSettings = "labels are not checked for drift, and no export is created or rewritten: "
+	if view.Forbidden(j.settings.Collection) {
+		sweep.Note(withoutSettings + view.Err(j.settings.Collection).Error())
+	} else if view.Err(j.settings.Collection) == nil {
+		if settings, exists := j.settings.Named(view, j.options.Namespace, antrea.SettingsName); !exists {
+			sweep.Note(withoutSettings + "namespace " + j.options.Namespace + " has no ConfigMap " + antrea.SettingsName)
+		} else if settings.Problem != nil {
+			sweep.Note(fmt.Sprintf("%s%s cannot be read: %v", withoutSettings, settings, settings.Problem))
+		}
+	}
+	if view.Forbidden(j.tiers.Collection) {
+		sweep.Note("a missing policy is not noticed, and none is repaired: " + view.Err(j.tiers.Collection).Error())
+	}
+
+	if j.options.RepairCommand == "" || j.notAMember(view) != nil {
+		return
+	}
+	if !j.options.Repair && slices.ContainsFunc(sweep.Findings, func(f report.Finding) bool { return f.Outcome == report.Missing || f.Outcome == report.Outdated }) {
+		sweep.Repair = j.options.RepairCommand
+	}
+	if _, err := j.knownSettings(view); err == nil && len(sweep.MissingExports) > 0 {
+		sweep.ExportAgain = []string{j.options.RepairCommand}
+	}
+}
+
+var right = stale.Verdict{State: stale.Live}
+
+// missing is the verdict that creates. A create destroys nothing, so it counts towards no MassDeletion.
+func missing[G any](s slot, goal G, message string, create stale.Write) stale.Verdict {
+	return stale.Verdict{
+		State: stale.Stale, Drift: report.Missing, Reason: "Missing", Message: message, Objects: []*kube.Meta{&s.Meta},
+		Evidence: "missing", Goal: fmt.Sprint(goal), Expected: true, Steps: []stale.Step{{Writes: []stale.Write{create}}},
+	}
+}
+
+// found is what a look has seen of an object that exists.
+type found struct {
+	content, editor string
+}
+
+func foundIn(object *antrea.Local) found { return found{object.Content(), object.Editor} }
+
+// outdated is the verdict that changes or deletes the write's object. Grace runs for as long as its content stays the same.
+func outdated[G any](object found, goal G, message string, write stale.Write) stale.Verdict {
+	if object.editor != "" {
+		message += " (its latest field manager is " + object.editor + ")"
+	}
+	return stale.Verdict{
+		State: stale.Stale, Drift: report.Outdated, Reason: "Outdated", Message: message, Objects: []*kube.Meta{write.Object},
+		Evidence: object.content, Goal: fmt.Sprint(goal), Steps: []stale.Step{{Writes: []stale.Write{write}}},
+	}
+}
+
+// unwanted is the goal of a repair that deletes.
+const unwanted = "unwanted"
+
+func nameTaken(object *kube.Meta, message string) stale.Verdict {
+	return stale.Verdict{State: stale.Foreign, Reason: "NameTaken", Message: message, Objects: []*kube.Meta{object}}
+}

@@ -1,0 +1,55 @@
+package antrea
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// East's controller stops while its mcgc goes on repairing, which must not fight the drain.
+func TestDrain(t *testing.T) {
+	set := start(t)
+	leader := set.Leader.StartMcgc("--drain-after=30s", "--stale-after=1h")
+	east, west := set.East.StartRepair("--grace=10s"), set.West.StartRepair("--grace=10s")
+	web := sandbox.Export("east", "Endpoints", shop, "web")
+	spec, before := sandbox.JSON(set.Leader.Find(web), "spec"), set.West.Find(sandbox.Service(shop, "web"))
+	step := func(what string, do func(), members ...string) {
+		do()
+		began := time.Now()
+		for !serves(set.West, "web", members...) && time.Since(began) < time.Minute {
+			time.Sleep(100 * time.Millisecond)
+		}
+		set.West.AwaitTraffic("web", members...)
+		t.Logf("%s: the traffic goes to %v after %.1f s", what, members, time.Since(began).Seconds())
+	}
+
+	step("east dies", set.East.StopAntrea, "west")
+	assert.Equal(t, []string{"east"}, set.West.Traffic("pay"), "nobody else can serve it")
+	leader.AwaitMetric(1, "mcgc_drained_exports", `member="east"`)
+	assert.Regexp(t, `east +silent, drained of 1 Service`, set.Leader.Shell(0, "mcgc status --role=leader"))
+	step("the cover leaves", func() { set.West.Unexport("web") }, "east")
+	step("the cover is back", func() { set.West.Create(sandbox.ServiceExport(shop, "web")) }, "west")
+
+	leader.Stop()
+	step("the runbook's undrain", func() { set.Leader.Shell(0, set.Runbook("Undrain everything")[0]) }, "east", "west")
+	assert.Equal(t, spec, sandbox.JSON(set.Leader.Find(web), "spec"))
+	step("a new controller watches", func() { leader = set.Leader.StartMcgc("--drain-after=30s", "--stale-after=1h") }, "west")
+	assert.NotRegexp(t, `rule="service-export"`, east.Log.String())
+	east.Stop()
+
+	step("east is heard", func() {
+		silent := set.Leader.Find(sandbox.NewAnnounce("east")).GetResourceVersion()
+		set.East.StartAntrea()
+		for set.Leader.Find(sandbox.NewAnnounce("east")).GetResourceVersion() == silent && !t.Failed() {
+			time.Sleep(100 * time.Millisecond)
+		}
+	}, "east", "west")
+	assert.Equal(t, spec, sandbox.JSON(set.Leader.Find(web), "spec"))
+	assert.Empty(t, set.Leader.Find(web).GetAnnotations())
+	assert.Equal(t, before.GetUID(), set.West.Find(before).GetUID(), "the Service keeps its ClusterIP")
+	assert.NotRegexp(t, `"(Repaired|Deleted)"`, west.Log.String())
+	assertDeletedNothing(t, leader)
+}
