@@ -50,6 +50,11 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, list, watch, delete, create]
+  # The controller's settings, for status, check and explain.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [mcgc-leader.antrea-multicluster]
+    verbs: [create, patch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]

@@ -91,6 +91,11 @@ metadata:
   namespace: mcgc-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
 rules:
+  # The controller's settings, for status, check and explain.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [mcgc-member.kube-system]
+    verbs: [create, patch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]
