@@ -21,6 +21,7 @@ func mixedMember(t *testing.T) *world {
 	web, old := Label("a", "app=web"), Label("a", "app=old")
 	w.live(slices.Concat(importedWeb(), exportsOf("east", "a", "api"), exportsOf("west", "a", "gone"), []Object{
 		PolicyImport("lockdown"), Policy("lockdown"), InfoImport("west"), ClusterInfoImport("west"), LabelImport(web), LabelIdentity(web),
+		PlainService("a", "api"), With(ReadySlice("a", "api"), "endpoints: [{addresses: [192.0.2.1], conditions: {ready: true}}]"),
 		ServiceExport("a", "api"), Labelled(Pod("a", "web"), "app", "web"), LabelExport("east", web), PolicyExport("east", "lockdown"),
 	})...)
 	w.garbage(slices.Concat(localsOf("b", "web"), exportsOf("east", "a", "gone"), []Object{
