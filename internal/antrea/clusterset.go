@@ -18,6 +18,10 @@ type ClusterSet struct {
 	kube.Meta
 	Membership
 	Created time.Time
+	// LeaderID is the cluster ID of the leader.
+	LeaderID string
+	// Disconnected is why a member's controller last said that it cannot announce itself, or is empty.
+	Disconnected string
 }
 
 // Membership is what a ClusterSet says about the way to the leader.
@@ -37,10 +41,16 @@ type clusterSetJSON struct {
 		ClusterID string `json:"clusterID"`
 		Namespace string `json:"namespace"`
 		Leaders   []struct {
-			Server string `json:"server"`
-			Secret string `json:"secret"`
+			ClusterID string `json:"clusterID"`
+			Server    string `json:"server"`
+			Secret    string `json:"secret"`
 		} `json:"leaders"`
 	} `json:"spec"`
+	Status struct {
+		Clusters []struct {
+			Conditions []struct{ Reason, Message string } `json:"conditions"`
+		} `json:"clusterStatuses"`
+	} `json:"status"`
 }
 
 // ClusterSets is the ClusterSets in a namespace, or in all if that is empty.
@@ -52,7 +62,14 @@ func ClusterSets(cluster *kube.Cluster, namespace string) mirror.Of[*ClusterSet]
 			set := &ClusterSet{Meta: kube.MetaOf(&full.Metadata), Created: full.Metadata.CreationTimestamp.Time}
 			set.ClusterID, set.LeaderNamespace = full.Spec.ClusterID, full.Spec.Namespace
 			if leaders := full.Spec.Leaders; len(leaders) > 0 {
-				set.Server, set.Secret = leaders[0].Server, leaders[0].Secret
+				set.LeaderID, set.Server, set.Secret = leaders[0].ClusterID, leaders[0].Server, leaders[0].Secret
+			}
+			for _, leader := range full.Status.Clusters {
+				for _, condition := range leader.Conditions {
+					if condition.Reason == "Disconnected" && set.OfMember() {
+						set.Disconnected = cmp.Or(condition.Message, condition.Reason)
+					}
+				}
 			}
 			return set
 		})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"hash/maphash"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -58,6 +59,24 @@ func (p Ports) Digest() Digest {
 		parts[i] = port.digest()
 	}
 	return digestOfSet(parts)
+}
+
+// Same reports whether the ports are the same and in the same order, as Antrea demands of two members' exports.
+func (p Ports) Same(other Ports) bool {
+	return slices.EqualFunc(p, other, func(a, b Port) bool { return a.digest() == b.digest() })
+}
+
+func (p Ports) String() string {
+	words := make([]string, len(p))
+	for i, port := range p {
+		if words[i] = strconv.Itoa(int(port.Port)); cmp.Or(port.Protocol, "TCP") != "TCP" {
+			words[i] += "/" + port.Protocol
+		}
+		if port.Name != "" {
+			words[i] += " (" + port.Name + ")"
+		}
+	}
+	return strings.Join(words, ", ")
 }
 
 // Address is an address of Endpoints.

@@ -74,6 +74,19 @@ func Endpoints(member *kube.Cluster) mirror.Of[*Local] {
 	}).Where(markedOrPrefixed)
 }
 
+// Addresses is Endpoints with their content, for showing.
+type Addresses struct {
+	kube.Meta
+	Subsets Subsets
+}
+
+// EndpointAddresses is all Endpoints. They are large, so narrow it to one.
+func EndpointAddresses(member *kube.Cluster) mirror.Of[*Addresses] {
+	return mirror.Define(kube.Collection{Resource: kube.Core("Endpoints", "endpoints"), Cluster: member}, func(full *localJSON) *Addresses {
+		return &Addresses{kube.MetaOf(&full.Metadata), orZero(parse[Subsets](full.Subsets))}
+	})
+}
+
 // ServiceImports is all ServiceImports. Other tools write them too.
 func ServiceImports(member *kube.Cluster) mirror.Of[*Local] {
 	return mirror.Define(kube.Collection{Resource: multiclusterServices(mcs.ServiceImportKindName, mcs.ServiceImportPluralName), Cluster: member, EmptyIfUnserved: true},

@@ -13,7 +13,8 @@ type Kubectl struct {
 	Kubeconfig, Context, Namespace string
 }
 
-func (k Kubectl) command(words ...string) string {
+// Command words one command in the namespace.
+func (k Kubectl) Command(words ...string) string {
 	start := slices.DeleteFunc([]string{"kubectl", "--kubeconfig=" + k.Kubeconfig, "--context=" + k.Context}, func(word string) bool {
 		return word == "--kubeconfig=" || word == "--context="
 	})
@@ -23,12 +24,22 @@ func (k Kubectl) command(words ...string) string {
 // Restart deletes the controller's Pod. It is on the host's network, so a rollout
 // would hang in a cluster with one Node.
 func (k Kubectl) Restart() []string {
-	return []string{k.command("delete", "pod", "-l", "component=antrea-mc-controller")}
+	return []string{k.Command("delete", "pod", "-l", "component=antrea-mc-controller")}
+}
+
+// Revive is Restart for a controller that may have been scaled down. It only ever has one replica.
+func (k Kubectl) Revive() []string {
+	return append(k.Restart(), k.Command("scale", "deployment", "antrea-mc-controller", "--replicas=1"))
+}
+
+// Revoke ends the use of every token of a ServiceAccount.
+func (k Kubectl) Revoke(account *Account) []string {
+	return []string{k.Command("delete", "serviceaccount", account.Name)}
 }
 
 // ExportAgain has a member export everything. The restart clears the controller's
 // memory of what it has exported, and it exports when its ClusterSet turns ready.
 func (k Kubectl) ExportAgain(clusterSet string) []string {
-	return append(k.Restart(), k.command("patch", "clustersets."+Group, clusterSet,
+	return append(k.Restart(), k.Command("patch", "clustersets."+Group, clusterSet,
 		"--subresource=status", "--type=merge", "-p", `{"status":{"conditions":[{"type":"Ready","status":"False"}]}}`))
 }

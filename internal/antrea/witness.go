@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 )
@@ -11,7 +13,7 @@ import (
 // Witness is an export as members see it: a sign that an import is, or soon will be, there.
 type Witness struct {
 	Export
-	// Own is set for the member's own exports.
+	// Own is set for the exports of the member that reads them.
 	Own *OwnContent
 }
 
@@ -21,6 +23,15 @@ type OwnContent struct {
 	Digest  Digest
 	Drained bool
 	Editor  string
+	// Ports are those of a Service export, in their order. Only AllWitnesses keeps them.
+	Ports []ExportedPort
+}
+
+// ExportedPort is a port of a Service, with where it leads.
+type ExportedPort struct {
+	Port
+	TargetPort intstr.IntOrString `json:"targetPort,omitzero"`
+	NodePort   int32              `json:"nodePort,omitempty"`
 }
 
 // Witnesses is the exports in the leader's namespace, for the member with that ID.
@@ -30,6 +41,16 @@ func Witnesses(leader *kube.Cluster, namespace, clusterID string) mirror.Of[*Wit
 		if witness.ClusterID == clusterID {
 			witness.Own = ownContent(full)
 		}
+		return witness
+	})
+}
+
+// AllWitnesses is the exports as each member and the leader see them, so that one list serves them all.
+func AllWitnesses(leader *kube.Cluster, namespace string) mirror.Of[*Witness] {
+	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Witness {
+		witness := &Witness{Export: trimExport(full), Own: ownContent(full)}
+		witness.Serving = servingOf(full)
+		witness.Own.Ports = orZero(parse[[]ExportedPort](orZero(parse[exportedService](full.Spec.Service)).Spec.Ports))
 		return witness
 	})
 }
@@ -67,10 +88,19 @@ func (w *Witness) Keys() []mirror.Key {
 	return []mirror.Key{w.Offers}
 }
 
-// IndexKeys lets a member find its own exports by what they offer.
+// OwnedBy is the index key of all of a member's exports.
+func OwnedBy(clusterID string) mirror.Key { return ownKey("owned", clusterID) }
+
+// OfferOf is the index key of a member's exports of one thing.
+func OfferOf(clusterID string, offers mirror.Key) mirror.Key {
+	offers.Kind += "\xff" + clusterID
+	return offers
+}
+
+// IndexKeys lets a member find its own exports.
 func (w *Witness) IndexKeys() []mirror.Key {
 	if w.Own == nil {
 		return nil
 	}
-	return []mirror.Key{w.Offers}
+	return []mirror.Key{OwnedBy(w.ClusterID), OfferOf(w.ClusterID, w.Offers)}
 }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // the auth providers that kubectl has, such as oidc
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/klog/v2"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -33,10 +35,14 @@ func (s *settings) connect() (home, error) {
 		}
 	}
 	if err != nil {
-		return home{}, fmt.Errorf("cannot load the kubeconfig: %w; name a cluster with --kubeconfig, --context or KUBECONFIG", err)
+		return home{}, cannotLoad(err)
 	}
-	cluster, err := kube.Connect(s.role, "the kubeconfig or ServiceAccount that mcgc runs with", config)
+	cluster, err := kube.Connect(cmp.Or(s.role, "cluster"), "the kubeconfig or ServiceAccount that mcgc runs with", config)
 	return home{cluster, config}, err
+}
+
+func cannotLoad(err error) error {
+	return fmt.Errorf("cannot load the kubeconfig: %w; name a cluster with --kubeconfig, --context or KUBECONFIG", err)
 }
 
 var errNoCluster = errors.New("none was found that names a cluster")
@@ -44,38 +50,47 @@ var errNoCluster = errors.New("none was found that names a cluster")
 // loadKubeconfig never falls back to the cluster that mcgc runs in, as
 // client-go's deferred loader would: a member must not pass for its own leader.
 func loadKubeconfig(path, context string) (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = path
-	files, err := rules.Load()
+	files, err := loadFiles(path)
 	if err != nil {
 		return nil, err
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*files, context, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	return configOf(files, context)
+}
+
+// kubeconfig is the merged files, and where an auth provider is to save its tokens.
+type kubeconfig struct {
+	*clientcmdapi.Config
+	access clientcmd.ConfigAccess
+}
+
+func loadFiles(path string) (kubeconfig, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = path
+	files, err := rules.Load()
+	return kubeconfig{files, rules}, err
+}
+
+func configOf(files kubeconfig, context string) (*rest.Config, error) {
+	config, err := clientcmd.NewNonInteractiveClientConfig(*files.Config, context, &clientcmd.ConfigOverrides{}, files.access).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errNoCluster
 	}
 	return config, err
 }
 
-func (s *settings) leaderRole(cluster home) *leader.Role {
-	return leader.New(cluster.Cluster, leader.Options{
+func (s *settings) leaderOptions() leader.Options {
+	return leader.Options{
 		Namespace: s.namespace, StaleAfter: s.staleAfter, KeepMembers: s.keepMembers, MaxDeletePercent: s.maxDeletePercent,
 		ParkFor: s.parkFor, StateNamespace: s.stateNamespace, DrainAfter: s.drainAfter, Undrain: s.undrain,
-	})
+	}
 }
 
-func (s *settings) memberRole(cluster home) (*member.Role, error) {
-	options := member.Options{
+func (s *settings) memberOptions() member.Options {
+	return member.Options{
 		Settle: s.settle, Kubeconfig: s.kubeconfig, Context: s.context, Repair: s.repair, RepairCommand: s.onceCommand("--repair"),
-		Namespace: s.namedNamespace, AllServiceImports: s.serviceImports == "all", LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
+		Namespace: s.namedNamespace, AllServiceImports: s.serviceImports == "all", SkipNamespaces: strings.Join(s.skipNamespaces, ","),
+		LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
 	}
-	if s.leaderKubeconfig != "" || s.leaderContext != "" {
-		var err error
-		if options.Leader, err = loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext); err != nil {
-			return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; check --leader-kubeconfig and --leader-context", err)
-		}
-	}
-	return member.New(cluster.Cluster, options), nil
 }
 
 // assemble builds the engine for --role.
@@ -84,22 +99,37 @@ func (s *settings) assemble() (*stale.Engine, home, error) {
 	if err != nil {
 		return nil, cluster, err
 	}
+	engine, err := s.engineFor(cluster)
+	return engine, cluster, err
+}
+
+func (s *settings) engineFor(cluster home) (*stale.Engine, error) {
 	if s.role == leader.Name {
-		return s.engine(s.leaderRole(cluster)), cluster, nil
+		return s.engine(leader.New(cluster.Cluster, s.leaderOptions())), nil
 	}
-	role, err := s.memberRole(cluster)
-	return s.engine(role), cluster, err
+	options := s.memberOptions()
+	if s.leaderKubeconfig != "" || s.leaderContext != "" {
+		var err error
+		if options.Leader, err = loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext); err != nil {
+			return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; check --leader-kubeconfig and --leader-context", err)
+		}
+	}
+	return s.engine(member.New(cluster.Cluster, options)), nil
 }
 
 func (s *settings) engine(role stale.Role) *stale.Engine {
-	engine := &stale.Engine{Role: role, Reader: mirror.Direct{}, Options: stale.Options{
+	return &stale.Engine{Role: role, Reader: mirror.Direct{}, Options: s.engineOptions()}
+}
+
+func (s *settings) engineOptions() stale.Options {
+	options := stale.Options{
 		Grace: s.grace, MaxDeletePercent: s.maxDeletePercent, Force: s.force, SkipRules: s.skipRules, DryRun: s.dryRun,
 		Concurrency: s.concurrency, QPS: s.qps, ForceCommand: s.forceCommand, Log: klog.Background(),
-	}}
-	if s.backupDir != "" {
-		engine.Backup = backup.Dir{Path: s.backupDir, Subfolder: s.backupSubfolder}
 	}
-	return engine
+	if s.backupDir != "" {
+		options.Backup = backup.Dir{Path: s.backupDir, Subfolder: s.backupSubfolder}
+	}
+	return options
 }
 
 // backupSubfolder sets apart what `kubectl create -f DIR` must not try: objects

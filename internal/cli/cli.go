@@ -23,6 +23,13 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
+func (c exitCode) orNil() error {
+	if c == 0 {
+		return nil
+	}
+	return c
+}
+
 // The exit codes. Where several apply, the lowest wins.
 const (
 	exitFailed  exitCode = 1
@@ -61,7 +68,7 @@ func Main() int {
 
 func complain(message string) { fmt.Fprintln(os.Stderr, "error:", report.Text(message)) }
 
-func failed(err error) error {
+func failed(err error) exitCode {
 	complain(err.Error())
 	return exitFailed
 }
@@ -89,6 +96,9 @@ repairs what is missing or outdated. Without --once it runs as a controller.
 Exit codes: 0 done; 1 something failed, is stuck or could not be judged;
 2 wrong usage; 3 something is held; 4 there is garbage (with --exit-code).`,
 		Example: examples(program, `
+# What is wrong with this ClusterSet, and why?
+mcgc check --contexts=hub,east,west
+
 # See what a member would lose
 mcgc --role=member --once --dry-run
 
@@ -117,8 +127,8 @@ mcgc --role=member --once --force=NoClusterSet`),
 			return s.runController(command.Context())
 		},
 	}
-	s.bind(root, connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
-	root.AddCommand(newStatus(program), newEvict(program), newVersion())
+	s.bind(root, roleFlag, connectionFlags, routeFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
+	root.AddCommand(newCheck(program), newExplain(program), newStatus(program), newEvict(program), newVersion())
 	return root
 }
 

@@ -5,9 +5,14 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -30,6 +35,7 @@ mcgc evict east
 
 # Empty a leader from which Antrea Multi-cluster is uninstalled
 mcgc evict --all --release-finalizers`),
+		ValidArgsFunction: s.completeNames(antrea.KindClusterInfo),
 		RunE: func(command *cobra.Command, members []string) error {
 			s.role, s.grace, order.Members = cmp.Or(s.role, leader.Name), 0, members
 			if err := cmp.Or(
@@ -49,7 +55,7 @@ mcgc evict --all --release-finalizers`),
 	flags.BoolVar(&order.Force, "force", false, "evict even a member heard in the last 30s; one that runs mcgc with --repair comes back, unless its token is revoked")
 	flags.BoolVar(&order.ReleaseFinalizers, "release-finalizers", false,
 		"where Antrea is uninstalled: release every terminating export, and delete the imports left without exports")
-	s.bind(command, connectionFlags, actingFlags, oneShotFlags)
+	s.bind(command, roleFlag, connectionFlags, actingFlags, oneShotFlags)
 	flags.Lookup("role").Hidden = true
 	return command
 }
@@ -60,11 +66,11 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 	if err != nil {
 		return failed(err)
 	}
-	order.Role = s.leaderRole(cluster)
+	order.Role = leader.New(cluster.Cluster, s.leaderOptions())
 
 	rehearsal := s.engine(order)
 	rehearsal.DryRun = true
-	preview := s.sweep(ctx, rehearsal, cluster)
+	preview := s.sweep(ctx, rehearsal, cluster, rehearsal.Once)
 	if preview.DryRun = s.dryRun; !s.dryRun && len(preview.Errors) > 0 {
 		preview.Note("nothing was changed")
 	}
@@ -74,7 +80,7 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 		question = "Remove Antrea's finalizers, and delete " + report.Count(doomed, "object") + " for good?"
 	}
 	if s.dryRun || len(preview.Errors) > 0 || doomed == 0 && !order.ReleaseFinalizers {
-		return s.conclude(preview, render.Sweep)
+		return s.conclude(s.withAccess(ctx, cluster, preview), render.Sweep).orNil()
 	}
 	if !yes {
 		if err := render.Write(os.Stderr, render.Table, preview, render.Sweep); err != nil {
@@ -84,5 +90,32 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 			return failed(errors.New("not confirmed, so nothing was changed"))
 		}
 	}
-	return s.conclude(s.sweep(ctx, s.engine(order), cluster), render.Sweep)
+	engine := s.engine(order)
+	return s.conclude(s.withAccess(ctx, cluster, s.sweep(ctx, engine, cluster, engine.Once)), render.Sweep).orNil()
+}
+
+// withAccess warns of each ServiceAccount that would let an evicted member back in.
+func (s *settings) withAccess(ctx context.Context, cluster home, sweep *report.Report) *report.Report {
+	evicted := sets.New[string]()
+	for _, finding := range sweep.Findings {
+		if finding.Unit != "" && (finding.Outcome == report.Deleted || finding.Outcome == report.WouldDelete) {
+			evicted.Insert(finding.Unit)
+		}
+	}
+	if len(evicted) == 0 || len(sweep.Errors) > 0 {
+		return sweep
+	}
+	accounts := antrea.Accounts(cluster.Cluster, s.namespace)
+	view := mirror.Direct{}.Read(ctx, []*kube.Collection{accounts.Collection})
+	if err := view.Err(accounts.Collection); err != nil {
+		sweep.Note("an evicted member's token still works until its ServiceAccount is deleted, and those cannot be listed: " + err.Error())
+		return sweep
+	}
+	kubectl := antrea.Kubectl{Kubeconfig: s.kubeconfig, Context: s.context, Namespace: s.namespace}
+	for _, account := range slices.SortedFunc(accounts.All(view), func(a, b *antrea.Account) int { return cmp.Compare(a.Name, b.Name) }) {
+		if evicted.Has(account.ClusterID) {
+			sweep.Warnings = append(sweep.Warnings, report.Warning{Reason: report.LeftoverAccess, Message: account.Leftover(), Remedy: kubectl.Revoke(account)})
+		}
+	}
+	return sweep
 }

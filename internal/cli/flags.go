@@ -13,7 +13,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
-	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -30,9 +29,13 @@ type settings struct {
 	namedNamespace string
 	keepMembers    []string
 
+	contexts    []string
+	allContexts bool
+	recheck     time.Duration
+
 	leaderKubeconfig, leaderContext, leaderNamespace, clusterID string
 	serviceImports                                              string
-	skipRules                                                   []string
+	skipRules, skipNamespaces                                   []string
 	staleAfter, settle                                          time.Duration
 	maxDeletePercent                                            int
 
@@ -53,9 +56,11 @@ type settings struct {
 
 type flagGroup func(*settings, *pflag.FlagSet)
 
+var allFlags = []flagGroup{roleFlag, connectionFlags, routeFlags, judgingFlags, lookingFlags, actingFlags, oneShotFlags, sweepFlags}
+
 // bind gives the command some groups of flags, and the rest their defaults.
 func (s *settings) bind(command *cobra.Command, groups ...flagGroup) {
-	for _, group := range []flagGroup{connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags} {
+	for _, group := range allFlags {
 		group(s, pflag.NewFlagSet("defaults", pflag.PanicOnError))
 	}
 	s.flags = command.Flags()
@@ -67,35 +72,44 @@ func (s *settings) bind(command *cobra.Command, groups ...flagGroup) {
 	logging := flag.NewFlagSet("klog", flag.PanicOnError)
 	klog.InitFlags(logging)
 	s.flags.AddGoFlag(logging.Lookup("v"))
+	s.completeFlags(command)
+}
 
-	for name, values := range map[string][]string{
-		"role": {leader.Name, member.Name}, "output": render.Formats, "service-imports": serviceImportModes,
-		"skip-rules": append(leader.RuleNames(), member.RuleNames()...),
-	} {
-		// This fails only for a flag that the command does not have.
-		_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-	}
+func roleFlag(s *settings, f *pflag.FlagSet) {
+	f.StringVar(&s.role, "role", "", "the part that this cluster plays: leader or member")
 }
 
 func connectionFlags(s *settings, f *pflag.FlagSet) {
-	f.StringVar(&s.role, "role", "", "the part that this cluster plays: leader or member")
 	f.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig file (default: as kubectl, then in-cluster)")
 	f.StringVar(&s.context, "context", "", "kubeconfig context")
 	f.StringVarP(&s.namespace, "namespace", "n", "", "Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
-	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace, "namespace of parked exports and Leases")
+	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace, "namespace of parked exports, Leases and published settings")
 	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict or drain")
 }
 
-func judgingFlags(s *settings, f *pflag.FlagSet) {
-	f.DurationVar(&s.staleAfter, "stale-after", leader.DefaultStaleAfter, "leader: the silence that makes a member stale")
+func contextsFlags(s *settings, f *pflag.FlagSet) {
+	f.StringSliceVar(&s.contexts, "contexts", nil, "kubeconfig contexts of the leader and its members (default: the current one)")
+	f.BoolVar(&s.allContexts, "all-contexts", false, "every context of the kubeconfig that is in a ClusterSet")
+}
+
+func routeFlags(s *settings, f *pflag.FlagSet) {
 	f.StringVar(&s.leaderKubeconfig, "leader-kubeconfig", "", "member: reach the leader by this file, not by the ClusterSet")
 	f.StringVar(&s.leaderContext, "leader-context", "", "member: reach the leader by this context, not by the ClusterSet")
 	f.StringVar(&s.leaderNamespace, "leader-namespace", "", "member: Antrea's namespace on the leader (default: from the ClusterSet)")
 	f.StringVar(&s.clusterID, "cluster-id", "", "member: this cluster's ID (default: from the ClusterSet)")
+}
+
+func judgingFlags(s *settings, f *pflag.FlagSet) {
+	f.DurationVar(&s.staleAfter, "stale-after", leader.DefaultStaleAfter, "leader: the silence that makes a member stale")
 	f.StringVar(&s.serviceImports, "service-imports", "antrea", "member: which ServiceImports to judge: antrea or all")
 	f.DurationVar(&s.settle, "settle", 15*time.Minute, "member: how long a leader that was rebuilt or restored gets to fill again; 0 is no time")
+	f.StringSliceVar(&s.skipNamespaces, "skip-namespaces", nil, "member: namespaces whose imports and exports to leave alone")
 	f.StringSliceVar(&s.skipRules, "skip-rules", nil, "rules not to run")
 	f.IntVar(&s.maxDeletePercent, "max-delete-percent", 50, "hold if more than this share is stale at once; 100 never holds")
+}
+
+func lookingFlags(s *settings, f *pflag.FlagSet) {
+	f.DurationVar(&s.recheck, "recheck", 5*time.Second, "report a difference only if it is still there this much later; 0 looks once")
 }
 
 func actingFlags(s *settings, f *pflag.FlagSet) {
@@ -137,7 +151,7 @@ func (s *settings) forceCommand(holds string) string {
 func (s *settings) onceCommand(flags ...string) string {
 	return s.program + " " + report.Command(slices.Concat([]string{"--role=" + s.role, "--once"}, flags, s.given(
 		"kubeconfig", "context", "namespace", "state-namespace", "keep-members", "stale-after", "leader-kubeconfig", "leader-context",
-		"leader-namespace", "cluster-id", "service-imports", "settle", "skip-rules", "max-delete-percent", "park-for", "backup-dir", "qps",
+		"leader-namespace", "cluster-id", "service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent", "park-for", "backup-dir", "qps",
 	))...)
 }
 
@@ -145,15 +159,17 @@ func (s *settings) onceCommand(flags ...string) string {
 func (s *settings) given(names ...string) []string {
 	var words []string
 	for _, name := range names {
-		given := s.flags.Lookup(name)
-		if given == nil || !given.Changed {
-			continue
+		if given := s.flags.Lookup(name); given != nil && given.Changed {
+			words = append(words, "--"+name+"="+typed(given))
 		}
-		value := given.Value.String()
-		if list, isList := given.Value.(pflag.SliceValue); isList {
-			value = strings.Join(list.GetSlice(), ",")
-		}
-		words = append(words, "--"+name+"="+value)
 	}
 	return words
+}
+
+// typed is a flag's value as one would type it.
+func typed(flag *pflag.Flag) string {
+	if list, isList := flag.Value.(pflag.SliceValue); isList {
+		return strings.Join(list.GetSlice(), ",")
+	}
+	return flag.Value.String()
 }

@@ -20,7 +20,7 @@ func TestForceCommand(t *testing.T) {
 		" --context=":                                   {"--context="},
 	} {
 		s := &settings{program: "kubectl mcgc"}
-		s.bind(&cobra.Command{}, connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
+		s.bind(&cobra.Command{}, roleFlag, connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
 		assert.NoError(t, s.flags.Parse(append(given, "--role=leader")))
 		assert.Equal(t, "kubectl mcgc --role=leader --once --force=FleetSilent,MassDeletion"+want, s.forceCommand("FleetSilent,MassDeletion"))
 	}
@@ -28,7 +28,7 @@ func TestForceCommand(t *testing.T) {
 
 func TestForceCommandOfACommandWithFewerFlags(t *testing.T) {
 	s := &settings{program: "mcgc"}
-	s.bind(&cobra.Command{}, connectionFlags)
+	s.bind(&cobra.Command{}, roleFlag, connectionFlags)
 	assert.NoError(t, s.flags.Parse([]string{"--role=member", "--context=east"}))
 	assert.Equal(t, "mcgc --role=member --once --force=EmptyLeader --context=east", s.forceCommand("EmptyLeader"))
 }

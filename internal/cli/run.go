@@ -27,7 +27,12 @@ func (s *settings) runController(ctx context.Context) error {
 	log := klog.Background()
 	ctrllog.SetLogger(log)
 	log.Info("Starting", "role", s.role, "version", version())
+	var publish func(context.Context)
+	if !s.dryRun {
+		publish = func(ctx context.Context) { s.publishedAt(cluster).Publish(ctx, s.publication(), log) }
+	}
 	err = controller.Run(ctx, cluster.config, engine, controller.Options{
+		Elected:     publish,
 		LeaderElect: s.leaderElect, LeaseNamespace: s.stateNamespace, LeaseName: "mcgc-" + s.role + "-" + s.namespace,
 		MetricsAddress: s.metricsAddress, ProbeAddress: s.probeAddress,
 		Holds: s.facts().holds, Events: events.NewRecorder(cluster.Cluster, s.namespace, log), Log: log,
@@ -46,29 +51,32 @@ func (s *settings) runOnce(ctx context.Context) error {
 	if err != nil {
 		return failed(err)
 	}
-	return s.conclude(s.sweep(ctx, engine, cluster), render.Sweep)
+	return s.conclude(s.sweep(ctx, engine, cluster, engine.Once), render.Sweep).orNil()
 }
 
-// sweep runs an engine once, within --timeout.
-func (s *settings) sweep(ctx context.Context, engine *stale.Engine, cluster home) *report.Report {
-	// The sweep's context gets causes of its own, since they end up in the report.
+// bounded ends with --timeout. It gets causes of its own, since they end up in the report.
+func (s *settings) bounded(ctx context.Context) (_ context.Context, release func()) {
 	bounded, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	defer cancel(nil)
 	limit, release := context.WithTimeout(ctx, s.timeout)
-	defer release()
 	context.AfterFunc(limit, func() {
 		if errors.Is(limit.Err(), context.DeadlineExceeded) {
 			cancel(stopped(fmt.Sprintf("--timeout of %s ran out; run again to finish, or allow more", s.timeout)))
 		}
 		cancel(stopped("interrupted; run again to finish"))
 	})
+	return bounded, release
+}
 
+// sweep does a run of the engine within --timeout, and shows its progress.
+func (s *settings) sweep(ctx context.Context, engine *stale.Engine, cluster home, run func(context.Context) *report.Report) *report.Report {
+	bounded, release := s.bounded(ctx)
+	defer release()
 	if isTerminal(os.Stderr) {
 		line := &progressLine{}
 		defer line.clear()
 		engine.Progress, engine.Log = line.show, logr.Discard() // the report follows at once
 	}
-	sweep := engine.Once(bounded)
+	sweep := run(bounded)
 	events.NewRecorder(cluster.Cluster, s.namespace, engine.Log).Record(ctx, sweep)
 	return sweep
 }
@@ -79,10 +87,18 @@ type stopped string
 func (s stopped) Error() string { return string(s) }
 func (stopped) Unwrap() error   { return context.Canceled }
 
+// show prints to standard output, whose reader may have seen enough.
+func show[T any](format string, document T, layout func(*render.Page, T)) error {
+	if err := render.Write(os.Stdout, format, document, layout); err != nil && !errors.Is(err, syscall.EPIPE) {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return nil
+}
+
 // conclude prints a report, and returns the exit code that goes with it.
-func (s *settings) conclude(sweep *report.Report, layout render.Layout) error {
-	if err := render.Write(os.Stdout, s.output, sweep, layout); err != nil && !errors.Is(err, syscall.EPIPE) {
-		return failed(fmt.Errorf("cannot write the report: %w", err))
+func (s *settings) conclude(sweep *report.Report, layout render.Layout) exitCode {
+	if err := show(s.output, sweep, layout); err != nil {
+		return failed(err)
 	}
 	for _, failure := range sweep.Errors {
 		if len(failure.Rules) > 0 {
@@ -98,5 +114,5 @@ func (s *settings) conclude(sweep *report.Report, layout render.Layout) error {
 	case s.exitCode && sweep.Summary[report.WouldDelete]+sweep.Summary[report.WouldRepair] > 0:
 		return exitGarbage
 	}
-	return nil
+	return 0
 }

@@ -1,46 +1,157 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
+
+// settingsPatience keeps a server that does not answer from being waited for twice.
+const settingsPatience = 5 * time.Second
 
 func newStatus(program string) *cobra.Command {
 	s := &settings{program: program}
 	command := &cobra.Command{
-		Use:   "status --role=leader|member",
-		Short: "Show who is silent, what is stale, parked or held, and how to go on",
+		Use:   "status",
+		Short: "Show one cluster: who is silent, and what is stale, parked or held",
 		Long: `Show the state of one cluster on one screen, and change nothing.
 
-Status judges by its own flags. Give it those of the controller, above all
---stale-after, to see what the controller will do.`,
+Without --role, it shows each role that the cluster plays. For flags that are not
+given, it takes the values of the controller that runs there.`,
 		Example: examples(program, `
 # Who is silent, and when are they evicted?
-mcgc status --role=leader --stale-after=5m
+mcgc status --context=hub
 
 # Can this member reach its leader, and are its exports there?
-mcgc status --role=member`),
+mcgc status --context=east`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := s.validate(); err != nil {
+			seats, err := s.statusSeats(command.Context())
+			if err != nil {
 				return err
 			}
-			s.dryRun, s.grace = true, 0
-			engine, cluster, err := s.assemble()
-			if err != nil {
-				return failed(err)
+			var codes []exitCode
+			for i, seat := range seats {
+				if i > 0 {
+					fmt.Print(render.Separator(s.output))
+				}
+				if code := seat.runStatus(command.Context()); code != 0 {
+					codes = append(codes, code)
+				}
 			}
-			sweep := s.sweep(command.Context(), engine, cluster)
-			if s.role == leader.Name && !s.flags.Changed("stale-after") && len(sweep.Members) > 0 {
-				sweep.Note(fmt.Sprintf("times assume --stale-after=%.0fh; if the controller has another value, pass it here too", s.staleAfter.Hours()))
+			if len(codes) == 0 {
+				return nil
 			}
-			return s.conclude(sweep, render.Status)
+			return slices.Min(codes)
 		},
 	}
-	s.bind(command, connectionFlags, judgingFlags, oneShotFlags)
+	s.bind(command, roleFlag, connectionFlags, routeFlags, judgingFlags, lookingFlags, oneShotFlags)
 	return command
+}
+
+// statusSeats returns settings for --role, or else for each role that the cluster plays.
+func (s *settings) statusSeats(ctx context.Context) ([]*settings, error) {
+	if s.role != "" {
+		if err := s.validate(); err != nil {
+			return nil, err
+		}
+		seat, err := s.forRole(s.role, nil)
+		return []*settings{seat}, err
+	}
+	if err := s.validateForAnyRole(); err != nil {
+		return nil, err
+	}
+	cluster, err := s.connect()
+	if err != nil {
+		return nil, failed(err)
+	}
+	ctx, release := s.bounded(ctx)
+	defer release()
+	found, err := survey.Discover(ctx, cluster.Cluster, s.namespace)
+	if err != nil {
+		return nil, failed(fmt.Errorf("cannot tell which role the cluster plays: %w", err))
+	}
+	if members := slices.IndexFunc(found, func(seat survey.Seat) bool { return seat.Role == member.Name }); members >= 0 && members < len(found)-1 {
+		found = append(found[:members], survey.Seat{Role: member.Name}) // the role refuses to choose between them, and says why
+	}
+
+	var seats []*settings
+	for _, each := range found {
+		seat, err := s.forRole(each.Role, map[string]string{"namespace": s.namespaceFlag(&each)})
+		if err == nil && len(found) == 1 {
+			err = s.refuseFlags(each.Role, seat.facts().otherFlags)
+		}
+		if err != nil {
+			return nil, err
+		}
+		seats = append(seats, seat)
+	}
+	return seats, nil
+}
+
+// namespaceFlag is the -n that leads to a seat, or is empty if none is needed.
+func (s *settings) namespaceFlag(seat *survey.Seat) string {
+	if s.namespace == "" && seat.Namespace == (&settings{role: seat.Role}).facts().namespace {
+		return ""
+	}
+	return cmp.Or(seat.Namespace, s.namespace)
+}
+
+func (s *settings) runStatus(ctx context.Context) exitCode {
+	cluster, err := s.connect()
+	if err != nil {
+		return failed(err)
+	}
+	asking, cancel := context.WithTimeout(ctx, min(s.timeout, settingsPatience))
+	defer cancel()
+	controller, unread := s.publishedAt(cluster).Read(asking)
+	s, origin := s.adopting(controller)
+	engine, err := s.engineFor(cluster)
+	if err != nil {
+		return failed(err)
+	}
+
+	sweep := s.sweep(ctx, engine, cluster, func(ctx context.Context) *report.Report { return s.lookTwice(ctx, engine) })
+	switch {
+	case origin != "":
+		sweep.Note(origin)
+	case s.role == leader.Name && !s.flags.Changed("stale-after") && len(sweep.Members) > 0:
+		why := "no controller has published its settings in namespace " + s.stateNamespace
+		if apierrors.IsForbidden(unread) {
+			why = "the controller's settings in namespace " + s.stateNamespace + " may not be read"
+		}
+		sweep.Note(fmt.Sprintf("times assume --stale-after=%.0fh, since %s; if it has another value, pass it here too", s.staleAfter.Hours(), why))
+	}
+	return s.conclude(sweep, render.Status)
+}
+
+// lookTwice reports only the differences that outlast --recheck.
+func (s *settings) lookTwice(ctx context.Context, engine *stale.Engine) *report.Report {
+	sweep := engine.Sweep(ctx).Report
+	if first := sweep; s.recheck > 0 && first.Unsettled() {
+		if engine.Progress != nil {
+			engine.Progress(survey.LookingAgain(s.recheck))
+		}
+		if kube.Sleep(ctx, s.recheck) {
+			sweep = engine.Sweep(ctx).Report
+			sweep.KeepLasting(first)
+		}
+	}
+	if ctx.Err() != nil {
+		sweep.Fail(context.Cause(ctx).Error())
+	}
+	return sweep
 }

@@ -32,7 +32,7 @@ func (s *settings) facts() roleFacts {
 	if s.role == leader.Name {
 		return roleFacts{
 			namespace: antrea.LeaderNamespace, rules: leader.RuleNames(), holds: []string{stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader},
-			otherFlags: []string{"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id", "service-imports", "settle"},
+			otherFlags: []string{"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id", "service-imports", "settle", "skip-namespaces"},
 		}
 	}
 	return roleFacts{
@@ -53,26 +53,45 @@ func (s *settings) validate() error {
 		return errors.New("--repair means nothing to --role=leader: only a member knows what its objects and exports should be; run it there, with --role=member")
 	}
 	facts := s.facts()
-	for _, name := range facts.otherFlags {
-		if s.flags.Changed(name) {
-			return fmt.Errorf("--%s means nothing to --role=%s; leave it out, or check the role", name, s.role)
-		}
+	if err := s.refuseFlags(s.role, facts.otherFlags); err != nil {
+		return err
 	}
 	s.namedNamespace, s.namespace = s.namespace, cmp.Or(s.namespace, facts.namespace)
-	for _, list := range [][]string{s.keepMembers, s.skipRules, s.force} {
+	return cmp.Or(
+		s.validateValues(facts.rules),
+		require(s.role != leader.Name || s.stateNamespace != s.namespace, "--state-namespace must not be Antrea's namespace, where members can write"),
+	)
+}
+
+func (s *settings) refuseFlags(role string, names []string) error {
+	for _, name := range names {
+		if s.flags.Changed(name) {
+			return fmt.Errorf("--%s means nothing to --role=%s; leave it out, or check the role", name, role)
+		}
+	}
+	return nil
+}
+
+// validateForAnyRole is for a command that works the roles out.
+func (s *settings) validateForAnyRole() error { return s.validateValues(allRules()) }
+
+func allRules() []string { return append(leader.RuleNames(), member.RuleNames()...) }
+
+func (s *settings) validateValues(rules []string) error {
+	for _, list := range [][]string{s.keepMembers, s.skipRules, s.skipNamespaces, s.force, s.contexts} {
 		for i := range list {
 			list[i] = strings.TrimSpace(list[i])
 		}
 	}
-
 	return cmp.Or(
 		oneOf("output", render.Formats, s.output),
 		oneOf("service-imports", serviceImportModes, s.serviceImports),
-		oneOf("skip-rules", facts.rules, s.skipRules...),
-		namespaceName("namespace", s.namespace),
+		oneOf("skip-rules", rules, s.skipRules...),
+		namespaceName("namespace", cmp.Or(s.namespace, antrea.MemberNamespace)),
+		namespaceName("skip-namespaces", s.skipNamespaces...),
 		namespaceName("state-namespace", s.stateNamespace),
 		namespaceName("leader-namespace", cmp.Or(s.leaderNamespace, antrea.LeaderNamespace)),
-		require(s.role != leader.Name || s.stateNamespace != s.namespace, "--state-namespace must not be Antrea's namespace, where members can write"),
+		require(s.recheck >= 0, "--recheck must not be negative; 0 looks once"),
 		require(s.staleAfter > 0, "--stale-after must be above zero, such as 5m"),
 		require(s.settle >= 0, "--settle must not be negative; 0 turns LeaderRebuilt off"),
 		require(s.maxDeletePercent >= 0 && s.maxDeletePercent <= 100, "--max-delete-percent must be from 0 to 100"),
@@ -126,9 +145,13 @@ func oneOf(flag string, allowed []string, values ...string) error {
 	return nil
 }
 
-func namespaceName(flag, value string) error {
-	return require(len(validation.IsDNS1123Label(value)) == 0,
-		fmt.Sprintf("--%s=%q is not a namespace's name, which has up to 63 lower-case letters, digits and dashes", flag, value))
+func namespaceName(flag string, values ...string) error {
+	for _, value := range values {
+		if len(validation.IsDNS1123Label(value)) > 0 {
+			return fmt.Errorf("--%s=%q is not a namespace's name, which has up to 63 lower-case letters, digits and dashes", flag, value)
+		}
+	}
+	return nil
 }
 
 func address(flag, value string) error {

@@ -28,6 +28,8 @@ type Options struct {
 	Holds  []string
 	Events *events.Recorder
 	Log    logr.Logger
+	// Elected, if set, runs once this process is the one that sweeps.
+	Elected func(context.Context)
 }
 
 // Run sweeps until the context ends. It supplies the engine's Reader.
@@ -59,6 +61,14 @@ func Run(ctx context.Context, config *rest.Config, engine *stale.Engine, options
 		ctrlmetrics.Registry.Register(r.metrics),
 	); err != nil {
 		return err
+	}
+	if options.Elected != nil {
+		if err := mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+			options.Elected(ctx)
+			return nil
+		})); err != nil {
+			return err
+		}
 	}
 	return mgr.Start(ctx)
 }

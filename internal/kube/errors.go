@@ -57,6 +57,12 @@ func IsUnreachable(err error) bool {
 	return errors.As(err, &transport) || errors.Is(err, context.DeadlineExceeded)
 }
 
+// IsUntrusted reports whether the server's certificate did not pass.
+func IsUntrusted(err error) bool {
+	var untrusted *tls.CertificateVerificationError
+	return errors.As(err, &untrusted)
+}
+
 func serverMessage(err error) string {
 	var failure *apierrors.StatusError
 	if errors.As(err, &failure) {

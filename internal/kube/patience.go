@@ -1,8 +1,10 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 	"time"
@@ -56,6 +58,15 @@ func (c *Cluster) send(ctx context.Context, request *rest.Request) (body []byte,
 	}
 	body, _ = result.ContentType(&contentType).Raw() // its error is err's cause
 	return body, contentType, err
+}
+
+// Reach returns why the server cannot be used at all, if it shows that within the limit.
+func (c *Cluster) Reach(ctx context.Context, limit time.Duration) error {
+	_, err := sendWithin(ctx, c.client.Get().AbsPath("/apis").MaxRetries(0), limit)
+	if err == nil || apierrors.IsForbidden(err) {
+		return nil
+	}
+	return &explained{cmp.Or(c.connectionFault(err), fmt.Sprintf("the %s cluster at %s does not answer as an API server does: %v", c.Name, c.Server, err)), err}
 }
 
 // answers counts a refusal as an answer, but not a proxy's error page.

@@ -133,6 +133,23 @@ func Ensure[T metav1.Object](ctx context.Context, c *Collection, object T) error
 	return ErrExists
 }
 
+// Apply creates the object, or gives it exactly these fields as far as mcgc has set any. It must have its TypeMeta.
+func Apply[T metav1.Object](ctx context.Context, c *Collection, object T) error {
+	body, err := json.Marshal(object)
+	if err != nil {
+		return err
+	}
+	request, err := c.request(ctx, http.MethodPatch, c.Namespace)
+	if err == nil {
+		request.Name(object.GetName()).Param("fieldManager", UserAgent).Param("force", "true").SetHeader("Content-Type", string(types.ApplyYAMLPatchType))
+		_, _, err = c.Cluster.send(ctx, request.Body(body))
+	}
+	if err != nil {
+		return c.explain("patch", c.Namespace, object.GetName(), err)
+	}
+	return nil
+}
+
 func (c *Collection) call(ctx context.Context, method, namespace, name string, body []byte) ([]byte, error) {
 	verb := strings.ToLower(method)
 	if method == http.MethodPost {

@@ -85,6 +85,26 @@ func (v View) With(fresh View) View {
 	return merged
 }
 
+// Lend returns a view in which another collection has the copy of one of this view's, and so is not read again.
+func (v View) Lend(from, to *kube.Collection) View {
+	return View{Now: v.Now, tables: map[*kube.Collection]*table{to: v.tables[from]}}
+}
+
+// Convert is Lend to a collection whose records are a part of those that were read.
+func Convert[F, T kube.Object](view View, from Of[F], to *kube.Collection, part func(F) T) View {
+	converted := newTable()
+	converted.err = view.Err(from.Collection)
+	for record := range from.All(view) {
+		converted.apply(part(record), false)
+	}
+	return View{Now: view.Now, tables: map[*kube.Collection]*table{to: converted}}
+}
+
+// Empty returns a view in which the collection has no objects, for a reader that does without it.
+func Empty(collection *kube.Collection) View {
+	return View{tables: map[*kube.Collection]*table{collection: newTable()}}
+}
+
 // Of is a collection whose records have the type T.
 type Of[T kube.Object] struct {
 	*kube.Collection

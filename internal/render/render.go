@@ -7,8 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"text/tabwriter"
+
+	"golang.org/x/term"
 
 	"github.com/multicluster-gc/mcgc/internal/report"
 )
@@ -26,26 +29,32 @@ var Formats = []string{Table, JSON, YAML}
 // Layout lays a report out for people.
 type Layout func(*Page, *report.Report)
 
-// Write prints the report in a format. The layout is used for Table.
-func Write(out io.Writer, format string, sweep *report.Report, layout Layout) error {
-	text, err := encode(format, sweep, layout)
+// Write prints a document in a format. The layout is used for Table.
+func Write[T any](out io.Writer, format string, document T, layout func(*Page, T)) error {
+	if format == Table {
+		page := pageFor(out)
+		layout(page, document)
+		_, err := page.text.WriteTo(out)
+		return err
+	}
+	text, err := encode(format, document)
 	if err == nil {
 		_, err = out.Write(text)
 	}
 	return err
 }
 
-func encode(format string, sweep *report.Report, layout Layout) ([]byte, error) {
-	if format == Table {
-		var page Page
-		layout(&page, sweep)
-		return page.text.Bytes(), nil
-	}
+// Separator goes between two documents.
+func Separator(format string) string {
+	return map[string]string{Table: "\n", YAML: "---\n"}[format]
+}
+
+func encode[T any](format string, content T) ([]byte, error) {
 	var document bytes.Buffer
 	encoder := json.NewEncoder(&document)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(sweep); err != nil {
+	if err := encoder.Encode(content); err != nil {
 		return nil, err
 	}
 	if format == YAML {
@@ -56,7 +65,28 @@ func encode(format string, sweep *report.Report, layout Layout) ([]byte, error) 
 
 // Page is text for a terminal. Whatever is put on it is escaped.
 type Page struct {
-	text bytes.Buffer
+	text     bytes.Buffer
+	terminal bool
+	width    int
+}
+
+// pipeWidth is taken for the width of whatever is no terminal.
+const pipeWidth = 120
+
+func pageFor(out io.Writer) *Page {
+	if file, isFile := out.(*os.File); isFile {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil {
+			return &Page{terminal: true, width: cmp.Or(width, pipeWidth)}
+		}
+	}
+	return &Page{width: pipeWidth}
+}
+
+// more counts what a list has left out, if anything.
+func (p *Page) more(indent string, left int) {
+	if left > 0 {
+		p.line(fmt.Sprintf("%s... and %d more; -o json has them all", indent, left))
+	}
 }
 
 func (p *Page) line(text string) { p.text.WriteString(report.Text(text) + "\n") }

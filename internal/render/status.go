@@ -15,6 +15,9 @@ import (
 // shortList is how many items of a list the status shows, to stay on one screen.
 const shortList = 10
 
+// screenful is how many objects it names.
+const screenful = 15
+
 // Status is the summary of a dry run: who is silent, what is stale, what to do.
 func Status(p *Page, sweep *report.Report) {
 	p.clusters(sweep)
@@ -24,13 +27,8 @@ func Status(p *Page, sweep *report.Report) {
 	p.members(sweep.Members)
 	p.rules(sweep.Rules)
 
-	attention := slices.DeleteFunc(slices.Clone(sweep.Findings), func(f report.Finding) bool {
-		return !slices.Contains([]report.Outcome{report.Stuck, report.Missing, report.Outdated, report.Live}, f.Outcome)
-	})
-	p.findings(attention[:min(len(attention), shortList)])
-	if len(attention) > shortList {
-		p.line(fmt.Sprintf("... and %d more; -o json has them all", len(attention)-shortList))
-	}
+	p.findings(sample(sweep.Findings))
+	p.more("", len(sweep.Findings)-screenful)
 
 	if missing := sweep.MissingExports; len(missing) > 0 {
 		p.gap()
@@ -41,6 +39,22 @@ func Status(p *Page, sweep *report.Report) {
 	if len(sweep.Holds) == 0 && len(sweep.Errors) == 0 {
 		p.line("Nothing is held.")
 	}
+}
+
+// sample takes findings of each outcome and rule in turn, so that every count gets a name before any gets two.
+func sample(findings []report.Finding) []report.Finding {
+	turns, picked := make([]int, len(findings)), upTo(len(findings))
+	for i := 1; i < len(findings); i++ {
+		if findings[i].Outcome == findings[i-1].Outcome && findings[i].Rule == findings[i-1].Rule {
+			turns[i] = turns[i-1] + 1
+		}
+	}
+	slices.SortStableFunc(picked, func(a, b int) int { return cmp.Compare(turns[a], turns[b]) })
+	var shown []report.Finding
+	for _, i := range slices.Sorted(slices.Values(picked[:min(len(picked), screenful)])) {
+		shown = append(shown, findings[i])
+	}
+	return shown
 }
 
 // members shows as many as fit, the longest silent first, and counts the rest.

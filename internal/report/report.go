@@ -119,8 +119,11 @@ type Error struct {
 	Message string   `json:"message"`
 }
 
-// HeartbeatStopped is the reason of the warning that a member which runs is not heard.
-const HeartbeatStopped = "HeartbeatStopped"
+// The reasons of warnings: a member that runs is not heard, and one that is evicted can still write to the leader.
+const (
+	HeartbeatStopped = "HeartbeatStopped"
+	LeftoverAccess   = "LeftoverAccess"
+)
 
 // Warning is trouble that stops no rule, and that mcgc cannot mend.
 type Warning struct {

@@ -29,7 +29,7 @@ func (j driftJudge) exportSlot(name string, source mirror.Key) slot {
 
 // ownExport returns this member's export of something, under whatever name, or nil.
 func (j driftJudge) ownExport(view mirror.View, offers mirror.Key) (first *antrea.Witness) {
-	for export := range j.leader.exports.Under(view, offers) {
+	for export := range j.leader.exports.Under(view, antrea.OfferOf(j.leader.ClusterID, offers)) {
 		if first == nil || export.Name < first.Name {
 			first = export
 		}
@@ -81,14 +81,24 @@ type offer struct {
 	refusal string
 }
 
-func (j driftJudge) offerOf(view mirror.View, source *antrea.ServiceExport) offer {
-	service, exists := j.ownServices.Named(view, source.Namespace, source.Name)
-	switch {
+const noClusterIP = "has no IPv4 ClusterIP"
+
+// unfit says why Antrea would not export the Service, whatever its endpoints, or is empty.
+func (j driftJudge) unfit(view mirror.View, source *antrea.ServiceExport) string {
+	switch service, exists := j.ownServices.Named(view, source.Namespace, source.Name); {
 	case !exists:
-		return offer{refusal: "is missing, or is itself imported"}
+		return "is missing, or is itself imported"
 	case service.ExternalName:
-		return offer{refusal: "is of type ExternalName"}
+		return "is of type ExternalName"
 	}
+	return ""
+}
+
+func (j driftJudge) offerOf(view mirror.View, source *antrea.ServiceExport) offer {
+	if refusal := j.unfit(view, source); refusal != "" {
+		return offer{refusal: refusal}
+	}
+	service, _ := j.ownServices.Named(view, source.Namespace, source.Name)
 	o := offer{service: service, byClusterIP: service.ByClusterIP()}
 	for slice := range j.readySlices.Under(view, antrea.ServiceKey(source.Namespace, source.Name)) {
 		o.byPodIP = append(o.byPodIP, slice.Subset)
@@ -144,7 +154,7 @@ func (j driftJudge) rewriteExport(view mirror.View, export *antrea.Witness, o of
 	case o.refusal != "":
 		return outdatedExport(export, unwanted, service+" "+o.refusal+", so it is not to be exported", stale.Delete(&export.Meta)[0])
 	case subsets == nil && unknown == nil:
-		return outdatedExport(export, unwanted, service+" has no IPv4 ClusterIP, so it is not to be exported", stale.Delete(&export.Meta)[0])
+		return outdatedExport(export, unwanted, service+" "+noClusterIP+", so it is not to be exported", stale.Delete(&export.Meta)[0])
 	case export.Kind == antrea.KindService:
 		return unless(unknown, outdatedExport(export, o.service.Ports.Digest(), "its ports are not those of "+service,
 			stale.Patch(&export.Meta, j.exporter(view).ServiceChange(o.service))))
@@ -167,7 +177,7 @@ func (j driftJudge) createExport(view mirror.View, s slot, o offer) stale.Verdic
 	service := "Service " + s.source.Namespace + "/" + s.source.Name
 	for _, kind := range serviceKinds { // one export is of no use without the other
 		other, exists := j.leader.exports.Named(view, s.Namespace, antrea.ExportName(j.leader.ClusterID, s.source.Namespace, s.source.Name, kind.exported))
-		if exists && (other.Own == nil || other.Offers != antrea.KeyOf(kind.imported, s.source.Namespace, s.source.Name)) {
+		if exists && (other.ClusterID != j.leader.ClusterID || other.Offers != antrea.KeyOf(kind.imported, s.source.Namespace, s.source.Name)) {
 			return nameTaken(new(s.Meta), fmt.Sprintf("%s cannot be exported, since %s is the export of %s from %s; rename one of the Services",
 				service, other.Name, antrea.Describe(other.Offers), other.ClusterID))
 		}
@@ -181,7 +191,7 @@ func (j driftJudge) createExport(view mirror.View, s slot, o offer) stale.Verdic
 }
 
 func (j driftJudge) gatewaySlots(mirror.View) iter.Seq[slot] {
-	return slices.Values([]slot{j.exportSlot(antrea.ClusterInfoName(j.leader.ClusterID), mirror.Key{})})
+	return slices.Values([]slot{j.exportSlot(antrea.ClusterInfoName(j.leader.ClusterID), antrea.KeyOf(antrea.KindClusterInfo, "", ""))})
 }
 
 func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
@@ -190,7 +200,7 @@ func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
 	switch {
 	case len(gateways) == 0 || exists && export.Terminating():
 		return stale.Verdict{}
-	case exists && (export.Own == nil || export.Kind != antrea.KindClusterInfo):
+	case exists && (export.ClusterID != j.leader.ClusterID || export.Kind != antrea.KindClusterInfo):
 		return nameTaken(&export.Meta, "it is not this member's ClusterInfo, which needs that name")
 	case exists && slices.ContainsFunc(gateways, func(gateway *antrea.Gateway) bool { return gateway.Tunnel.Digest() == export.Own.Digest }):
 		return right

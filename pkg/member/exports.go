@@ -13,12 +13,15 @@ import (
 // exportRules judges the member's own exports, which are on the leader.
 func (r *Role) exportRules(leader *link) []stale.Rule {
 	own := func(name string, judge func(mirror.View, *antrea.Export) stale.Verdict, sources ...*kube.Collection) stale.Rule {
-		return stale.NewRule(name, leader.exports, func(view mirror.View, export *antrea.Witness) stale.Verdict {
-			if export.ClusterID != leader.ClusterID {
-				return stale.Verdict{}
+		rule := stale.NewRule(name, leader.exports, func(view mirror.View, export *antrea.Witness) stale.Verdict { return judge(view, &export.Export) }, sources...)
+		rule.Hints = []*kube.Collection{leader.exports.Collection}
+		rule.Subjects = func(view mirror.View) (exports []kube.Object) {
+			for export := range leader.exports.Under(view, antrea.OwnedBy(leader.ClusterID)) {
+				exports = append(exports, export)
 			}
-			return judge(view, &export.Export)
-		}, sources...)
+			return exports
+		}
+		return rule
 	}
 	services := own("service-export", r.serviceExport, r.serviceExports.Collection, r.ownServices.Collection, r.readySlices.Collection)
 	services.Optional = []*kube.Collection{r.readySlices.Collection}

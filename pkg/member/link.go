@@ -3,6 +3,7 @@ package member
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // link is a connection to the leader, and what the role reads there.
@@ -32,6 +34,37 @@ type credentials struct {
 	token, ca string
 }
 
+func (c credentials) config(way route) *rest.Config {
+	return &rest.Config{Host: way.Server, BearerToken: c.token, TLSClientConfig: rest.TLSClientConfig{CAData: []byte(c.ca)}}
+}
+
+// Access is how a member reaches its leader.
+type Access struct {
+	// ClusterID is the member's, and Namespace Antrea's on the leader.
+	ClusterID, Namespace string
+	// Config always has the leader's address. It has the token and the CA unless SecretErr is set.
+	Config    *rest.Config
+	SecretErr error
+}
+
+// ErrNoSecret and ErrNoToken are the faults of a token Secret that could be asked for.
+var (
+	ErrNoSecret = errors.New("does not exist")
+	ErrNoToken  = errors.New("has no key token")
+)
+
+// Access follows the ClusterSet to its Secret. It returns nil for a cluster that has no ClusterSet.
+func (r *Role) Access(ctx context.Context) (*Access, error) {
+	way, _, err := r.findRoute(ctx, mirror.Direct{}, &report.Report{})
+	if err != nil || way == nil {
+		return nil, err
+	}
+	secret, err := r.readSecret(ctx, way.Secret, r.secretOf(*way))
+	return &Access{ClusterID: way.ClusterID, Namespace: way.LeaderNamespace, Config: secret.config(*way), SecretErr: err}, nil
+}
+
+func (r *Role) secretOf(way route) string { return "Secret " + r.options.Namespace + "/" + way.Secret }
+
 func newLink(leader *kube.Cluster, way route) *link {
 	l := &link{
 		route:     way,
@@ -50,6 +83,11 @@ func newLink(leader *kube.Cluster, way route) *link {
 // unchanged that is the same link, so its watches go on.
 func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 	sameRoute := r.link != nil && r.link.route == way
+	if shared := r.options.LeaderCluster; shared != nil && !sameRoute {
+		return newLink(shared, way), nil
+	} else if shared != nil {
+		return r.link, nil
+	}
 	var faults uint64
 	if sameRoute {
 		if faults = r.link.cluster.Faults(); faults == r.link.faults {
@@ -61,11 +99,11 @@ func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 	config, origin := r.options.Leader, "the leader's kubeconfig"
 	if config == nil {
 		var err error
-		origin = "Secret " + r.options.Namespace + "/" + way.Secret
+		origin = r.secretOf(way)
 		if secret, err = r.readSecret(ctx, way.Secret, origin); err != nil {
 			return nil, err
 		}
-		config = &rest.Config{Host: way.Server, BearerToken: secret.token, TLSClientConfig: rest.TLSClientConfig{CAData: []byte(secret.ca)}}
+		config = secret.config(way)
 	}
 	if sameRoute && r.link.credentials == secret {
 		r.link.faults = faults
@@ -95,7 +133,7 @@ func (r *Role) readSecret(ctx context.Context, name, origin string) (credentials
 		return err
 	})
 	if kube.IsGone(err) {
-		return credentials{}, fmt.Errorf("the ClusterSet names %s, which does not exist; create it with the leader's token and ca.crt, or pass --leader-kubeconfig", origin)
+		return credentials{}, fmt.Errorf("the ClusterSet names %s, which %w; create it with the leader's token and ca.crt, or pass --leader-kubeconfig", origin, ErrNoSecret)
 	}
 	if err != nil {
 		return credentials{}, err
@@ -106,7 +144,7 @@ func (r *Role) readSecret(ctx context.Context, name, origin string) (credentials
 		return credentials{}, fmt.Errorf("%s does not decode: %w", origin, err)
 	}
 	if len(secret.Data[corev1.ServiceAccountTokenKey]) == 0 {
-		return credentials{}, fmt.Errorf("%s has no key token; copy it from this member's token Secret on the leader", origin)
+		return credentials{}, fmt.Errorf("%s %w; copy it from this member's token Secret on the leader", origin, ErrNoToken)
 	}
 	return credentials{
 		token: strings.TrimSpace(string(secret.Data[corev1.ServiceAccountTokenKey])),

@@ -34,6 +34,9 @@ type Options struct {
 	Kubeconfig, Context string
 	// AllServiceImports treats every ServiceImport as Antrea's.
 	AllServiceImports bool
+	// SkipNamespaces names namespaces to leave alone, as if they were marked keep.
+	// They are separated by commas, which keeps Options comparable.
+	SkipNamespaces string
 	// Repair sets right what is missing or outdated. Without it, that is only reported.
 	Repair bool
 	// RepairCommand, if set, is what reports offer as the remedy for drift.
@@ -44,7 +47,11 @@ type Options struct {
 	Leader          *rest.Config
 	LeaderNamespace string
 	ClusterID       string
+	// LeaderCluster is Leader, connected already. Several roles can share it.
+	LeaderCluster *kube.Cluster
 }
+
+func (o Options) leaderGiven() bool { return o.Leader != nil || o.LeaderCluster != nil }
 
 // Role is the member role.
 type Role struct {
@@ -101,7 +108,7 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		pods:               antrea.Pods(cluster),
 	}}
 	// With no ClusterSet to vouch for the namespace, a typo would read as "no Gateway".
-	r.gateways.NeedsNamespace = options.Leader != nil
+	r.gateways.NeedsNamespace = options.leaderGiven()
 	r.gateways.Advice.Missing = "name Antrea's namespace on the member with -n, and check that its CRDs are installed"
 	return r
 }
@@ -153,11 +160,11 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 	} else {
 		sweep.Note("the export rules are skipped: give --cluster-id to say which exports are this member's")
 	}
-	if r.options.Leader == nil {
+	if !r.options.leaderGiven() {
 		r.guard(rules, func(view mirror.View) error { return r.stillLeadsTo(view, leader.route) })
 	}
 	drift := driftJudge{Role: r, leader: leader, joined: set != nil && leader.ClusterID != ""}
-	rules = append(rules, drift.rules()...)
+	rules = r.heedMarks(append(rules, drift.rules()...), leader)
 
 	kubectl := antrea.Kubectl{Kubeconfig: r.options.Kubeconfig, Context: r.options.Context, Namespace: r.options.Namespace}
 	plan := stale.Plan{
@@ -178,6 +185,7 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 			if view.Forbidden(r.readySlices.Collection) {
 				sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " + view.Err(r.readySlices.Collection).Error())
 			}
+			r.noteUnseenMarks(view, sweep)
 			drift.advise(view, sweep)
 		},
 	}
@@ -201,6 +209,7 @@ func (r *Role) planWithoutLeader(view mirror.View) stale.Plan {
 		rules[i].NoMassHold = true // to force NoClusterSet is to ask for all of it
 	}
 	r.guard(rules, r.stillAlone)
+	rules = r.heedMarks(rules, nil)
 	hold := r.noClusterSet(view)
 	return stale.Plan{
 		Clock: r.cluster,

@@ -16,8 +16,8 @@ func (r *Role) missingExports(view mirror.View, leader *link) []string {
 		return nil
 	}
 	exported := sets.New[mirror.Key]()
-	for export := range leader.exports.All(view) {
-		if export.ClusterID == leader.ClusterID && export.Kind != antrea.KindLabelIdentity {
+	for export := range leader.exports.Under(view, antrea.OwnedBy(leader.ClusterID)) {
+		if export.Kind != antrea.KindLabelIdentity {
 			exported.Insert(export.Offers)
 		}
 	}

@@ -29,7 +29,7 @@ var errWhichMember = errors.New("it is unclear which member this is")
 // findRoute returns nil if the cluster has neither a ClusterSet nor a leader given by flags.
 func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report.Report) (*route, mirror.View, error) {
 	view := reader.Read(ctx, []*kube.Collection{r.clusterSets.Collection})
-	byFlags := r.options.Leader != nil
+	byFlags := r.options.leaderGiven()
 	set, err := r.ownClusterSet(view)
 	switch {
 	case err != nil && byFlags && r.options.LeaderNamespace != "" && !errors.Is(err, errWhichMember):
@@ -87,7 +87,7 @@ func (r *Role) ownClusterSet(view mirror.View) (*antrea.ClusterSet, error) {
 		}
 		own = set
 	}
-	if own != nil && !own.OfMember() && r.options.Leader == nil {
+	if own != nil && !own.OfMember() && !r.options.leaderGiven() {
 		return nil, fmt.Errorf("%s names no spec.leaders[0].server or secret, so it is a leader's; pass --role=leader, or name the member's namespace with -n", own)
 	}
 	return own, nil

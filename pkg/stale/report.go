@@ -90,7 +90,7 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 	case held:
 		outcome, reason, why = report.Held, s.why, "held by "+s.why
 	case inGrace:
-		reason, why = "GracePeriod", "it goes if that is still so after the grace period of "+e.Grace.String()
+		reason, why = report.GracePeriod, "it goes if that is still so after the grace period of "+e.Grace.String()
 		if s.Drift != "" {
 			why = "that counts if it is still so after the grace period of " + e.Grace.String()
 		}
@@ -98,7 +98,7 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 		sweep.Findings = append(sweep.Findings, s.finding(s.first(), s.Drift, s.Reason, s.Message))
 		return
 	case leftForNextRun:
-		reason, why = "GracePeriod", "that was not so when this run began, so it is left for the next"
+		reason, why = report.GracePeriod, "that was not so when this run began, so it is left for the next"
 	case busy:
 		why = "it waits for the next look"
 	case blocked:

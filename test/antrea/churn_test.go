@@ -49,7 +49,11 @@ func TestChurnRaisesNoAlarm(t *testing.T) {
 			round := 0
 			for began := time.Now(); time.Since(began) < *churnFor; round++ {
 				churn(t, set, round)
-				time.Sleep(5 * time.Second)
+				pause := time.After(5 * time.Second)
+				if round > 0 && round%4 == 0 {
+					assert.Empty(t, set.Diagnose("check --all-contexts").Problems, "round %d", round)
+				}
+				<-pause
 			}
 			set.Linger()
 			assert.Contains(t, sandbox.JSON(set.West.Find(sandbox.Policy(fmt.Sprint("app", round-1))), "spec.ingress"), "ingress-drop-0a1b2c3")

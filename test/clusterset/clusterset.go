@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
@@ -60,9 +61,12 @@ func (suite Suite) Start(t *testing.T) *Set {
 	s.Plane.ServiceCIDRs = map[string]string{"east": "10.97.0.0/16", "west": "10.98.0.0/16"}
 	clusters, err := s.Plane.Start(s.dir, "leader", "east", "west")
 	s.ok(err)
-	for _, cluster := range clusters {
+	contexts := map[string]*rest.Config{}
+	for name, cluster := range clusters {
 		t.Cleanup(cluster.Stop)
+		contexts[name] = cluster.Operator
 	}
+	s.ok(sandbox.WriteContexts(s.kubeconfig(), "", contexts))
 
 	s.Leader = s.newSite("leader", "leader", sandbox.LeaderNamespace, clusters["leader"])
 	s.Leader.Create(sandbox.Namespace(sandbox.LeaderNamespace))
@@ -107,11 +111,14 @@ func (s *Set) Policy(name string, changes ...string) sandbox.Object {
 	return export
 }
 
-// Await has a limit only so that a broken test ends.
+// patience is a limit only so that a broken test ends.
+const patience = 4 * time.Minute
+
+// Await polls until done.
 func (s *Set) Await(what string, done func() bool) {
 	s.t.Helper()
 	for began := time.Now(); !done(); time.Sleep(min(100*time.Millisecond+time.Since(began)/3, 4*time.Second)) {
-		require.False(s.t, time.Since(began) > 4*time.Minute || s.t.Failed(), "gave up waiting for %s", what)
+		require.False(s.t, time.Since(began) > patience || s.t.Failed(), "gave up waiting for %s", what)
 	}
 }
 

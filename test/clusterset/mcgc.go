@@ -1,16 +1,12 @@
 package clusterset
 
 import (
-	"encoding/json"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -84,38 +80,6 @@ func (c *Controller) AwaitMetric(want float64, name string, parts ...string) {
 func (c *Controller) AwaitLog(text string) {
 	c.set.t.Helper()
 	c.set.Await("the log to say "+text, func() bool { return strings.Contains(c.Log.String(), text) })
-}
-
-// prelude makes the commands of the docs quick, and answers evict's question.
-const prelude = `mcgc() { case "$*" in evict*) "$MCGC" "$@" --yes ;; *--once*) "$MCGC" --grace=1s "$@" ;; *) "$MCGC" "$@" ;; esac; }
-`
-
-// Shell runs commands as an operator whose current context is the site. It
-// checks the exit code, and returns the standard output.
-func (s *Site) Shell(code int, commands string) string {
-	s.set.t.Helper()
-	output, complaints, actual := s.shell(commands)
-	require.Equal(s.set.t, code, actual, "exit code on %s of: %s\n%s%s", s.Name, commands, output, complaints)
-	return output
-}
-
-func (s *Site) shell(commands string) (output, complaints string, code int) {
-	var stdout, stderr strings.Builder
-	shell := exec.Command("sh", "-ec", prelude+commands)
-	shell.Dir, shell.Stdout, shell.Stderr = s.set.dir, &stdout, &stderr
-	shell.Env = []string{"KUBECONFIG=" + s.Kubeconfig, "HOME=" + s.set.dir, "MCGC=" + s.set.Mcgc, "GORACE=atexit_sleep_ms=0",
-		"PATH=" + filepath.Dir(s.KubectlPath()) + string(os.PathListSeparator) + os.Getenv("PATH")}
-	_ = shell.Run() // the exit code says how it went
-	return stdout.String(), stderr.String(), shell.ProcessState.ExitCode()
-}
-
-// Status returns what `mcgc status` reports on the site, whatever its exit code.
-func (s *Site) Status(flags ...string) *sandbox.Report {
-	s.set.t.Helper()
-	output, complaints, _ := s.shell("mcgc status -o json --role=" + s.role + " " + strings.Join(flags, " "))
-	var report sandbox.Report
-	require.NoError(s.set.t, json.Unmarshal([]byte(output), &report), complaints)
-	return &report
 }
 
 // newLog returns a log whose end is shown if the test fails.

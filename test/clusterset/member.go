@@ -43,8 +43,10 @@ func (m *Member) leaderBy(secret string) string {
 }
 
 // IssueToken gives the member a Secret of that name with a token for the leader.
-func (m *Member) IssueToken(secret string) {
-	credentials, err := m.set.Leader.Admit(m.set.ctx, m.Name)
+func (m *Member) IssueToken(secret string) { m.issueToken(m.Name, secret) }
+
+func (m *Member) issueToken(id, secret string) {
+	credentials, err := m.set.Leader.Admit(m.set.ctx, id)
 	m.set.ok(err)
 	object := sandbox.TokenSecret(credentials)
 	object.SetName(secret)
@@ -92,6 +94,23 @@ func (m *Member) CutOff() { m.link.setOpen(false) }
 
 // Reconnect undoes CutOff.
 func (m *Member) Reconnect() { m.link.setOpen(true) }
+
+// AdmitNewcomers, if false, leaves Antrea its connection to the leader and lets nobody else make one.
+func (m *Member) AdmitNewcomers(admit bool) { m.link.full.Store(!admit) }
+
+// AwaitHeartbeat waits until the leader hears the member again.
+func (m *Member) AwaitHeartbeat() {
+	m.set.t.Helper()
+	beat := func() string { return m.set.Leader.Find(sandbox.NewAnnounce(m.Name)).GetAnnotations()["touch-ts"] }
+	last := beat()
+	m.set.Await("a heartbeat of "+m.Name, func() bool { return beat() != last })
+}
+
+// JoinAs has a member that has left join again, with that ID and its token.
+func (m *Member) JoinAs(id string) {
+	m.issueToken(id, id+"-token")
+	m.Create(m.clusterSet(id, m.leaderBy(id+"-token")))
+}
 
 // Traffic says where the member sends an imported Service's traffic: the members
 // whose Service has one of its ready addresses now, and any other address as it is.

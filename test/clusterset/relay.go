@@ -5,12 +5,16 @@ import (
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 )
 
 // relay passes TCP connections on to a target, while it is open.
 type relay struct {
 	listener net.Listener
 	target   string
+
+	// full makes it hang up on new connections, and keep those that it has.
+	full atomic.Bool
 
 	mu   sync.Mutex
 	open context.Context
@@ -55,6 +59,9 @@ func (r *relay) close() {
 
 func (r *relay) pass(caller net.Conn) {
 	defer caller.Close()
+	if r.full.Load() {
+		return
+	}
 	r.mu.Lock()
 	ctx, hangUp := context.WithCancel(r.open)
 	r.mu.Unlock()

@@ -195,13 +195,19 @@ func (c *Cluster) Kubectl(ctx context.Context, arguments ...string) *exec.Cmd {
 
 // WriteKubeconfig writes a kubeconfig with one context, named "sandbox".
 func WriteKubeconfig(path string, config *rest.Config) error {
-	const name = "sandbox"
-	return clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {ClientCertificateData: config.CertData, ClientKeyData: config.KeyData, Token: config.BearerToken}},
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
-		CurrentContext: name,
-	}, path)
+	return WriteContexts(path, "sandbox", map[string]*rest.Config{"sandbox": config})
+}
+
+// WriteContexts writes a kubeconfig with a context for each name.
+func WriteContexts(path, current string, contexts map[string]*rest.Config) error {
+	file := clientcmdapi.NewConfig()
+	file.CurrentContext = current
+	for name, config := range contexts {
+		file.Clusters[name] = &clientcmdapi.Cluster{Server: config.Host, CertificateAuthorityData: config.CAData}
+		file.AuthInfos[name] = &clientcmdapi.AuthInfo{ClientCertificateData: config.CertData, ClientKeyData: config.KeyData, Token: config.BearerToken}
+		file.Contexts[name] = &clientcmdapi.Context{Cluster: name, AuthInfo: name}
+	}
+	return clientcmd.WriteToFile(*file, path)
 }
 
 // Build compiles mcgc into dir, with the race detector if the caller has it, and

@@ -14,7 +14,7 @@ import (
 
 // Token returns credentials for a ServiceAccount that exists.
 func (c *Cluster) Token(ctx context.Context, namespace, name string) (*rest.Config, error) {
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}
+	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(30 * 24 * 60 * 60))}}
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	if err := c.SubResource("token").Create(ctx, account, request); err != nil {
 		return nil, err
@@ -24,6 +24,9 @@ func (c *Cluster) Token(ctx context.Context, namespace, name string) (*rest.Conf
 	return config, nil
 }
 
+// MemberRole is the Role on the leader that has a member's rights.
+const MemberRole = "antrea-mc-member-cluster-role"
+
 // Admit gives a member a ServiceAccount on the leader, with the rights that
 // Antrea gives it, and returns its credentials.
 func (c *Cluster) Admit(ctx context.Context, account string) (*rest.Config, error) {
@@ -31,12 +34,12 @@ func (c *Cluster) Admit(ctx context.Context, account string) (*rest.Config, erro
 	for _, object := range []Object{
 		Namespace(LeaderNamespace),
 		Annotated(New("v1", "ServiceAccount", LeaderNamespace, account, ""), "multicluster.antrea.io/cluster-id", account),
-		New(rbac, "Role", LeaderNamespace, "member", fmt.Sprintf(`rules:
+		New(rbac, "Role", LeaderNamespace, MemberRole, fmt.Sprintf(`rules:
 - {apiGroups: [%s], resources: [memberclusterannounces, resourceexports], verbs: [get, list, watch, create, update, patch, delete]}
 - {apiGroups: [%[1]s], resources: [resourceimports], verbs: [get, list, watch]}
 - {apiGroups: [""], resources: [events], verbs: [create]}`, Group)),
 		New(rbac, "RoleBinding", LeaderNamespace, account, fmt.Sprintf(
-			"roleRef: {kind: Role, name: member}\nsubjects: [{kind: ServiceAccount, namespace: %s, name: %s}]", LeaderNamespace, account)),
+			"roleRef: {kind: Role, name: %s}\nsubjects: [{kind: ServiceAccount, namespace: %s, name: %s}]", MemberRole, LeaderNamespace, account)),
 	} {
 		if err := c.Add(ctx, object); client.IgnoreAlreadyExists(err) != nil {
 			return nil, err

@@ -72,8 +72,8 @@ func (m *member) exportChanges(ctx context.Context, becameReady bool) {
 	}
 	if becameReady {
 		clear(m.seen)
-		m.exportGateway(ctx)
 	}
+	m.followGateway(ctx, becameReady)
 	for name, w := range wishes {
 		if m.seen[name] != w.version && m.export(ctx, name, w) == nil {
 			m.seen[name] = w.version
@@ -85,14 +85,6 @@ func (m *member) exportChanges(ctx context.Context, becameReady bool) {
 		}
 	}
 	m.exportLabels(ctx)
-}
-
-func (m *member) exportGateway(ctx context.Context) {
-	if gateways, _ := m.cluster.All(ctx, sandbox.Gateways); len(gateways) > 0 {
-		_ = upsert(ctx, m.leader, sandbox.With(sandbox.Finalized(sandbox.ClusterInfoExport(m.id), sandbox.ExportFinalizer),
-			fmt.Sprintf("spec: {clusterInfo: {clusterID: %s, serviceCIDR: %s, gatewayInfos: [{gatewayIP: %s}]}}",
-				m.id, sandbox.Field(gateways[0], "serviceCIDR"), sandbox.Field(gateways[0], "gatewayIP"))))
-	}
 }
 
 func (m *member) export(ctx context.Context, name types.NamespacedName, w wish) error {

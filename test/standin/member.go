@@ -27,6 +27,7 @@ type member struct {
 
 	exporter
 	importer
+	gatekeeper
 }
 
 // RunMember plays a member's controller until the context ends.

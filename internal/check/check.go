@@ -1,0 +1,154 @@
+// Package check says what is wrong with a ClusterSet: each problem once, by its
+// cause, with a remedy. It does no I/O. What is stale or has drifted, it takes from
+// the roles' reports; each other file adds one family of checks.
+package check
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+)
+
+// family is one line of the checklist.
+type family struct {
+	title string
+	run   func(*clusterSet) []Problem
+	// needsLeader and needsMember say what must have been read for a pass to mean anything.
+	needsLeader, needsMember bool
+}
+
+var families = []family{
+	{title: "Members' tokens and CAs work", run: links, needsMember: true},
+	{title: "Members are heard", run: heartbeats, needsLeader: true},
+	{title: "Cluster IDs and Service CIDRs are distinct", run: identities, needsLeader: true},
+	{title: "Members that export have a Gateway", run: gateways, needsLeader: true},
+	{title: "ServiceExports can be exported", run: exportObstacles, needsLeader: true, needsMember: true},
+	{title: "The leader has merged every export", run: merges, needsLeader: true},
+	{title: "Members can take every import", run: importObstacles, needsLeader: true, needsMember: true},
+	{title: "Nothing is stale, outdated, missing, stuck or held", run: findings, needsLeader: true},
+	{title: "No member is drained, parked, or gone with its access left", run: absences, needsLeader: true},
+}
+
+// Result is the answer. Its JSON is the report of `mcgc check`.
+type Result struct {
+	Clusters []Cluster        `json:"clusters"`
+	Errors   []survey.Failure `json:"errors"`
+	Problems []Problem        `json:"problems"`
+	Notes    []string         `json:"notes,omitempty"`
+
+	// Sets has the same for people, ClusterSet by ClusterSet.
+	Sets []Set `json:"-"`
+	// Unsettled is set if a second look might tell something else.
+	Unsettled bool `json:"-"`
+	sighted   sets.Set[sighting]
+}
+
+// Cluster is one role of one cluster that was read.
+type Cluster struct {
+	// Context is empty for a leader that was read through a member's token.
+	Context    string `json:"context,omitempty"`
+	Role       string `json:"role"`
+	ClusterSet string `json:"clusterSet,omitempty"`
+	ClusterID  string `json:"clusterID,omitempty"`
+	Server     string `json:"server"`
+	Namespace  string `json:"namespace"`
+	// Controller is what mcgc's controller there has published, if anything.
+	Controller *published.Settings `json:"controller,omitempty"`
+}
+
+// Set is the answer for one ClusterSet.
+type Set struct {
+	Name     string
+	Clusters []Cluster
+	Lines    []Line
+	Grid     Grid
+	Problems []Problem
+
+	facts *clusterSet
+}
+
+// Line is how one family of checks went. Its Severity is empty if it passed.
+type Line struct {
+	Title    string
+	Severity Severity
+	// Skipped is set if it found nothing, but had nothing to look at either.
+	Skipped bool
+}
+
+// Run checks the survey's latest look. Given the result of the look before, it
+// leaves out what only one of the two has seen.
+func Run(surveyed *survey.Survey, earlier *Result) *Result {
+	result := &Result{
+		Clusters: []Cluster{}, Problems: []Problem{}, Errors: append([]survey.Failure{}, surveyed.Failures...),
+		Notes: slices.Clone(surveyed.Notes), sighted: sets.New[sighting](),
+	}
+	for _, set := range surveyed.Sets {
+		c := index(set)
+		if c.isStranger() {
+			result.passOver(set.Members[0], surveyed.SkipsStrangers())
+			continue
+		}
+		var problems []Problem
+		for i, family := range families {
+			for _, problem := range family.run(c) {
+				if problem.family = i; result.lasts(&problem, earlier) {
+					problems = append(problems, problem)
+				}
+			}
+		}
+		problems = merge(c.byCause(problems))
+		answer := Set{Name: c.name(), Clusters: c.clusters(), Lines: c.lines(problems), Grid: c.grid(problems), Problems: problems, facts: c}
+
+		result.Sets, result.Unsettled = append(result.Sets, answer), result.Unsettled || set.Unsettled()
+		result.Clusters, result.Problems = append(result.Clusters, answer.Clusters...), append(result.Problems, problems...)
+		result.Errors, result.Notes = append(result.Errors, c.failures()...), append(result.Notes, c.notes()...)
+	}
+	if len(result.Sets)+len(result.Errors) == 0 {
+		result.Errors = append(result.Errors, survey.Failure{Message: "no context leads to a cluster that is in a ClusterSet; check the kubeconfig"})
+	}
+	return result
+}
+
+// lasts reports whether a problem is to be told. One that may be in transit must have been seen before, unchanged.
+func (r *Result) lasts(problem *Problem, earlier *Result) bool {
+	if !problem.mayPass {
+		return true
+	}
+	r.sighted.Insert(problem.sighting())
+	r.Unsettled = true
+	return earlier == nil || earlier.sighted.Has(problem.sighting())
+}
+
+func (r *Result) passOver(m *survey.Member, quietly bool) {
+	if quietly {
+		r.Notes = append(r.Notes, "context "+m.Context+" is skipped: it has no ClusterSet")
+	} else {
+		r.Errors = append(r.Errors, survey.Failure{Context: m.Context, Message: "the cluster has no ClusterSet; check that this is the right context"})
+	}
+}
+
+// Count returns the number of problems with that severity.
+func Count(problems []Problem, severity Severity) (count int) {
+	for i := range problems {
+		if problems[i].Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+func (c *clusterSet) lines(problems []Problem) []Line {
+	lines := make([]Line, len(families))
+	for i, family := range families {
+		lines[i] = Line{Title: family.title, Skipped: family.needsLeader && !c.readable() || family.needsMember && len(c.Members) == 0}
+	}
+	for _, problem := range problems {
+		if line := &lines[problem.family]; line.Severity != Fault {
+			line.Severity, line.Skipped = problem.Severity, false
+		}
+	}
+	return lines
+}

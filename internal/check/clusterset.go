@@ -1,0 +1,175 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+)
+
+// clusterSet is one look at a ClusterSet, indexed. The leader's part is empty unless all of it could be read.
+type clusterSet struct {
+	*survey.Set
+	// ids has every member that the leader or a context knows of, sorted.
+	ids       []string
+	contexts  map[string][]*survey.Member
+	standings map[string]report.Member
+	announced sets.Set[string]
+	// exports leaves out those that are terminating, and so does imports.
+	exports      []*antrea.Witness
+	exportsNamed map[string]*antrea.Witness
+	imports      map[mirror.Key]*antrea.Import
+	importsNamed map[string]*antrea.Import
+}
+
+func index(set *survey.Set) *clusterSet {
+	c := &clusterSet{
+		Set: set, contexts: map[string][]*survey.Member{}, standings: map[string]report.Member{}, announced: sets.New[string](),
+		exportsNamed: map[string]*antrea.Witness{}, imports: map[mirror.Key]*antrea.Import{}, importsNamed: map[string]*antrea.Import{},
+	}
+	for _, m := range set.Members {
+		c.contexts[m.ID] = append(c.contexts[m.ID], m)
+	}
+	if c.readable() {
+		for _, standing := range set.Leader.Report.Members {
+			c.standings[standing.ClusterID] = standing
+		}
+		for _, announce := range set.Leader.Announces {
+			if !announce.Terminating() {
+				c.announced.Insert(announce.ClusterID)
+			}
+		}
+		for _, export := range set.Leader.Exports {
+			if c.exportsNamed[export.Name] = export; !export.Terminating() {
+				c.exports = append(c.exports, export)
+			}
+		}
+		for _, imported := range set.Leader.Imports {
+			if c.importsNamed[imported.Name] = imported; !imported.Terminating() {
+				c.imports[imported.Needs] = imported
+			}
+		}
+	}
+	c.ids = sets.List(sets.KeySet(c.contexts).Union(sets.KeySet(c.standings)).Delete(""))
+	return c
+}
+
+func (c *clusterSet) readable() bool { return c.Leader != nil && c.Leader.Readable }
+
+// isStranger is true of a cluster that has no ClusterSet, and nothing left of one.
+func (c *clusterSet) isStranger() bool {
+	if c.Leader != nil || c.Members[0].ID != "" {
+		return false
+	}
+	sweep := c.Members[0].Report
+	return len(sweep.Errors) == 0 && sweep.Summary[report.Held] == 0
+}
+
+// contextOf returns nil unless exactly one context has that member.
+func (c *clusterSet) contextOf(id string) *survey.Member {
+	if members := c.contexts[id]; len(members) == 1 {
+		return members[0]
+	}
+	return nil
+}
+
+func nameOf(m *survey.Member) string { return cmp.Or(m.ID, m.Context) }
+
+func (c *clusterSet) leaderName() string {
+	if c.Leader == nil || c.Leader.Through != nil {
+		return leader.Name
+	}
+	return c.Leader.Context
+}
+
+func (c *clusterSet) name() string {
+	if c.Leader != nil && c.Leader.Set != nil {
+		return c.Leader.Set.Name
+	}
+	if len(c.Members) > 0 && c.Members[0].Set != nil {
+		return c.Members[0].Set.Name
+	}
+	return ""
+}
+
+func (c *clusterSet) clusters() (clusters []Cluster) {
+	add := func(seat *survey.Seat, context, id string) {
+		clusters = append(clusters, Cluster{
+			Context: context, Role: seat.Role, ClusterSet: c.name(), ClusterID: id, Server: seat.Cluster.Server, Namespace: seat.Namespace, Controller: seat.Published,
+		})
+	}
+	if l := c.Leader; l != nil && l.Through != nil {
+		add(&l.Seat, "", "")
+	} else if l != nil {
+		add(&l.Seat, l.Context, "")
+	}
+	for _, m := range c.Members {
+		add(&m.Seat, m.Context, m.ID)
+	}
+	return clusters
+}
+
+// failures says once what the leader's report and every member's say alike.
+func (c *clusterSet) failures() (failures []survey.Failure) {
+	told := sets.New[string]()
+	if l := c.Leader; l != nil {
+		for _, failure := range l.Report.Errors {
+			told.Insert(failure.Message)
+			failures = append(failures, survey.Failure{Context: c.leaderName(), Message: failure.Message})
+		}
+	}
+	for _, m := range c.Members {
+		if m.Report != nil {
+			for _, failure := range m.Report.Errors {
+				if !told.Has(failure.Message) {
+					failures = append(failures, survey.Failure{Context: m.Context, Message: failure.Message})
+				}
+			}
+		} else if m.Link.Fault == survey.Untried {
+			failures = append(failures, survey.Failure{Context: m.Context, Message: m.Link.Err.Error() + "; or add the leader's context to --contexts"})
+		} else if m.Link.Fault == survey.Unreachable {
+			failures = append(failures, survey.Failure{Context: m.Context, Message: "its leader could not be read, so its imports and exports are not checked"})
+		}
+	}
+	return failures
+}
+
+func (c *clusterSet) notes() (notes []string) {
+	add := func(name string, seat *survey.Seat) {
+		if seat.Origin != "" {
+			notes = append(notes, name+": "+seat.Origin)
+		}
+		if seat.Report == nil {
+			return
+		}
+		for _, note := range seat.Report.Notes {
+			if seat.Role != leader.Name || !slices.ContainsFunc(seat.Report.Members, isHeld) { // that one is FleetSilent, a problem
+				notes = append(notes, name+": "+note)
+			}
+		}
+		if kept := seat.Report.Summary[report.Protected]; kept > 0 {
+			notes = append(notes, name+": "+report.Count(kept, "object")+" would be deleted or repaired but for a keep mark; mcgc status names them")
+		}
+	}
+	if l := c.Leader; l != nil {
+		add(c.leaderName(), &l.Seat)
+		if l.Through != nil {
+			notes = append(notes, "the leader is read with the token of "+l.Through.ID+", which cannot see what is parked or who has access; add the leader's context to --contexts")
+		} else if l.Accounts == nil {
+			notes = append(notes, c.leaderName()+": its ServiceAccounts cannot be listed, so access that is left over is not noticed")
+		}
+	}
+	for _, m := range c.Members {
+		add(m.Context, &m.Seat)
+		notes = append(notes, c.linkNotes(m)...)
+	}
+	return notes
+}
+
+func isHeld(standing report.Member) bool { return standing.State == report.MemberHeld }

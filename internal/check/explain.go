@@ -1,0 +1,129 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+)
+
+// Explanation is one thing, followed from end to end. Its JSON is the report of `mcgc explain`.
+type Explanation struct {
+	Subject  string           `json:"subject"`
+	Chain    []Link           `json:"chain"`
+	Errors   []survey.Failure `json:"errors"`
+	Problems []Problem        `json:"problems"`
+	Notes    []string         `json:"notes,omitempty"`
+}
+
+// State is how a link stands.
+type State string
+
+// The states. What is Absent is rightly so, or only follows from an earlier link.
+const (
+	Whole   State = "ok"
+	Broken  State = "broken"
+	Kept    State = "kept"
+	Absent  State = "absent"
+	Unknown State = "unknown"
+)
+
+// Link is one object of the chain.
+type Link struct {
+	ClusterSet string `json:"clusterSet,omitempty"`
+	Cluster    string `json:"cluster"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace"`
+	Name       string `json:"name"`
+	State      State  `json:"state"`
+	Detail     string `json:"detail"`
+	// Next is what mcgc will do about it and when, or why it does nothing.
+	Next string `json:"next,omitempty"`
+	// First marks the first link that is broken.
+	First bool `json:"first,omitempty"`
+}
+
+// explain gathers the chains of every ClusterSet that has the subject. A nil chain says that one has not.
+func (r *Result) explain(subject string, follow func(*Set) ([]Link, []Problem)) *Explanation {
+	explanation := &Explanation{Subject: subject, Chain: []Link{}, Problems: []Problem{}, Errors: r.Errors, Notes: r.Notes}
+	for i := range r.Sets {
+		chain, problems := follow(&r.Sets[i])
+		for j := range chain {
+			chain[j].ClusterSet = r.Sets[i].Name
+		}
+		if first := slices.IndexFunc(chain, func(link Link) bool { return link.State == Broken }); first >= 0 {
+			chain[first].First = true
+		}
+		explanation.Chain, explanation.Problems = append(explanation.Chain, chain...), append(explanation.Problems, problems...)
+	}
+	if len(explanation.Chain) == 0 {
+		explanation.Errors = append(explanation.Errors, survey.Failure{Message: fmt.Sprintf("no cluster that could be read has %s; check the name, or add contexts with --contexts", subject)})
+	}
+	return explanation
+}
+
+// judged gives a link the verdict of the rules on its object, if they have one.
+func judged(link Link, seat *survey.Seat) Link {
+	if seat.Report == nil {
+		return link
+	}
+	for _, f := range seat.Report.Findings {
+		if f.Kind != link.Kind || f.Namespace != link.Namespace || f.Name != link.Name || f.Outcome == report.Live {
+			continue
+		}
+		if link.Detail != "" {
+			link.Detail += "; "
+		}
+		link.State, link.Detail, link.Next = Broken, link.Detail+f.Message, next(f, seat)
+		if f.Outcome == report.Protected || f.Outcome == report.Foreign && f.Reason != NameTaken || f.Outcome == report.Waiting && f.Reason != "Blocked" {
+			link.State = Kept
+		}
+	}
+	return link
+}
+
+// next words what becomes of an object that has a finding.
+func next(f report.Finding, seat *survey.Seat) string {
+	const unknown = "no controller has published its settings here; "
+	switch controller := seat.Published; {
+	case f.Outcome == report.Held:
+		return "mcgc keeps it while " + f.Reason + " holds"
+	case f.Outcome == report.Protected:
+		return "mcgc leaves it alone, as it was told to"
+	case f.Outcome == report.Foreign:
+		return "mcgc never writes to what may be someone else's"
+	case f.Reason == ImportPending:
+		return "mcgc keeps it while the leader has that export"
+	case f.Outcome == report.Waiting, f.Outcome == report.Stuck:
+		return "mcgc waits"
+	case f.Outcome == report.WouldDelete && controller == nil:
+		return unknown + "one that runs deletes it after its --grace, and so does the remedy"
+	case f.Outcome == report.WouldDelete:
+		return "the controller deletes it within " + controller.Flags["grace"] + " (--grace)"
+	case controller == nil:
+		return unknown + "mcgc repairs it only with --repair"
+	case controller.Flags["repair"] == "true":
+		return "the controller repairs it within " + controller.Flags["grace"] + " (--grace)"
+	}
+	return "the controller only reports it, since it runs without --repair"
+}
+
+// blame marks a link broken by the first of the problems that passes the test.
+func blame(link Link, problems []Problem, test func(Problem) bool) Link {
+	if at := slices.IndexFunc(problems, test); at >= 0 {
+		link.State, link.Detail = Broken, problems[at].Message
+		if link.Next == "" {
+			link.Next = "mcgc cannot mend that; see " + problems[at].Reason + " below"
+		}
+	}
+	return link
+}
+
+func with(cluster string, reasons ...string) func(Problem) bool {
+	return func(p Problem) bool { return p.Cluster == cluster && slices.Contains(reasons, p.Reason) }
+}
+
+func only(problems []Problem, test func(Problem) bool) []Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return !test(p) })
+}

@@ -1,0 +1,61 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+)
+
+// comment keeps a cluster's text on one line, where a shell takes none of it for a command.
+func comment(text string) string { return "# " + report.Text(text) }
+
+func script(parts ...[]string) string { return strings.Join(slices.Concat(parts...), "\n") }
+
+func lines(each ...string) []string { return each }
+
+func kubectlOn(seat *survey.Seat) antrea.Kubectl {
+	return antrea.Kubectl{Kubeconfig: seat.Member.Kubeconfig, Context: seat.Context, Namespace: seat.Namespace}
+}
+
+// kubectlIn words commands for a member. If it has no context here, its ID stands for one.
+func (c *clusterSet) kubectlIn(id, namespace string) (kubectl antrea.Kubectl, hint []string) {
+	if m := c.contextOf(id); m != nil {
+		kubectl = kubectlOn(&m.Seat)
+	} else {
+		kubectl, hint = antrea.Kubectl{Context: id, Namespace: antrea.MemberNamespace}, lines(comment("Put the context of member "+id+" after --context."))
+	}
+	if namespace != "" {
+		kubectl.Namespace = namespace
+	}
+	return kubectl, hint
+}
+
+// leaderKubectl takes the member whose leader is meant, in case that could not be read.
+func (c *clusterSet) leaderKubectl(m *survey.Member) (kubectl antrea.Kubectl, hint []string) {
+	if c.Leader == nil {
+		kubectl = antrea.Kubectl{Kubeconfig: m.Member.Kubeconfig, Context: survey.UnknownContext, Namespace: m.Link.Namespace}
+	} else {
+		kubectl = kubectlOn(&c.Leader.Seat)
+	}
+	return kubectl, c.leaderHint()
+}
+
+func (c *clusterSet) leaderHint() []string {
+	if c.Leader != nil && c.Leader.Through == nil {
+		return nil
+	}
+	return lines(comment("Put the leader's context in place of " + survey.UnknownContext + "."))
+}
+
+func (c *clusterSet) reviveLeader() []string {
+	kubectl, hint := c.leaderKubectl(nil)
+	return append(hint, kubectl.Revive()...)
+}
+
+// leave takes a member out of the ClusterSet. Antrea then removes its imports and exports.
+func leave(m *survey.Member) string {
+	return kubectlOn(&m.Seat).Command("delete", "clustersets."+antrea.Group, m.Set.Name)
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+
+	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+)
+
+const checkExitCodes = `Exit codes: 0 nothing is wrong, warnings aside; 1 something could not be read;
+2 wrong usage; 4 there is a problem.`
+
+func newCheck(program string) *cobra.Command {
+	s := &settings{program: program}
+	command := &cobra.Command{
+		Use:   "check [--contexts A,B,C | --all-contexts]",
+		Short: "Say what is wrong with a ClusterSet, why, and how to mend it",
+		Long: `Say what is wrong with a ClusterSet, why, and how to mend it. It changes nothing.
+
+It works out each cluster's role by itself. A member's context also shows the
+leader, through the member's token; the more contexts, the more it can tell.
+
+` + checkExitCodes,
+		Example: examples(program, `
+# The whole ClusterSet
+mcgc check --contexts=hub,east,west
+
+# Every ClusterSet in the kubeconfig, for a script
+mcgc check --all-contexts -o json`),
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			var result *check.Result
+			if err := s.survey(command.Context(), func(_ context.Context, _ *survey.Survey, checked *check.Result) { result = checked }); err != nil {
+				return err
+			}
+			return concludeCheck(s.output, result, render.Check, result.Errors, result.Problems)
+		},
+	}
+	s.bindSurvey(command)
+	return command
+}
+
+func (s *settings) bindSurvey(command *cobra.Command) {
+	s.bind(command, connectionFlags, contextsFlags, judgingFlags, lookingFlags, oneShotFlags)
+	command.MarkFlagsMutuallyExclusive("context", "contexts", "all-contexts")
+}
+
+// survey checks the contexts. It calls then with the result, while --timeout and the progress line still stand.
+func (s *settings) survey(ctx context.Context, then func(context.Context, *survey.Survey, *check.Result)) error {
+	if err := s.validateForAnyRole(); err != nil {
+		return err
+	}
+	contexts, err := s.chosenContexts()
+	if err != nil {
+		return err
+	}
+	ctx, release := s.bounded(ctx)
+	defer release()
+	request := survey.Request{Contexts: contexts, SkipStrangers: s.allContexts, Namespace: s.namespace, StateNamespace: s.stateNamespace, Tune: s.tune}
+	if isTerminal(os.Stderr) {
+		line := &progressLine{}
+		defer line.clear()
+		request.Progress = line.show
+	}
+
+	surveyed := survey.Begin(ctx, request)
+	surveyed.Look(ctx)
+	result := check.Run(surveyed, nil)
+	if s.recheck > 0 && result.Unsettled {
+		surveyed.Pause(ctx, s.recheck) // if it is cut short, the look says why
+		surveyed.Look(ctx)
+		result = check.Run(surveyed, result)
+	}
+	then(ctx, surveyed, result)
+	return nil
+}
+
+// chosenContexts makes a usage error of a name that the kubeconfig lacks.
+func (s *settings) chosenContexts() (contexts []survey.Context, _ error) {
+	files, err := loadFiles(s.kubeconfig)
+	if err != nil {
+		return nil, failed(cannotLoad(err))
+	}
+	known := slices.Sorted(maps.Keys(files.Contexts))
+	names := s.contexts
+	switch {
+	case s.allContexts:
+		names = known
+	case s.flags.Changed("contexts") && len(names) == 0:
+		return nil, errors.New("--contexts is empty; name some, or leave the flag out")
+	case s.context != "":
+		names = []string{s.context}
+	case len(names) == 0 && files.CurrentContext != "":
+		names = []string{files.CurrentContext}
+	}
+	if len(names) == 0 {
+		cluster, err := s.connect()
+		if err != nil {
+			return nil, failed(err)
+		}
+		return []survey.Context{{Name: "in-cluster", Config: cluster.config}}, nil
+	}
+
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("the kubeconfig has no context %q; it has: %s", name, listOrNone(known))
+		}
+		if !slices.ContainsFunc(contexts, func(earlier survey.Context) bool { return earlier.Name == name }) {
+			config, err := configOf(files, name)
+			contexts = append(contexts, survey.Context{Name: name, Config: config, Err: err})
+		}
+	}
+	return contexts, nil
+}
+
+func listOrNone(names []string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	return strings.Join(names, ", ")
+}
+
+// tune judges a seat by the given flags, and then by its controller's.
+func (s *settings) tune(seat *survey.Seat) survey.Judging {
+	// The flags were found valid for any role, and the seat's names are a cluster's own.
+	tuned, _ := s.forRole(seat.Role, map[string]string{"context": seat.Context, "namespace": s.namespaceFlag(seat), "leader-context": seat.LeaderContext})
+	tuned, origin := tuned.adopting(seat.Published)
+	judging := survey.Judging{
+		Engine: tuned.engineOptions(), Leader: tuned.leaderOptions(), Member: tuned.memberOptions(), Once: tuned.onceCommand, Origin: origin,
+		Evict: func(clusterID string) string {
+			return s.program + " " + report.Command(slices.Concat([]string{"evict"}, tuned.given("kubeconfig", "context", "namespace", "state-namespace"), operand(clusterID))...)
+		},
+	}
+	judging.Engine.Log, judging.Member.Namespace = logr.Discard(), seat.Namespace
+	return judging
+}
+
+// operand keeps a name that begins with a dash from passing for a flag.
+func operand(name string) []string {
+	if strings.HasPrefix(name, "-") {
+		return []string{"--", name}
+	}
+	return []string{name}
+}
+
+func concludeCheck[T *check.Result | *check.Explanation](format string, answer T, layout func(*render.Page, T), failures []survey.Failure, problems []check.Problem) error {
+	if err := show(format, answer, layout); err != nil {
+		return failed(err)
+	}
+	for _, failure := range failures {
+		complain(failure.String())
+	}
+	switch {
+	case len(failures) > 0:
+		return exitFailed
+	case check.Count(problems, check.Fault) > 0:
+		return exitGarbage
+	}
+	return nil
+}

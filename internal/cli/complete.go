@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+)
+
+// completionPatience is how long a press of Tab may take.
+const completionPatience = 3 * time.Second
+
+func (s *settings) completeFlags(command *cobra.Command) {
+	fixed := func(values []string) cobra.CompletionFunc {
+		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	}
+	contexts := func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		files, err := loadFiles(s.kubeconfig)
+		if err != nil {
+			return offer(nil)
+		}
+		return offer(slices.Sorted(maps.Keys(files.Contexts)))
+	}
+	for name, complete := range map[string]cobra.CompletionFunc{
+		"role": fixed([]string{leader.Name, member.Name}), "output": fixed(render.Formats), "service-imports": fixed(serviceImportModes),
+		"skip-rules": fixed(allRules()), "context": contexts, "leader-context": contexts, "contexts": completeList(contexts),
+		"keep-members": completeList(s.completeNames(antrea.KindClusterInfo)),
+	} {
+		// This fails only for a flag that the command does not have.
+		_ = command.RegisterFlagCompletionFunc(name, complete)
+	}
+}
+
+// offer leaves out what a shell would not take as one plain word.
+func offer(names []string) ([]string, cobra.ShellCompDirective) {
+	return slices.DeleteFunc(names, func(name string) bool {
+		return report.Command(name) != name || strings.HasPrefix(name, "-")
+	}), cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeList completes the last item of a list with commas.
+func completeList(item cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(command *cobra.Command, arguments []string, partial string) (lists []string, _ cobra.ShellCompDirective) {
+		earlier := partial[:strings.LastIndex(partial, ",")+1]
+		names, directive := item(command, arguments, "")
+		for _, name := range names {
+			if !slices.Contains(strings.Split(earlier, ","), name) {
+				lists = append(lists, earlier+name)
+			}
+		}
+		return lists, directive | cobra.ShellCompDirectiveNoSpace
+	}
+}
+
+// completeNames asks one cluster: that of --context, the first of --contexts, or the current one.
+func (s *settings) completeNames(kind antrea.Kind) cobra.CompletionFunc {
+	return func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(s.contexts) > 0 {
+			s.context = s.contexts[0]
+		}
+		cluster, err := s.connect()
+		if err != nil {
+			return offer(nil)
+		}
+		ctx, cancel := context.WithTimeout(command.Context(), completionPatience)
+		defer cancel()
+		return offer(survey.Names(ctx, cluster.Cluster, s.namespace, kind))
+	}
+}
+
+// completeOne is completeNames for a command that takes one name.
+func (s *settings) completeOne(kind antrea.Kind) cobra.CompletionFunc {
+	return func(command *cobra.Command, arguments []string, partial string) ([]string, cobra.ShellCompDirective) {
+		if len(arguments) > 0 {
+			return offer(nil)
+		}
+		return s.completeNames(kind)(command, arguments, partial)
+	}
+}

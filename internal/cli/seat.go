@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+)
+
+// adoptedFlags are those that a command which only reads takes from the controller, where it has no value of its own.
+var adoptedFlags = map[string][]string{
+	leader.Name: {"stale-after", "keep-members", "park-for", "skip-rules", "max-delete-percent"},
+	member.Name: {"service-imports", "settle", "skip-namespaces", "cluster-id", "leader-namespace", "skip-rules", "max-delete-percent"},
+}
+
+// timingFlags are published only so that explain can say what happens when.
+var timingFlags = map[string][]string{leader.Name: {"grace", "drain-after"}, member.Name: {"grace", "repair"}}
+
+// publication leaves out paths and contexts, which mean nothing outside the controller's Pod.
+func (s *settings) publication() published.Settings {
+	values := map[string]string{}
+	for _, name := range slices.Concat(adoptedFlags[s.role], timingFlags[s.role]) {
+		values[name] = typed(s.flags.Lookup(name))
+	}
+	return published.Settings{Version: version(), Flags: values}
+}
+
+func (s *settings) publishedAt(cluster home) published.Place {
+	return published.Place{Cluster: cluster.Cluster, Role: s.role, Namespace: s.namespace, StateNamespace: s.stateNamespace}
+}
+
+// forRole returns the settings of a dry run in one role. They have those of the given flags
+// that mean something to it, then the overrides that are not empty.
+func (s *settings) forRole(role string, overrides map[string]string) (*settings, error) {
+	seat := &settings{program: s.program, flags: pflag.NewFlagSet(role, pflag.ContinueOnError)}
+	for _, group := range allFlags {
+		group(seat, seat.flags)
+	}
+	seat.role, seat.dryRun = role, true
+	facts := seat.facts()
+
+	values := map[string]string{}
+	s.flags.VisitAll(func(given *pflag.Flag) {
+		if given.Changed && seat.flags.Lookup(given.Name) != nil && !slices.Contains(facts.otherFlags, given.Name) {
+			values[given.Name] = typed(given)
+		}
+	})
+	if _, given := values["skip-rules"]; given { // they may be of both roles
+		values["skip-rules"] = strings.Join(slices.DeleteFunc(slices.Clone(s.skipRules), func(rule string) bool { return !slices.Contains(facts.rules, rule) }), ",")
+	}
+	for name, value := range overrides {
+		if value != "" {
+			values[name] = value
+		}
+	}
+	for name, value := range values {
+		if err := seat.flags.Set(name, value); err != nil {
+			return seat, err
+		}
+	}
+	seat.grace = seat.recheck
+	return seat, seat.validate()
+}
+
+// adopting returns these settings with the controller's in place of defaults, and says so.
+// They then count as given, so printed commands spell them out.
+func (s *settings) adopting(controller *published.Settings) (_ *settings, origin string) {
+	if controller == nil {
+		return s, ""
+	}
+	values := map[string]string{}
+	var names []string
+	for _, name := range adoptedFlags[s.role] {
+		if own, value := s.flags.Lookup(name), controller.Flags[name]; !own.Changed && value != "" && value != typed(own) {
+			values[name], names = value, append(names, name)
+		}
+	}
+	source := "the controller (version " + cmp.Or(controller.Version, "unknown") + ")"
+	adopted, err := s.forRole(s.role, values)
+	switch {
+	case err != nil:
+		return s, fmt.Sprintf("the settings of %s are not used: %v", source, err)
+	case len(names) == 0:
+		return s, "flags that were not given are as " + source + " has them"
+	}
+	return adopted, "taken from " + source + ": " + strings.Join(adopted.given(names...), " ")
+}

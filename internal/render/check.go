@@ -1,0 +1,109 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// Check has, for each ClusterSet, a line for each check, the grid, and the problems.
+func Check(p *Page, result *check.Result) {
+	for i := range result.Sets {
+		set := &result.Sets[i]
+		p.gap()
+		p.styled(heading, strings.TrimSpace("ClusterSet "+set.Name))
+		p.seats(set.Clusters)
+		p.gap()
+		for _, line := range set.Lines {
+			if line.Skipped {
+				p.marked(skipped, line.Title+" (not checked)")
+			} else {
+				p.marked(markOf(line.Severity), line.Title)
+			}
+		}
+		p.grid(&set.Grid)
+		p.problems(set.Problems)
+	}
+	p.verdict(result.Notes, result.Problems, len(result.Errors))
+}
+
+func (p *Page) seats(clusters []check.Cluster) {
+	var members []string
+	for _, cluster := range clusters {
+		switch {
+		case cluster.ClusterID == "" && cluster.Context == "":
+			p.line(fmt.Sprintf("  %s: %s, namespace %s", cluster.Role, cluster.Server, cluster.Namespace))
+		case cluster.ClusterID == "":
+			p.line(fmt.Sprintf("  %s: context %s, namespace %s", cluster.Role, cluster.Context, cluster.Namespace))
+		case cluster.ClusterID == cluster.Context:
+			members = append(members, cluster.ClusterID)
+		default:
+			members = append(members, cluster.ClusterID+" (context "+cluster.Context+")")
+		}
+	}
+	if len(members) > shortList {
+		members = append(members[:shortList], fmt.Sprintf("and %d more", len(members)-shortList))
+	}
+	if len(members) > 0 {
+		p.line("  members: " + strings.Join(members, ", "))
+	}
+}
+
+// problems prints a remedy once, after all the problems of one reason that it mends.
+func (p *Page) problems(problems []check.Problem) {
+	type kin struct{ reason, remedy string }
+	groups := map[kin][]check.Problem{}
+	var order []kin
+	for _, problem := range problems {
+		key := kin{problem.Reason, problem.Remedy}
+		if groups[key] == nil {
+			order = append(order, key)
+		}
+		groups[key] = append(groups[key], problem)
+	}
+	for _, key := range order {
+		group := groups[key]
+		p.gap()
+		p.marked(markOf(group[0].Severity), key.reason+" on "+strings.Join(slices.Compact(clustersOf(group)), ", "))
+		for _, problem := range group[:min(len(group), shortList)] {
+			p.line("  " + problem.Message + ".")
+		}
+		p.more("  ", len(group)-shortList)
+		for line := range strings.Lines(key.remedy) {
+			style := command
+			if strings.HasPrefix(line, "#") {
+				style = faint
+			}
+			p.styled(style, "    "+strings.TrimSuffix(line, "\n"))
+		}
+	}
+}
+
+func clustersOf(problems []check.Problem) (clusters []string) {
+	for i := range problems {
+		clusters = append(clusters, problems[i].Cluster)
+	}
+	return clusters
+}
+
+func (p *Page) verdict(notes []string, problems []check.Problem, failures int) {
+	p.gap()
+	for _, note := range notes {
+		p.styled(faint, "Note: "+note+".")
+	}
+	var parts []string
+	for _, severity := range []check.Severity{check.Fault, check.Warning} {
+		if n := check.Count(problems, severity); n > 0 {
+			parts = append(parts, report.Count(n, string(severity)))
+		}
+	}
+	if failures > 0 {
+		parts = append(parts, report.Count(failures, "error"))
+	}
+	p.gap()
+	p.styled(heading, cmp.Or(strings.Join(parts, ", "), "Nothing is wrong")+".")
+}

@@ -1,0 +1,135 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/report"
+)
+
+// gridRows is the most Services that a grid shows.
+const gridRows = 20
+
+// grid shows all of a small ClusterSet, and of a large one only the rows and columns with something wrong.
+func (p *Page) grid(grid *check.Grid) {
+	if len(grid.Services) == 0 || len(grid.Members) == 0 {
+		return
+	}
+	p.gap()
+	if len(grid.Services) <= gridRows {
+		if whole := p.cells(grid, upTo(len(grid.Services)), upTo(len(grid.Members))); whole.width() <= p.width {
+			p.columns(whole)
+			return
+		}
+	}
+
+	rows, columns := sets.New[int](), sets.New[int]()
+	for _, at := range grid.Troubles {
+		rows.Insert(at[0])
+		columns.Insert(at[1])
+	}
+	size := report.Count(len(grid.Services), "Service") + " on " + report.Count(len(grid.Members), "member")
+	if len(rows) == 0 {
+		p.line(size + ", none with a problem of its own.")
+		return
+	}
+	p.line(fmt.Sprintf("%s, of which %d and %d have something wrong:", size, len(rows), len(columns)))
+	shown := sets.List(rows)[:min(len(rows), gridRows)]
+	troubled := func(services, members []int) bool {
+		return slices.ContainsFunc(services, func(service int) bool {
+			return slices.ContainsFunc(members, func(member int) bool { return grid.Cell(service, member).Severity != "" })
+		})
+	}
+	// Columns that do not fit go to a further band, which has only its own rows.
+	for left := slices.DeleteFunc(sets.List(columns), func(member int) bool { return !troubled(shown, []int{member}) }); len(left) > 0; {
+		band := func(n int) cells {
+			return p.cells(grid, slices.DeleteFunc(slices.Clone(shown), func(service int) bool { return !troubled([]int{service}, left[:n]) }), left[:n])
+		}
+		fitting := 1
+		for fitting < len(left) && band(fitting+1).width() <= p.width {
+			fitting++
+		}
+		p.gap()
+		p.columns(band(fitting))
+		left = left[fitting:]
+	}
+	p.more("", len(rows)-gridRows)
+}
+
+func upTo(n int) []int {
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i
+	}
+	return indices
+}
+
+func (p *Page) cells(grid *check.Grid, services, members []int) cells {
+	header := []cell{{text: "SERVICE"}}
+	for _, member := range members {
+		title := cell{text: grid.Members[member].ID}
+		if trouble := grid.Members[member].Trouble; trouble != "" {
+			title = cell{title.text + " (" + trouble + ")", broken.style}
+		}
+		header = append(header, title)
+	}
+	table := cells{header}
+	for _, service := range services {
+		row := []cell{{text: grid.Services[service]}}
+		for _, member := range members {
+			if each := grid.Cell(service, member); each.Severity == "" {
+				row = append(row, cell{text: each.Text})
+			} else {
+				row = append(row, cell{each.Text, markOf(each.Severity).style})
+			}
+		}
+		table = append(table, row)
+	}
+	return table
+}
+
+// cells is a table with colours, which a tabwriter would count as text.
+type cells [][]cell
+
+type cell struct {
+	text  string
+	style style
+}
+
+func (c cell) width() int { return utf8.RuneCountInString(report.Text(c.text)) }
+
+const gutter = 2
+
+func (c cells) widths() []int {
+	widths := make([]int, len(c[0]))
+	for _, row := range c {
+		for i, each := range row {
+			widths[i] = max(widths[i], each.width())
+		}
+	}
+	return widths
+}
+
+func (c cells) width() int {
+	total := -gutter
+	for _, width := range c.widths() {
+		total += width + gutter
+	}
+	return total
+}
+
+func (p *Page) columns(table cells) {
+	widths := table.widths()
+	for _, row := range table {
+		var line strings.Builder
+		for i, each := range row {
+			line.WriteString(p.paint(each.style, each.text) + strings.Repeat(" ", widths[i]-each.width()+gutter))
+		}
+		p.text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+}

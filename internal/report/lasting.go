@@ -1,0 +1,41 @@
+package report
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// GracePeriod is the reason of a finding that does not count yet.
+const GracePeriod = "GracePeriod"
+
+// mayPass reports whether the finding can come of a change that is merely on its way.
+func (f Finding) mayPass() bool {
+	return f.Outcome == Waiting || f.Outcome == Held || f.Outcome == Protected || f.Reason == "NameTaken"
+}
+
+// Unsettled reports whether a second look might tell something else.
+func (r *Report) Unsettled() bool {
+	return len(r.MissingExports) > 0 || slices.ContainsFunc(r.Findings, Finding.mayPass)
+}
+
+// KeepLasting drops the differences that an earlier look of the same engine had not seen, and those still in grace.
+func (r *Report) KeepLasting(earlier *Report) {
+	object := func(f Finding) Finding {
+		return Finding{Cluster: f.Cluster, Kind: f.Kind, Namespace: f.Namespace, Name: f.Name, UID: f.UID}
+	}
+	seen := sets.New[Finding]()
+	for _, finding := range earlier.Findings {
+		seen.Insert(object(finding))
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Reason == GracePeriod || f.mayPass() && !seen.Has(object(f)) })
+	r.Holds = slices.DeleteFunc(r.Holds, func(hold Hold) bool {
+		return !earlier.Holding(hold.Name) && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Reason == hold.Name })
+	})
+
+	missing := sets.New(earlier.MissingExports...)
+	if r.MissingExports = slices.DeleteFunc(r.MissingExports, func(name string) bool { return !missing.Has(name) }); len(r.MissingExports) == 0 {
+		r.ExportAgain = nil
+	}
+	r.Finish()
+}

@@ -1,0 +1,122 @@
+package survey
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// membersAtOnce bounds the memory: a member's objects are dropped once it is judged.
+const membersAtOnce = 8
+
+// Look reads and judges every cluster, side by side. After a second look, the
+// reports have only the differences that both have seen.
+func (s *Survey) Look(ctx context.Context) {
+	var leaders []*Leader
+	var members []func()
+	for _, set := range s.Sets {
+		if set.Leader != nil {
+			set.Leader.prepare()
+			leaders = append(leaders, set.Leader)
+		}
+		for _, m := range set.Members {
+			if set.Leader != nil || m.ID == "" {
+				members = append(members, func() { m.look(ctx, set.Leader) })
+			}
+		}
+	}
+
+	step := s.counter("reading", len(leaders)+len(members))
+	var leading sync.WaitGroup
+	for _, l := range leaders {
+		leading.Go(func() {
+			l.look(ctx)
+			step()
+		})
+	}
+	var following errgroup.Group
+	following.SetLimit(membersAtOnce)
+	for _, look := range members {
+		following.Go(func() error {
+			look()
+			step()
+			return nil
+		})
+	}
+	_ = following.Wait() // the reports have the errors
+	leading.Wait()
+}
+
+// Unsettled reports whether a second look might tell something else.
+func (s *Set) Unsettled() bool {
+	return s.Leader != nil && s.Leader.Report.Unsettled() || slices.ContainsFunc(s.Members, func(m *Member) bool { return m.Report != nil && m.Report.Unsettled() })
+}
+
+func (s *Seat) sweep(ctx context.Context) {
+	earlier := s.Report
+	if s.Report = s.engine.Sweep(ctx).Report; earlier != nil {
+		s.Report.KeepLasting(earlier)
+	}
+}
+
+func (l *Leader) prepare() {
+	if l.shared == nil {
+		l.shared = &shared{
+			cluster: l.Cluster, byToken: l.Through != nil,
+			imports: antrea.Imports(l.Cluster, l.Namespace), exports: antrea.AllWitnesses(l.Cluster, l.Namespace), announces: antrea.Announces(l.Cluster, l.Namespace),
+		}
+		l.engine = &stale.Engine{Options: l.Engine, Role: leader.New(l.Cluster, l.Judging.Leader), Reader: leaderReader{l.shared}}
+	}
+	l.shared.read = make(chan struct{})
+}
+
+func (l *Leader) look(ctx context.Context) {
+	sh := l.shared
+	// The announces come last, so that long lists do not add to a member's silence.
+	collections := []*kube.Collection{sh.imports.Collection, sh.exports.Collection, sh.announces.Collection}
+	sh.view = sh.view.Relist(ctx, collections)
+	close(sh.read)
+	l.sweep(ctx)
+	l.Readable = sh.view.Err(collections...) == nil
+	l.Announces, l.Exports, l.Imports = slices.Collect(sh.announces.All(sh.view)), slices.Collect(sh.exports.All(sh.view)), slices.Collect(sh.imports.All(sh.view))
+}
+
+// look takes a nil leader for a cluster that has no ClusterSet.
+func (m *Member) look(ctx context.Context, l *Leader) {
+	if m.engine == nil {
+		options := m.Judging.Member
+		m.engine = &stale.Engine{Options: m.Engine}
+		if l != nil {
+			options.LeaderCluster, m.engine.Reader = l.Cluster, l.shared
+		}
+		m.engine.Role = inventoried{member.New(m.Cluster, options), &m.Inventory}
+	}
+	m.sweep(ctx)
+}
+
+// inventoried is the member role, which also takes an inventory of each sweep's view.
+type inventoried struct {
+	*member.Role
+	inventory *member.Inventory
+}
+
+func (r inventoried) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
+	plan, err := r.Role.Plan(ctx, reader, sweep)
+	if end := plan.End; end != nil {
+		plan.End = func(view mirror.View) {
+			end(view)
+			*r.inventory = r.Inventory(view)
+		}
+	}
+	return plan, err
+}

@@ -1,0 +1,206 @@
+// Package survey reads whole ClusterSets, for the commands that say what is wrong
+// with one. It works out which cluster plays which role, and has the roles' own
+// rules judge each in a dry run. It changes nothing.
+package survey
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// Context is a way to a cluster. Err is why its Config could not be loaded.
+type Context struct {
+	Name   string
+	Config *rest.Config
+	Err    error
+}
+
+// Request says what to survey.
+type Request struct {
+	Contexts []Context
+	// SkipStrangers passes over the contexts that are in no ClusterSet.
+	SkipStrangers bool
+	// Namespace, if set, picks one of several in which a cluster plays the same role.
+	Namespace      string
+	StateNamespace string
+	// Tune says how to judge a seat. It does no I/O.
+	Tune func(*Seat) Judging
+	// Progress, if set, is told what is going on, from one goroutine at a time.
+	Progress func(status string)
+}
+
+// Judging is the settings for one seat.
+type Judging struct {
+	Engine stale.Options
+	Leader leader.Options
+	Member member.Options
+	// Once words a one-shot run with these settings, and Evict the eviction of a member.
+	Once  func(flags ...string) string
+	Evict func(clusterID string) string
+	// Origin says which settings are the controller's, or is empty.
+	Origin string
+}
+
+// UnknownContext stands in commands for the context of a leader that is read through a member.
+const UnknownContext = "LEADER"
+
+// Seat is one role that one cluster plays.
+type Seat struct {
+	Context, Role, Namespace string
+	Cluster                  *kube.Cluster
+	// Set is nil for a leader that is known only by its announces, and for a cluster that has left.
+	Set *antrea.ClusterSet
+	// Published is nil unless a controller has published its settings.
+	Published *published.Settings
+	// LeaderContext is set for a member whose commands need it to reach the leader from here.
+	LeaderContext string
+	Judging
+	// Report is that of the latest look, or nil if there was none.
+	Report *report.Report
+
+	config *rest.Config
+	engine *stale.Engine
+}
+
+// Set is one ClusterSet, as far as the contexts show it.
+type Set struct {
+	// Leader is nil if there is no way to read it.
+	Leader  *Leader
+	Members []*Member
+}
+
+// Leader is a leader, and what the latest look has read there.
+type Leader struct {
+	Seat
+	// Through is the member whose token reads the leader, for want of its own context.
+	Through *Member
+	// Readable is set if announces, exports and imports could all be read.
+	Readable  bool
+	Announces []*antrea.Announce
+	Exports   []*antrea.Witness
+	Imports   []*antrea.Import
+	// Accounts is nil if they could not be read.
+	Accounts []*antrea.Account
+
+	shared *shared
+}
+
+// Member is a member that has a context.
+type Member struct {
+	Seat
+	// ID is empty for a cluster that has no ClusterSet.
+	ID        string
+	Link      Link
+	Inventory member.Inventory
+}
+
+// Failure is something that could not be read.
+type Failure struct {
+	Context string `json:"context"`
+	Message string `json:"message"`
+}
+
+func (f Failure) String() string {
+	if f.Context == "" {
+		return f.Message
+	}
+	return f.Context + ": " + f.Message
+}
+
+// Survey is what is known of the ClusterSets.
+type Survey struct {
+	Sets     []*Set
+	Failures []Failure
+	Notes    []string
+
+	request Request
+	mu      sync.Mutex
+}
+
+// Begin finds the ClusterSets. It reads none of their contents yet.
+func Begin(ctx context.Context, request Request) *Survey {
+	s := &Survey{request: request}
+	found := make([]visit, len(request.Contexts))
+	var visits sync.WaitGroup
+	step := s.counter("reaching", len(found))
+	for i, context := range request.Contexts {
+		visits.Go(func() {
+			found[i] = s.visit(ctx, context)
+			step()
+		})
+	}
+	visits.Wait()
+
+	var leaders []*Leader
+	var members []*Member
+	for _, v := range found {
+		s.Failures, s.Notes = append(s.Failures, v.failures...), append(s.Notes, v.notes...)
+		leaders, members = append(leaders, v.leaders...), append(members, v.members...)
+	}
+	s.Sets = s.group(ctx, distinct(s, leaders), distinct(s, members))
+	return s
+}
+
+// distinct drops the seats that an earlier context leads to as well.
+func distinct[T interface{ seat() *Seat }](s *Survey, seats []T) []T {
+	firsts := map[string]*Seat{}
+	return slices.DeleteFunc(seats, func(each T) bool {
+		seat := each.seat()
+		identity := seat.Cluster.Server + " " + seat.Namespace
+		if seat.Set != nil {
+			identity = string(seat.Set.UID)
+		}
+		first, repeated := firsts[identity]
+		if repeated {
+			s.Notes = append(s.Notes, fmt.Sprintf("contexts %s and %s lead to the same %s", first.Context, seat.Context, seat.Role))
+		} else {
+			firsts[identity] = seat
+		}
+		return repeated
+	})
+}
+
+func (s *Seat) seat() *Seat { return s }
+
+// counter reports progress through so many clusters. Its result counts one as done.
+func (s *Survey) counter(doing string, clusters int) (step func()) {
+	done := -1
+	step = func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if done++; s.request.Progress != nil {
+			s.request.Progress(fmt.Sprintf("%s clusters: %d of %d", doing, done, clusters))
+		}
+	}
+	step()
+	return step
+}
+
+// SkipsStrangers reports whether a context that is in no ClusterSet is no error.
+func (s *Survey) SkipsStrangers() bool { return s.request.SkipStrangers }
+
+// Pause waits between two looks.
+func (s *Survey) Pause(ctx context.Context, delay time.Duration) {
+	if s.request.Progress != nil {
+		s.request.Progress(LookingAgain(delay))
+	}
+	kube.Sleep(ctx, delay)
+}
+
+// LookingAgain words the wait between two looks.
+func LookingAgain(delay time.Duration) string {
+	return fmt.Sprintf("looking again in %s, to tell what lasts from what is in transit", delay)
+}

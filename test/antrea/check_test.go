@@ -1,0 +1,218 @@
+package antrea
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/multicluster-gc/mcgc/test/clusterset"
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+const everyone = "leader,east,west"
+
+// mend pastes each remedy once, and waits until check has nothing more to say.
+func mend(set *clusterset.Set, contexts string, diagnosis *sandbox.Diagnosis) {
+	pasted := map[string]bool{}
+	for _, problem := range diagnosis.Problems {
+		if !pasted[problem.Remedy] {
+			pasted[problem.Remedy] = true
+			set.Shell(0, problem.Remedy)
+		}
+	}
+	set.AwaitCauses(contexts)
+}
+
+func explain(set *clusterset.Set, subject string) *sandbox.Diagnosis {
+	return set.Diagnose("explain " + subject + " --recheck=1s --all-contexts")
+}
+
+func TestCheckServicesAndPolicies(t *testing.T) {
+	set := start(t)
+
+	set.Run("a healthy ClusterSet passes, from any side", func(t *testing.T) {
+		assert.Empty(t, set.AwaitCauses(everyone).Notes)
+		for _, context := range strings.Split(everyone, ",") {
+			assert.Empty(t, set.Diagnose("check --context="+context).Causes(), context)
+		}
+		assert.Regexp(t, `(?s)shop/pay +exports +imports\nshop/web +exports +exports\n.*Nothing is wrong`, set.Shell(0, "mcgc check --all-contexts"))
+		for _, subject := range []string{"service shop/web", "service shop/antrea-mc-pay", "policy antrea-mc-lockdown", "member east"} {
+			explanation := explain(set, subject)
+			assert.Empty(t, explanation.Causes(), subject)
+			assert.GreaterOrEqual(t, len(explanation.Chain), 4, subject)
+			for _, link := range explanation.Chain {
+				assert.Equal(t, "ok", link.State, "%s: %+v", subject, link)
+			}
+		}
+	})
+
+	set.Run("two members export different ports", func(t *testing.T) {
+		set.West.Shell(0, `kubectl -n shop patch service web --type=merge -p '{"spec":{"ports":[{"port":8080}]}}'`)
+		diagnosis := set.AwaitCauses(everyone, "problem ExportConflict west")
+		assert.Equal(t, "west exports Service shop/web with port 8080, but the ClusterSet has 80 from east", diagnosis.Problems[0].Message)
+		assert.Equal(t, "west-shop-web-service", explain(set, "service shop/web").FirstBroken().Name)
+		mend(set, everyone, diagnosis)
+		assert.Contains(t, sandbox.JSON(set.West.Find(sandbox.PlainService(shop, "web")), "spec.ports"), `"targetPort":8080`)
+	})
+
+	set.Run("a member cannot take an import", func(t *testing.T) {
+		set.West.Create(sandbox.PlainService(shop, "antrea-mc-db"))
+		set.East.Export("db")
+		set.East.Create(sandbox.Namespace("bank"), sandbox.Tier("gold"))
+		for _, name := range []string{"loans", "cards"} {
+			set.East.Create(sandbox.PlainService("bank", name), sandbox.ReadySlice("bank", name), sandbox.ServiceExport("bank", name))
+		}
+		set.Policy("vault", "tier: gold")
+		set.East.AwaitPresent(sandbox.Service("bank", "loans"), sandbox.Service("bank", "cards"), sandbox.Policy("vault"))
+		diagnosis := set.AwaitCauses(everyone, "problem NameTaken west", "problem TierMissing west", "warning NamespaceMissing west")
+		broken := explain(set, "policy vault").FirstBroken()
+		assert.Equal(t, "west antrea-mc-vault", broken.Cluster+" "+broken.Name)
+		mend(set, everyone, diagnosis)
+		set.West.AwaitTraffic("db", "east")
+		set.West.AwaitPresent(sandbox.Service("bank", "loans"), sandbox.Policy("vault"))
+		set.Shell(0, "grep -q 'name: antrea-mc-db' antrea-mc-db.yaml")
+	})
+
+	set.Run("ServiceExports come to nothing", func(t *testing.T) {
+		set.East.Shell(0, `kubectl -n shop patch service db --type=merge -p '{"spec":{"type":"ExternalName","externalName":"db.example.com"}}'`)
+		set.West.Create(sandbox.ServiceExport(shop, "typo"), sandbox.PlainService(shop, "idle"), sandbox.ServiceExport(shop, "idle"))
+		diagnosis := set.AwaitCauses(everyone, "problem NotExportable east", "problem NotExportable west", "warning NoEndpoints west")
+		assert.Regexp(t, "ExternalName.*still send traffic", diagnosis.Problems[0].Message)
+		assert.Equal(t, "ServiceExport", explain(set, "service shop/typo").FirstBroken().Kind)
+		set.West.Create(sandbox.ReadySlice(shop, "idle")) // as the remedy asks
+		mend(set, everyone, diagnosis)
+		set.West.AwaitTraffic("db")
+	})
+
+	set.Run("objects are stale, outdated and missing", func(t *testing.T) {
+		set.West.Create(sandbox.Service(shop, "old"), sandbox.Endpoints(shop, "old"))
+		set.West.Remove(sandbox.Service(shop, "pay"))
+		set.East.Shell(0, `kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=merge -p '{"spec":{"priority":9}}'`)
+		diagnosis := set.AwaitCauses(everyone, "problem Stale west", "problem Missing west", "problem Outdated east")
+		assert.Contains(t, explain(set, "service shop/pay").FirstBroken().Next, "only with --repair")
+		mend(set, everyone, diagnosis)
+		awaitWhole(set)
+	})
+
+	set.Run("a hold stands", func(t *testing.T) {
+		for i := range 12 {
+			set.West.Create(sandbox.Policy(fmt.Sprint("old", i)))
+		}
+		mend(set, everyone, set.AwaitCauses(everyone, "problem MassDeletion west"))
+		assert.NotNil(t, set.West.Find(sandbox.Policy("lockdown")))
+	})
+}
+
+func TestCheckLinks(t *testing.T) {
+	set := start(t)
+	set.AwaitCauses(everyone)
+	const secret = "kubectl -n kube-system patch secret leader-token --type=merge -p "
+
+	set.Run("only this machine has no route to the leader", func(t *testing.T) {
+		set.East.AdmitNewcomers(false)
+		alone := set.AwaitCauses("east", "error east", "problem LeaderUnreachable east").Problems[0]
+		assert.Contains(t, alone.Message, "cannot be reached from here")
+		assert.Contains(t, alone.Remedy, "leader's own context")
+		set.East.Remove(sandbox.Policy("lockdown"))
+		mend(set, "east,leader", set.AwaitCauses("east,leader", "problem Missing east"))
+		set.East.AdmitNewcomers(true)
+	})
+
+	set.Run("a token expires soon", func(*testing.T) {
+		token := strings.TrimSpace(set.Leader.Shell(0, "kubectl -n antrea-multicluster create token west --duration=48h"))
+		set.West.Shell(0, secret+`'{"stringData":{"token":"`+token+`"}}'`)
+		mend(set, everyone, set.AwaitCauses(everyone, "warning TokenExpiring west"))
+	})
+
+	set.Run("a CA is wrong", func(*testing.T) {
+		set.East.Shell(0, secret+fmt.Sprintf(`'{"stringData":{"ca.crt":%q}}'`, set.West.Config.CAData))
+		mend(set, everyone, set.AwaitCauses(everyone, "problem LeaderUntrusted east"))
+	})
+
+	set.Run("a token is refused", func(t *testing.T) {
+		set.Leader.Shell(0, "kubectl -n antrea-multicluster delete serviceaccount east")
+		diagnosis := set.AwaitCauses(everyone, "problem TokenRefused east")
+		assert.Equal(t, "Secret", explain(set, "member east").FirstBroken().Kind)
+		mend(set, everyone, diagnosis)
+		set.East.AwaitHeartbeat()
+	})
+
+	set.Run("a member cannot reach the leader", func(t *testing.T) {
+		set.West.CutOff()
+		assert.Contains(t, set.AwaitCauses(everyone, "problem LeaderUnreachable west").Problems[0].Remedy, "Open the way")
+		set.West.Reconnect()
+		set.AwaitCauses(everyone)
+	})
+}
+
+func TestCheckSilences(t *testing.T) {
+	set := start(t)
+	set.AwaitCauses(everyone)
+
+	set.Run("Antrea's leader controller is down", func(t *testing.T) {
+		set.Leader.Remove(sandbox.Import("Endpoints", shop, "web"), sandbox.Import("Endpoints", shop, "pay"), sandbox.PolicyImport("lockdown"))
+		set.Leader.StopAntrea()
+		diagnosis := set.AwaitCauses(everyone, "problem ImportPending leader")
+		assert.Contains(t, diagnosis.Problems[0].Message, "3 more exports")
+		mend(set, everyone, diagnosis)
+		awaitWhole(set)
+	})
+
+	set.Run("a member is drained, and its heartbeat has stopped while it lives", func(t *testing.T) {
+		set.East.AwaitHeartbeat()
+		set.West.AwaitHeartbeat()
+		controller := set.Leader.StartMcgc("--drain-after=30s", "--stale-after=5m")
+		set.East.IssueToken("member-token")
+		set.East.UseToken("member-token")
+		diagnosis := set.AwaitCauses(everyone, "problem HeartbeatStopped east", "warning Drained east")
+		assert.Regexp(t, `eviction is due in \dm`, diagnosis.Problem("HeartbeatStopped").Message, "by the controller's --stale-after")
+		assert.Regexp(t, `evicts it in \dm`, explain(set, "member east").FirstBroken().Next)
+		assert.Regexp(t, `(?s)east +silent, drained.* in \dm.*taken from the controller.*--stale-after=5m0s`, set.Leader.Shell(0, "mcgc status"))
+
+		controller.Stop()
+		set.Shell(0, diagnosis.Problem("Drained").Remedy)
+		set.West.AwaitTraffic("web", "east", "west")
+		mend(set, everyone, set.AwaitCauses(everyone, "problem HeartbeatStopped east"))
+	})
+
+	set.Run("a member is silent, parked, and then gone", func(t *testing.T) {
+		const others = "leader,west"
+		set.East.StopAntrea()
+		silent := set.AwaitCauses(others, "problem MemberSilent east")
+		set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=20s --keep-members=west")
+		parked := set.AwaitCauses(others, "warning Parked east")
+		assert.Contains(t, parked.Problems[0].Remedy, "mcgc evict --context=leader east")
+		set.Shell(0, silent.Problems[0].Remedy)
+		mend(set, others, set.AwaitCauses(others, "warning LeftoverAccess east"))
+		set.West.AwaitTraffic("web", "west")
+	})
+}
+
+func TestCheckIdentities(t *testing.T) {
+	set := start(t)
+	set.AwaitCauses(everyone)
+
+	set.Run("a member has no Gateway", func(*testing.T) {
+		set.West.Shell(0, "kubectl annotate node node multicluster.antrea.io/gateway-")
+		mend(set, everyone, set.AwaitCauses(everyone, "warning NoGateway west"))
+	})
+
+	set.Run("Service CIDRs overlap", func(t *testing.T) {
+		set.West.Shell(0, `kubectl -n kube-system patch gateways.multicluster.crd.antrea.io node --type=merge -p '{"serviceCIDR":"10.97.128.0/17"}'`)
+		overlap := set.AwaitCauses(everyone, "problem CIDROverlap west").Problems[0]
+		assert.Contains(t, overlap.Message, "10.97.128.0/17, overlaps that of east, 10.97.0.0/16")
+		set.Shell(0, overlap.Remedy)
+		set.AwaitCauses("leader,east", "warning LeftoverAccess west")
+		set.East.AwaitTraffic("web", "east")
+	})
+
+	set.Run("two clusters have one ID", func(*testing.T) {
+		set.West.JoinAs("east")
+		set.Await("the twin to be ready", func() bool { return sandbox.Ready(set.West.ClusterSet()) })
+		set.Shell(0, set.AwaitCauses(everyone, "problem DuplicateClusterID east", "warning LeftoverAccess west").Problem("DuplicateClusterID").Remedy)
+		mend(set, "leader,east", set.AwaitCauses("leader,east", "warning LeftoverAccess west"))
+		set.East.AwaitTraffic("web", "east")
+	})
+}

@@ -1,0 +1,60 @@
+package sandbox
+
+import "slices"
+
+// Diagnosis has the fields of the reports of check and explain, apart from mcgc's own types.
+type Diagnosis struct {
+	Clusters []struct{ Context, Role, ClusterSet, ClusterID, Server, Namespace string }
+	Errors   []struct{ Context, Message string }
+	Problems []Problem
+	Notes    []string
+	Chain    []Link
+}
+
+// Problem is one thing that check finds wrong.
+type Problem struct{ Severity, Reason, Cluster, Kind, Namespace, Name, Message, Remedy string }
+
+// Link is one object of explain's chain.
+type Link struct {
+	Cluster, Kind, Name, State, Detail, Next string
+	First                                    bool
+}
+
+// Causes has each problem as "severity reason cluster", sorted, and each error as "error context".
+func (d *Diagnosis) Causes() (causes []string) {
+	for _, failure := range d.Errors {
+		causes = append(causes, "error "+failure.Context)
+	}
+	for _, problem := range d.Problems {
+		causes = append(causes, problem.Severity+" "+problem.Reason+" "+problem.Cluster)
+	}
+	slices.Sort(causes)
+	return causes
+}
+
+// ExitCode is the one that goes with the diagnosis.
+func (d *Diagnosis) ExitCode() int {
+	switch {
+	case len(d.Errors) > 0:
+		return 1
+	case slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.Severity == "problem" }):
+		return 4
+	}
+	return 0
+}
+
+// Problem returns the first with that reason, or the zero value.
+func (d *Diagnosis) Problem(reason string) Problem {
+	if at := slices.IndexFunc(d.Problems, func(p Problem) bool { return p.Reason == reason }); at >= 0 {
+		return d.Problems[at]
+	}
+	return Problem{}
+}
+
+// FirstBroken returns the link that is marked so, or the zero value.
+func (d *Diagnosis) FirstBroken() Link {
+	if at := slices.IndexFunc(d.Chain, func(link Link) bool { return link.First }); at >= 0 {
+		return d.Chain[at]
+	}
+	return Link{}
+}
