@@ -57,7 +57,7 @@ func (s *story) finishDrain(ctx context.Context) error {
 	if err := s.showSubsets(ctx, s.leader, silentExport, "spec.endpoints.subsets", "notReadyAddresses"); err != nil {
 		return err
 	}
-	if err := s.show(ctx, s.leader, "status", "--role=leader", "-n", drainNamespace); err != nil {
+	if err := s.show(ctx, s.leader, "status", "-n", drainNamespace); err != nil {
 		return err
 	}
 	say("Red is heard again")

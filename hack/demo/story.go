@@ -112,7 +112,7 @@ func (s *story) evictAndReturn(ctx context.Context) error {
 		return err
 	}
 	say("West is evicted, and its exports are parked")
-	if err := s.show(ctx, s.leader, "status", "--role=leader", staleAfter); err != nil {
+	if err := s.show(ctx, s.leader, "status", staleAfter); err != nil {
 		return err
 	}
 
@@ -126,7 +126,7 @@ func (s *story) evictAndReturn(ctx context.Context) error {
 		return err
 	}
 	say(fmt.Sprintf("Its exports are back after %s", time.Since(returned).Round(10*time.Millisecond)))
-	return s.show(ctx, s.leader, "status", "--role=leader", staleAfter)
+	return s.show(ctx, s.leader, "status", staleAfter)
 }
 
 // control starts a controller on the leader.

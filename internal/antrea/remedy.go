@@ -13,12 +13,15 @@ type Kubectl struct {
 	Kubeconfig, Context, Namespace string
 }
 
-// Command words one command in the namespace.
+// Command words one command, in the namespace if there is one.
 func (k Kubectl) Command(words ...string) string {
 	start := slices.DeleteFunc([]string{"kubectl", "--kubeconfig=" + k.Kubeconfig, "--context=" + k.Context}, func(word string) bool {
 		return word == "--kubeconfig=" || word == "--context="
 	})
-	return report.Command(slices.Concat(start, []string{"-n", k.Namespace}, words)...)
+	if k.Namespace != "" {
+		start = append(start, "-n", k.Namespace)
+	}
+	return report.Command(append(start, words...)...)
 }
 
 // Restart deletes the controller's Pod. It is on the host's network, so a rollout

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -12,6 +13,14 @@ import (
 
 // byCause drops the problems that only follow from another.
 func (c *clusterSet) byCause(problems []Problem) []Problem {
+	return c.foldArrears(c.dropEffects(problems))
+}
+
+func (p *Problem) isDifference() bool {
+	return p.Reason == Stale || p.Reason == Outdated || p.Reason == Missing
+}
+
+func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 	type side struct {
 		touch
 		ofExport bool
@@ -33,17 +42,48 @@ func (c *clusterSet) byCause(problems []Problem) []Problem {
 	leaderDown := pending && c.noneHeard()
 
 	return slices.DeleteFunc(problems, func(p Problem) bool {
-		switch p.Reason {
-		case MemberSilent, HeartbeatStopped, leader.FleetSilent:
+		switch {
+		case p.Reason == MemberSilent, p.Reason == HeartbeatStopped, p.Reason == leader.FleetSilent:
 			return leaderDown
-		case stale.MassDeletion:
+		case p.Reason == stale.MassDeletion, p.Reason == NoGateway:
 			return shared.Has(p.Cluster)
-		case Stale, Outdated, Missing:
-			if p.ofExport && (shared.Has(p.Cluster) || p.Reason != Stale && (leaderDown || !c.announced.Has(p.Cluster) && c.unheard(p.Cluster))) {
-				return true // each twin finds the other's exports stale, and a member without an announce is not repaired
-			}
-			return len(p.touches) > 0 && blocked.Has(side{p.touches[0], p.ofExport})
+		case !p.isDifference():
+			return false
+		case p.ofExport && (shared.Has(p.Cluster) || leaderDown): // each twin finds the other's exports stale
+			return true
 		}
-		return false
+		return len(p.touches) > 0 && blocked.Has(side{p.touches[0], p.ofExport})
 	})
+}
+
+// foldArrears counts the differences on a member that has lost touch with the leader towards the reason why.
+// Antrea makes up for most of them once that is mended, and the next check has the rest.
+func (c *clusterSet) foldArrears(problems []Problem) []Problem {
+	type arrears struct {
+		objects int
+		touches []touch
+	}
+	cutOff := map[string]*arrears{}
+	isCause := func(p *Problem) bool {
+		return slices.Contains([]string{HeartbeatStopped, TokenRefused, LeaderUntrusted, LeaderUnreachable}, p.Reason) && c.unheard(p.Cluster)
+	}
+	for i := range problems {
+		if isCause(&problems[i]) {
+			cutOff[problems[i].Cluster] = &arrears{}
+		}
+	}
+	problems = slices.DeleteFunc(problems, func(p Problem) bool {
+		behind := cutOff[p.Cluster]
+		if behind == nil || !p.isDifference() {
+			return false
+		}
+		behind.objects, behind.touches = behind.objects+1, append(behind.touches, p.touches...)
+		return true
+	})
+	for i := range problems {
+		if p, behind := &problems[i], cutOff[problems[i].Cluster]; isCause(p) && behind.objects > 0 {
+			p.Message, p.touches = p.Message+"; it has fallen behind on "+report.Count(behind.objects, "object"), behind.touches
+		}
+	}
+	return problems
 }

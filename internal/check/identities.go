@@ -90,8 +90,10 @@ func gateways(c *clusterSet) (problems []Problem) {
 			continue
 		}
 		kubectl, hint := c.kubectlIn(id, "")
+		namespace := kubectl.Namespace
+		kubectl.Namespace = ""
 		problems = append(problems, Problem{
-			Severity: Warning, Reason: NoGateway, Cluster: id, Kind: "Gateway", Namespace: kubectl.Namespace, mayPass: true,
+			Severity: Warning, Reason: NoGateway, Cluster: id, Kind: "Gateway", Namespace: namespace, mayPass: true,
 			Message: id + " exports Services but has no Gateway, so other members reach them only if the network routes to its Pods",
 			Remedy: script(hint, lines(comment("This makes its last Node the Gateway. Pick one that the other members can reach."),
 				fmt.Sprintf(`%s "$(%s | tail -n 1)"`+" multicluster.antrea.io/gateway=true", kubectl.Command("annotate", "--overwrite"), kubectl.Command("get", "nodes", "-o", "name")))),

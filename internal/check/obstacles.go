@@ -53,7 +53,7 @@ func importObstacles(c *clusterSet) (problems []Problem) {
 			case member.NamespaceMissing:
 				problem.Severity, problem.Kind, problem.Name, problem.unit = Warning, "Namespace", obstacle.Namespace, "Service"
 				problem.Message = fmt.Sprintf("%s has no namespace %s, so it does not import Service %s", m.ID, obstacle.Namespace, obstacle.NamespacedName)
-				problem.Remedy = script(lines(comment("If its Pods need that:"), kubectlOn(&m.Seat).Command("create", "namespace", "--", obstacle.Namespace), m.Once("--repair")))
+				problem.Remedy = script(lines(comment("If its Pods need that:"), kubectlAcross(m).Command("create", "namespace", obstacle.Namespace), m.Once("--repair")))
 			case member.TierMissing:
 				problem.Severity, problem.Kind, problem.Name, problem.unit = Fault, "Tier", obstacle.Tier, "import"
 				problem.Message = fmt.Sprintf("%s has no Tier %q, so it does not enforce policy %s", m.ID, obstacle.Tier, obstacle.Name)
@@ -78,7 +78,7 @@ func (c *clusterSet) provideTier(m *survey.Member, obstacle member.Obstacle) []s
 	}
 	for _, other := range c.Members {
 		if slices.Contains(other.Inventory.Tiers, obstacle.Tier) {
-			return lines(kubectlOn(&other.Seat).Command("get", tiers, obstacle.Tier, "-o", "json")+" |\n  "+kubectlOn(&m.Seat).Command("create", "-f", "-"), m.Once("--repair"))
+			return lines(kubectlAcross(other).Command("get", tiers, obstacle.Tier, "-o", "json")+" |\n  "+kubectlAcross(m).Command("create", "-f", "-"), m.Once("--repair"))
 		}
 	}
 	return lines(comment("Create Tier "+obstacle.Tier+" on "+m.ID+", with the priority that it is to have. Then:"), m.Once("--repair"))
@@ -98,9 +98,7 @@ func (c *clusterSet) takenNames(m *survey.Member) (problems []Problem) {
 		problem.Remedy = script(lines(comment("Do as the message says. Then:"), m.Once("--repair")))
 		if kubectl := kubectlOn(&m.Seat); !problem.ofExport && f.UID != "" {
 			resource := map[string]string{"Service": "service", "Endpoints": "endpoints", "ClusterNetworkPolicy": "clusternetworkpolicies.crd.antrea.io"}[f.Kind]
-			if f.Namespace != "" {
-				kubectl.Namespace = f.Namespace
-			}
+			kubectl.Namespace = f.Namespace
 			problem.Remedy = script(lines(comment("This saves it to a file, from which to create it under another name, and deletes it."),
 				kubectl.Command("get", resource, f.Name, "-o", "yaml")+" >> "+report.Command(f.Name+".yaml")+" &&\n  "+kubectl.Command("delete", resource, f.Name), m.Once("--repair")))
 		}

@@ -20,6 +20,11 @@ func kubectlOn(seat *survey.Seat) antrea.Kubectl {
 	return antrea.Kubectl{Kubeconfig: seat.Member.Kubeconfig, Context: seat.Context, Namespace: seat.Namespace}
 }
 
+// kubectlAcross is for objects that are in no namespace.
+func kubectlAcross(m *survey.Member) antrea.Kubectl {
+	return antrea.Kubectl{Kubeconfig: m.Member.Kubeconfig, Context: m.Context}
+}
+
 // kubectlIn words commands for a member. If it has no context here, its ID stands for one.
 func (c *clusterSet) kubectlIn(id, namespace string) (kubectl antrea.Kubectl, hint []string) {
 	if m := c.contextOf(id); m != nil {

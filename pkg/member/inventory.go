@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -84,8 +85,8 @@ func (j driftJudge) obstacleToExport(view mirror.View, source *antrea.ServiceExp
 func (j driftJudge) obstacleToImport(view mirror.View, imported *antrea.Import) []Obstacle {
 	name := types.NamespacedName{Namespace: imported.Needs.Namespace, Name: imported.Needs.Name}
 	switch {
-	case imported.Terminating():
-	case imported.Kind == antrea.KindServiceImport && view.Err(j.namespaces.Collection) == nil && !j.canHold(view, slot{source: imported.Needs}):
+	case imported.Terminating(), name.Namespace != "" && len(validation.IsDNS1123Label(name.Namespace)) > 0: // no cluster could have it
+	case imported.Kind == antrea.KindServiceImport && view.Err(j.namespaces.Collection) == nil && !j.canHold(view, slotOf(j.services.Collection, name.Namespace, name.Name, imported.Needs)):
 		return []Obstacle{{Reason: NamespaceMissing, NamespacedName: name, Message: "there is no namespace " + name.Namespace}}
 	case imported.Kind == antrea.KindACNP && imported.Content != nil && view.Err(j.tiers.Collection) == nil:
 		tier := imported.Content.Policy.Tier

@@ -209,6 +209,7 @@ func TestCheckIdentities(t *testing.T) {
 	})
 
 	set.Run("two clusters have one ID", func(*testing.T) {
+		set.West.RestartAntrea() // it would remember its old ID
 		set.West.JoinAs("east")
 		set.Await("the twin to be ready", func() bool { return sandbox.Ready(set.West.ClusterSet()) })
 		set.Shell(0, set.AwaitCauses(everyone, "problem DuplicateClusterID east", "warning LeftoverAccess west").Problem("DuplicateClusterID").Remedy)

@@ -91,6 +91,7 @@ func TestIdleControllerIsSilent(t *testing.T) {
 	w.live(importedWeb()...)
 	p := w.controller(member)
 	p.awaitGoodSweep()
+	w.await("its settings", func() bool { return len(w.requests((*Call).Writes)) > 0 })
 	w.forgetRequests()
 	log := p.stderr.String()
 

@@ -76,7 +76,7 @@ func TestDriftIsReportedAndThenRepaired(t *testing.T) {
 	assert.Equal(t, Names(outdated), looked.With("outdated"))
 	assert.Equal(t, "foreign NameTaken", looked.Verdict(taken))
 	assert.Equal(t, "mcgc --role=member --once --repair", looked.Repair)
-	assert.Regexp(t, `outdated +endpoints +Endpoints +a/antrea-mc-web`, w.run(0, member, "status", "--role=member").stdout.String())
+	assert.Regexp(t, `outdated +endpoints +Endpoints +a/antrea-mc-web`, w.run(0, member, "status", "--role=member", "--recheck=0").stdout.String())
 	w.once(0, member, "--dry-run", "--exit-code")
 	assert.Equal(t, drifted, w.once(4, member, "--repair", "--dry-run", "--exit-code").With("would-repair"))
 	assert.Empty(t, w.requests(changes))

@@ -46,10 +46,22 @@ func TestBadUsageExitsBeforeAnyRequest(t *testing.T) {
 		"--role=leader -n=A/b":                     "not a namespace's name",
 		"--role=leader --max-delete-percent=101":   "from 0 to 100",
 		"--role=leader --metrics-bind-address=80":  "write it like :8080",
-		"status":                 "--role=leader or --role=member",
-		"evict --yes":            "name the members",
-		"evict east --all --yes": "not both",
-		"evict east":             "no terminal",
+		"status --role=hub":                        "use one of: leader, member",
+		"--role=member --skip-namespaces=a,B":      "not a namespace's name",
+		"--role=leader --skip-namespaces=a":        "means nothing to --role=leader",
+		"check --contexts=a":                       `no context "a"; it has: sandbox`,
+		"check --contexts=":                        "--contexts is empty",
+		"check --contexts=sandbox --all-contexts":  "none of the others",
+		"check --recheck=-1s":                      "0 looks once",
+		"check --skip-rules=acnps":                 "use one of:",
+		"explain":                                  "say what to explain",
+		"explain pod a/b":                          "unknown command",
+		"explain service":                          "name exactly one",
+		"explain service web":                      "write NAMESPACE/NAME",
+		"explain policy a/b":                       "names no policy",
+		"evict --yes":                              "name the members",
+		"evict east --all --yes":                   "not both",
+		"evict east":                               "no terminal",
 	} {
 		p := w.run(2, member, strings.Fields(line)...)
 		assert.Contains(t, p.stderr.String(), complaint, line)
@@ -151,7 +163,7 @@ func TestClusterTextStaysText(t *testing.T) {
 	w.garbage(Finalized(announce), export)
 	dir := t.TempDir()
 
-	status := w.run(0, leader, "status", "--role=leader")
+	status := w.run(0, leader, "status", "--role=leader", "--recheck=0")
 	swept := w.run(0, leader, "--role=leader", "--once", "--grace=0s", fiveMinutes, "--backup-dir="+filepath.Join(dir, "backup"))
 	for _, text := range []string{status.stdout.String(), swept.stdout.String(), swept.stderr.String()} {
 		assert.Contains(t, text, `x1b[2J`)

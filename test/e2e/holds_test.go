@@ -29,7 +29,7 @@ func TestNoClusterSetHold(t *testing.T) {
 	w := newWorld(t)
 	w.live(PlainService("a", "mine"), ServiceExport("a", "mine"), kept(Policy("wanted")))
 	w.garbage(slices.Concat(localsOf("a", "web"), several(12, Policy), []Object{Gateway("node"), ClusterInfoImport("west")})...)
-	assert.NotContains(t, w.run(3, member, "status", "--role=member").stdout.String(), "not reachable")
+	assert.NotContains(t, w.run(3, member, "status", "--role=member", "--recheck=0").stdout.String(), "not reachable")
 	w.passHold("NoClusterSet", member)
 	assert.Empty(t, w.requests(func(call *Call) bool { return call.Cluster == leader }))
 }

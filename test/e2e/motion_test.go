@@ -188,7 +188,7 @@ func TestHeartbeatStoppedIsReported(t *testing.T) {
 	w := newMember(t)
 	announce := Announce("east", time.Hour)
 	w.live(announce, Announce("east-1", 0))
-	screen := w.run(0, member, "status", "--role=member", "--context=sandbox").stdout.String()
+	screen := w.run(0, member, "status", "--role=member", "--recheck=0", "--context=sandbox").stdout.String()
 	assert.Contains(t, screen, "HeartbeatStopped: the leader can be reached, but has not heard this member for 60m")
 	assert.Contains(t, screen, "\n  kubectl --context=sandbox -n kube-system delete pod -l component=antrea-mc-controller\n")
 	assert.Empty(t, w.requests(func(call *Call) bool {

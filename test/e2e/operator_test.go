@@ -69,13 +69,13 @@ func TestLeaderStatus(t *testing.T) {
 	w.live(Announce("west", 0), Announce("east", 20*time.Minute), ClusterInfoExport("east"))
 	w.forgetRequests()
 
-	screen := w.run(0, leader, "status", "--role=leader", "--stale-after=1h").stdout.String()
+	screen := w.run(0, leader, "status", "--role=leader", "--recheck=0", "--stale-after=1h").stdout.String()
 	assert.Regexp(t, `east +silent +2\dm ago +in [34]\dm +1 +-`, screen)
 	assert.Regexp(t, `gone +evicted +- +- +0 +1 until 20`, screen)
 	assert.Contains(t, screen, "Nothing is held.")
 
 	w.live(Announce("north", 20*time.Minute))
-	screen = w.run(3, leader, "status", "--role=leader", fiveMinutes).stdout.String()
+	screen = w.run(3, leader, "status", "--role=leader", "--recheck=0", fiveMinutes).stdout.String()
 	assert.Contains(t, screen, "To go on: mcgc --role=leader --once --force=FleetSilent --stale-after=5m0s")
 	assert.Empty(t, w.requests((*Call).Writes))
 }
@@ -86,7 +86,7 @@ func TestMemberStatus(t *testing.T) {
 	w.live(ServiceExport("a", "lost"), PlainService("a", "lost"), ReadySlice("a", "lost"), refused)
 	w.invalidate(refused, "ServiceNotFound")
 
-	screen := w.run(0, member, "status", "--role=member").stdout.String()
+	screen := w.run(0, member, "status", "--role=member", "--recheck=0").stdout.String()
 	assert.Contains(t, screen, "leader: "+w.proxies[leader].Config.Host)
 	assert.Regexp(t, `acnp +1 +1 +0`, screen)
 	assert.Contains(t, screen, "Missing on the leader (1 ServiceExport): a/lost\n")
@@ -94,7 +94,7 @@ func TestMemberStatus(t *testing.T) {
 	assert.Empty(t, w.requests((*Call).Writes))
 
 	w.proxies[leader].Close()
-	assert.Contains(t, w.run(1, member, "status", "--role=member").stdout.String(), "The leader is not reachable.")
+	assert.Contains(t, w.run(1, member, "status", "--role=member", "--recheck=0").stdout.String(), "The leader is not reachable.")
 }
 
 func TestEvictAsksFirst(t *testing.T) {

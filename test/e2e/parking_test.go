@@ -19,7 +19,9 @@ import (
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-func (w *world) shards() []Object { return w.all(leader, schema.GroupKind{Kind: "ConfigMap"}) }
+func (w *world) shards() []Object {
+	return slices.DeleteFunc(w.all(leader, schema.GroupKind{Kind: "ConfigMap"}), func(configMap Object) bool { return isSettings(configMap.GetName()) })
+}
 
 // parked names the parked exports. It follows docs/parking.md, not mcgc's code.
 func (w *world) parked() []string {

@@ -32,7 +32,7 @@ func roleOf(cluster *Cluster) string {
 
 func (w *world) prepare(cluster *Cluster, arguments ...string) *process {
 	p := &process{w: w, command: exec.Command(binary, arguments...), ended: make(chan struct{})}
-	p.command.Env = []string{"KUBECONFIG=" + w.kubeconfigs[cluster], "HOME=" + w.t.TempDir(), "GORACE=atexit_sleep_ms=0"}
+	p.command.Env = append([]string{"KUBECONFIG=" + w.kubeconfigs[cluster], "HOME=" + w.t.TempDir(), "GORACE=atexit_sleep_ms=0"}, w.env...)
 	p.command.Stdout, p.command.Stderr = &p.stdout, &p.stderr
 	return p
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -95,5 +96,9 @@ func anyCall(*Call) bool { return true }
 
 // changes picks the writes that are more than bookkeeping.
 func changes(call *Call) bool {
-	return call.Writes() && !slices.Contains([]string{"events", "leases"}, call.Resource)
+	return call.Writes() && !slices.Contains([]string{"events", "leases"}, call.Resource) && !isSettings(call.Name)
+}
+
+func isSettings(name string) bool {
+	return strings.HasPrefix(name, "mcgc-leader.") || strings.HasPrefix(name, "mcgc-member.")
 }

@@ -27,6 +27,8 @@ type world struct {
 	// proxies carry all of mcgc's requests, and kubeconfigs lead to them.
 	proxies     map[*Cluster]*Proxy
 	kubeconfigs map[*Cluster]string
+	// env has further variables for mcgc.
+	env []string
 
 	mu    sync.Mutex
 	fates map[Object]fate

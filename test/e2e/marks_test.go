@@ -1,0 +1,59 @@
+package e2e
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+func TestANamespaceIsLeftAlone(t *testing.T) {
+	for way, leaveAlone := range map[string]func(*world) []string{
+		"by a flag": func(*world) []string { return []string{"--skip-namespaces=b"} },
+		"by an annotation": func(w *world) []string {
+			w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":{"mcgc/keep":"true"}}}`))
+			w.t.Cleanup(func() { w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":null}}`)) })
+			return nil
+		},
+	} {
+		t.Run(way, func(t *testing.T) {
+			w := newMember(t)
+			spared := slices.Concat(localsOf("b", "old"), exportsOf("east", "b", "gone"), []Object{LabelExport("east", Label("b", "app=old"))})
+			w.frozen(spared...)
+			w.live(NewAnnounce("east"), PortImport("b", "lost", 80))
+			w.garbage(append(localsOf("a", "old"), exportsOf("east", "a", "gone")...)...)
+
+			swept := w.once(0, member, append(leaveAlone(w), "--repair")...)
+			assert.Subset(t, swept.With("protected"), append(Names(spared), Name(Service("b", "lost"))))
+			assert.Nil(t, w.current(Service("b", "lost")))
+			w.checkClean()
+		})
+	}
+}
+
+func TestAMarkCoversAWholeService(t *testing.T) {
+	w := newMember(t)
+	w.frozen(kept(Service("a", "old")), Endpoints("a", "old"), ServiceImport("a", "old"))
+	w.live(NewAnnounce("east"), PolicyImport("lockdown"), Settings("endpointIPType: ClusterIP"))
+	w.garbage(localsOf("a", "other")...)
+	for name, source := range map[string]Object{"marked": kept(ServiceExport("a", "marked")), "plain": ServiceExport("a", "plain")} {
+		w.live(source, PlainService("a", name), ReadySlice("a", name))
+	}
+
+	swept := w.once(0, member, "--repair")
+	assert.Equal(t, Names(exportsOf("east", "a", "plain")), swept.With("repaired"))
+	assert.Subset(t, swept.With("protected"), Names(exportsOf("east", "a", "marked")))
+	w.checkClean()
+}
+
+func TestAMarkSetDuringTheSweepCounts(t *testing.T) {
+	w := newMember(t)
+	w.live(append(localsOf("b", "old"), PolicyImport("lockdown"))...)
+	t.Cleanup(func() { w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":null}}`)) })
+	p := w.controller(member, "--grace=3s")
+	p.awaitGoodSweep()
+	w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":{"mcgc/keep":"true"}}}`))
+	p.awaitMetric(3, "mcgc_objects", `outcome="protected"`)
+}
