@@ -21,7 +21,7 @@ import (
 
 var (
 	binary = flag.String("mcgc", "bin/mcgc", "the binary to measure")
-	only   = flag.String("role", "", "measure only this part: member, repair, leader, drain or put-back")
+	only   = flag.String("role", "", "measure only this part: member, repair, leader, drain, put-back or check")
 	rounds = flag.Int("rounds", 3, "how often to repeat each timing")
 	window = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
 	stay   = flag.Bool("stay", false, "leave the loaded clusters running, and measure at each line of input, for tuning")
@@ -31,7 +31,9 @@ var (
 type bench struct {
 	dir            string
 	leader, member *sandbox.Cluster
-	replacedPods   int
+	// west is a second member, for the part that needs one.
+	west         *sandbox.Cluster
+	replacedPods int
 }
 
 func main() {
@@ -53,6 +55,7 @@ func run() error {
 		{"drain", (*bench).loadDrain, (*bench).measureDrain},
 		{"leader", (*bench).loadLeader, (*bench).measureLeader},
 		{"put-back", (*bench).loadPutBack, (*bench).measurePutBack},
+		{"check", (*bench).loadCheck, (*bench).measureCheck},
 	} {
 		if *only == "" || *only == part.role {
 			if err := part.run(ctx); err != nil {
@@ -79,6 +82,11 @@ func (p part) run(ctx context.Context) (err error) {
 	}
 	defer b.leader.Stop()
 	defer b.member.Stop()
+	defer func() {
+		if b.west != nil {
+			b.west.Stop()
+		}
+	}()
 
 	fmt.Printf("\n== %s: loading the clusters\n", p.role)
 	if err := p.load(b, ctx); err != nil {

@@ -59,12 +59,12 @@ func importedAs(name string) []sandbox.Object {
 }
 
 // join makes a member whose drift can be told in full.
-func (b *bench) join(ctx context.Context) error {
-	token, err := b.leader.Admit(ctx, "east")
+func (b *bench) join(ctx context.Context, member *sandbox.Cluster, id string) error {
+	token, err := b.leader.Admit(ctx, id)
 	if err != nil {
 		return err
 	}
-	return errors.Join(b.member.Join(ctx, "east", token), b.leader.Add(ctx, sandbox.NewAnnounce("east")), create(ctx, b.member, append(
+	return errors.Join(member.Join(ctx, id, token), b.leader.Add(ctx, sandbox.NewAnnounce(id)), create(ctx, member, append(
 		times(namespaces, func(i int) sandbox.Object { return sandbox.Namespace(namespace(i)) }),
 		sandbox.Namespace("mcgc-system"), sandbox.Settings("enableStretchedNetworkPolicy: true"))))
 }
@@ -72,6 +72,16 @@ func (b *bench) join(ctx context.Context) error {
 func ownSlice(i int) sandbox.Object { return sandbox.ReadySlice(namespace(i), fmt.Sprint("own", i)) }
 
 func (b *bench) loadMember(ctx context.Context) error {
+	return errors.Join(b.fillMember(ctx, b.member, "east"), create(ctx, b.leader,
+		times(services, func(i int) sandbox.Object { return sandbox.PortImport(namespace(i), fmt.Sprint("live", i), 80) }),
+		times(services, func(i int) sandbox.Object {
+			return sandbox.Serving(sandbox.Import("Endpoints", namespace(i), fmt.Sprint("live", i)), address(i))
+		}),
+		times(identities, func(i int) sandbox.Object { return sandbox.LabelImport(label("live", i)) }),
+	))
+}
+
+func (b *bench) fillMember(ctx context.Context, member *sandbox.Cluster, id string) error {
 	live := importedAs("live")
 	for i := range services { // the ServiceImports come first, and their Services last
 		clusterIP := fmt.Sprintf("10.96.%d.%d", 1+i/250, 1+i%250)
@@ -79,16 +89,9 @@ func (b *bench) loadMember(ctx context.Context) error {
 		sandbox.With(live[services+identities+i], "spec: {clusterIP: "+clusterIP+"}")
 	}
 	return errors.Join(
-		b.join(ctx),
-		create(ctx, b.leader,
-			times(services, func(i int) sandbox.Object { return sandbox.PortImport(namespace(i), fmt.Sprint("live", i), 80) }),
-			times(services, func(i int) sandbox.Object {
-				return sandbox.Serving(sandbox.Import("Endpoints", namespace(i), fmt.Sprint("live", i)), address(i))
-			}),
-			times(identities, func(i int) sandbox.Object { return sandbox.LabelImport(label("live", i)) }),
-			times(workloads, func(i int) sandbox.Object { return sandbox.LabelExport("east", label("live", i)) }),
-		),
-		create(ctx, b.member,
+		b.join(ctx, member, id),
+		create(ctx, b.leader, times(workloads, func(i int) sandbox.Object { return sandbox.LabelExport(id, label("live", i)) })),
+		create(ctx, member,
 			live, importedEndpoints()[:services],
 			times(otherServices, func(i int) sandbox.Object { return sandbox.PlainService(namespace(i), fmt.Sprint("own", i)) }),
 			times(otherServices, ownSlice),

@@ -3,14 +3,17 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
@@ -49,10 +52,25 @@ func (s *story) tell(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	for _, scene := range []func(context.Context) error{s.sweep, s.checkExamples, s.repair, s.evictAndReturn, s.finishDrain} {
+	for _, scene := range []func(context.Context) error{s.diagnose, s.sweep, s.checkExamples, s.repair, s.evictAndReturn, s.finishDrain} {
 		if err := scene(ctx); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (s *story) diagnose(ctx context.Context) error {
+	say("What is wrong with this ClusterSet?")
+	kubeconfig := filepath.Join(filepath.Dir(s.leader.Kubeconfig), "both.kubeconfig")
+	if err := sandbox.WriteContexts(kubeconfig, "", map[string]*rest.Config{"hub": s.leader.Operator, "east": s.member.Operator}); err != nil {
+		return err
+	}
+	command := s.command(ctx, s.leader, "check", "--contexts=hub,east", "-n", sandbox.LeaderNamespace, "--recheck=1s")
+	command.Env, command.Stdout, command.Stderr = append(command.Env, "KUBECONFIG="+kubeconfig), os.Stdout, os.Stderr
+	const foundProblems = 4
+	if err := command.Run(); command.ProcessState.ExitCode() != foundProblems {
+		return errors.Join(errors.New("check was to find problems"), err)
 	}
 	return nil
 }
@@ -112,7 +130,7 @@ func (s *story) evictAndReturn(ctx context.Context) error {
 		return err
 	}
 	say("West is evicted, and its exports are parked")
-	if err := s.show(ctx, s.leader, "status", staleAfter); err != nil {
+	if err := s.show(ctx, s.leader, "status", "-n", sandbox.LeaderNamespace); err != nil {
 		return err
 	}
 
@@ -126,7 +144,7 @@ func (s *story) evictAndReturn(ctx context.Context) error {
 		return err
 	}
 	say(fmt.Sprintf("Its exports are back after %s", time.Since(returned).Round(10*time.Millisecond)))
-	return s.show(ctx, s.leader, "status", staleAfter)
+	return s.show(ctx, s.leader, "status", "-n", sandbox.LeaderNamespace)
 }
 
 // control starts a controller on the leader.

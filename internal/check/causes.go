@@ -25,12 +25,16 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 		touch
 		ofExport bool
 	}
-	blocked, shared, pending := sets.New[side](), sets.New[string](), false
+	blocked, missing, shared, pending := sets.New[side](), sets.New[side](), sets.New[string](), false
 	for _, p := range problems {
 		switch p.Reason {
 		case member.NotExportable, member.TierMissing, NameTaken:
 			for _, t := range p.touches {
 				blocked.Insert(side{t, p.ofExport})
+			}
+		case Missing:
+			for _, t := range p.touches {
+				missing.Insert(side{t, p.ofExport})
 			}
 		case DuplicateClusterID:
 			shared.Insert(p.Cluster)
@@ -52,7 +56,9 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 		case p.ofExport && (shared.Has(p.Cluster) || leaderDown): // each twin finds the other's exports stale
 			return true
 		}
-		return len(p.touches) > 0 && blocked.Has(side{p.touches[0], p.ofExport})
+		return slices.ContainsFunc(p.touches, func(t touch) bool {
+			return blocked.Has(side{t, p.ofExport}) || p.Reason == Outdated && missing.Has(side{t, p.ofExport})
+		})
 	})
 }
 

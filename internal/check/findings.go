@@ -102,11 +102,11 @@ func (s subjects) of(f report.Finding) thing {
 	return thing{}
 }
 
-// problem gives the objects of one Service one cause.
+// problem gives one cause to the objects of one Service or policy, and to all others of one kind.
 func (s subjects) problem(f report.Finding, reason, remedy string) Problem {
 	problem := Problem{
 		Severity: Fault, Reason: reason, Cluster: s.cluster, Kind: f.Kind, Namespace: f.Namespace, Name: f.Name, Remedy: remedy,
-		Message: fmt.Sprintf("%s is %s: %s", describe(f), strings.ToLower(reason), f.Message), unit: "object", ofExport: f.Kind == "ResourceExport" && s.wished != nil,
+		Message: fmt.Sprintf("%s is %s: %s", describe(f), strings.ToLower(reason), f.Message), cause: f.Kind, unit: "object", ofExport: f.Kind == "ResourceExport" && s.wished != nil,
 	}
 	if subject := s.of(f); subject != (thing{}) {
 		problem.touches, problem.cause = []touch{{subject, s.cluster}}, fmt.Sprint(subject, problem.ofExport)

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -138,6 +140,7 @@ func portsPatch(own []antrea.ExportedPort, wanted antrea.Ports) string {
 			return ""
 		}
 		changed := left[at]
+		changed.TargetPort = cmp.Or(changed.TargetPort, intstr.FromInt32(changed.Port.Port))
 		changed.Name, changed.Port.Port = port.Name, port.Port
 		patch.Spec.Ports, left = append(patch.Spec.Ports, changed), slices.Delete(left, at, at+1)
 	}

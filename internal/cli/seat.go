@@ -36,7 +36,7 @@ func (s *settings) publishedAt(cluster home) published.Place {
 }
 
 // forRole returns the settings of a dry run in one role. They have those of the given flags
-// that mean something to it, then the overrides that are not empty.
+// that mean something to it, and then the overrides, of which an empty one takes a flag away.
 func (s *settings) forRole(role string, overrides map[string]string) (*settings, error) {
 	seat := &settings{program: s.program, flags: pflag.NewFlagSet(role, pflag.ContinueOnError)}
 	for _, group := range allFlags {
@@ -55,8 +55,8 @@ func (s *settings) forRole(role string, overrides map[string]string) (*settings,
 		values["skip-rules"] = strings.Join(slices.DeleteFunc(slices.Clone(s.skipRules), func(rule string) bool { return !slices.Contains(facts.rules, rule) }), ",")
 	}
 	for name, value := range overrides {
-		if value != "" {
-			values[name] = value
+		if values[name] = value; value == "" {
+			delete(values, name)
 		}
 	}
 	for name, value := range values {

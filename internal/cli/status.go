@@ -104,7 +104,7 @@ func (s *settings) statusSeats(ctx context.Context) ([]*settings, error) {
 
 // namespaceFlag is the -n that leads to a seat, or is empty if none is needed.
 func (s *settings) namespaceFlag(seat *survey.Seat) string {
-	if s.namespace == "" && seat.Namespace == (&settings{role: seat.Role}).facts().namespace {
+	if s.namespace != seat.Namespace && seat.Namespace == (&settings{role: seat.Role}).facts().namespace {
 		return ""
 	}
 	return cmp.Or(seat.Namespace, s.namespace)

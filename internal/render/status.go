@@ -15,9 +15,6 @@ import (
 // shortList is how many items of a list the status shows, to stay on one screen.
 const shortList = 10
 
-// screenful is how many objects it names.
-const screenful = 15
-
 // Status is the summary of a dry run: who is silent, what is stale, what to do.
 func Status(p *Page, sweep *report.Report) {
 	p.clusters(sweep)
@@ -28,7 +25,7 @@ func Status(p *Page, sweep *report.Report) {
 	p.rules(sweep.Rules)
 
 	p.findings(sample(sweep.Findings))
-	p.more("", len(sweep.Findings)-screenful)
+	p.more("", len(sweep.Findings)-shortList)
 
 	if missing := sweep.MissingExports; len(missing) > 0 {
 		p.gap()
@@ -51,7 +48,7 @@ func sample(findings []report.Finding) []report.Finding {
 	}
 	slices.SortStableFunc(picked, func(a, b int) int { return cmp.Compare(turns[a], turns[b]) })
 	var shown []report.Finding
-	for _, i := range slices.Sorted(slices.Values(picked[:min(len(picked), screenful)])) {
+	for _, i := range slices.Sorted(slices.Values(picked[:min(len(picked), shortList)])) {
 		shown = append(shown, findings[i])
 	}
 	return shown

@@ -181,7 +181,7 @@ func TestCheckSilences(t *testing.T) {
 		const others = "leader,west"
 		set.East.StopAntrea()
 		silent := set.AwaitCauses(others, "problem MemberSilent east")
-		set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=20s --keep-members=west")
+		set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=20s --keep-members=west --force=FleetSilent")
 		parked := set.AwaitCauses(others, "warning Parked east")
 		assert.Contains(t, parked.Problems[0].Remedy, "mcgc evict --context=leader east")
 		set.Shell(0, silent.Problems[0].Remedy)
