@@ -2,7 +2,7 @@
 # beside manifests/member or manifests/member/job. Exports are written with the member's own token.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-resources: [rbac.yaml]
+resources: [access]
 patches:
   - target: {kind: Deployment|Job, labelSelector: app.kubernetes.io/component=member}
     patch: |

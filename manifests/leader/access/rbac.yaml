@@ -11,38 +11,6 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: mcgc-leader
-  namespace: antrea-multicluster
-  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader}
-rules:
-  # The patch removes Antrea's finalizer where Antrea no longer does.
-  - apiGroups: [multicluster.crd.antrea.io]
-    resources: [memberclusterannounces]
-    verbs: [get, list, watch, delete, patch]
-  # Create puts parked exports back. Patch drains, and undrains.
-  - apiGroups: [multicluster.crd.antrea.io]
-    resources: [resourceexports]
-    verbs: [get, list, watch, delete, create, patch]
-  - apiGroups: [multicluster.crd.antrea.io]
-    resources: [resourceimports]
-    verbs: [get, list, watch, delete]
-  - apiGroups: [""]
-    resources: [events]
-    verbs: [create]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: mcgc-leader
-  namespace: antrea-multicluster
-  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-leader}
-subjects:
-  - {kind: ServiceAccount, name: mcgc-leader, namespace: mcgc-system}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: mcgc-leader
   namespace: mcgc-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader}
 rules:

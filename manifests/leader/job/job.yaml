@@ -20,6 +20,11 @@ spec:
       containers:
         - name: mcgc
           image: mcgc
+          # Not in args, so that it outlasts an overlay that replaces them.
+          command: [/mcgc, --state-namespace=$(POD_NAMESPACE)]
+          env:
+            - name: POD_NAMESPACE
+              valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
           args:
             - --role=leader
             - --once

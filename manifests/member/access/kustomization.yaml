@@ -1,4 +1,4 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [../../namespace, rbac.yaml]
-components: [../token]
+resources: [../../namespace, rbac.yaml, antrea-rbac.yaml]
+components: [../../pinned, ../token]

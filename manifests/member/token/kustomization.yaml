@@ -3,8 +3,8 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
-  - target: {kind: Role, namespace: kube-system}
+  - target: {kind: List, name: "mcgc-member(-audit)?"}
     patch: |
       - op: add
-        path: /rules/-
+        path: /items/0/rules/0
         value: {apiGroups: [""], resources: [secrets], verbs: [get], resourceNames: [leader-token]}

@@ -11,6 +11,8 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 0
+      # A Pod that never starts would otherwise block every later audit.
+      activeDeadlineSeconds: 900
       template:
         metadata:
           labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
@@ -23,6 +25,11 @@ spec:
           containers:
             - name: mcgc
               image: mcgc
+              # Not in args, so that it outlasts an overlay that replaces them.
+              command: [/mcgc, --state-namespace=$(POD_NAMESPACE)]
+              env:
+                - name: POD_NAMESPACE
+                  valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
               args:
                 - --role=leader
                 - --once

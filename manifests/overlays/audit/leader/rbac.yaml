@@ -9,27 +9,6 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: mcgc-leader-audit
-  namespace: antrea-multicluster
-  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
-rules:
-  - apiGroups: [multicluster.crd.antrea.io]
-    resources: [memberclusterannounces, resourceexports, resourceimports]
-    verbs: [list]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: mcgc-leader-audit
-  namespace: antrea-multicluster
-  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-leader-audit}
-subjects:
-  - {kind: ServiceAccount, name: mcgc-leader-audit, namespace: mcgc-system}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: mcgc-leader-audit
   namespace: mcgc-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
 rules:

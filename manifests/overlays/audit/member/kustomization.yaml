@@ -1,4 +1,4 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [../../../namespace, rbac.yaml, cronjob.yaml]
-components: [../../../image, ../../../member/token]
+resources: [../../../namespace, rbac.yaml, antrea-rbac.yaml, cronjob.yaml]
+components: [../../../image, ../../../pinned, ../../../member/token]

@@ -1,8 +1,8 @@
-# The controller logs and counts what it would delete, and writes nothing.
+# The controller logs and counts what it would delete, and writes nothing, not even a Lease.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
   - target: {kind: Deployment}
     patch: |
-      - {op: add, path: /spec/template/spec/containers/0/args/-, value: --dry-run}
-      - {op: add, path: /spec/template/spec/containers/0/args/-, value: --leader-elect=false}
+      - {op: test, path: /spec/template/spec/containers/0/args/1, value: --leader-elect}
+      - {op: replace, path: /spec/template/spec/containers/0/args/1, value: --dry-run}

@@ -26,24 +26,3 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: mcgc-member-repair}
 subjects:
   - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: mcgc-member-repair
-  namespace: kube-system
-  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
-rules:
-  - apiGroups: [multicluster.crd.antrea.io]
-    resources: [clusterinfoimports]
-    verbs: [create, patch]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: mcgc-member-repair
-  namespace: kube-system
-  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-member-repair}
-subjects:
-  - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}

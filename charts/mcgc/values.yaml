@@ -1,0 +1,75 @@
+# Required: leader or member.
+role: ""
+
+image:
+  # Required: where you pushed `make image`, without a tag.
+  repository: ""
+  # Empty is the chart's appVersion, which in a checkout is latest.
+  tag: ""
+  # sha256:..., which wins over the tag.
+  digest: ""
+  # Empty leaves it to Kubernetes.
+  pullPolicy: ""
+
+# Empty is antrea-multicluster on a leader, and kube-system on a member.
+antreaNamespace: ""
+
+# Only report. mcgc then gets no right to write.
+dryRun: false
+
+# Member: the one Secret that mcgc may read. Empty takes the name from the ClusterSet,
+# which `helm template` and Argo CD cannot do.
+leaderSecret: ""
+# Member: also set right what is missing or outdated.
+repair: false
+
+# Leader: the silence that makes a member stale, such as 5m. Empty is 24h.
+staleAfter: ""
+# Leader: the silence that takes the traffic off a member, 30s or more. Empty is never.
+drainAfter: ""
+# Leader: cluster IDs never to evict or drain.
+keepMembers: []
+
+# Flags that have no value here, such as --grace=1m. The audit gets them too.
+extraArgs: []
+
+# A volume to write each object to before it is deleted or changed, such as
+# {persistentVolumeClaim: {claimName: mcgc-backup}}.
+backupVolume: {}
+
+# A CronJob with read-only rights, whose Job fails if there is garbage.
+audit:
+  enabled: false
+  schedule: "17 3 * * *"
+
+# A ServiceMonitor, alerts and a Grafana dashboard. It needs the Prometheus Operator.
+monitoring:
+  enabled: false
+  # For the ServiceMonitor and the alerts. kube-prometheus-stack ignores both
+  # unless they have the name of its own release, as in {release: kube-prometheus-stack}.
+  labels: {}
+  # These two cover every release in the cluster, so turn them off in all but one.
+  alerts: true
+  dashboard: true
+
+# One replica holds the Lease, and the others stand by.
+replicas: 1
+resources:
+  requests: {cpu: 20m, memory: 96Mi}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+# Such as [{name: registry}].
+imagePullSecrets: []
+# For every object, Pods included.
+labels: {}
+podLabels: {}
+podAnnotations: {}
+
+# Reach the leader from the Node's address, as Antrea's controller does.
+hostNetwork: false
+# 0 is 8080 and 8081; with hostNetwork, a pair that neither Antrea nor the other role uses.
+ports:
+  metrics: 0
+  health: 0

@@ -1,0 +1,37 @@
+# The rights in Antrea's namespace. manifests/pinned says why they are in a List.
+apiVersion: v1
+kind: List
+metadata:
+  name: mcgc-member
+  namespace: mcgc-system
+pinned:
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    metadata:
+      name: mcgc-member
+      namespace: kube-system
+      labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+    rules:
+      - apiGroups: [multicluster.crd.antrea.io]
+        resources: [clusterinfoimports, gateways]
+        verbs: [get, list, watch, delete]
+      - apiGroups: [multicluster.crd.antrea.io]
+        resources: [clusterclaims]
+        verbs: [list, watch]
+      # Antrea's settings, which decide what it exports.
+      - apiGroups: [""]
+        resources: [configmaps]
+        resourceNames: [antrea-mc-controller-config]
+        verbs: [list, watch]
+      - apiGroups: [""]
+        resources: [events]
+        verbs: [create]
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata:
+      name: mcgc-member
+      namespace: kube-system
+      labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-member}
+    subjects:
+      - {kind: ServiceAccount, name: mcgc-member, namespace: mcgc-system}

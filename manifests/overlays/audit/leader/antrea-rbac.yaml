@@ -1,0 +1,26 @@
+# The rights in Antrea's namespace. manifests/pinned says why they are in a List.
+apiVersion: v1
+kind: List
+metadata:
+  name: mcgc-leader-audit
+  namespace: mcgc-system
+pinned:
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    metadata:
+      name: mcgc-leader-audit
+      namespace: antrea-multicluster
+      labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
+    rules:
+      - apiGroups: [multicluster.crd.antrea.io]
+        resources: [memberclusterannounces, resourceexports, resourceimports]
+        verbs: [list]
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata:
+      name: mcgc-leader-audit
+      namespace: antrea-multicluster
+      labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-leader-audit}
+    subjects:
+      - {kind: ServiceAccount, name: mcgc-leader-audit, namespace: mcgc-system}
