@@ -4,7 +4,7 @@ SEED ?= $(shell date +%s)
 
 LDFLAGS = -X github.com/multicluster-gc/mcgc/internal/cli.release=$(VERSION)
 
-.PHONY: build test test-e2e test-antrea test-install faults bench image dist lint apidiff demo demo-up clean
+.PHONY: build test test-e2e test-antrea test-install faults bench image dist sync-chart lint apidiff demo demo-up clean
 
 build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
@@ -18,8 +18,8 @@ test-e2e: ## Run only the tests on real API servers, less those that SKIP matche
 test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
 	go test -count=1 -timeout 30m -parallel 9 ./test/antrea -real
 
-test-install: ## Install from an archive and from a clone, and use the result
-	go test -tags install -count=1 -timeout 30m ./test/install
+test-install: ## Install in each documented way, and use the result; needs skopeo, umoci and bubblewrap
+	go test -tags install -count=1 -timeout 30m -parallel 8 ./test/install
 
 faults: ## Run every fault at every request, the large sizes, and the properties with a fresh SEED
 	go test -count=1 -v ./test/property -rapid.seed=$(SEED) -rapid.checks=500
@@ -28,11 +28,14 @@ faults: ## Run every fault at every request, the large sizes, and the properties
 bench: build ## Measure speed and memory on real API servers
 	go run ./hack/bench
 
-image: ## Build and check the OCI image in dist/image
+image: ## Build and check the OCI image in dist/image; ARCHITECTURES picks the targets
 	hack/image.sh
 
-dist: ## Build archives and checksums in dist/; PLATFORMS picks the targets
+dist: ## Build archives, the chart, a krew manifest and checksums in dist/; PLATFORMS picks the targets
 	hack/dist.sh
+
+sync-chart: ## Copy the alerts and the dashboard from manifests/ into the chart
+	cp manifests/monitoring/alerts.yaml manifests/monitoring/dashboard.json charts/mcgc/files
 
 lint: ## Run go vet and golangci-lint
 	go vet -tags install ./...

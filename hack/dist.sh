@@ -1,16 +1,24 @@
 #!/usr/bin/env bash
-# Writes an archive for each of PLATFORMS, and their checksums, to dist/ or to
-# the directory given.
+# Writes a release to dist/, or to the directory given: for each of PLATFORMS an
+# archive and another for krew, then krew's manifest, the chart, and checksums.
 set -euo pipefail
 
 : "${VERSION:?is not set; run make dist, or set it to the name of the release}"
 read -ra platforms <<<"${PLATFORMS:-linux/amd64 linux/arm64}"
+url="${DOWNLOAD_URL:-https://github.com/multicluster-gc/mcgc/releases/download/$VERSION}"
 root="$(cd "$(dirname "$0")/.." && pwd)"
 mkdir -p "${1:-$root/dist}"
 out="$(cd "${1:-$root/dist}" && pwd)"
 stage="$(mktemp -d)"
 trap 'rm -rf "$stage"' EXIT
 cd "$root"
+
+# Helm and krew take only a semantic version, and a build between tags may have none.
+if [[ "$VERSION" =~ ^v?([0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?)$ ]]; then
+  semver="${BASH_REMATCH[1]}"
+else
+  semver="0.0.0-g${VERSION//[^0-9A-Za-z]/-}"
+fi
 
 # Only GNU tar can fix the order and the times, and so repeat an archive exactly.
 if [[ "$(tar --version)" == *GNU* ]]; then
@@ -21,18 +29,54 @@ fi
 sum=(sha256sum)
 command -v sha256sum >/dev/null || sum=(shasum -a 256)
 
+# pack ARCHIVE PATH... takes paths within the stage.
+pack() {
+  (cd "$stage" && chmod -R u=rwX,go=rX "${@:2}" && tar "${tar_flags[@]}" -cf - "${@:2}" | gzip -n >"$1")
+}
+
+cat >"$stage/mcgc.yaml" <<EOF
+apiVersion: krew.googlecontainertools.github.com/v1alpha2
+kind: Plugin
+metadata:
+  name: mcgc
+spec:
+  version: v$semver
+  homepage: https://github.com/multicluster-gc/mcgc
+  shortDescription: Collect the garbage of Antrea Multi-cluster
+  description: |
+    Finds what an Antrea ClusterSet has left behind, on the leader or on a
+    member, says why it is stale, and deletes it.
+  platforms:
+EOF
+
 for platform in "${platforms[@]}"; do
   name="mcgc_${VERSION//\//-}_${platform//\//_}"
   hack/compile.sh "$platform" "$stage/$name/mcgc"
   ln -s mcgc "$stage/$name/kubectl-mcgc"
   cp -R LICENSE manifests "$stage/$name"
   [[ ! -e README.md ]] || cp README.md "$stage/$name"
-  chmod -R u=rwX,go=rX "$stage/$name"
-  tar -C "$stage" "${tar_flags[@]}" -cf - "$name" | gzip -n >"$stage/$name.tar.gz"
+  pack "$name.tar.gz" "$name"
+
+  # krew refuses an archive that has a link in it.
+  pack "kubectl-$name.tar.gz" "$name/LICENSE" "$name/mcgc"
+  cat >>"$stage/mcgc.yaml" <<EOF
+    - selector:
+        matchLabels: {os: ${platform%/*}, arch: "${platform#*/}"}
+      uri: ${url%/}/kubectl-$name.tar.gz
+      sha256: "$("${sum[@]}" "$stage/kubectl-$name.tar.gz" | cut -d' ' -f1)"
+      files:
+        - {from: "*/*", to: .}
+      bin: mcgc
+EOF
 done
 
-# An earlier run's archives would be left without checksums.
-rm -f "$out"/mcgc_*.tar.gz
-mv "$stage"/mcgc_*.tar.gz "$out"
+# A packaged chart is a plain archive, so this needs no Helm, and is repeatable too.
+cp -R charts/mcgc "$stage"
+sed -e "s/^version: .*/version: $semver/" -e "s/^appVersion: .*/appVersion: \"${VERSION//[^0-9A-Za-z_.]/-}\"/" charts/mcgc/Chart.yaml >"$stage/mcgc/Chart.yaml"
+pack "mcgc-$semver.tgz" mcgc
+
+# An earlier run's files would be left without checksums.
+rm -f "$out"/{,kubectl-}mcgc_*.tar.gz "$out"/mcgc-*.tgz
+mv "$stage"/{*.tar.gz,*.tgz,mcgc.yaml} "$out"
 cd "$out"
-"${sum[@]}" mcgc_*.tar.gz | tee checksums.txt
+"${sum[@]}" {,kubectl-}mcgc_*.tar.gz mcgc-*.tgz mcgc.yaml | tee checksums.txt

@@ -20,19 +20,19 @@ import (
 
 var machines = map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}
 
-// unpack returns the entrypoint from the image's file system.
-func unpack(image v1.Image) ([]byte, error) {
+// unpack returns a file of the image, which must have the permission.
+func unpack(image v1.Image, name string, permission int64) ([]byte, error) {
 	files := mutate.Extract(image)
 	defer files.Close()
 	for archive := tar.NewReader(files); ; {
 		header, err := archive.Next()
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("cannot find %s in it: %w", entrypoint, err)
-		case path.Join("/", header.Name) != entrypoint:
+			return nil, fmt.Errorf("cannot find %s in it: %w", name, err)
+		case path.Join("/", header.Name) != name:
 			continue
-		case header.Mode&0o001 == 0:
-			return nil, fmt.Errorf("%s has mode %o, so user %s cannot run it", entrypoint, header.Mode, user)
+		case header.Mode&permission == 0:
+			return nil, fmt.Errorf("%s has mode %o, so user %s cannot use it", name, header.Mode, user)
 		}
 		return io.ReadAll(archive)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // check reads the layout back from disk, as whatever pushes it will.
-func check(dir, version string) error {
+func (r release) check(dir string) error {
 	index, digest, err := readIndex(dir)
 	if err != nil {
 		return err
@@ -23,7 +23,7 @@ func check(dir, version string) error {
 	if err != nil {
 		return err
 	}
-	for _, architecture := range architectures {
+	for _, architecture := range r.architectures {
 		platform := v1.Platform{OS: "linux", Architecture: architecture}
 		at := slices.IndexFunc(manifest.Manifests, func(d v1.Descriptor) bool { return d.Platform != nil && d.Platform.Equals(platform) })
 		if at < 0 {
@@ -33,7 +33,7 @@ func check(dir, version string) error {
 		if err != nil {
 			return err
 		}
-		if err := checkImage(image, platform, version); err != nil {
+		if err := checkImage(image, platform, r.version); err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
 	}
@@ -66,7 +66,14 @@ func checkImage(image v1.Image, platform v1.Platform, version string) error {
 	if config := file.Config; config.User != user || !slices.Equal(config.Entrypoint, []string{entrypoint}) {
 		return fmt.Errorf("it runs %q as user %q instead of %s as %s", config.Entrypoint, config.User, entrypoint, user)
 	}
-	binary, err := unpack(image)
+	trusted, err := unpack(image, rootsFile, 0o004)
+	if err != nil {
+		return err
+	}
+	if err := checkRoots(trusted); err != nil {
+		return err
+	}
+	binary, err := unpack(image, entrypoint, 0o001)
 	if err != nil {
 		return err
 	}

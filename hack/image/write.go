@@ -6,8 +6,8 @@ import (
 	"compress/gzip"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
+	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -21,7 +21,7 @@ import (
 // push a layout without further flags only if it has a single entry.
 func (r release) write(dir string) error {
 	var index v1.ImageIndex = empty.Index
-	for _, architecture := range architectures {
+	for _, architecture := range r.architectures {
 		image, err := r.image(architecture)
 		if err != nil {
 			return err
@@ -62,7 +62,7 @@ func (r release) image(architecture string) (v1.Image, error) {
 	return mutate.Append(base, mutate.Addendum{Layer: layer, History: v1.History{Created: created, CreatedBy: "make image"}})
 }
 
-// layer holds the binary and nothing else. Root owns it, so mcgc cannot change it.
+// layer holds the binary and the CA roots. Root owns them, so mcgc cannot change them.
 func (r release) layer(architecture string) (v1.Layer, error) {
 	binary, err := os.ReadFile(filepath.Join(r.binaries, architecture))
 	if err != nil {
@@ -70,11 +70,18 @@ func (r release) layer(architecture string) (v1.Layer, error) {
 	}
 	var packed bytes.Buffer
 	archive := tar.NewWriter(&packed)
-	if err := archive.WriteHeader(&tar.Header{Name: path.Base(entrypoint), Mode: 0o755, Size: int64(len(binary)), ModTime: r.created}); err != nil {
-		return nil, err
-	}
-	if _, err := archive.Write(binary); err != nil {
-		return nil, err
+	for _, entry := range []struct {
+		name    string
+		mode    int64
+		content []byte
+	}{{"/etc/", 0o755, nil}, {"/etc/ssl/", 0o755, nil}, {"/etc/ssl/certs/", 0o755, nil}, {rootsFile, 0o644, roots()}, {entrypoint, 0o755, binary}} {
+		header := tar.Header{Name: strings.TrimPrefix(entry.name, "/"), Mode: entry.mode, Size: int64(len(entry.content)), ModTime: r.created}
+		if err := archive.WriteHeader(&header); err != nil {
+			return nil, err
+		}
+		if _, err := archive.Write(entry.content); err != nil {
+			return nil, err
+		}
 	}
 	if err := archive.Close(); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,25 +19,26 @@ import (
 
 const version = "v0.0.0-install"
 
-// unpackArchive builds the host's archive, and returns the directory in it.
-func unpackArchive(t *testing.T) string {
+const hostArchive = "mcgc_" + version + "_" + runtime.GOOS + "_" + runtime.GOARCH
+
+// makeDist builds a release for this host, and returns a shell in the directory that has it as dist/.
+func makeDist(t *testing.T) shell {
 	t.Helper()
 	user := shell{dir: t.TempDir(), env: []string{"VERSION=" + version, "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH}}
-	user.run(t, sandbox.Path("hack", "dist.sh"), ".")
+	user.run(t, sandbox.Path("hack", "dist.sh"), "dist")
 
-	name := fmt.Sprintf("mcgc_%s_%s_%s", version, runtime.GOOS, runtime.GOARCH)
-	archive, err := os.ReadFile(filepath.Join(user.dir, name+".tar.gz"))
-	require.NoError(t, err)
-	checksums, err := os.ReadFile(filepath.Join(user.dir, "checksums.txt"))
-	require.NoError(t, err)
-	require.Equal(t, fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), name), string(checksums))
-
-	user.run(t, "tar", "-xzf", name+".tar.gz")
-	return filepath.Join(user.dir, name)
+	var sums strings.Builder
+	for _, name := range []string{hostArchive + ".tar.gz", "kubectl-" + hostArchive + ".tar.gz", "mcgc-0.0.0-install.tgz", "mcgc.yaml"} {
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(read(t, user.dir, "dist", name)), name)
+	}
+	require.Equal(t, sums.String(), string(read(t, user.dir, "dist", "checksums.txt")))
+	return user
 }
 
 func TestArchive(t *testing.T) {
-	unpacked := unpackArchive(t)
+	release := makeDist(t)
+	release.run(t, "tar", "-xzf", "dist/"+hostArchive+".tar.gz")
+	unpacked := filepath.Join(release.dir, hostArchive)
 	set := startClusterSet(t)
 	kubectl := set.member.Kubectl(t.Context()).Path
 	user := shell{dir: t.TempDir(), env: []string{
@@ -68,6 +70,28 @@ func TestArchive(t *testing.T) {
 			assert.Contains(t, help, "Usage:\n  kubectl mcgc ")
 			assert.NotRegexp(t, `(?m)^ +mcgc |kubectl-mcgc`, help)
 		}
+	})
+
+	t.Run("installs with krew", func(t *testing.T) {
+		root := t.TempDir()
+		bin := filepath.Join(root, "bin")
+		require.NoError(t, os.Mkdir(bin, 0o700))
+		require.NoError(t, os.Symlink(locate(t, "krew.sh"), filepath.Join(bin, "kubectl-krew")))
+		user := operator(t, set.member.Kubeconfig, bin)
+		user.dir, user.env = release.dir, append(user.env, "KREW_ROOT="+root, "KREW_NO_UPGRADE_CHECK=1")
+
+		user.script(t, strings.Replace(documented(t, "A workstation")[1], "linux_amd64", runtime.GOOS+"_"+runtime.GOARCH, 1))
+		assert.Contains(t, user.script(t, "kubectl mcgc version"), "mcgc "+version+",")
+		assert.Contains(t, user.script(t, "kubectl mcgc status --role=member"), "cluster ID east")
+		assert.FileExists(t, filepath.Join(root, "store", "mcgc", version, "LICENSE"))
+	})
+
+	t.Run("has a chart that names the release's image", func(t *testing.T) {
+		chart := filepath.Join(release.dir, "dist", "mcgc-0.0.0-install.tgz")
+		admin := operator(t, set.member.Kubeconfig)
+		admin.script(t, "helm lint --strict "+chart+" --set role=leader,image.repository=example.com/mcgc")
+		admin.script(t, "helm install mcgc "+chart+" -n mcgc-system --create-namespace --set role=member,image.repository=example.com/mcgc")
+		assert.Equal(t, "example.com/mcgc:"+version, set.member.deployment(t, "mcgc-system", "mcgc-member").Spec.Template.Spec.Containers[0].Image)
 	})
 
 	t.Run("sweeps", func(t *testing.T) { set.assertSweeps(t, filepath.Join(unpacked, "mcgc")) })

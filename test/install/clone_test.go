@@ -31,3 +31,20 @@ func TestGoInstallFromAClone(t *testing.T) {
 
 	startClusterSet(t).assertSweeps(t, binary)
 }
+
+// Unlike a build in a clone, this packs the module, and refuses one with a replace directive.
+func TestGoInstallFromAGitURL(t *testing.T) {
+	const module = "github.com/multicluster-gc/mcgc"
+	remote, bin := t.TempDir(), t.TempDir()
+	user := shell{dir: t.TempDir(), env: []string{
+		"GOBIN=" + bin, "GONOPROXY=" + module, "GONOSUMDB=" + module, "GIT_ALLOW_PROTOCOL=file",
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + remote + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+	}}
+	user.run(t, "git", "init", "--bare", remote)
+	user.run(t, "git", "-C", remote, "fetch", "--update-shallow", sandbox.Path(), "HEAD:refs/heads/main")
+	user.script(t, documented(t, "A workstation")[0])
+
+	binary := filepath.Join(bin, "mcgc")
+	assert.Regexp(t, `^mcgc v\d+\.\d+\.\d+\S*,`, user.run(t, binary, "version"))
+	startClusterSet(t).assertSweeps(t, binary)
+}

@@ -5,17 +5,19 @@
 package install_test
 
 import (
-	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/wait"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
@@ -35,13 +37,33 @@ type shell struct {
 // run returns the standard output of a program that must succeed.
 func (s shell) run(t *testing.T, program string, arguments ...string) string {
 	t.Helper()
-	var log bytes.Buffer
+	output, complaints, err := s.try(t, program, arguments...)
+	require.NoError(t, err, "%s %q\n%s%s", program, arguments, output, complaints)
+	return strings.TrimSpace(output)
+}
+
+// refusal returns the standard error of a program that must fail.
+func (s shell) refusal(t *testing.T, program string, arguments ...string) string {
+	t.Helper()
+	_, complaints, err := s.try(t, program, arguments...)
+	require.Error(t, err, "%s %q", program, arguments)
+	return complaints
+}
+
+func (s shell) try(t *testing.T, program string, arguments ...string) (output, complaints string, err error) {
+	var stdout, stderr strings.Builder
 	command := exec.CommandContext(t.Context(), program, arguments...)
-	command.Dir, command.Stderr = s.dir, &log
+	command.Dir, command.Stdout, command.Stderr = s.dir, &stdout, &stderr
 	command.Env = append(command.Environ(), s.env...)
-	output, err := command.Output()
-	require.NoError(t, err, "%s\n%s%s", command, output, &log)
-	return strings.TrimSpace(string(output))
+	err = command.Run()
+	return stdout.String(), stderr.String(), err
+}
+
+// await polls until the condition holds. The limit is only there to end a test that has failed.
+func await(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	holds := func(context.Context) (bool, error) { return condition(), nil }
+	require.NoError(t, wait.PollUntilContextTimeout(t.Context(), 200*time.Millisecond, 3*time.Minute, true, holds), "waiting for "+what)
 }
 
 // cluster is a control plane with its file of examples/ loaded.
@@ -49,6 +71,34 @@ type cluster struct {
 	*sandbox.Cluster
 	role     string
 	examples []sandbox.Object
+}
+
+// leaderSecret is not the name that the manifests assume.
+const leaderSecret = "member-east-token"
+
+// startCluster starts a control plane that has the CRDs, and Antrea's leader namespace.
+func startCluster(t *testing.T) cluster {
+	t.Helper()
+	clusters, err := sandbox.Plane{CRDs: sandbox.Path("examples", "crds.yaml")}.Start(t.TempDir(), "only")
+	require.NoError(t, err)
+	t.Cleanup(clusters["only"].Stop)
+	c := cluster{Cluster: clusters["only"]}
+	c.add(t, sandbox.Namespace(sandbox.LeaderNamespace))
+	return c
+}
+
+func (c cluster) add(t *testing.T, objects ...sandbox.Object) {
+	t.Helper()
+	for _, object := range objects {
+		require.NoError(t, c.Add(t.Context(), object))
+	}
+}
+
+func (c cluster) has(t *testing.T, object sandbox.Object) bool {
+	t.Helper()
+	current, err := c.Current(t.Context(), object)
+	require.NoError(t, err)
+	return current != nil
 }
 
 type clusterSet struct{ leader, member cluster }
@@ -68,7 +118,10 @@ func startClusterSet(t *testing.T) clusterSet {
 	set := clusterSet{load(leader, "leader"), load(member, "member")}
 	token, err := leader.Admit(t.Context(), "east")
 	require.NoError(t, err)
-	require.NoError(t, member.Join(t.Context(), "east", token))
+	secret := sandbox.TokenSecret(token)
+	secret.SetName(leaderSecret)
+	require.NoError(t, member.Add(t.Context(), secret))
+	require.NoError(t, member.Add(t.Context(), sandbox.ClusterSet(sandbox.MemberNamespace, "east", token.Host, leaderSecret)))
 	return set
 }
 
@@ -91,9 +144,7 @@ func (s clusterSet) assertSwept(t *testing.T) {
 			if object.GetLabels()["example"] == "garbage" {
 				garbage = append(garbage, sandbox.Name(object))
 			}
-			current, err := c.Current(t.Context(), object)
-			require.NoError(t, err)
-			if current == nil {
+			if !c.has(t, object) {
 				gone = append(gone, sandbox.Name(object))
 			}
 		}

@@ -73,3 +73,9 @@ func TestBothRolesAreScraped(t *testing.T) {
 			"the %s's Pod has no port named %s", role, port.TargetPort.StrVal)
 	}
 }
+
+func TestTheChartHasTheSameAlertsAndDashboard(t *testing.T) {
+	for _, name := range []string{"alerts.yaml", "dashboard.json"} {
+		assert.Equal(t, string(read(t, "manifests/monitoring/"+name)), string(read(t, "charts/mcgc/files/"+name)), "run `make sync-chart`")
+	}
+}
