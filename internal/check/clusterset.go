@@ -125,15 +125,16 @@ func (c *clusterSet) failures() (failures []survey.Failure) {
 		}
 	}
 	for _, m := range c.Members {
-		if m.Report != nil {
+		switch {
+		case m.Report != nil:
 			for _, failure := range m.Report.Errors {
 				if !told.Has(failure.Message) {
 					failures = append(failures, survey.Failure{Context: m.Context, Message: failure.Message})
 				}
 			}
-		} else if m.Link.Fault == survey.Untried {
+		case m.Link.Fault == survey.Untried:
 			failures = append(failures, survey.Failure{Context: m.Context, Message: m.Link.Err.Error() + "; or add the leader's context to --contexts"})
-		} else if m.Link.Fault == survey.Unreachable {
+		case m.Link.Fault == survey.Unreachable:
 			failures = append(failures, survey.Failure{Context: m.Context, Message: "its leader could not be read, so its imports and exports are not checked"})
 		}
 	}

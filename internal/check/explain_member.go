@@ -106,7 +106,7 @@ func (c *clusterSet) prospect(id string) string {
 	}
 	switch {
 	case controller == nil:
-		return fmt.Sprintf("no controller has published its settings here; one with --stale-after=%s evicts it %s", c.Leader.Judging.Leader.StaleAfter, when)
+		return fmt.Sprintf("no controller has published its settings here; one with --stale-after=%s evicts it %s", c.Leader.AsLeader.StaleAfter, when)
 	case standing.Drained == 0 && controller.Flags["drain-after"] != "0s":
 		return fmt.Sprintf("the controller drains what others can serve after %s of silence, and evicts it %s", controller.Flags["drain-after"], when)
 	}

@@ -49,7 +49,7 @@ func (w *world) serve(name string, exporters ...string) {
 func (w *world) begin(ctx context.Context) *survey.Survey {
 	return survey.Begin(ctx, survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", Tune: func(seat *survey.Seat) survey.Judging {
 		judging := survey.Judging{
-			Engine: fake.Engine(nil).Options, Leader: fake.LeaderOptions(), Member: member.Options{Namespace: seat.Namespace},
+			Engine: fake.Engine(nil).Options, AsLeader: fake.LeaderOptions(), AsMember: member.Options{Namespace: seat.Namespace},
 			Once: func(flags ...string) string {
 				return strings.Join(append([]string{"sweep", seat.Context}, flags...), " ")
 			},

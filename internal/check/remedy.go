@@ -17,12 +17,12 @@ func script(parts ...[]string) string { return strings.Join(slices.Concat(parts.
 func lines(each ...string) []string { return each }
 
 func kubectlOn(seat *survey.Seat) antrea.Kubectl {
-	return antrea.Kubectl{Kubeconfig: seat.Member.Kubeconfig, Context: seat.Context, Namespace: seat.Namespace}
+	return antrea.Kubectl{Kubeconfig: seat.AsMember.Kubeconfig, Context: seat.Context, Namespace: seat.Namespace}
 }
 
 // kubectlAcross is for objects that are in no namespace.
 func kubectlAcross(m *survey.Member) antrea.Kubectl {
-	return antrea.Kubectl{Kubeconfig: m.Member.Kubeconfig, Context: m.Context}
+	return antrea.Kubectl{Kubeconfig: m.AsMember.Kubeconfig, Context: m.Context}
 }
 
 // kubectlIn words commands for a member. If it has no context here, its ID stands for one.
@@ -41,7 +41,7 @@ func (c *clusterSet) kubectlIn(id, namespace string) (kubectl antrea.Kubectl, hi
 // leaderKubectl takes the member whose leader is meant, in case that could not be read.
 func (c *clusterSet) leaderKubectl(m *survey.Member) (kubectl antrea.Kubectl, hint []string) {
 	if c.Leader == nil {
-		kubectl = antrea.Kubectl{Kubeconfig: m.Member.Kubeconfig, Context: survey.UnknownContext, Namespace: m.Link.Namespace}
+		kubectl = antrea.Kubectl{Kubeconfig: m.AsMember.Kubeconfig, Context: survey.UnknownContext, Namespace: m.Link.Namespace}
 	} else {
 		kubectl = kubectlOn(&c.Leader.Seat)
 	}

@@ -137,12 +137,12 @@ func (s *settings) tune(seat *survey.Seat) survey.Judging {
 	tuned, _ := s.forRole(seat.Role, map[string]string{"context": seat.Context, "namespace": s.namespaceFlag(seat), "leader-context": seat.LeaderContext})
 	tuned, origin := tuned.adopting(seat.Published)
 	judging := survey.Judging{
-		Engine: tuned.engineOptions(), Leader: tuned.leaderOptions(), Member: tuned.memberOptions(), Once: tuned.onceCommand, Origin: origin,
+		Engine: tuned.engineOptions(), AsLeader: tuned.leaderOptions(), AsMember: tuned.memberOptions(), Once: tuned.onceCommand, Origin: origin,
 		Evict: func(clusterID string) string {
 			return s.program + " " + report.Command(slices.Concat([]string{"evict"}, tuned.given("kubeconfig", "context", "namespace", "state-namespace"), operand(clusterID))...)
 		},
 	}
-	judging.Engine.Log, judging.Member.Namespace = logr.Discard(), seat.Namespace
+	judging.Engine.Log, judging.AsMember.Namespace = logr.Discard(), seat.Namespace
 	return judging
 }
 

@@ -75,7 +75,7 @@ func TestStatusCutsLongListsShort(t *testing.T) {
 	sweep.ExportAgain = []string{"kubectl first", "kubectl second"}
 	text := write(t, "table", sweep, render.Status)
 	assert.LessOrEqual(t, strings.Count(text, "\n"), screenLines)
-	assert.Contains(t, text, "... and 190 more; -o json has them all")
+	assert.Contains(t, text, "... and 191 more; -o json has them all")
 	assert.Contains(t, text, "Missing on the leader (200 ServiceExports): a/s0, ")
 	assert.Contains(t, text, "To export them again:\n  kubectl first\n  kubectl second\n")
 }

@@ -165,7 +165,7 @@ func (s *Survey) newLeader(ctx context.Context, seat Seat, through *Member) *Lea
 
 func (s *Survey) newMember(ctx context.Context, seat Seat, ambiguous bool) (*Member, error) {
 	m := &Member{Seat: seat}
-	options := s.request.Tune(&m.Seat).Member
+	options := s.request.Tune(&m.Seat).AsMember
 	if ambiguous { // the role words the refusal
 		options.Namespace = ""
 	}

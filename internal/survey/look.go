@@ -75,7 +75,7 @@ func (l *Leader) prepare() {
 			cluster: l.Cluster, byToken: l.Through != nil,
 			imports: antrea.Imports(l.Cluster, l.Namespace), exports: antrea.AllWitnesses(l.Cluster, l.Namespace), announces: antrea.Announces(l.Cluster, l.Namespace),
 		}
-		l.engine = &stale.Engine{Options: l.Engine, Role: leader.New(l.Cluster, l.Judging.Leader), Reader: leaderReader{l.shared}}
+		l.engine = &stale.Engine{Options: l.Engine, Role: leader.New(l.Cluster, l.AsLeader), Reader: leaderReader{l.shared}}
 	}
 	l.shared.read = make(chan struct{})
 }
@@ -94,7 +94,7 @@ func (l *Leader) look(ctx context.Context) {
 // look takes a nil leader for a cluster that has no ClusterSet.
 func (m *Member) look(ctx context.Context, l *Leader) {
 	if m.engine == nil {
-		options := m.Judging.Member
+		options := m.AsMember
 		m.engine = &stale.Engine{Options: m.Engine}
 		if l != nil {
 			options.LeaderCluster, m.engine.Reader = l.Cluster, l.shared

@@ -44,9 +44,9 @@ type Request struct {
 
 // Judging is the settings for one seat.
 type Judging struct {
-	Engine stale.Options
-	Leader leader.Options
-	Member member.Options
+	Engine   stale.Options
+	AsLeader leader.Options
+	AsMember member.Options
 	// Once words a one-shot run with these settings, and Evict the eviction of a member.
 	Once  func(flags ...string) string
 	Evict func(clusterID string) string

@@ -19,10 +19,10 @@ func (r *Role) heedMarks(rules []stale.Rule, leader *link) []stale.Rule {
 	for i := range rules {
 		rule := &rules[i]
 		bearers := []*kube.Collection{r.namespaces.Collection}
-		switch {
-		case rule.Dependents == r.acnps.Collection, rule.Dependents == r.labelIdentities.Collection: // they are in no namespace
+		switch rule.Dependents {
+		case r.acnps.Collection, r.labelIdentities.Collection: // they are in no namespace
 			continue
-		case rule.Dependents == r.endpoints.Collection, rule.Dependents == r.serviceImports.Collection:
+		case r.endpoints.Collection, r.serviceImports.Collection:
 			bearers = append(bearers, r.services.Collection)
 		}
 		for _, bearer := range bearers {

@@ -38,6 +38,7 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 			assert.Empty(t, set.Diagnose("check --context="+context).Causes(), context)
 		}
 		assert.Regexp(t, `(?s)shop/pay +exports +imports\nshop/web +exports +exports\n.*Nothing is wrong`, set.Shell(0, "mcgc check --all-contexts"))
+		assert.Contains(t, set.Shell(0, set.Runbook("Start here")[0]), "Service shop/web in ClusterSet set")
 		for _, subject := range []string{"service shop/web", "service shop/antrea-mc-pay", "policy antrea-mc-lockdown", "member east"} {
 			explanation := explain(set, subject)
 			assert.Empty(t, explanation.Causes(), subject)

@@ -32,8 +32,8 @@ func TestUninstall(t *testing.T) {
 	}
 
 	set.Leader.StartMcgc().Stop()
-	install := set.Runbook("First install")
-	assert.Contains(t, set.Leader.Shell(0, install[len(install)-1]), "mcgc-leader")
+	assert.Contains(t, set.Leader.Shell(0, set.Runbook("Remove mcgc")[0]), "mcgc-leader")
+	assert.Contains(t, set.Leader.Shell(0, set.Runbook("Remove mcgc")[1]), "mcgc-leader.antrea-multicluster")
 	assert.False(t, sandbox.Terminating(set.Leader.Find(sandbox.Namespace("mcgc-system"))))
 
 	set.Leader.Shell(0, steps[1])

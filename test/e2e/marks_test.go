@@ -9,23 +9,24 @@ import (
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
+func (w *world) keepNamespace(name string) {
+	w.ok(member.Merge(ctx, Namespace(name), `{"metadata":{"annotations":{"mcgc/keep":"true"}}}`))
+	w.t.Cleanup(func() { w.ok(member.Merge(ctx, Namespace(name), `{"metadata":{"annotations":null}}`)) })
+}
+
 func TestANamespaceIsLeftAlone(t *testing.T) {
-	for way, leaveAlone := range map[string]func(*world) []string{
-		"by a flag": func(*world) []string { return []string{"--skip-namespaces=b"} },
-		"by an annotation": func(w *world) []string {
-			w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":{"mcgc/keep":"true"}}}`))
-			w.t.Cleanup(func() { w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":null}}`)) })
-			return nil
-		},
-	} {
+	for way, flags := range map[string][]string{"by a flag": {"--skip-namespaces=b"}, "by an annotation": nil} {
 		t.Run(way, func(t *testing.T) {
 			w := newMember(t)
+			if flags == nil {
+				w.keepNamespace("b")
+			}
 			spared := slices.Concat(localsOf("b", "old"), exportsOf("east", "b", "gone"), []Object{LabelExport("east", Label("b", "app=old"))})
 			w.frozen(spared...)
 			w.live(NewAnnounce("east"), PortImport("b", "lost", 80))
 			w.garbage(append(localsOf("a", "old"), exportsOf("east", "a", "gone")...)...)
 
-			swept := w.once(0, member, append(leaveAlone(w), "--repair")...)
+			swept := w.once(0, member, append(flags, "--repair")...)
 			assert.Subset(t, swept.With("protected"), append(Names(spared), Name(Service("b", "lost"))))
 			assert.Nil(t, w.current(Service("b", "lost")))
 			w.checkClean()
@@ -51,9 +52,8 @@ func TestAMarkCoversAWholeService(t *testing.T) {
 func TestAMarkSetDuringTheSweepCounts(t *testing.T) {
 	w := newMember(t)
 	w.live(append(localsOf("b", "old"), PolicyImport("lockdown"))...)
-	t.Cleanup(func() { w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":null}}`)) })
 	p := w.controller(member, "--grace=3s")
 	p.awaitGoodSweep()
-	w.ok(member.Merge(ctx, Namespace("b"), `{"metadata":{"annotations":{"mcgc/keep":"true"}}}`))
+	w.keepNamespace("b")
 	p.awaitMetric(3, "mcgc_objects", `outcome="protected"`)
 }

@@ -56,7 +56,7 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		asMember + ",ports.metrics=80":                   "1024 or more",
 		asMember + ",hostNetwork=true,ports.health=8080": "Antrea's controller has port 8080",
 	} {
-		assert.Contains(t, user.refusal(t, "sh", "-c", helmTemplate+"--set '"+values+"'"), want, values)
+		assert.Contains(t, user.refusal(t, helmTemplate+"--set '"+values+"'"), want, values)
 	}
 }
 

@@ -42,11 +42,11 @@ func (s shell) run(t *testing.T, program string, arguments ...string) string {
 	return strings.TrimSpace(output)
 }
 
-// refusal returns the standard error of a program that must fail.
-func (s shell) refusal(t *testing.T, program string, arguments ...string) string {
+// refusal returns the standard error of a command that must fail.
+func (s shell) refusal(t *testing.T, command string) string {
 	t.Helper()
-	_, complaints, err := s.try(t, program, arguments...)
-	require.Error(t, err, "%s %q", program, arguments)
+	_, complaints, err := s.try(t, "sh", "-c", command)
+	require.Error(t, err, command)
 	return complaints
 }
 

@@ -90,13 +90,13 @@ func (c cluster) allows(t *testing.T, account string, request access) bool {
 }
 
 // awaitAccess waits, because the authorizer learns of a change a moment after it is made.
-func (c cluster) awaitAccess(t *testing.T, allowed bool, account string, request access) {
+func (c cluster) awaitAccess(t *testing.T, account string, request access) {
 	t.Helper()
-	await(t, fmt.Sprintf("%s to have %+v: %t", account, request, allowed), func() bool { return c.allows(t, account, request) == allowed })
+	await(t, fmt.Sprintf("%s to have %+v", account, request), func() bool { return c.allows(t, account, request) })
 }
 
-func getSecret(namespace, name string) access {
-	return access{Verb: "get", Resource: "secrets", Namespace: namespace, Name: name}
+func getSecret(name string) access {
+	return access{Verb: "get", Resource: "secrets", Namespace: sandbox.MemberNamespace, Name: name}
 }
 
 func evictIn(namespace string) access {

@@ -62,11 +62,11 @@ func TestHelmReleases(t *testing.T) {
 
 	step("without a member's ClusterSet the chart says what to set", func(t *testing.T) {
 		c.add(t, sandbox.ClusterSet(sandbox.LeaderNamespace, "hub", "", ""))
-		assert.Contains(t, admin.refusal(t, "sh", "-c", install), strings.TrimSpace(documented(t, "The leader's Secret")[0]))
+		assert.Contains(t, admin.refusal(t, install), strings.TrimSpace(documented(t, "The leader's Secret")[0]))
 
 		elsewhere := sandbox.ClusterSet("default", "east", server, "other-token")
 		c.add(t, elsewhere)
-		assert.Contains(t, admin.refusal(t, "sh", "-c", install), "set antreaNamespace to default")
+		assert.Contains(t, admin.refusal(t, install), "set antreaNamespace to default")
 		require.NoError(t, c.Delete(t.Context(), elsewhere))
 		assert.Empty(t, c.installed(t))
 	})
@@ -75,15 +75,15 @@ func TestHelmReleases(t *testing.T) {
 		c.add(t, set)
 		assert.Equal(t, leaderSecret, admin.script(t, documented(t, "The leader's Secret")[0]))
 		admin.script(t, install)
-		c.awaitAccess(t, true, member, getSecret(sandbox.MemberNamespace, leaderSecret))
-		assert.False(t, c.allows(t, member, getSecret(sandbox.MemberNamespace, "leader-token")))
+		c.awaitAccess(t, member, getSecret(leaderSecret))
+		assert.False(t, c.allows(t, member, getSecret("leader-token")))
 		assert.False(t, c.allows(t, member, access{Verb: "delete", Resource: "services"}))
 
 		require.NoError(t, c.Merge(t.Context(), set, `{"spec": {"leaders": [{"server": "`+server+`", "secret": "next-token"}]}}`))
 		admin.script(t, upgrade)
-		c.awaitAccess(t, true, member, access{Verb: "delete", Resource: "services"})
-		c.awaitAccess(t, true, member, getSecret(sandbox.MemberNamespace, "next-token"))
-		assert.False(t, c.allows(t, member, getSecret(sandbox.MemberNamespace, leaderSecret)))
+		c.awaitAccess(t, member, access{Verb: "delete", Resource: "services"})
+		c.awaitAccess(t, member, getSecret("next-token"))
+		assert.False(t, c.allows(t, member, getSecret(leaderSecret)))
 	})
 
 	assertParked := c.park(t)
@@ -97,8 +97,8 @@ func TestHelmReleases(t *testing.T) {
 		c.add(t, sandbox.Namespace("antrea-blue"))
 		admin.script(t, documented(t, "Several in one cluster")[0])
 		const leader, blue = "mcgc-system:mcgc-leader", "mcgc-system:mcgc-leader-blue"
-		c.awaitAccess(t, true, leader, evictIn(sandbox.LeaderNamespace))
-		c.awaitAccess(t, true, blue, evictIn("antrea-blue"))
+		c.awaitAccess(t, leader, evictIn(sandbox.LeaderNamespace))
+		c.awaitAccess(t, blue, evictIn("antrea-blue"))
 		assert.False(t, c.allows(t, leader, evictIn("antrea-blue")))
 		assert.False(t, c.allows(t, blue, evictIn(sandbox.LeaderNamespace)))
 
@@ -126,7 +126,7 @@ func TestHelmReleases(t *testing.T) {
 
 	step("the host's network needs a namespace that admits it", func(t *testing.T) {
 		const onHost = "helm install mcgc charts/mcgc -n mcgc-system -f test/install/testdata/values.yaml --set monitoring.enabled=false,antreaNamespace=antrea-blue"
-		_, fix, found := strings.Cut(admin.refusal(t, "sh", "-c", onHost), "rules out hostNetwork. This lifts that: ")
+		_, fix, found := strings.Cut(admin.refusal(t, onHost), "rules out hostNetwork. This lifts that: ")
 		require.True(t, found)
 		assert.Empty(t, c.installed(t))
 		admin.script(t, fix+"\n"+onHost)
@@ -135,11 +135,11 @@ func TestHelmReleases(t *testing.T) {
 
 	step("a member can live in Antrea's namespace, and a leader cannot", func(t *testing.T) {
 		admin.script(t, "helm install inside charts/mcgc -n kube-system --set role=member,image.repository=mcgc")
-		c.awaitAccess(t, true, "kube-system:inside-member", getSecret(sandbox.MemberNamespace, "next-token"))
-		c.awaitAccess(t, true, "kube-system:inside-member", access{Verb: "update", Group: "coordination.k8s.io", Resource: "leases", Namespace: "kube-system"})
+		c.awaitAccess(t, "kube-system:inside-member", getSecret("next-token"))
+		c.awaitAccess(t, "kube-system:inside-member", access{Verb: "update", Group: "coordination.k8s.io", Resource: "leases", Namespace: "kube-system"})
 
 		before := c.installed(t)
-		assert.Contains(t, admin.refusal(t, "sh", "-c", "helm install mcgc charts/mcgc -n antrea-multicluster --set "+asLeader), "webhook refuses evictions")
+		assert.Contains(t, admin.refusal(t, "helm install mcgc charts/mcgc -n antrea-multicluster --set "+asLeader), "webhook refuses evictions")
 		assert.Equal(t, before, c.installed(t))
 	})
 }

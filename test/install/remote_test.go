@@ -84,5 +84,5 @@ func TestNamespaceAloneLeavesAntreasWhereItIs(t *testing.T) {
 func TestAMisspeltSettingIsRefused(t *testing.T) {
 	t.Parallel()
 	dir := publish(t).kustomization(t, strings.Replace(sample(t, "member", "antrea"), "leaderSecret", "leadersecret", 1))
-	assert.Contains(t, operator(t, noCluster).refusal(t, "sh", "-c", "kubectl kustomize "+dir), "data.leaderSecret")
+	assert.Contains(t, operator(t, noCluster).refusal(t, "kubectl kustomize "+dir), "data.leaderSecret")
 }
