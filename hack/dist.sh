@@ -42,10 +42,10 @@ metadata:
 spec:
   version: v$semver
   homepage: https://github.com/multicluster-gc/mcgc
-  shortDescription: Collect the garbage of Antrea Multi-cluster
+  shortDescription: Check and clean an Antrea ClusterSet
   description: |
-    Finds what an Antrea ClusterSet has left behind, on the leader or on a
-    member, says why it is stale, and deletes it.
+    Says what is wrong with an Antrea Multi-cluster ClusterSet and why, deletes
+    what it has left behind, and repairs what is outdated or missing.
   platforms:
 EOF
 

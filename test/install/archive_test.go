@@ -59,13 +59,13 @@ func TestArchive(t *testing.T) {
 	})
 
 	t.Run("works as a kubectl plugin", func(t *testing.T) {
-		status := user.run(t, kubectl, "mcgc", "status", "--role=member")
+		status := user.run(t, kubectl, "mcgc", "status", "--recheck=0")
 		assert.Contains(t, status, "cluster ID east")
 		assert.Regexp(t, `(?m)^acnp +1 +1 `, status, "one policy is live, and one is stale")
 	})
 
 	t.Run("reads as a kubectl plugin", func(t *testing.T) {
-		for _, arguments := range [][]string{{"mcgc", "--help"}, {"mcgc", "status", "--help"}, {"mcgc", "evict", "--help"}} {
+		for _, arguments := range [][]string{{"mcgc", "--help"}, {"mcgc", "status", "--help"}, {"mcgc", "evict", "--help"}, {"mcgc", "check", "--help"}, {"mcgc", "explain", "--help"}} {
 			help := user.run(t, kubectl, arguments...)
 			assert.Contains(t, help, "Usage:\n  kubectl mcgc ")
 			assert.NotRegexp(t, `(?m)^ +mcgc |kubectl-mcgc`, help)
@@ -73,16 +73,14 @@ func TestArchive(t *testing.T) {
 	})
 
 	t.Run("installs with krew", func(t *testing.T) {
-		root := t.TempDir()
-		bin := filepath.Join(root, "bin")
-		require.NoError(t, os.Mkdir(bin, 0o700))
-		require.NoError(t, os.Symlink(locate(t, "krew.sh"), filepath.Join(bin, "kubectl-krew")))
-		user := operator(t, set.member.Kubeconfig, bin)
+		root, tools := t.TempDir(), t.TempDir()
+		require.NoError(t, os.Symlink(locate(t, "krew.sh"), filepath.Join(tools, "kubectl-krew")))
+		user := operator(t, set.member.Kubeconfig, tools, filepath.Join(root, "bin"))
 		user.dir, user.env = release.dir, append(user.env, "KREW_ROOT="+root, "KREW_NO_UPGRADE_CHECK=1")
 
 		user.script(t, strings.Replace(documented(t, "A workstation")[1], "linux_amd64", runtime.GOOS+"_"+runtime.GOARCH, 1))
 		assert.Contains(t, user.script(t, "kubectl mcgc version"), "mcgc "+version+",")
-		assert.Contains(t, user.script(t, "kubectl mcgc status --role=member"), "cluster ID east")
+		assert.Contains(t, user.script(t, "kubectl mcgc status --recheck=0"), "cluster ID east")
 		assert.FileExists(t, filepath.Join(root, "store", "mcgc", version, "LICENSE"))
 	})
 

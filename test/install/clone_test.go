@@ -40,7 +40,7 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 		"GOBIN=" + bin, "GONOPROXY=" + module, "GONOSUMDB=" + module, "GIT_ALLOW_PROTOCOL=file",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + remote + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
 	}}
-	user.run(t, "git", "init", "--bare", remote)
+	user.run(t, "git", "init", "--bare", "--initial-branch=main", remote)
 	user.run(t, "git", "-C", remote, "fetch", "--update-shallow", sandbox.Path(), "HEAD:refs/heads/main")
 	user.script(t, documented(t, "A workstation")[0])
 
