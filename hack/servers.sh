@@ -20,6 +20,12 @@ if [[ -z "$conda" ]]; then
   exec go run sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.3 use 1.34.x --bin-dir "$bin/envtest" -p path
 fi
 
+# Several test binaries ask at once, and each fetch would clear the other's.
+mkdir -p "$bin"
+if command -v flock >/dev/null; then
+  exec 9>"$bin/servers.lock"
+  flock 9
+fi
 if [[ ! -e "$bin/servers/.complete" ]]; then
   echo "Fetching kube-apiserver, etcd and kubectl from conda-forge into bin/servers" >&2
   rm -rf "$bin/servers"

@@ -139,7 +139,7 @@ func (s *settings) tune(seat *survey.Seat) survey.Judging {
 	judging := survey.Judging{
 		Engine: tuned.engineOptions(), AsLeader: tuned.leaderOptions(), AsMember: tuned.memberOptions(), Once: tuned.onceCommand, Origin: origin,
 		Evict: func(clusterID string) string {
-			return s.program + " " + report.Command(slices.Concat([]string{"evict"}, tuned.given("kubeconfig", "context", "namespace", "state-namespace"), operand(clusterID))...)
+			return s.program + " " + report.Command(slices.Concat([]string{"evict"}, tuned.given("kubeconfig", "context", "namespace", "state-namespace", "keep-members"), operand(clusterID))...)
 		},
 	}
 	judging.Engine.Log, judging.AsMember.Namespace = logr.Discard(), seat.Namespace

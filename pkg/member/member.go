@@ -164,6 +164,7 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 		r.guard(rules, func(view mirror.View) error { return r.stillLeadsTo(view, leader.route) })
 	}
 	drift := driftJudge{Role: r, leader: leader, joined: set != nil && leader.ClusterID != ""}
+	drift.spareReexported(rules)
 	rules = r.heedMarks(append(rules, drift.rules()...), leader)
 
 	kubectl := antrea.Kubectl{Kubeconfig: r.options.Kubeconfig, Context: r.options.Context, Namespace: r.options.Namespace}

@@ -245,3 +245,29 @@ func TestWhatWasRepairedIsCollectedLater(t *testing.T) {
 		assert.Equal(t, fake.IDs(made[1:]...), fake.Listed(set.driftEngine(false).Once(t.Context()), report.Deleted))
 	})
 }
+
+func TestRepairDoesNotDeleteTheImportOfWhatItExports(t *testing.T) {
+	imported := objects{fake.Service("shop", "pay"), fake.ServiceImport("shop", "pay"), fake.Endpoints("shop", "pay")}
+	for name, c := range map[string]struct {
+		changed, gone  objects
+		repair, spared bool
+	}{
+		"it is exported again":       {repair: true, spared: true},
+		"without --repair":           {},
+		"it has no ready endpoint":   {repair: true, gone: objects{paySlice}},
+		"the member has no announce": {repair: true, gone: objects{announce}},
+		"its ServiceExport is kept":  {repair: true, changed: objects{fake.New("ServiceExport", "shop", "pay").Kept()}},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			set := startHealthy(t, slices.Concat(imported, c.changed), append(c.gone, payPorts, payAddresses)...)
+			sweep := set.driftEngine(c.repair).Once(t.Context())
+			if c.spared {
+				assert.Equal(t, fake.IDs(imported...), fake.Listed(sweep, report.Waiting))
+				assert.Equal(t, []string{"create ResourceExport", "create ResourceExport"}, set.writes())
+			} else {
+				assert.Equal(t, fake.IDs(imported...), fake.Listed(sweep, report.Deleted))
+				assert.Empty(t, set.hub.Writes())
+			}
+		})
+	}
+}

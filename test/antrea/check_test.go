@@ -140,6 +140,14 @@ func TestCheckLinks(t *testing.T) {
 		set.East.AwaitHeartbeat()
 	})
 
+	set.Run("a token has no rights, and a Secret is gone", func(*testing.T) {
+		set.Leader.Shell(0, "kubectl -n antrea-multicluster delete rolebinding west")
+		set.East.Shell(0, "kubectl -n kube-system delete secret leader-token")
+		mend(set, everyone, set.AwaitCauses(everyone, "problem TokenRefused east", "problem TokenRefused west"))
+		set.East.AwaitHeartbeat()
+		set.West.AwaitHeartbeat()
+	})
+
 	set.Run("a member cannot reach the leader", func(t *testing.T) {
 		set.West.CutOff()
 		assert.Contains(t, set.AwaitCauses(everyone, "problem LeaderUnreachable west").Problems[0].Remedy, "Open the way")
@@ -178,14 +186,24 @@ func TestCheckSilences(t *testing.T) {
 		mend(set, everyone, set.AwaitCauses(everyone, "problem HeartbeatStopped east"))
 	})
 
-	set.Run("a member is silent, parked, and then gone", func(t *testing.T) {
+	set.Run("a member is silent, parked, back, and then gone", func(t *testing.T) {
 		const others = "leader,west"
 		set.East.StopAntrea()
 		silent := set.AwaitCauses(others, "problem MemberSilent east")
 		set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=20s --keep-members=west --force=FleetSilent")
 		parked := set.AwaitCauses(others, "warning Parked east")
 		assert.Contains(t, parked.Problems[0].Remedy, "mcgc evict --context=leader east")
-		set.Shell(0, silent.Problems[0].Remedy)
+
+		set.East.StartAntrea()
+		set.Leader.AwaitPresent(sandbox.NewAnnounce("east"))
+		returned := set.Diagnose("check --recheck=0 --context=leader").Problem("Parked")
+		assert.Contains(t, returned.Message, "though it is back")
+		set.Shell(0, returned.Remedy)
+		set.West.AwaitTraffic("pay", "east")
+
+		set.East.StopAntrea()
+		set.AwaitCauses(others, "problem MemberSilent east")
+		assert.Contains(t, set.Shell(0, silent.Problems[0].Remedy), "delete serviceaccount east")
 		mend(set, others, set.AwaitCauses(others, "warning LeftoverAccess east"))
 		set.West.AwaitTraffic("web", "west")
 	})

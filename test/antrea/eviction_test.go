@@ -87,8 +87,9 @@ func TestLeaderWasDown(t *testing.T) {
 
 	set.Leader.StopAntrea()
 	leader.AwaitMetric(1, "mcgc_hold", "FleetSilent")
+	diagnosis := set.AwaitCauses(everyone, "problem FleetSilent leader")
 	set.West.StopAntrea()
-	set.Leader.StartAntrea()
+	set.Shell(0, diagnosis.Problems[0].Remedy)
 	leader.AwaitMetric(0, "mcgc_hold", "FleetSilent")
 	set.West.StartAntrea()
 	leader.AwaitLog(`"Member is heard again" member="west"`)

@@ -37,7 +37,8 @@ func TestANamespaceIsLeftAlone(t *testing.T) {
 func TestAMarkCoversAWholeService(t *testing.T) {
 	w := newMember(t)
 	w.frozen(kept(Service("a", "old")), Endpoints("a", "old"), ServiceImport("a", "old"))
-	w.live(NewAnnounce("east"), PolicyImport("lockdown"), Settings("endpointIPType: ClusterIP"))
+	w.live(NewAnnounce("east"), PolicyImport("lockdown"))
+	w.ok(member.Add(ctx, Settings("endpointIPType: ClusterIP")))
 	w.garbage(localsOf("a", "other")...)
 	for name, source := range map[string]Object{"marked": kept(ServiceExport("a", "marked")), "plain": ServiceExport("a", "plain")} {
 		w.live(source, PlainService("a", name), ReadySlice("a", name))

@@ -135,7 +135,9 @@ func TestRepairEndsAlikeInAnyOrder(t *testing.T) {
 				time.Sleep(pick(rt, "pause", 0, time.Second, 30*time.Second+100*time.Millisecond))
 				m.happen()
 			}
-			require.Empty(rt, controller.After(35*time.Second).Findings)
+			for _, finding := range controller.After(35 * time.Second).Findings { // the latest look may be the one that tells of a repair
+				require.Equal(rt, report.Repaired, finding.Outcome, finding.Message)
+			}
 			w.checkRight()
 		})
 	})

@@ -111,6 +111,10 @@ func (w *memberWorld) addImportedService(namespace, name string) {
 	case "whole":
 		serviceImport = fake.ServiceImport(namespace, name)
 	}
+	if rarely(w.t, "the Service is kept, and all that goes with it") {
+		w.east.Put(fake.Service(namespace, name).Kept(), serviceImport, fake.Endpoints(namespace, name))
+		return
+	}
 	w.addLocal(fake.Service(namespace, name), max(w.addLocal(serviceImport, service), w.addLocal(fake.Endpoints(namespace, name), endpoints)))
 }
 

@@ -61,7 +61,11 @@ func (w *world) add(server *fake.Server, o fake.Object, garbage bool) bool {
 // dependent adds an object that may be marked keep, or be slow to go. It reports
 // whether the object outlasts a sweep.
 func (w *world) dependent(server *fake.Server, o fake.Object, sourceGone bool) (stays bool) {
-	switch pick(w.t, o.ID(), "plain", "plain", "plain", "plain", "plain", "plain", "labelled", "annotated", "finalized", "terminating") {
+	states := []string{"plain", "plain", "plain", "plain", "plain", "plain", "finalized", "terminating"}
+	if o.Kind != "Service" { // its mark covers other objects too
+		states = append(states, "labelled", "annotated")
+	}
+	switch pick(w.t, o.ID(), states...) {
 	case "labelled":
 		o, sourceGone = o.Kept(), false
 	case "annotated":
