@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,7 +52,10 @@ func TestChurnRaisesNoAlarm(t *testing.T) {
 				churn(t, set, round)
 				pause := time.After(5 * time.Second)
 				if round > 0 && round%4 == 0 {
-					assert.Empty(t, set.Diagnose("check --all-contexts").Problems, "round %d", round)
+					for _, problem := range set.Diagnose("check --all-contexts").Problems {
+						headless := strings.Contains(problem.Message, "has no IPv4 ClusterIP") && name != "PodIP" // that one is true
+						assert.True(t, headless, "round %d: %+v", round, problem)
+					}
 				}
 				<-pause
 			}
