@@ -103,6 +103,8 @@ func (s *settings) chosenContexts() (contexts []survey.Context, _ error) {
 		names = []string{s.context}
 	case len(names) == 0 && files.CurrentContext != "":
 		names = []string{files.CurrentContext}
+	case len(names) == 0 && len(known) > 0:
+		return nil, fmt.Errorf("the kubeconfig has no current context; pass --all-contexts, or --contexts with some of: %s", listOrNone(known))
 	}
 	if len(names) == 0 {
 		cluster, err := s.connect()
