@@ -120,6 +120,9 @@ func (s *settings) chosenContexts() (contexts []survey.Context, _ error) {
 		}
 		if !slices.ContainsFunc(contexts, func(earlier survey.Context) bool { return earlier.Name == name }) {
 			config, err := configOf(files, name)
+			if errors.Is(err, errNoCluster) {
+				err = fmt.Errorf("the kubeconfig has no server for its cluster %q; check the context's cluster", files.Contexts[name].Cluster)
+			}
 			contexts = append(contexts, survey.Context{Name: name, Config: config, Err: err})
 		}
 	}
