@@ -30,6 +30,8 @@ func Names(ctx context.Context, cluster *kube.Cluster, namespace string, kind an
 			if seat.Set != nil {
 				names.Insert(seat.Set.ClusterID)
 			}
+			claims, _ := list(ctx, antrea.Claims(cluster, seat.Namespace).Where(func(c *antrea.Claim) bool { return c.Subject == antrea.IDClaim }))
+			add(names, claims, func(c *antrea.Claim) string { return c.Value })
 		case kind == antrea.KindACNP:
 			policies, _ := list(ctx, antrea.ACNPs(cluster))
 			add(names, policies, func(l *antrea.Local) string { return strings.TrimPrefix(l.Name, antrea.ImportedPrefix) })

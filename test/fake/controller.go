@@ -3,6 +3,7 @@ package fake
 import (
 	"context"
 	"sync"
+	"testing/synctest"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/mirror"
@@ -60,6 +61,7 @@ func Control(t Test, engine *stale.Engine) *Controller {
 // After waits, and returns the latest report.
 func (c *Controller) After(delay time.Duration) *report.Report {
 	time.Sleep(delay)
+	synctest.Wait() // for a look that is due at this very instant
 	reports := c.Reports()
 	return reports[len(reports)-1]
 }

@@ -100,8 +100,12 @@ func (c *Cluster) All(ctx context.Context, kind schema.GroupKind, options ...cli
 
 // Current returns what now has the object's name, or nil.
 func (c *Cluster) Current(ctx context.Context, object Object) (Object, error) {
+	mapping, err := c.RESTMapper().RESTMapping(object.GroupVersionKind().GroupKind())
+	if err != nil {
+		return nil, err
+	}
 	current := &unstructured.Unstructured{}
-	current.SetGroupVersionKind(object.GroupVersionKind())
+	current.SetGroupVersionKind(mapping.GroupVersionKind)
 	if err := c.Get(ctx, client.ObjectKeyFromObject(object), current); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
