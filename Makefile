@@ -9,11 +9,12 @@ LDFLAGS = -X github.com/multicluster-gc/mcgc/internal/cli.release=$(VERSION)
 build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
 
-test: ## Run every test, on real API servers, with the race detector
-	go test -race -count=1 -timeout 30m -parallel 5 ./...
+test: ## Run every test; those of the packages with the race detector
+	go test -race -count=1 ./cmd/... ./internal/... ./pkg/...
+	go test -count=1 -timeout 30m -p 3 -parallel 5 ./test/...
 
-test-e2e: ## Run only the tests on real API servers, less those that SKIP matches
-	go test -count=1 -timeout 30m -skip '$(SKIP)' ./test/e2e
+test-e2e: ## Run the end-to-end tests with the race detector, less those that SKIP matches
+	go test -race -count=1 -timeout 30m -skip '$(SKIP)' ./test/e2e
 
 test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
 	go test -count=1 -timeout 30m -parallel 9 ./test/antrea -real

@@ -49,15 +49,25 @@ func TestRecordings(t *testing.T) {
 					w.ok(leader.Touch(ctx, object, time.Now()))
 				}
 			}
-			w.load(member, filepath.Join(dir, id+".yaml"), all)
+			// A recording has no EndpointSlices, no Tiers and no settings, though its cluster had them.
+			for _, object := range w.load(member, filepath.Join(dir, id+".yaml"), all) {
+				switch object.GetKind() {
+				case "ServiceExport":
+					w.frozen(ReadySlice(object.GetNamespace(), object.GetName()))
+				case "ClusterNetworkPolicy":
+					w.frozen(Tier(Field(object, "spec", "tier")))
+				}
+			}
+			w.ok(member.Add(ctx, Settings("enableStretchedNetworkPolicy: true")))
 			w.add(TokenSecret(w.withToken(leader, eastToken)))
 			w.pointClusterSetAt(w.proxies[leader])
 
-			for _, swept := range []*Report{w.once(0, leader, fiveMinutes), w.once(0, member)} {
+			for _, swept := range []*Report{w.once(0, leader, fiveMinutes), w.once(0, member, "--repair")} {
 				assert.Empty(t, swept.Findings)
 				assert.Empty(t, swept.MissingExports)
 				assert.Greater(t, swept.Summary["live"], 10)
 			}
+			assert.Empty(t, w.requests(changes))
 		})
 	}
 }
