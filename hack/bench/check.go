@@ -30,8 +30,11 @@ func (b *bench) loadCheck(ctx context.Context) error {
 		return err
 	}
 	b.west = clusters["west"]
-	const exporters = (members*exportsPerMember - 2*workloads) / (2 * services)
-	var fleet []sandbox.Object
+	const otherLabels = identities - workloads
+	const exporters = (members*exportsPerMember - 2*workloads - otherLabels) / (2 * services)
+	fleet := times(otherLabels, func(i int) sandbox.Object {
+		return sandbox.LabelExport(memberID(i%exporters), label("live", workloads+i))
+	})
 	for m := range exporters {
 		fleet = slices.Concat(fleet, []sandbox.Object{sandbox.NewAnnounce(memberID(m)), sandbox.ClusterInfoExport(memberID(m)), sandbox.InfoImport(memberID(m))},
 			times(services, func(i int) sandbox.Object {

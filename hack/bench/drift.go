@@ -118,7 +118,7 @@ func (b *bench) drainAndReturn(ctx context.Context, floor time.Duration) (time.D
 	beat := func() (time.Time, error) {
 		return time.Now(), b.leader.Touch(ctx, sandbox.NewAnnounce(largeMember), time.Now())
 	}
-	settleErr := mcgc.settle()
+	time.Sleep(heartbeat) // for its caches to fill
 	heard, beatErr := beat()
 	first, firstErr := nth(ctx, mcgc.writes["Drained"], 1)
 	last, lastErr := nth(ctx, mcgc.writes["Drained"], drainedServices-1)
@@ -130,5 +130,5 @@ func (b *bench) drainAndReturn(ctx context.Context, floor time.Duration) (time.D
 	fmt.Printf("%d Services: floor %.1f s, mcgc %.1f s, beginning %.2f s after its due time; undrained from %.2f to %.2f s after the heartbeat; peak %.0f MiB\n",
 		drainedServices, floor.Seconds(), last.Sub(first).Seconds(), (first.Sub(heard) - drainAfter).Seconds(),
 		firstBack.Sub(returned).Seconds(), lastBack.Sub(returned).Seconds(), used.peakMiB)
-	return last.Sub(first), errors.Join(settleErr, beatErr, firstErr, lastErr, returnErr, firstBackErr, lastBackErr, err)
+	return last.Sub(first), errors.Join(beatErr, firstErr, lastErr, returnErr, firstBackErr, lastBackErr, err)
 }
