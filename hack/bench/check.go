@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,9 +15,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"golang.org/x/sync/errgroup"
 	clientrest "k8s.io/client-go/rest"
 
@@ -88,15 +89,39 @@ func (b *bench) check(ctx context.Context, kubeconfig, contexts string, causes .
 		return 0, used, err
 	}
 	command := exec.CommandContext(ctx, *binary, "check", "-o=json", "--kubeconfig="+kubeconfig, "--contexts="+contexts)
+	var output bytes.Buffer
+	command.Stdout = &output
 	began := time.Now()
-	output, _ := command.Output() // the report says how it went
+	if used, err = runMeasured(command); err != nil {
+		return 0, used, err
+	}
 	took = time.Since(began)
 	var diagnosis sandbox.Diagnosis
-	if err := json.Unmarshal(output, &diagnosis); err != nil || !slices.Equal(diagnosis.Causes(), causes) {
-		return 0, used, errors.Join(err, fmt.Errorf("check says: %.2000s", output))
+	if err := json.Unmarshal(output.Bytes(), &diagnosis); err != nil || !slices.Equal(diagnosis.Causes(), causes) {
+		return 0, used, errors.Join(err, fmt.Errorf("check says: %.2000s", &output))
 	}
-	state := command.ProcessState
-	return took, usage{(state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
+	return took, used, nil
+}
+
+// runMeasured runs a command, whatever its exit code. It samples the peak memory,
+// since the one that the kernel gives at exit is at least the parent's.
+func runMeasured(command *exec.Cmd) (used usage, _ error) {
+	if err := command.Start(); err != nil {
+		return used, err
+	}
+	process, err := procfs.NewProc(command.Process.Pid)
+	exited := make(chan error, 1)
+	go func() { exited <- command.Wait() }()
+	for samples := time.Tick(20 * time.Millisecond); ; {
+		select {
+		case <-samples:
+			status, _ := process.NewStatus() // empty once it has exited
+			used.peakMiB = max(used.peakMiB, float64(status.VmHWM)/(1<<20))
+		case <-exited:
+			used.cpuSeconds = (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
+			return used, err
+		}
+	}
 }
 
 type list struct {
