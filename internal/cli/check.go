@@ -74,6 +74,7 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 		request.Progress = line.show
 	}
 
+	setGCPercent(briskGCPercent)
 	surveyed := survey.Begin(ctx, request)
 	surveyed.Look(ctx)
 	result := check.Run(surveyed, nil)

@@ -38,16 +38,25 @@ const (
 	exitGarbage exitCode = 4
 )
 
-// gcPercent trades a little CPU for memory: most of the heap is a cache that
-// stays, and Go's default would reserve as much again.
-const gcPercent = 25
+const (
+	// leanGCPercent trades a little CPU for memory: most of the heap is a cache that
+	// stays, and Go's default would reserve as much again.
+	leanGCPercent = 25
+	// briskGCPercent is for the commands that a person waits for, and no Pod has to fit.
+	briskGCPercent = 80
+)
+
+// setGCPercent yields to the user's GOGC.
+func setGCPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
 
 // Main runs the program, and returns its exit code.
 func Main() int {
 	defer klog.Flush()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	setGCPercent(leanGCPercent)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
