@@ -96,7 +96,7 @@ func (p part) run(ctx context.Context) (err error) {
 		return p.measure(b, ctx)
 	}
 	fmt.Printf("The kubeconfigs are in %s. Press Enter to measure, and Ctrl-D to end.\n", b.dir)
-	for input := bufio.NewScanner(os.Stdin); input.Scan() && err == nil; {
+	for input := bufio.NewScanner(os.Stdin); err == nil && input.Scan(); {
 		err = p.measure(b, ctx)
 	}
 	return err
