@@ -15,6 +15,9 @@ func (r *Role) describe(view mirror.View, members []*member, sweep *report.Repor
 	described := map[string]report.Member{}
 	for _, m := range members {
 		described[m.Name] = r.standing(view, m)
+		if described[m.Name].State == report.MemberSilent && r.onlyReprieved(m, view.Now) {
+			sweep.Note("members that fell silent together are being heard again, so those still silent get a full --stale-after from then")
+		}
 	}
 	if len(members) > 0 {
 		for export := range r.exports.Under(view, antrea.AnyDrained) {

@@ -2,6 +2,7 @@ package leader_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -76,6 +77,8 @@ func TestFleetSilentSaysWhyAndCanBeForced(t *testing.T) {
 	})
 }
 
+const stragglerNote = "members that fell silent together are being heard again, so those still silent get a full --stale-after from then"
+
 func TestStragglerGetsAFullStaleAfterOnceTheFleetIsBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hub, engine := start(t, fake.LeaderOptions(), east, fake.Heard("west", time.Hour))
@@ -88,11 +91,28 @@ func TestStragglerGetsAFullStaleAfterOnceTheFleetIsBack(t *testing.T) {
 
 		lifted := sweepAfter(time.Minute)
 		assert.Empty(t, lifted.Holds)
+		assert.Equal(t, []string{stragglerNote}, lifted.Notes)
 		assert.Equal(t, new(int64(300)), lifted.Members[0].EvictionInSeconds)
 		sweepAfter(5*time.Minute - time.Second)
 		assert.Empty(t, hub.Deleted())
 
-		sweepAfter(time.Second)
+		assert.Empty(t, sweepAfter(time.Second).Notes)
 		assert.Equal(t, fake.IDs(east), hub.Deleted())
 	})
+}
+
+// The others' return is news that it was an outage, which whoever forced the hold did not have.
+func TestFleetThatIsBackWithinGraceSparesTheStragglerAndSaysWhy(t *testing.T) {
+	for name, force := range map[string][]string{"held": nil, "forced": {"FleetSilent"}} {
+		fake.Run(t, name, func(t *testing.T) {
+			hub, engine := start(t, fake.LeaderOptions(), east, eastService, fake.Heard("west", time.Hour))
+			engine.Grace, engine.Force = 10*time.Second, force
+			time.AfterFunc(5*time.Second, func() { hub.Put(fake.Heard("west", fake.Epoch.Sub(hub.Time()))) })
+
+			sweep := engine.Once(t.Context())
+			assert.Empty(t, hub.Writes())
+			assert.Equal(t, force == nil, sweep.Holding("FleetSilent"))
+			assert.Equal(t, force != nil, slices.Contains(sweep.Notes, stragglerNote))
+		})
+	}
 }

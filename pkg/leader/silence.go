@@ -58,6 +58,11 @@ func (r *Role) deadline(m *member) time.Time {
 	return from.Add(r.options.StaleAfter)
 }
 
+// onlyReprieved reports whether the member would be stale, had FleetSilent not just lifted.
+func (r *Role) onlyReprieved(m *member, now time.Time) bool {
+	return now.Sub(m.lastHeard) >= r.options.StaleAfter && now.Before(r.deadline(m))
+}
+
 // silentAfter is how long a member goes unheard before it counts as silent.
 func (o Options) silentAfter() time.Duration { return min(missedHeartbeats, o.StaleAfter/2) }
 

@@ -190,7 +190,8 @@ func TestCheckSilences(t *testing.T) {
 		const others = "leader,west"
 		set.East.StopAntrea()
 		silent := set.AwaitCauses(others, "problem MemberSilent east")
-		set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=20s --keep-members=west --force=FleetSilent")
+		// At so short a --stale-after, west seems silent between two heartbeats, which must not count as a fleet's outage.
+		set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=20s --keep-members=west --max-delete-percent=100")
 		parked := set.AwaitCauses(others, "warning Parked east")
 		assert.Contains(t, parked.Problems[0].Remedy, "mcgc evict --context=leader east")
 
