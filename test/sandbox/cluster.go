@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -70,13 +71,13 @@ func (p Plane) StartPair(dir string) (leader, member *Cluster, err error) {
 
 // Start starts a cluster for each name, with its data and its kubeconfig in dir.
 func (p Plane) Start(dir string, names ...string) (map[string]*Cluster, error) {
-	assets, err := locate("servers.sh")
+	assets, err := locateServers()
 	if err != nil {
 		return nil, fmt.Errorf("cannot get kube-apiserver and etcd: %w; install micromamba, or set KUBEBUILDER_ASSETS", err)
 	}
 	etcd := filepath.Join(assets, "etcd")
 	if !p.PackagedEtcd {
-		if etcd, err = locate("etcd.sh"); err != nil {
+		if etcd, err = locateEtcd(); err != nil {
 			return nil, fmt.Errorf("cannot compile etcd: %w", err)
 		}
 	}
@@ -97,12 +98,17 @@ func (p Plane) Start(dir string, names ...string) (map[string]*Cluster, error) {
 	return clusters, nil
 }
 
-// locate runs a script in hack/ that prints a path.
-func locate(script string) (string, error) {
-	find := exec.Command(Path("hack", script))
-	find.Stderr = os.Stderr
-	path, err := find.Output()
-	return strings.TrimSpace(string(path)), err
+// Parallel tests share one fetch and one compile.
+var locateServers, locateEtcd = locator("servers.sh"), locator("etcd.sh")
+
+// locator runs a script in hack/ that prints a path, the first time that it is asked.
+func locator(script string) func() (string, error) {
+	return sync.OnceValues(func() (string, error) {
+		find := exec.Command(Path("hack", script))
+		find.Stderr = os.Stderr
+		path, err := find.Output()
+		return strings.TrimSpace(string(path)), err
+	})
 }
 
 // startingNow limits the control planes that start at once. envtest gives one step
