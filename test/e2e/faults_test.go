@@ -148,13 +148,20 @@ func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
 	})
 	w.checkLive()
 	w.checkNoneLost(exports)
-	if code == 0 || code == s.ends {
+	if (code == 0 || code == s.ends) && !s.excused(f, p) {
 		assert.Equal(t, cleanEnd, s.endState(w), "it reported no failure, with work left")
 	}
 
 	s.settle(w)
 	assert.Equal(t, s.ends, s.prepare(w).start().wait())
 	assert.Equal(t, cleanEnd, s.endState(w))
+}
+
+// excused reports whether repairs were left undone for want of a right to read,
+// and the report says so. That alone is a note, where any other fault is a failure.
+func (s scenario) excused(f fault, p *process) bool {
+	return f.name == "403" && slices.Contains(s.flags, "--repair") &&
+		slices.ContainsFunc(p.report().Notes, func(note string) bool { return strings.Contains(note, "injected; grant") })
 }
 
 // watchLag is the time that a watch is given to bring its news.
