@@ -108,6 +108,9 @@ func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message 
 			r.evictions.note(m.Name, eviction{judged: view.Now, parked: parking})
 			return nil
 		}
+	} else if unfinished, _ := r.partlyEvicted(view, m); !unfinished {
+		// An announce that others removed may have had a heartbeat that no look saw, so grace starts afresh.
+		verdict.Evidence = "no announce"
 	}
 	return verdict
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
@@ -89,6 +90,23 @@ func TestHeartbeatOutweighsAnyClock(t *testing.T) {
 		controller.After(15 * time.Second)
 		assert.Equal(t, fake.IDs(eastService), fake.IDs(hub.Objects("ResourceExport")...), "it is put back")
 	})
+	for name, run := range map[string]func(*testing.T, *fake.Server, *stale.Engine){
+		"once": func(t *testing.T, _ *fake.Server, engine *stale.Engine) { engine.Once(t.Context()) },
+		"behind silent watches": func(t *testing.T, hub *fake.Server, engine *stale.Engine) {
+			time.AfterFunc(time.Second, hub.Mute)
+			fake.Control(t, engine).After(10 * time.Minute)
+		},
+	} {
+		fake.Run(t, "the announce is lost just before the proof, "+name, func(t *testing.T) {
+			hub, engine := start(t, parking(), eastService)
+			hub.SetAhead(time.Hour)
+			engine.Grace = 25 * time.Second
+			hub.Beat(t, "east")
+			time.AfterFunc(24*time.Second, func() { hub.Remove(east) })
+			run(t, hub, engine)
+			assert.Empty(t, hub.Writes())
+		})
+	}
 	fake.Run(t, "one heartbeat early in a long grace", func(t *testing.T) {
 		hub, engine := start(t, parking(), east, eastService)
 		engine.Grace = 10 * time.Minute

@@ -73,13 +73,18 @@ func TestOnlyTheDeadAreEvictedOverAnyHistory(t *testing.T) {
 			engine.Grace = 30 * time.Second
 			controller := fake.Control(rt, engine)
 
+			lostBefore := false
 			for range 8 {
-				controller.After(pick(rt, "pause", time.Second, 4*time.Second, 25*time.Second, 3*time.Minute))
+				sweep := controller.After(pick(rt, "pause", time.Second, 4*time.Second, 25*time.Second, 3*time.Minute))
 				switch pick(rt, "event", "silent watches", "lost announce", "another Date") {
 				case "silent watches":
 					hub.Mute()
 				case "lost announce":
-					hub.Remove(fake.Announce("east"))
+					// To lose it twice while the Date makes it look overdue can hide every heartbeat, as if it were dead.
+					if east := sweep.Members[0]; !lostBefore || east.SilentSeconds < int64(options.StaleAfter.Seconds()) {
+						hub.Remove(fake.Announce("east"))
+					}
+					lostBefore = true
 				case "another Date":
 					hub.SetAhead(pick(rt, "Date", 0, time.Hour, 2*day))
 				}
