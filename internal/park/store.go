@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -36,6 +37,14 @@ type Shard struct {
 	Problem error
 
 	stored *corev1.ConfigMap
+}
+
+// IndexKeys files a readable shard under its member.
+func (s *Shard) IndexKeys() []mirror.Key {
+	if s.Problem != nil {
+		return nil
+	}
+	return []mirror.Key{{Name: s.ClusterID}}
 }
 
 // NewStore returns the store in stateNamespace for Antrea's namespace.
@@ -82,6 +91,11 @@ func (s *Store) ByMember(view mirror.View) map[string][]*Shard {
 		}
 	}
 	return shards
+}
+
+// OfMember yields one member's readable shards, in no order, without a look at the others.
+func (s *Store) OfMember(view mirror.View, clusterID string) iter.Seq[*Shard] {
+	return s.Shards.Under(view, mirror.Key{Name: clusterID})
 }
 
 // Open unpacks a member's readable shards. Where a crash has left two entries

@@ -3,6 +3,7 @@ package park_test
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -81,6 +82,19 @@ func add(t *testing.T, parked *park.Exports, exports ...fake.Object) {
 		require.NoError(t, err)
 		require.NoError(t, parked.Add(whole, park.Times{ParkedAt: fake.Epoch, Expires: year2100}))
 	}
+}
+
+func TestOfMemberHasOnlyItsReadableShards(t *testing.T) {
+	damaged := fixture(t).Named("damaged")
+	damaged.BinaryData = nil
+	server := fake.NewServer(t, "leader", fixture(t), damaged, fixture(t).Named("kept").Kept())
+	store := park.NewStore(server.Cluster, "mcgc-system", fake.LeaderNamespace)
+	view := mirror.Direct{}.Read(t.Context(), []*kube.Collection{store.Shards.Collection})
+
+	shards := slices.Collect(store.OfMember(view, "east"))
+	require.Len(t, shards, 1)
+	assert.Equal(t, fixture(t).Name, shards[0].Name)
+	assert.Empty(t, slices.Collect(store.OfMember(view, "east-1")))
 }
 
 func TestSaveMergesByName(t *testing.T) {

@@ -51,7 +51,7 @@ func (r *Role) partlyEvicted(view mirror.View, m *member) (unfinished, parked bo
 		return false, false
 	}
 	if r.options.ParkFor > 0 && view.Err(r.parked.Shards.Collection) == nil {
-		for _, shard := range r.parked.ByMember(view)[m.Name] {
+		for shard := range r.parked.OfMember(view, m.Name) {
 			parked = parked || !m.lastHeard.After(shard.ParkedAt)
 		}
 	}
