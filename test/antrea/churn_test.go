@@ -32,7 +32,7 @@ var serviceShapes = []string{
 }
 
 func TestChurnRaisesNoAlarm(t *testing.T) {
-	if suite.Antrea == "" {
+	if !suite.Real() {
 		t.Skip("it needs -real")
 	}
 	t.Parallel()

@@ -3,11 +3,9 @@
 package antrea
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -38,7 +36,7 @@ func TestMain(m *testing.M) {
 
 func runSuite(m *testing.M) (code int, err error) {
 	if *withAntrea {
-		if suite.Antrea, err = findAntrea(); err != nil {
+		if suite.Releases, err = clusterset.ReleasesFromEnvironment(); err != nil {
 			return 0, err
 		}
 	}
@@ -51,21 +49,6 @@ func runSuite(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	return m.Run(), nil
-}
-
-func findAntrea() (string, error) {
-	binary, crds := os.Getenv("ANTREA_MC_CONTROLLER"), os.Getenv("ANTREA_CRD_DIR")
-	if binary == "" || crds == "" {
-		return "", errors.New("set ANTREA_MC_CONTROLLER to the absolute path of Antrea v2.7's antrea-mc-controller, and ANTREA_CRD_DIR to that of a directory with its CRDs")
-	}
-	if _, err := os.ReadDir(crds); err != nil {
-		return "", fmt.Errorf("ANTREA_CRD_DIR must be the absolute path of a directory: %w", err)
-	}
-	path, err := exec.LookPath(binary)
-	if err != nil {
-		return "", fmt.Errorf("ANTREA_MC_CONTROLLER must be the absolute path of a program: %w", err)
-	}
-	return path, nil
 }
 
 // start returns a ClusterSet in which both members export web, east alone
@@ -84,7 +67,7 @@ func startIn(t *testing.T, suite clusterset.Suite) *clusterset.Set {
 
 // startReal is start for a test that would learn nothing from the stand-in that test/e2e does not.
 func startReal(t *testing.T) *clusterset.Set {
-	if suite.Antrea == "" {
+	if !suite.Real() {
 		t.Skip("it needs -real")
 	}
 	return start(t)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -42,43 +43,87 @@ func (s *Site) prepareAntrea() func() (stop func(), err error) {
 	set.ok(err)
 	host, port, err := net.SplitHostPort(webhook)
 	set.ok(err)
+	if s.role == "leader" {
+		s.createWebhooks("https://" + webhook)
+	}
+
+	log := set.newLog("antrea on " + s.Name)
 	config := filepath.Join(set.dir, s.Name+".antrea.yaml")
-	set.ok(os.WriteFile(config, fmt.Appendf(nil, `apiVersion: %s/v1alpha1
+	return func() (func(), error) {
+		settings, err := s.currentSettings()
+		if err != nil {
+			return nil, err
+		}
+		file := fmt.Appendf(nil, configFile, sandbox.Group, host, port, s.ServiceCIDR, settings)
+		if err := os.WriteFile(config, file, 0o600); err != nil {
+			return nil, err
+		}
+		// Each controller writes its certificate to the same path under /var/run.
+		command := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs tmpfs /var/run && exec "$@"`, "sh",
+			set.Releases[s.Name].Controller, s.role, "--config="+config)
+		command.Env = []string{"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + kubeconfig, "POD_NAMESPACE=" + s.namespace}
+		return s.launch(command, webhook, log)
+	}
+}
+
+const configFile = `apiVersion: %s/v1alpha1
 kind: MultiClusterConfig
 health: {healthProbeBindAddress: "127.0.0.1:0"}
 metrics: {bindAddress: "0"}
 webhook: {host: %s, port: %s}
 serviceCIDR: %s
 %s
-`, sandbox.Group, host, port, s.ServiceCIDR, set.Settings), 0o600))
+`
 
-	if s.role == "leader" { // the controller fills in its CA
-		const kind = "-multicluster-crd-antrea-io-v1alpha1-"
-		s.Create(
-			sandbox.LeaderWebhook("Validating", "announces", "https://"+webhook+"/validate"+kind+"memberclusterannounce", nil, "memberclusterannounces"),
-			sandbox.LeaderWebhook("Validating", "exports", "https://"+webhook+"/validate"+kind+"resourceexport", nil, "resourceexports"),
-			sandbox.LeaderWebhook("Mutating", "exports", "https://"+webhook+"/mutate"+kind+"resourceexport", nil, "resourceexports"))
+// currentSettings is what a new Pod would find in its ConfigMap.
+func (s *Site) currentSettings() (string, error) {
+	if s.role == "leader" {
+		return s.set.Settings, nil
 	}
-	log := set.newLog("antrea on " + s.Name)
-	return func() (func(), error) {
-		// Each controller writes its certificate to the same path under /var/run.
-		command := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs tmpfs /var/run && exec "$@"`, "sh",
-			set.Antrea, s.role, "--config="+config)
-		command.Env = []string{"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + kubeconfig, "POD_NAMESPACE=" + s.namespace}
-		command.Stdout, command.Stderr = log, log
-		if err := command.Start(); err != nil {
-			return nil, err
-		}
-		stop := func() {
-			_ = command.Process.Kill()
-			_ = command.Wait() // it reports the kill
-		}
-		if err := awaitTLS(set.ctx, webhook); err != nil {
-			stop()
-			return nil, fmt.Errorf("%s did not open its webhook: %w; it needs unshare and user namespaces", set.Antrea, err)
-		}
-		return stop, nil
+	configMap, err := s.Current(s.set.ctx, sandbox.Settings(""))
+	if configMap == nil {
+		return s.set.Settings, err
 	}
+	return sandbox.Field(configMap, "data", "controller_manager_config.yaml"), nil
+}
+
+// createWebhooks configures those that the leader's release serves. The controller fills in its CA.
+func (s *Site) createWebhooks(url string) {
+	const kind = "-multicluster-crd-antrea-io-v1alpha1-"
+	announces := sandbox.LeaderWebhook("Validating", "announces", url+"/validate"+kind+"memberclusterannounce", nil, "memberclusterannounces")
+	if s.set.BindsIDs() {
+		s.Create(sandbox.LeaderWebhook("Validating", "exports", url+exportWebhookPath, nil, "resourceexports"))
+	} else {
+		announces = sandbox.WithoutDeletes(announces)
+	}
+	s.Create(announces, sandbox.LeaderWebhook("Mutating", "exports", url+"/mutate"+kind+"resourceexport", nil, "resourceexports"))
+}
+
+// launch returns once the controller serves its webhook. If it exits unasked, then or later, the test fails at once.
+func (s *Site) launch(command *exec.Cmd, webhook string, log *sandbox.Output) (stop func(), err error) {
+	command.Stdout, command.Stderr = log, log
+	if err := command.Start(); err != nil {
+		return nil, fmt.Errorf("%w; the real controller needs unshare and user namespaces", err)
+	}
+	running, ended := context.WithCancel(s.set.ctx)
+	var stopping atomic.Bool
+	go func() {
+		defer ended()
+		err := command.Wait()
+		if !stopping.Load() {
+			s.set.whole.Errorf("Antrea's controller on %s has exited (%v):\n%s", s.Name, err, endOf(log))
+		}
+	}()
+	stop = func() {
+		stopping.Store(true)
+		_ = command.Process.Kill() // it may have exited
+		<-running.Done()
+	}
+	if err := awaitTLS(running, webhook); err != nil {
+		stop()
+		return nil, fmt.Errorf("the controller on %s did not open its webhook: %w", s.Name, err)
+	}
+	return stop, nil
 }
 
 func awaitTLS(ctx context.Context, address string) error {

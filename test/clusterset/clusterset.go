@@ -13,6 +13,7 @@ package clusterset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,9 +33,9 @@ const Namespace = "shop"
 type Suite struct {
 	// Mcgc is the binary to test.
 	Mcgc string
-	// Antrea is the real antrea-mc-controller. Without it, the stand-in runs.
-	Antrea string
-	Plane  sandbox.Plane
+	// Releases has the real Antrea of each cluster. Without it, the stand-in runs.
+	Releases map[string]Release
+	Plane    sandbox.Plane
 	// Settings is YAML for the members' controllers. The stand-in plays only the default.
 	Settings string
 }
@@ -59,6 +60,10 @@ func (suite Suite) Start(t *testing.T) *Set {
 	s.Settings = cmp.Or(s.Settings, "enableStretchedNetworkPolicy: true")
 	s.ok(os.CopyFS(filepath.Join(s.dir, "manifests"), os.DirFS(sandbox.Path("manifests"))))
 	s.Plane.ServiceCIDRs = map[string]string{"east": "10.97.0.0/16", "west": "10.98.0.0/16"}
+	s.Plane.OwnCRDs = map[string]string{}
+	for name, release := range s.Releases {
+		s.Plane.OwnCRDs[name] = release.CRDs
+	}
 	clusters, err := s.Plane.Start(s.dir, "leader", "east", "west")
 	s.ok(err)
 	contexts := map[string]*rest.Config{}
@@ -93,7 +98,7 @@ func (s *Set) Run(name string, test func(t *testing.T)) {
 }
 
 // Real reports whether Antrea's own controller runs.
-func (s *Set) Real() bool { return s.Antrea != "" }
+func (suite Suite) Real() bool { return suite.Releases != nil }
 
 // Sites returns the leader and both members.
 func (s *Set) Sites() []*Site { return []*Site{s.Leader, s.East.Site, s.West.Site} }
@@ -118,8 +123,21 @@ const patience = 4 * time.Minute
 func (s *Set) Await(what string, done func() bool) {
 	s.t.Helper()
 	for began := time.Now(); !done(); time.Sleep(min(100*time.Millisecond+time.Since(began)/3, 4*time.Second)) {
-		require.False(s.t, time.Since(began) > patience || s.t.Failed(), "gave up waiting for %s", what)
+		require.False(s.t, time.Since(began) > patience || s.failed(), "gave up waiting for %s", what)
 	}
+}
+
+// failed is also true within a subtest once a controller has exited.
+func (s *Set) failed() bool { return s.t.Failed() || s.whole.Failed() }
+
+// RunKubernetes starts some of Kubernetes' own controllers on the site, or skips the test.
+func (s *Site) RunKubernetes(controllers ...string) {
+	stop, err := s.RunControllers(controllers...)
+	if errors.Is(err, sandbox.ErrNoControllerManager) {
+		s.set.t.Skip(err)
+	}
+	s.set.ok(err)
+	s.set.t.Cleanup(stop)
 }
 
 // Linger gives Antrea the time to do all that it is going to do by itself, for

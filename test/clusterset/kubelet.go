@@ -66,7 +66,7 @@ func (s *Site) supervise(start func() (stop func(), err error)) {
 		s.running.Store(false)
 		assert.NoError(s.set.whole, s.Purge(ctx, s.pod))
 	}
-	if !wanted {
+	if !wanted || s.set.whole.Failed() {
 		return
 	}
 

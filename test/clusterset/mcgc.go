@@ -81,15 +81,3 @@ func (c *Controller) AwaitLog(text string) {
 	c.set.t.Helper()
 	c.set.Await("the log to say "+text, func() bool { return strings.Contains(c.Log.String(), text) })
 }
-
-// newLog returns a log whose end is shown if the test fails.
-func (s *Set) newLog(title string) *sandbox.Output {
-	log := &sandbox.Output{}
-	t := s.t
-	t.Cleanup(func() {
-		if text := log.String(); t.Failed() {
-			t.Logf("%s:\n%s", title, text[max(len(text)-4000, 0):])
-		}
-	})
-	return log
-}

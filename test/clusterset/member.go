@@ -14,6 +14,8 @@ import (
 
 const tier = "securityops"
 
+var gatewayIPs = map[string]string{"east": "192.0.2.10", "west": "192.0.2.20"}
+
 // Member is a member cluster. Its Name is its cluster ID.
 type Member struct {
 	*Site
@@ -27,11 +29,8 @@ func (s *Set) newMember(id string, cluster *sandbox.Cluster) *Member {
 	s.ok(err)
 	s.t.Cleanup(m.link.close)
 
-	node := sandbox.New("v1", "Node", "", "node", `status: {addresses: [{type: InternalIP, address: 192.0.2.2}], conditions: [{type: Ready, status: "True"}]}`)
-	gateway := sandbox.Gateway("node")
-	gateway.Object["internalIP"], gateway.Object["serviceCIDR"] = "192.0.2.2", cluster.ServiceCIDR
-	m.Create(sandbox.Namespace(Namespace), sandbox.Tier(tier), sandbox.Settings(s.Settings),
-		sandbox.Annotated(node, "multicluster.antrea.io/gateway", "true"), gateway)
+	m.Create(sandbox.Namespace(Namespace), sandbox.Tier(tier), sandbox.Settings(s.Settings))
+	m.Create(sandbox.Annotated(sandbox.Node("node", gatewayIPs[id], true), "multicluster.antrea.io/gateway", "true"))
 	m.IssueToken("leader-token")
 	m.Create(m.clusterSet(id, m.leaderBy("leader-token")))
 	m.installAntrea()

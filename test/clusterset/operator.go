@@ -83,6 +83,6 @@ func (s *Set) AwaitCauses(contexts string, causes ...string) *sandbox.Diagnosis 
 		if slices.Equal(diagnosis.Causes(), causes) {
 			return diagnosis
 		}
-		require.Less(s.t, time.Since(began), patience, "gave up waiting for %q; check says: %+v %+v", causes, diagnosis.Problems, diagnosis.Errors)
+		require.False(s.t, time.Since(began) > patience || s.failed(), "gave up waiting for %q; check says: %+v %+v", causes, diagnosis.Problems, diagnosis.Errors)
 	}
 }

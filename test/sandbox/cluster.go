@@ -3,10 +3,13 @@
 package sandbox
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,6 +55,8 @@ func CRDs() string { return cmp.Or(os.Getenv("ANTREA_CRD_DIR"), Path("examples",
 type Plane struct {
 	// CRDs is a file or a directory.
 	CRDs string
+	// OwnCRDs gives clusters, by name, other CRDs than those.
+	OwnCRDs map[string]string
 	// ServiceCIDRs gives clusters, by name, other ClusterIPs than 10.96.0.0/16.
 	ServiceCIDRs map[string]string
 	// DualStack gives Services IPv6 addresses too, if they ask for them.
@@ -87,7 +92,9 @@ func (p Plane) Start(dir string, names ...string) (map[string]*Cluster, error) {
 	for _, name := range names {
 		cluster := &Cluster{ServiceCIDR: cmp.Or(p.ServiceCIDRs[name], "10.96.0.0/16")}
 		clusters[name] = cluster
-		starting.Go(func() error { return cluster.start(assets, etcd, p, filepath.Join(dir, name+".kubeconfig")) })
+		own := p
+		own.CRDs = cmp.Or(p.OwnCRDs[name], p.CRDs)
+		starting.Go(func() error { return cluster.start(assets, etcd, own, filepath.Join(dir, name+".kubeconfig")) })
 	}
 	if err := starting.Wait(); err != nil {
 		for _, cluster := range clusters {
@@ -129,6 +136,9 @@ func (c *Cluster) start(assets, etcd string, plane Plane, kubeconfig string) (er
 	if err := os.Mkdir(server.CertDir, 0o700); err != nil {
 		return err
 	}
+	if err := c.pickPorts(); err != nil {
+		return err
+	}
 	ranges := c.ServiceCIDR
 	if plane.DualStack {
 		ranges += ",fd00:96::/112"
@@ -136,8 +146,10 @@ func (c *Cluster) start(assets, etcd string, plane Plane, kubeconfig string) (er
 	server.Configure().
 		Set("service-cluster-ip-range", ranges).
 		Set("endpoint-reconciler-type", "none").
-		Set("advertise-address", "127.0.0.1").
-		Set("shutdown-watch-termination-grace-period", "1s")
+		Set("advertise-address", "127.0.0.1")
+	if endsWatchesAtShutdown(assets) {
+		server.Configure().Set(shutdownFlag, "1s")
+	}
 	if c.Config, err = c.environment.Start(); err != nil {
 		return err
 	}
@@ -151,6 +163,30 @@ func (c *Cluster) start(assets, etcd string, plane Plane, kubeconfig string) (er
 	}
 	c.Operator, c.Kubeconfig = operator.Config(), kubeconfig
 	return WriteKubeconfig(kubeconfig, c.Operator)
+}
+
+// pickPorts gives the servers ports that they can have again after a restart.
+func (c *Cluster) pickPorts() error {
+	etcd, err := FreeAddress()
+	if err != nil {
+		return err
+	}
+	c.environment.ControlPlane.Etcd.URL = &url.URL{Scheme: "http", Host: etcd}
+	address, err := FreeAddress()
+	if err != nil {
+		return err
+	}
+	server := c.environment.ControlPlane.GetAPIServer()
+	server.Address, server.Port, err = net.SplitHostPort(address)
+	return err
+}
+
+// shutdownFlag keeps open watches from delaying a shutdown by a minute. Kubernetes has it from 1.27.
+const shutdownFlag = "shutdown-watch-termination-grace-period"
+
+func endsWatchesAtShutdown(assets string) bool {
+	help, _ := exec.Command(filepath.Join(assets, "kube-apiserver"), "--help").Output() // a server that cannot run fails at its start
+	return bytes.Contains(help, []byte(shutdownFlag))
 }
 
 // Rediscover makes the client forget which versions are served.

@@ -205,6 +205,12 @@ func Gateway(name string) Object {
 	return antrea("Gateway", MemberNamespace, name, "gatewayIP: 192.0.2.2")
 }
 
+// Node returns a Node with that address.
+func Node(name, address string, ready bool) Object {
+	status := map[bool]string{true: "True", false: "False"}[ready]
+	return New("v1", "Node", "", name, fmt.Sprintf("status: {addresses: [{type: InternalIP, address: %s}], conditions: [{type: Ready, status: %q}]}", address, status))
+}
+
 // Pod returns a Pod without labels.
 func Pod(namespace, name string) Object {
 	return New("v1", "Pod", namespace, name, "spec: {nodeName: node, containers: [{name: main, image: none}]}")
@@ -233,6 +239,12 @@ func LeaderWebhook(kind, name, url string, ca []byte, resources ...string) Objec
   admissionReviewVersions: [v1]`, name, url, base64.StdEncoding.EncodeToString(ca), Group, operations, strings.Join(resources, ", ")))
 	configuration.SetLabels(map[string]string{"app": "antrea", "role": "leader", "served-by": "antrea-mc-controller", "served-in": LeaderNamespace})
 	return configuration
+}
+
+// WithoutDeletes narrows a webhook configuration to creates and updates.
+func WithoutDeletes(configuration Object) Object {
+	webhooks := strings.Replace(JSON(configuration, "webhooks"), `,"DELETE"`, "", 1)
+	return With(configuration, "webhooks: "+webhooks)
 }
 
 // DeletionPolicy returns an admission policy, and its binding, that refuse to let an export be deleted.

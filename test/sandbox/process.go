@@ -3,7 +3,6 @@ package sandbox
 import (
 	"bytes"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -27,15 +26,6 @@ func (o *Output) String() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.text.String()
-}
-
-// FreeAddress returns a loopback address on which nothing listens.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
 }
 
 // uncompressed keeps a server's gzip buffers out of the heap that tests measure.

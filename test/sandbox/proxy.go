@@ -141,7 +141,9 @@ func (c *Call) String() string {
 func (c *Call) Is(verb, resource string) bool { return c.Verb == verb && c.Resource == resource }
 
 // Writes reports whether the call would change something.
-func (c *Call) Writes() bool { return c.Request.Method != http.MethodGet }
+func (c *Call) Writes() bool {
+	return c.Request.Method != http.MethodGet && !c.Request.URL.Query().Has("dryRun")
+}
 
 func (c *Call) forwardTo(reply http.ResponseWriter) {
 	c.answered = true

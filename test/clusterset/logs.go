@@ -1,0 +1,48 @@
+package clusterset
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// shownOfLog is how much of a log's end a failed test prints.
+const shownOfLog = 2000
+
+// newLog returns a log. If the test fails, the whole log is kept in a file, and its end is shown.
+func (s *Set) newLog(title string) *sandbox.Output {
+	log := &sandbox.Output{}
+	t := s.t
+	t.Cleanup(func() {
+		if !t.Failed() {
+			return
+		}
+		path, err := keep(t.Name()+" "+title, log.String())
+		if err != nil {
+			t.Logf("cannot keep the log of %s: %v", title, err)
+		}
+		t.Logf("%s, whole in %s:\n%s", title, path, endOf(log))
+	})
+	return log
+}
+
+func keep(name, text string) (path string, err error) {
+	folder := filepath.Join(os.TempDir(), "mcgc-test-logs")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp(folder, strings.NewReplacer(" ", "-", "/", "-").Replace(name)+"-*.log")
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	_, err = file.WriteString(text)
+	return file.Name(), err
+}
+
+func endOf(log *sandbox.Output) string {
+	text := log.String()
+	return text[max(len(text)-shownOfLog, 0):]
+}
