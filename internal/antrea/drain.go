@@ -9,7 +9,7 @@ import (
 )
 
 // DrainedMark is the annotation on an Endpoints export whose addresses mcgc has
-// marked not ready. Its value is the member's last sign of life at that time.
+// marked not ready. Its value is the announce's DrainMark at that time.
 const DrainedMark = "mcgc/drained"
 
 // AnyDrained is the index key of every drained export.

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -150,9 +149,7 @@ func (c *clusterSet) notes() (notes []string) {
 			return
 		}
 		for _, note := range seat.Report.Notes {
-			if seat.Role != leader.Name || !slices.ContainsFunc(seat.Report.Members, isHeld) { // that one is FleetSilent, a problem
-				notes = append(notes, name+": "+note)
-			}
+			notes = append(notes, name+": "+note)
 		}
 		if kept := seat.Report.Summary[report.Protected]; kept > 0 {
 			notes = append(notes, name+": "+report.Count(kept, "object")+" would be deleted or repaired but for a keep mark; mcgc status names them")

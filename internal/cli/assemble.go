@@ -82,6 +82,7 @@ func (s *settings) leaderOptions() leader.Options {
 	return leader.Options{
 		Namespace: s.namespace, StaleAfter: s.staleAfter, KeepMembers: s.keepMembers, MaxDeletePercent: s.maxDeletePercent,
 		ParkFor: s.parkFor, StateNamespace: s.stateNamespace, DrainAfter: s.drainAfter, Undrain: s.undrain,
+		AlwaysReportFleetSilent: s.onlyLooks,
 	}
 }
 

@@ -39,6 +39,9 @@ type settings struct {
 	staleAfter, settle                                          time.Duration
 	maxDeletePercent                                            int
 
+	// onlyLooks is set for status, check and explain.
+	onlyLooks bool
+
 	dryRun      bool
 	backupDir   string
 	concurrency int

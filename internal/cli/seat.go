@@ -42,7 +42,7 @@ func (s *settings) forRole(role string, overrides map[string]string) (*settings,
 	for _, group := range allFlags {
 		group(seat, seat.flags)
 	}
-	seat.role, seat.dryRun = role, true
+	seat.role, seat.dryRun, seat.onlyLooks = role, true, true
 	facts := seat.facts()
 
 	values := map[string]string{}

@@ -142,10 +142,11 @@ func (s *settings) runStatus(ctx context.Context) exitCode {
 func (s *settings) lookTwice(ctx context.Context, engine *stale.Engine) *report.Report {
 	sweep := engine.Sweep(ctx).Report
 	if first := sweep; s.recheck > 0 && first.Unsettled() {
+		delay := first.Recheck(s.recheck)
 		if engine.Progress != nil {
-			engine.Progress(survey.LookingAgain(s.recheck))
+			engine.Progress(survey.LookingAgain(delay))
 		}
-		if kube.Sleep(ctx, s.recheck) {
+		if kube.Sleep(ctx, delay) {
 			sweep = engine.Sweep(ctx).Report
 			sweep.KeepLasting(first)
 		}

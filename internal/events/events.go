@@ -76,7 +76,11 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 		}
 	}
 	for _, hold := range sweep.Holds {
-		note("hold/"+hold.Name+"/"+hold.Rule, event{corev1.EventTypeWarning, hold.Name, hold.Message + ". To go on: " + hold.Command})
+		message := hold.Message
+		if hold.Command != "" {
+			message += ". To go on: " + hold.Command
+		}
+		note("hold/"+hold.Name+"/"+hold.Rule, event{corev1.EventTypeWarning, hold.Name, message})
 	}
 	if drifted := tally(sweep, report.Missing, report.Outdated); drifted != "" {
 		note("drift", event{corev1.EventTypeWarning, "DriftFound", "missing or outdated, as mcgc status shows: " + drifted})

@@ -35,9 +35,10 @@ type Cluster struct {
 	// History may be replaced by that of an earlier connection to the same server, before the first request.
 	History *History
 
-	client *rest.RESTClient
-	clock  serverClock
-	faults atomic.Uint64
+	client  *rest.RESTClient
+	clock   serverClock
+	release serverVersion
+	faults  atomic.Uint64
 
 	mu       sync.Mutex
 	versions map[string]string // by Resource.String; an entry goes at the first 404
@@ -88,7 +89,7 @@ func (c *Cluster) version(ctx context.Context, resource Resource) (string, error
 
 	for _, version := range resource.Versions {
 		var served metav1.APIResourceList
-		err := decodeReply(ctx, c, c.client.Get().AbsPath("/apis", resource.Group, version), &served)
+		err := GetPath(ctx, c, &served, "/apis", resource.Group, version)
 		if err != nil && !apierrors.IsNotFound(err) {
 			return "", err
 		}
@@ -102,11 +103,21 @@ func (c *Cluster) version(ctx context.Context, resource Resource) (string, error
 	return "", ErrNotServed
 }
 
+// ServedVersion is the version of the resource in which the collection is read and written.
+func (c *Collection) ServedVersion(ctx context.Context) (string, error) {
+	return c.Cluster.version(ctx, c.Resource)
+}
+
 // Rediscover has the next request ask again which version is served.
 func (c *Collection) Rediscover() {
 	c.Cluster.mu.Lock()
 	defer c.Cluster.mu.Unlock()
 	delete(c.Cluster.versions, c.String())
+}
+
+// GetPath decodes the JSON at a path that is no resource's, such as /version.
+func GetPath[T any](ctx context.Context, cluster *Cluster, into *T, path ...string) error {
+	return decodeReply(ctx, cluster, cluster.client.Get().AbsPath(path...), into)
 }
 
 func decodeReply[T any](ctx context.Context, cluster *Cluster, request *rest.Request, into *T) error {

@@ -51,6 +51,11 @@ func IsDenied(err error) bool {
 	return strings.HasPrefix(message, `admission webhook "`) && strings.Contains(message, `" denied the request`)
 }
 
+// isOverQuota tells a ResourceQuota's refusal from one by RBAC. Only their wording differs.
+func isOverQuota(err error) bool {
+	return apierrors.IsForbidden(err) && strings.Contains(serverMessage(err), " quota: ")
+}
+
 // IsUnreachable reports whether the request got no reply at all.
 func IsUnreachable(err error) bool {
 	var transport *url.Error
@@ -135,6 +140,8 @@ func (c *Collection) cause(verb string, err error) string {
 		return err.Error() + "; change that policy, or its binding"
 	case strings.Contains(serverMessage(err), "failed calling webhook"):
 		return err.Error() + "; " + cmp.Or(c.Advice.WebhookDown, "bring that webhook back, or remove its configuration")
+	case isOverQuota(err):
+		return err.Error() + "; raise that ResourceQuota, or free some of what it counts"
 	case apierrors.IsForbidden(err):
 		return err.Error() + "; " + cmp.Or(c.Advice.Forbidden, fmt.Sprintf("grant %s on %s with RBAC to the user in %s", verb, c.Resource, c.Cluster.Credentials))
 	case apierrors.IsNotFound(err) && !IsGone(err):

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 )
 
 // Delete deletes the object at exactly the version that was read, or returns
@@ -57,35 +58,46 @@ func (m *Meta) Release(ctx context.Context, finalizers []string) error {
 	if change.Metadata.Finalizers = current.FinalizersBeyond(finalizers); len(change.Metadata.Finalizers) == len(current.Finalizers) {
 		return nil
 	}
-	if err = Patch(ctx, current, change); IsGone(err) {
+	if _, err = Patch(ctx, current, change); IsGone(err) {
 		return nil
 	}
 	return err
 }
 
-// Patch applies the JSON of change, as a merge patch, to exactly the version
-// that was read, or returns ErrChanged.
-func Patch[T any](ctx context.Context, m *Meta, change T) error {
+// Patch applies the JSON of change, as a merge patch, to exactly the version that
+// was read, or returns ErrChanged. It returns the object as the server has stored it.
+func Patch[T any](ctx context.Context, m *Meta, change T) (stored []byte, err error) {
 	body, err := json.Marshal(change)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	// Only the top two levels are touched, so the rest stays text.
+	if body, err = withLock(body, m.ResourceVersion); err != nil {
+		return nil, errors.Join(errors.New("a patch, and its metadata, must be JSON objects"), err)
+	}
+	stored, err = m.Collection.call(ctx, http.MethodPatch, m.Namespace, m.Name, body)
+	if IsGone(err) || apierrors.IsConflict(err) {
+		return nil, changed{err}
+	}
+	return stored, err
+}
+
+// withLock adds a resourceVersion to a patch. Only the top two levels are decoded, so the rest stays text.
+func withLock(patch []byte, resourceVersion string) ([]byte, error) {
 	fields, metadata := map[string]json.RawMessage{}, map[string]json.RawMessage{}
-	err = json.Unmarshal(body, &fields)
-	if given := fields["metadata"]; err == nil && given != nil {
-		err = json.Unmarshal(given, &metadata)
+	if err := json.Unmarshal(patch, &fields); err != nil {
+		return nil, err
 	}
-	if err != nil || fields == nil || metadata == nil {
-		return errors.Join(errors.New("a patch, and its metadata, must be JSON objects"), err)
+	if given := fields["metadata"]; given != nil {
+		if err := json.Unmarshal(given, &metadata); err != nil {
+			return nil, err
+		}
 	}
-	metadata["resourceVersion"], _ = json.Marshal(m.ResourceVersion) // what has just been decoded, or is a string, encodes
-	fields["metadata"], _ = json.Marshal(metadata)
-	body, _ = json.Marshal(fields)
-	if _, err = m.Collection.call(ctx, http.MethodPatch, m.Namespace, m.Name, body); IsGone(err) || apierrors.IsConflict(err) {
-		return changed{err}
+	if fields == nil || metadata == nil {
+		return nil, errors.New("one of them is null")
 	}
-	return err
+	metadata["resourceVersion"], _ = json.Marshal(resourceVersion) // a string encodes
+	fields["metadata"], _ = json.Marshal(metadata)                 // it has just been decoded
+	return json.Marshal(fields)
 }
 
 // changed is ErrChanged, with the server's word on how.
@@ -102,35 +114,51 @@ func (m *Meta) FinalizersBeyond(finalizers []string) []string {
 // Create creates an object, in the collection's namespace unless it names one.
 // If its TypeMeta is empty, that is set to the version which the cluster serves.
 func Create[T metav1.Object](ctx context.Context, c *Collection, object T) error {
-	if typed, ok := metav1.Object(object).(schema.ObjectKind); ok && typed.GroupVersionKind().Empty() {
-		version, err := c.Cluster.version(ctx, c.Resource)
+	_, err := create(ctx, c, object)
+	return err
+}
+
+// TryCreate has the server check a create, and store nothing. The server looks at
+// the name last, so a name that is taken means that all else has passed.
+func TryCreate[T metav1.Object](ctx context.Context, c *Collection, object T) error {
+	_, err := create(ctx, c, object, func(request *rest.Request) { request.Param("dryRun", metav1.DryRunAll) })
+	if apierrors.IsAlreadyExists(err) {
+		return nil
+	}
+	return err
+}
+
+func create(ctx context.Context, c *Collection, object metav1.Object, options ...func(*rest.Request)) ([]byte, error) {
+	namespace := cmp.Or(object.GetNamespace(), c.Namespace)
+	if typed, ok := object.(schema.ObjectKind); ok && typed.GroupVersionKind().Empty() {
+		version, err := c.ServedVersion(ctx)
 		if err != nil {
-			return c.explain("create", cmp.Or(object.GetNamespace(), c.Namespace), "", err)
+			return nil, c.explain("create", namespace, "", err)
 		}
 		typed.SetGroupVersionKind(schema.GroupVersionKind{Group: c.Group, Version: version, Kind: c.Kind})
 	}
 	body, err := json.Marshal(object)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, err = c.call(ctx, http.MethodPost, cmp.Or(object.GetNamespace(), c.Namespace), "", body)
-	return err
+	return c.call(ctx, http.MethodPost, namespace, "", body, options...)
 }
 
-// Ensure creates an object, unless one of its name exists. That is ErrExists, or
-// ErrTerminating if it is on its way out.
-func Ensure[T metav1.Object](ctx context.Context, c *Collection, object T) error {
-	err := Create(ctx, c, object)
+// Ensure creates an object, and returns it as the server has stored it. If one of
+// its name exists, that is ErrExists, or ErrTerminating if it is on its way out.
+func Ensure[T metav1.Object](ctx context.Context, c *Collection, object T) (stored []byte, err error) {
+	stored, err = create(ctx, c, object)
 	if !apierrors.IsAlreadyExists(err) {
-		return err
+		return stored, err
 	}
-	switch current, err := c.Current(ctx, cmp.Or(object.GetNamespace(), c.Namespace), object.GetName()); {
+	current, err := c.Current(ctx, cmp.Or(object.GetNamespace(), c.Namespace), object.GetName())
+	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case current == nil || current.Terminating():
-		return ErrTerminating
+		return nil, ErrTerminating
 	}
-	return ErrExists
+	return nil, ErrExists
 }
 
 // Apply creates the object, or gives it exactly these fields as far as mcgc has set any. It must have its TypeMeta.
@@ -150,7 +178,7 @@ func Apply[T metav1.Object](ctx context.Context, c *Collection, object T) error 
 	return nil
 }
 
-func (c *Collection) call(ctx context.Context, method, namespace, name string, body []byte) ([]byte, error) {
+func (c *Collection) call(ctx context.Context, method, namespace, name string, body []byte, options ...func(*rest.Request)) ([]byte, error) {
 	verb := strings.ToLower(method)
 	if method == http.MethodPost {
 		verb = "create"
@@ -167,6 +195,9 @@ func (c *Collection) call(ctx context.Context, method, namespace, name string, b
 	}
 	if method == http.MethodPatch {
 		request.SetHeader("Content-Type", string(types.MergePatchType))
+	}
+	for _, option := range options {
+		option(request)
 	}
 	reply, _, err := c.Cluster.send(ctx, request)
 	if err != nil {

@@ -24,6 +24,7 @@ type Metrics struct {
 
 	mu         sync.Mutex
 	latest     *report.Report
+	stillWrong int
 	latestAt   time.Time
 	lastGoodAt time.Time
 }
@@ -56,7 +57,7 @@ func New(role string, holdNames []string) *Metrics {
 		eviction:      gauge("mcgc_member_eviction_seconds", "Time until the member is stale, if it stays silent.", "member"),
 		parked:        gauge("mcgc_parked_members", "Members that have exports parked."),
 		parkedExports: gauge("mcgc_parked_exports", "Exports parked for the member.", "member"),
-		drifted:       gauge("mcgc_drifted_objects", "Objects that have been missing or outdated for the grace period, and are not being repaired."),
+		drifted:       gauge("mcgc_drifted_objects", "Objects that are still missing or outdated after the grace period, or whose repair is held."),
 		drained:       gauge("mcgc_drained_exports", "Services of the member whose traffic is taken off it.", "member"),
 		unheard:       gauge("mcgc_heartbeat_stopped", "1 while this member reaches the leader, but has not been heard there for a minute."),
 		missing:       gauge("mcgc_missing_exports", "ServiceExports whose exports are not on the leader."),
@@ -92,6 +93,7 @@ func (m *Metrics) Observe(sweep *report.Report, took time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.latest, m.latestAt = &counts, time.Now()
+	m.stillWrong = sweep.StillDrifted()
 	if len(sweep.Errors) == 0 && sweep.Summary[report.Failed] == 0 {
 		m.lastGoodAt = m.latestAt
 	}
@@ -106,6 +108,7 @@ func (*Metrics) Describe(chan<- *prometheus.Desc) {}
 func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	m.mu.Lock()
 	sweep, age, lastGood := m.latest, time.Since(m.latestAt).Seconds(), m.lastGoodAt
+	stillWrong := m.stillWrong
 	m.mu.Unlock()
 	if sweep == nil {
 		return
@@ -131,7 +134,7 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	gauge(m.reachable, oneIf(sweep.LeaderReachable))
 	gauge(m.lastGood, float64(max(lastGood.Unix(), 0)))
 	gauge(m.missing, float64(len(sweep.MissingExports)))
-	gauge(m.drifted, float64(sweep.Summary.Drifted()+sweep.Summary[report.WouldRepair]))
+	gauge(m.drifted, float64(stillWrong))
 	gauge(m.unheard, oneIf(sweep.Warns(report.HeartbeatStopped)))
 
 	parked := 0

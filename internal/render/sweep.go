@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -50,11 +51,13 @@ func (p *Page) findings(findings []report.Finding) {
 
 func (p *Page) holdsAndNotes(sweep *report.Report) {
 	p.gap()
+	command := "" // the holds that have one all have the same
 	for _, hold := range sweep.Holds {
+		command = cmp.Or(command, hold.Command)
 		p.line(fmt.Sprintf("Hold %s (%s): %s.", hold.Name, report.Count(hold.Objects, "object"), hold.Message))
 	}
-	if len(sweep.Holds) > 0 {
-		p.line("To go on: " + sweep.Holds[0].Command)
+	if command != "" {
+		p.line("To go on: " + command)
 	}
 	if sweep.Repair != "" {
 		p.line("To repair what is missing or outdated: " + sweep.Repair)

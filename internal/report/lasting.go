@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 )
@@ -16,7 +17,19 @@ func (f Finding) mayPass() bool {
 
 // Unsettled reports whether a second look might tell something else.
 func (r *Report) Unsettled() bool {
-	return len(r.MissingExports) > 0 || slices.ContainsFunc(r.Findings, Finding.mayPass)
+	return r.leastRecheck > 0 || len(r.MissingExports) > 0 || slices.ContainsFunc(r.Findings, Finding.mayPass)
+}
+
+// ConfirmAfter says that only a second look, at least so much later, can confirm a silence that this one has seen.
+// Cause is why the leader has no record of heartbeats.
+func (r *Report) ConfirmAfter(delay time.Duration, cause error) {
+	r.leastRecheck = max(r.leastRecheck, delay)
+	r.Note("a silence counts only once it has been watched for two heartbeats, since " + cause.Error())
+}
+
+// Recheck is how long to wait for a second look: the usual time, unless this report needs longer.
+func (r *Report) Recheck(usual time.Duration) time.Duration {
+	return max(usual, r.leastRecheck.Truncate(time.Second)+min(r.leastRecheck, time.Second))
 }
 
 // KeepLasting drops the differences that an earlier look of the same engine had not seen, and those still in grace.

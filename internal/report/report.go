@@ -49,6 +49,12 @@ func (o Outcome) IsDeed() bool {
 // as its source came back.
 const SourceReturned = "SourceReturned"
 
+// NotStored is the reason of a failure in which the server stored something else than it was sent.
+const NotStored = "NotStored"
+
+// Blocked is the reason of a finding that has outlasted grace, but waits for another object.
+const Blocked = "Blocked"
+
 // Report says what a sweep looked at, found and did.
 type Report struct {
 	Role     string    `json:"role"`
@@ -75,6 +81,8 @@ type Report struct {
 
 	// unlisted counts the objects that have no finding.
 	unlisted map[string]Counts
+	// leastRecheck is how much later a second look must come to confirm this one.
+	leastRecheck time.Duration
 }
 
 // Counts is a number of objects for each outcome.
@@ -101,6 +109,10 @@ type Finding struct {
 	Outcome Outcome `json:"outcome"`
 	Reason  string  `json:"reason"`
 	Message string  `json:"message"`
+	// Drift is Missing or Outdated for an object that has drifted, whatever became of its repair.
+	Drift Outcome `json:"drift,omitempty"`
+	// Obstacle is the reason why drift cannot be repaired, if there is one.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
 // Hold is a reason to delete nothing of a set of stale objects.
@@ -109,7 +121,7 @@ type Hold struct {
 	Rule    string `json:"rule,omitempty"`
 	Objects int    `json:"objects"`
 	Message string `json:"message"`
-	// Command goes past the report's holds.
+	// Command goes past the report's holds. It is empty if no command can go past this one.
 	Command string `json:"command"`
 }
 
@@ -243,6 +255,18 @@ func (r *Report) Warns(reason string) bool {
 // Troubled reports whether something failed, is stuck or could not be judged.
 func (r *Report) Troubled() bool {
 	return len(r.Errors) > 0 || r.Summary[Failed] > 0 || r.Summary[Stuck] > 0
+}
+
+// StillDrifted counts the objects that have outlasted grace or are held, and have not been repaired.
+func (r *Report) StillDrifted() (objects int) {
+	for _, f := range r.Findings {
+		inTransit := f.Outcome == Waiting && f.Reason != Blocked
+		settled := f.Outcome == Repaired || f.Outcome == Protected
+		if f.Drift != "" && !inTransit && !settled {
+			objects++
+		}
+	}
+	return objects
 }
 
 // Drifted counts the objects that are missing or outdated.

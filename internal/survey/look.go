@@ -58,8 +58,19 @@ func (s *Survey) Look(ctx context.Context) {
 }
 
 // Unsettled reports whether a second look might tell something else.
-func (s *Set) Unsettled() bool {
-	return s.Leader != nil && s.Leader.Report.Unsettled() || slices.ContainsFunc(s.Members, func(m *Member) bool { return m.Report != nil && m.Report.Unsettled() })
+func (s *Set) Unsettled() bool { return slices.ContainsFunc(s.reports(), (*report.Report).Unsettled) }
+
+// reports returns those of the latest look.
+func (s *Set) reports() (reports []*report.Report) {
+	if s.Leader != nil {
+		reports = append(reports, s.Leader.Report)
+	}
+	for _, m := range s.Members {
+		if m.Report != nil {
+			reports = append(reports, m.Report)
+		}
+	}
+	return reports
 }
 
 func (s *Seat) sweep(ctx context.Context) {

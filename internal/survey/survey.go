@@ -192,8 +192,13 @@ func (s *Survey) counter(doing string, clusters int) (step func()) {
 // SkipsStrangers reports whether a context that is in no ClusterSet is no error.
 func (s *Survey) SkipsStrangers() bool { return s.request.SkipStrangers }
 
-// Pause waits between two looks.
+// Pause waits between two looks, for longer than the delay if a report asks for that.
 func (s *Survey) Pause(ctx context.Context, delay time.Duration) {
+	for _, set := range s.Sets {
+		for _, sweep := range set.reports() {
+			delay = sweep.Recheck(delay)
+		}
+	}
 	if s.request.Progress != nil {
 		s.request.Progress(LookingAgain(delay))
 	}

@@ -20,8 +20,9 @@ const MinDrainAfter = missedHeartbeats
 // drainJudge takes the traffic off silent members, Service by Service, and gives it back.
 type drainJudge struct {
 	*Role
-	// vigil is that of the plan's own look.
-	vigil vigil
+	// vigil and hearings are those of the plan's own look.
+	vigil    vigil
+	hearings map[string]antrea.Hearing
 	// going names the members that the plan evicts by order.
 	going sets.Set[string]
 }
@@ -100,7 +101,7 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 	default:
 		lastSign := export.Written
 		if announce != nil {
-			lastSign = announce.LastSignOfLife()
+			lastSign = announce.DrainMark()
 		}
 		verdict.State, verdict.Reason, verdict.Message = stale.Stale, "MemberSilent", message+", and "+cover+" serves "+serviceOf(export)
 		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Drain(lastSign))}}}
@@ -109,23 +110,42 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 }
 
 func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale.Verdict {
-	verdict := stale.Verdict{State: stale.Stale, Owner: export.ClusterID}
-	switch announce, _ := j.sound(view, export.ClusterID); {
-	case j.going.Has(export.ClusterID):
+	id := export.ClusterID
+	verdict := stale.Verdict{State: stale.Stale, Owner: id}
+	switch {
+	case j.going.Has(id):
 		return stale.Verdict{}
-	case announce != nil && !announce.LastSignOfLife().Equal(export.Serving.LastSign):
-		verdict.Reason, verdict.Message = "MemberReturned", "member "+export.ClusterID+" is heard again"
+	case j.heardSinceDrain(view, export):
+		verdict.Reason, verdict.Message = "MemberReturned", "member "+id+" is heard again"
 	case j.options.Undrain:
-		verdict.Reason, verdict.Message = "Ordered", "the undrain of member "+export.ClusterID+" is ordered"
+		verdict.Reason, verdict.Message = "Ordered", "the undrain of member "+id+" is ordered"
 	case j.kept(view, export) != "":
-		verdict.Reason, verdict.Message = "Keep", "member "+export.ClusterID+" is silent, but "+j.kept(view, export)
-	case j.cover(view, export) == "":
-		verdict.Reason, verdict.Message = "NotCovered", "member "+export.ClusterID+" is silent, but no other member can serve "+serviceOf(export)+" any more"
-	default:
+		verdict.Reason, verdict.Message = "Keep", "member "+id+" is silent, but "+j.kept(view, export)
+	case j.staysCovered(view, export):
 		return stale.Verdict{}
+	default:
+		verdict.Reason = "NotCovered"
+		verdict.Message = "member " + id + " is silent, but no other member can serve " + serviceOf(export) + " any more"
+		verdict.NotBefore = j.coversConfirmedSilentAt(view, export)
 	}
 	verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Undrain())}}}
 	return verdict
+}
+
+// heardSinceDrain compares the member's announce with the mark on its drained export.
+func (j *drainJudge) heardSinceDrain(view mirror.View, export *antrea.Export) bool {
+	announce, pulse := j.sound(view, export.ClusterID)
+	mark := export.Serving.LastSign
+	switch {
+	case announce == nil:
+		return false
+	case !announce.Touched.IsZero() && mark.Equal(announce.Touched): // the leader may have been upgraded since
+		return false
+	case !mark.Equal(announce.RecordedSign()):
+		return true
+	}
+	// An earlier release has marked it with a time that no heartbeat moves on an old leader.
+	return !announce.IsOnRecord() && time.Since(pulse.heard) < missedHeartbeats
 }
 
 func serviceOf(export *antrea.Export) string {
@@ -138,40 +158,6 @@ func (j *drainJudge) kept(view mirror.View, export *antrea.Export) string {
 		return "this export is marked " + kube.KeepMark
 	}
 	return j.protection(&member{Meta: kube.Meta{Name: export.ClusterID}, announces: slices.Collect(j.announces.Under(view, antrea.Announced(export.ClusterID)))})
-}
-
-// cover names another member that serves the export's Service, or is empty.
-func (j *drainJudge) cover(view mirror.View, export *antrea.Export) (clusterID string) {
-	for other := range j.exports.Under(view, export.Offers) {
-		if other.ClusterID == export.ClusterID || other.Serving.Drained || j.going.Has(other.ClusterID) {
-			continue
-		}
-		if announce, pulse := j.sound(view, other.ClusterID); announce != nil && time.Since(pulse.heard) < missedHeartbeats && j.merged(view, other) && j.imported(view, other) {
-			return other.ClusterID
-		}
-	}
-	return ""
-}
-
-// merged reports whether Antrea follows changes to an Endpoints export. It looks for that of the Service by name.
-func (j *drainJudge) merged(view mirror.View, export *antrea.Export) bool {
-	service, exists := j.exports.Named(view, export.Namespace, antrea.ExportName(export.ClusterID, export.Offers.Namespace, export.Offers.Name, antrea.KindService))
-	return exists && !service.Terminating() && !service.Conflicted
-}
-
-// imported reports whether one of the export's addresses is ready in the import.
-// Without the imports no drain begins, and none ends for want of them.
-func (j *drainJudge) imported(view mirror.View, export *antrea.Export) bool {
-	addresses := sets.New(export.Serving.Subsets.Ready()...)
-	if view.Err(j.imports.Collection) != nil {
-		return len(addresses) > 0
-	}
-	for imported := range j.imports.Under(view, export.Offers) {
-		if addresses.HasAny(imported.Content.Subsets.Ready()...) {
-			return true
-		}
-	}
-	return false
 }
 
 // stakes is the members that are drained, or are about to be, and their Services.
@@ -199,6 +185,8 @@ func (r *Role) followDrains(wake *stale.Wake, view mirror.View, members []*membe
 		}
 		if len(at.members) > 0 {
 			wakeAt(r.vigil.pulses[m.Name].heard.Add(missedHeartbeats))
+			wakeAt(r.vigil.lastHeard.Add(lateBeat))
+			wakeAt(r.vigil.excusedUntil)
 		}
 		if r.options.DrainAfter > 0 {
 			wakeAt(r.vigil.pulses[m.Name].stillSince.Add(r.options.DrainAfter))
@@ -211,11 +199,16 @@ func (r *Role) followDrains(wake *stale.Wake, view mirror.View, members []*membe
 // endsDrain reports whether a change may end a drain: a heartbeat of its member, or a change to its cover.
 func (r *Role) endsDrain(changed kube.Object) bool {
 	at := r.atStake.Load()
+	if at == nil || len(at.members) == 0 {
+		return false
+	}
 	switch changed := changed.(type) {
 	case *antrea.Announce:
-		return at != nil && at.members.Has(changed.ClusterID)
+		return at.members.Has(changed.ClusterID)
 	case *antrea.Export:
-		return at != nil && !at.members.Has(changed.ClusterID) && at.services.Has(antrea.ServiceKey(changed.Offers.Namespace, changed.Offers.Name))
+		service := antrea.ServiceKey(changed.Offers.Namespace, changed.Offers.Name)
+		mayBeOfCover := changed.Kind == antrea.KindClusterInfo || at.services.Has(service)
+		return mayBeOfCover && !at.members.Has(changed.ClusterID)
 	}
 	return false
 }

@@ -136,7 +136,10 @@ func (r *Role) returned(view mirror.View, m *member) bool {
 	unchanged := 0
 	for _, judged := range m.announces {
 		current, exists := r.announces.Named(view, judged.Namespace, judged.Name)
-		if exists && current.UID == judged.UID && !current.Terminating() && !current.LastSignOfLife().After(m.lastRecorded) {
+		if !exists || current.UID != judged.UID || current.Terminating() {
+			continue
+		}
+		if current.Heartbeat() == judged.Heartbeat() && !current.LastSignOfLife().After(m.lastRecorded) {
 			unchanged++
 		}
 	}

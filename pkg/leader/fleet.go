@@ -47,7 +47,7 @@ func silentTogether(members []*member, now time.Time, options Options) sets.Set[
 	return together
 }
 
-func (r *Role) fleetSilent(view mirror.View, rosterOf func(mirror.View) roster) []stale.Hold {
+func (r *Role) fleetSilent(view mirror.View, rosterOf func(mirror.View) roster, tallies []stale.Tally) []stale.Hold {
 	if view.Err(r.exports.Collection, r.announces.Collection) != nil {
 		return nil
 	}
@@ -63,12 +63,21 @@ func (r *Role) fleetSilent(view mirror.View, rosterOf func(mirror.View) roster) 
 		}
 	}
 	return []stale.Hold{{
-		Name:    FleetSilent,
-		Message: fleetMessage(len(together), len(members)),
+		Name:      FleetSilent,
+		Message:   fleetMessage(len(together), len(members)),
+		Standing:  r.options.AlwaysReportFleetSilent && len(held) > 0,
+		NoCommand: !evictionIsDue(held, tallies), // a one-shot run cannot drain
 		Covers: func(rule string, _ kube.Object, verdict stale.Verdict) bool {
 			return (rule == memberRule || rule == drainRule) && held.Has(verdict.Owner)
 		},
 	}}
+}
+
+func evictionIsDue(members sets.Set[string], tallies []stale.Tally) bool {
+	isAmong := func(subject kube.Object) bool { return members.Has(subject.Metadata().Name) }
+	return slices.ContainsFunc(tallies, func(tally stale.Tally) bool {
+		return tally.Rule.Name == memberRule && slices.ContainsFunc(tally.StaleSubjects, isAmong)
+	})
 }
 
 func fleetMessage(silent, all int) string {

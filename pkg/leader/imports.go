@@ -45,3 +45,18 @@ func (r *Role) emptyLeader(view mirror.View, tallies []stale.Tally) []stale.Hold
 	}
 	return nil
 }
+
+// nameHeldPolicies is for a hold on imports. Antrea deletes a policy on every member along with its import.
+func (r *Role) nameHeldPolicies(view mirror.View, held []*kube.Meta) string {
+	var policies []string
+	for _, object := range held {
+		if object.Collection.Kind != r.imports.Kind {
+			continue
+		}
+		imported, exists := r.imports.Named(view, object.Namespace, object.Name)
+		if exists && imported.Kind == antrea.KindACNP {
+			policies = append(policies, imported.Needs.Name)
+		}
+	}
+	return antrea.AdviceOnHeldPolicies(policies, "mcgc recover-policies on a member")
+}

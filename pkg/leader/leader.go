@@ -54,6 +54,9 @@ type Options struct {
 	// ParkFor is how long exports stay parked in StateNamespace; zero parks none.
 	ParkFor        time.Duration
 	StateNamespace string
+	// AlwaysReportFleetSilent makes FleetSilent a hold even while no eviction is due. It is for a run
+	// that only looks: a controller may be holding drains, which no single look can see.
+	AlwaysReportFleetSilent bool
 	// Deprecated: it has no effect. The engine's Concurrency also bounds putting back.
 	Concurrency int
 }
@@ -89,6 +92,8 @@ type Role struct {
 	announcesListed time.Time
 	// roleChecked is set once the namespace is known not to be a member's.
 	roleChecked bool
+	// versionDoubt is why the leader may keep no record of heartbeats, or nil.
+	versionDoubt error
 }
 
 // New returns the role for a leader cluster.
@@ -124,8 +129,9 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		Clock: r.cluster,
 		Rules: append([]stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule()}, drains.rules()...),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
-			return append(r.fleetSilent(view, rosterOf), r.emptyLeader(view, tallies)...)
+			return append(r.fleetSilent(view, rosterOf, tallies), r.emptyLeader(view, tallies)...)
 		},
+		Advise: r.nameHeldPolicies,
 		Doubts: func(view mirror.View) []*kube.Collection {
 			if view.Err(r.announces.Collection, r.exports.Collection) != nil {
 				return nil
@@ -137,23 +143,24 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if err := view.Err(r.announces.Collection, r.exports.Collection); err != nil {
 				sweep.Fail(err.Error())
-				r.vigil.disturbed = true
+				r.vigil.disturbed, r.vigil.noneHeard = true, true
 			} else {
 				members = rosterOf(view).members
 				r.remember(members, sweep)
+				r.askForSecondLook(view, members, sweep)
 				r.fleet.observe(members, view.Now, r.options)
 				r.wakeForMembers(&wake, members, view.Now)
 				r.vigil = r.vigil.after(members, view.Now, r.fleet.together)
 				r.followDrains(&wake, view, members)
 			}
-			drains.vigil = r.vigil
+			drains.vigil, drains.hearings = r.vigil, r.hearings
 			return wake
 		},
 		End: func(view mirror.View) { r.describe(view, members, sweep) },
 	}, nil
 }
 
-// introduce names the cluster in the report, and refuses a member's namespace.
+// introduce names the cluster in the report, refuses a member's namespace, and asks for the release of Kubernetes.
 func (r *Role) introduce(ctx context.Context, sweep *report.Report) error {
 	if r.cluster == nil {
 		return errors.New("the role has no cluster; make it with New and kube.Connect")
@@ -162,6 +169,14 @@ func (r *Role) introduce(ctx context.Context, sweep *report.Report) error {
 		return err
 	}
 	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: Name, Server: r.cluster.Server, Namespace: r.options.Namespace})
+	if err := r.refuseMemberNamespace(ctx); err != nil {
+		return err
+	}
+	r.versionDoubt = r.cluster.AskVersion(ctx)
+	return nil
+}
+
+func (r *Role) refuseMemberNamespace(ctx context.Context) error {
 	if r.roleChecked {
 		return nil
 	}

@@ -66,7 +66,8 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if view.Err(r.exports.Collection, r.announces.Collection) == nil {
 				members := r.roster(view).members
-				drains.vigil = vigil{}.after(members, view.Now, nil)
+				r.remember(members, sweep)
+				drains.vigil, drains.hearings = vigil{}.after(members, view.Now, nil), r.hearings
 				o.refuse(view, members, sweep)
 			}
 			return stale.Wake{}
@@ -136,6 +137,9 @@ func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
 		return stale.Verdict{State: stale.Live, Reason: "StillHeard",
 			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", report.Span(view.Now.Sub(m.lastHeard)))}
 	}
+	if !o.Force && !m.leaving() {
+		verdict.NotBefore = o.Role.silenceConfirmedAt(m)
+	}
 	return verdict
 }
 
@@ -154,9 +158,14 @@ func (o *Order) shardRule() stale.Rule {
 		verdict := stale.Gone(shard, "it has exports parked for member "+shard.ClusterID+", whose eviction is ordered")
 		verdict.Reason = "Ordered"
 		for _, m := range r.roster(view).members {
-			if m.Name == shard.ClusterID && o.judge(view, m).State != stale.Stale {
+			if m.Name != shard.ClusterID {
+				continue
+			}
+			eviction := o.judge(view, m)
+			if eviction.State != stale.Stale {
 				return stale.Verdict{State: stale.Live}
 			}
+			verdict.NotBefore = eviction.NotBefore
 		}
 		return verdict
 	}, r.exports.Collection, r.announces.Collection)

@@ -33,17 +33,34 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 		if m.announce == nil {
 			message = fmt.Sprintf("member %s has no announce, and has written nothing for %s", m.Name, report.Span(silence))
 		}
-		return r.evict(view, m, true, "MemberSilent", message)
+		verdict := r.evict(view, m, true, "MemberSilent", message)
+		verdict.NotBefore = r.silenceConfirmedAt(m)
+		return verdict
 	}
 	if unfinished, parked := r.partlyEvicted(view, m); unfinished {
 		return r.evict(view, m, parked, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
 	}
+	return judgeClock(view, m)
+}
 
+// judgeClock is the verdict on a live member. It remarks on a clock that is far off.
+func judgeClock(view mirror.View, m *member) stale.Verdict {
 	verdict := stale.Verdict{State: stale.Live}
-	received := view.Now.Add(-max(view.Now.Sub(m.lastRecorded), 0)) // with no record of it, a stamp may lie in the future
-	if m.announce != nil && !m.announce.Touched.IsZero() && m.announce.Touched.Sub(received).Abs() > tolerableSkew {
-		verdict.Reason, verdict.Message = "ClockSkew", fmt.Sprintf(
-			"member %s stamped its heartbeat %s, but the leader received it at %s; set the member's clock, since Antrea's own cleanup believes the stamp",
+	if m.announce == nil || m.announce.Touched.IsZero() {
+		return verdict
+	}
+	received := m.lastRecorded
+	if !m.announce.IsOnRecord() {
+		received = m.lastHeard
+	}
+	if received.After(view.Now) { // with no record of it, a stamp may lie in the future
+		received = view.Now
+	}
+	if m.announce.Touched.Sub(received).Abs() > tolerableSkew {
+		verdict.Reason = "ClockSkew"
+		verdict.Message = fmt.Sprintf(
+			"member %s stamped its heartbeat %s, but the leader received it at %s; "+
+				"set the member's clock, since Antrea's own cleanup believes the stamp",
 			m.Name, m.announce.Touched.UTC().Format(time.RFC3339), received.UTC().Format(time.RFC3339))
 	}
 	return verdict
@@ -103,7 +120,7 @@ func (r *Role) remember(members []*member, sweep *report.Report) {
 	r.hearings = make(map[string]antrea.Hearing, len(members))
 	for _, m := range members {
 		r.hearings[m.Name] = m.hearing
-		if m.announce != nil && m.lastHeard.Sub(m.lastRecorded) > tolerableSkew {
+		if m.announce != nil && m.announce.IsOnRecord() && m.lastHeard.Sub(m.lastRecorded) > tolerableSkew {
 			sweep.Note("heartbeats are arriving that look old by the Date header of the leader's replies; set the clock of the proxy in front of its API server")
 		}
 	}

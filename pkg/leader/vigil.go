@@ -9,8 +9,15 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 )
 
-// lateBeat is the age at which a member's heartbeat has been missed once.
-const lateBeat = antrea.HeartbeatInterval + 3*time.Second
+const (
+	// lateBeat is the age at which a member's heartbeat has been missed once.
+	lateBeat = antrea.HeartbeatInterval + 3*time.Second
+	// longestOutage is how long drains outlast a leader that hears nobody. An outage of
+	// 5 minutes is a silence that begins up to one heartbeat earlier, and ends up to one later.
+	longestOutage = 5*time.Minute + 2*antrea.HeartbeatInterval
+	// recoveryTime is how long the other members get to be heard, once the first one is again.
+	recoveryTime = 2 * antrea.HeartbeatInterval
+)
 
 // vigil is what this role has itself watched of the heartbeats, by its own
 // monotonic clock. Each look makes a new one, so writes in flight can read theirs.
@@ -21,6 +28,13 @@ type vigil struct {
 	// disturbed is set while silence may be the leader's fault: most members are late, or the look failed.
 	disturbed bool
 	held      sets.Set[string]
+
+	// lastHeard is when the latest heartbeat of any member came in.
+	lastHeard time.Time
+	// noneHeard is set while every member is late, or the look failed.
+	noneHeard bool
+	// excusedUntil is how long a cover's silence may be the leader's fault, and so ends no drain.
+	excusedUntil time.Time
 }
 
 // pulse is what has been watched of one member.
@@ -59,6 +73,7 @@ func (v vigil) after(members []*member, serverNow time.Time, held sets.Set[strin
 		next.steadyUntil = lately[len(lately)/2].Add(lateBeat)
 	}
 	next.disturbed = !now.Before(next.steadyUntil)
+	next.followOutage(v, members, now)
 
 	for id, p := range next.pulses {
 		if v.disturbed || next.disturbed || v.held.Has(id) && !held.Has(id) {
@@ -67,4 +82,22 @@ func (v vigil) after(members []*member, serverNow time.Time, held sets.Set[strin
 		}
 	}
 	return next
+}
+
+// followOutage works out whether the leader is hearing anybody, and so how long covers are excused.
+func (v *vigil) followOutage(earlier vigil, members []*member, now time.Time) {
+	for _, m := range members {
+		if heard := v.pulses[m.Name].heard; m.announce != nil && heard.After(v.lastHeard) {
+			v.lastHeard = heard
+		}
+	}
+	v.noneHeard = now.Sub(v.lastHeard) >= lateBeat
+	switch {
+	case v.noneHeard:
+		v.excusedUntil = v.lastHeard.Add(longestOutage)
+	case earlier.noneHeard:
+		v.excusedUntil = v.lastHeard.Add(recoveryTime)
+	default:
+		v.excusedUntil = earlier.excusedUntil
+	}
 }

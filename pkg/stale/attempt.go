@@ -150,8 +150,11 @@ func (f *flight) consult(ctx context.Context, a *attempt) error {
 }
 
 func goesAfter(object *kube.Meta) error {
-	if object.UID == "" {
-		return waiting{fmt.Errorf("it waits until %s is made", object)}
+	switch {
+	case object.UID != "":
+		return waiting{fmt.Errorf("it goes once %s is gone", object)}
+	case object.ResourceVersion != "":
+		return waiting{fmt.Errorf("it waits until %s is repaired", object)}
 	}
-	return waiting{fmt.Errorf("it goes once %s is gone", object)}
+	return waiting{fmt.Errorf("it waits until %s is made", object)}
 }

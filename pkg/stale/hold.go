@@ -27,6 +27,8 @@ type Hold struct {
 	Covers func(rule string, subject kube.Object, verdict Verdict) bool
 	// Standing reports the hold even while it covers nothing.
 	Standing bool
+	// NoCommand is set if a one-shot run would do nothing of what is held, so that none is offered.
+	NoCommand bool
 	// LiftsIn, if set, is when time alone ends the hold.
 	LiftsIn time.Duration
 
@@ -65,9 +67,12 @@ func (e *Engine) holds(plan Plan, view mirror.View, looks []*look, wake *Wake) [
 		holds = plan.Holds(view, tallies(looks))
 	}
 	holds = slices.Concat(holds, massDeletions(looks, e.MaxDeletePercent), e.contests.holds())
-	for _, hold := range holds {
+	for i, hold := range holds {
 		if hold.LiftsIn > 0 {
 			wake.In(hold.LiftsIn)
+		}
+		if plan.Advise != nil {
+			holds[i].Message += plan.Advise(view, hold.objects(looks))
 		}
 	}
 	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(e.Force, hold.Name) })
@@ -87,15 +92,19 @@ func holding(holds []Hold, s *subject) string {
 	return ""
 }
 
-func (h *Hold) objects(looks []*look) (count int) {
+// objects returns all that the hold keeps from being written.
+func (h *Hold) objects(looks []*look) (held []*kube.Meta) {
 	for _, l := range looks {
 		for _, s := range l.stale {
-			if h.covers(s) {
-				count += len(s.writes((*Write).reported))
+			if !h.covers(s) {
+				continue
+			}
+			for _, write := range s.writes((*Write).reported) {
+				held = append(held, write.Object)
 			}
 		}
 	}
-	return count
+	return held
 }
 
 // share is the stale part of what some rules judge, leaving out what was expected to be stale.

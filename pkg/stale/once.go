@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -30,10 +32,25 @@ func (e *Engine) Once(ctx context.Context) *report.Report {
 		}
 		result = e.sweepAfter(ctx, result)
 	}
+	e.failUnrepaired(result.Report)
 	if ctx.Err() != nil {
 		result.Report.Fail(context.Cause(ctx).Error())
 	}
 	return result.Report
+}
+
+// failUnrepaired makes an error of the drift that the run was asked to repair, and could not.
+func (e *Engine) failUnrepaired(sweep *report.Report) {
+	rulesByObstacle := map[string]sets.Set[string]{}
+	for _, s := range e.subjects {
+		leftWrong := s.phase == drifted && s.rule.Drift == RepairDrift
+		if leftWrong && s.Obstacle != nil && !s.Obstacle.Noted {
+			rulesByObstacle[s.Obstacle.Message] = sets.New(s.rule.Name).Union(rulesByObstacle[s.Obstacle.Message])
+		}
+	}
+	for _, obstacle := range sets.List(sets.KeySet(rulesByObstacle)) {
+		sweep.Fail("some drift cannot be repaired while "+obstacle, sets.List(rulesByObstacle[obstacle])...)
+	}
 }
 
 func (e *Engine) waitOut(ctx context.Context, first Result) bool {

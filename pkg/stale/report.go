@@ -85,7 +85,7 @@ func (l *look) tellOfDrift(sweep *report.Report) {
 
 // tell says why a subject is not done.
 func (e *Engine) tell(s *subject, sweep *report.Report) {
-	outcome, reason, why := report.Waiting, "Blocked", s.why
+	outcome, reason, why := report.Waiting, report.Blocked, s.why
 	switch s.phase {
 	case held:
 		outcome, reason, why = report.Held, s.why, "held by "+s.why
@@ -93,6 +93,9 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 		reason, why = report.GracePeriod, "it goes if that is still so after the grace period of "+e.Grace.String()
 		if s.Drift != "" {
 			why = "that counts if it is still so after the grace period of " + e.Grace.String()
+		}
+		if s.NotBefore.After(s.staleSince.Add(e.Grace)) {
+			why = "that counts if it is still so in " + report.Span(time.Until(s.NotBefore))
 		}
 	case drifted:
 		sweep.Findings = append(sweep.Findings, s.finding(s.first(), s.Drift, s.Reason, s.Message))
@@ -159,6 +162,8 @@ func (a *attempt) describe(o outcome, dryRun bool) report.Finding {
 		return a.finding(o.Object, outcome, reason, message)
 	case errors.Is(o.err, errOvertaken):
 		return a.finding(o.Object, report.Failed, report.SourceReturned, o.err.Error())
+	case isNotStored(o.err):
+		return a.finding(o.Object, report.Failed, report.NotStored, a.Message+"; "+o.err.Error())
 	case isFailure(o.err):
 		return a.finding(o.Object, report.Failed, "RequestFailed", a.Message+"; "+o.err.Error())
 	case o.err != nil:
@@ -176,7 +181,7 @@ func reasonToWait(err error) string {
 	case errors.Is(err, errSpared), errors.Is(err, errGoalMoved), errors.Is(err, kube.ErrChanged):
 		return "Changed"
 	case errors.As(err, &waiting{}):
-		return "Blocked"
+		return report.Blocked
 	case errors.As(err, &unproven{}), errors.Is(err, errNotReached):
 		return "Interrupted"
 	case errors.Is(err, errDenied):
@@ -190,17 +195,21 @@ func isFailure(err error) bool {
 }
 
 func (e *Engine) tellHolds(holds []Hold, looks []*look, sweep *report.Report) {
-	names := sets.New(e.Force...)
+	holds = slices.DeleteFunc(slices.Clone(holds), func(hold Hold) bool {
+		return !hold.Standing && len(hold.objects(looks)) == 0
+	})
+	toForce := sets.New(e.Force...)
 	for _, hold := range holds {
-		if objects := hold.objects(looks); objects > 0 || hold.Standing {
-			sweep.Holds = append(sweep.Holds, report.Hold{Name: hold.Name, Rule: hold.rule, Objects: objects, Message: hold.Message})
-			names.Insert(hold.Name)
+		if !hold.NoCommand {
+			toForce.Insert(hold.Name)
 		}
 	}
-	for i := range sweep.Holds {
-		if e.ForceCommand != nil {
-			sweep.Holds[i].Command = e.ForceCommand(strings.Join(sets.List(names), ","))
+	for _, hold := range holds {
+		told := report.Hold{Name: hold.Name, Rule: hold.rule, Objects: len(hold.objects(looks)), Message: hold.Message}
+		if e.ForceCommand != nil && !hold.NoCommand {
+			told.Command = e.ForceCommand(strings.Join(sets.List(toForce), ","))
 		}
+		sweep.Holds = append(sweep.Holds, told)
 	}
 }
 
@@ -214,9 +223,13 @@ func terminating(object *kube.Meta, now time.Time) (outcome report.Outcome, reas
 }
 
 func (j *judgement) finding(object *kube.Meta, outcome report.Outcome, reason, message string) report.Finding {
-	return report.Finding{
+	finding := report.Finding{
 		Rule: j.rule.Name, Cluster: object.Collection.Cluster.Name, Kind: object.Collection.Kind,
 		Namespace: object.Namespace, Name: object.Name, UID: object.UID, Unit: j.Owner,
-		Outcome: outcome, Reason: reason, Message: message,
+		Outcome: outcome, Reason: reason, Message: message, Drift: j.Drift,
 	}
+	if j.Obstacle != nil {
+		finding.Obstacle = j.Obstacle.Reason
+	}
+	return finding
 }

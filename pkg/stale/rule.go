@@ -57,6 +57,9 @@ type Plan struct {
 	// Holds returns the role's own holds. It does no I/O.
 	Holds func(view mirror.View, tallies []Tally) []Hold
 
+	// Advise, if set, returns what to add to the message of a hold that covers these objects.
+	Advise func(view mirror.View, held []*kube.Meta) string
+
 	// Reads are what the functions below need, even if every rule is skipped.
 	Reads []*kube.Collection
 	// Doubts names the collections that a cache must list afresh before the view

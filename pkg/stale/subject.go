@@ -42,6 +42,13 @@ const (
 // rejudgeDelay gives a cache the time to hear of the change that stopped a write.
 const rejudgeDelay = 250 * time.Millisecond
 
+const (
+	// longestBackoff bounds the wait before a failed write is tried again.
+	longestBackoff = 2 * time.Minute
+	// longestUrgentBackoff leaves time for the proof, so that an urgent write is tried again within 5 s.
+	longestUrgentBackoff = 3 * time.Second
+)
+
 // key names a subject. Rules that judge the same key take turns to write.
 type key struct {
 	collection      *kube.Collection
@@ -59,7 +66,7 @@ type identity struct {
 	key
 }
 
-// awaited names an object that is to go, or with no UID, one that is to be made.
+// awaited names an object that is to go, or with no UID, one that is to be made or repaired.
 type awaited struct {
 	key
 	uid types.UID
@@ -90,18 +97,50 @@ type retry struct {
 	failed  *attempt
 }
 
-// recall returns the subject of a stale verdict, which is new unless the last
-// look had the very same one. Losing a UID or evidence does not make another.
+// recall returns the subject of a stale verdict, which is new unless the last look had the very same one.
 func (e *Engine) recall(j *judgement) *subject {
-	meta, s := j.record.Metadata(), e.subjects[j.identity()]
-	if s == nil || meta.UID != "" && meta.UID != s.uid || j.Evidence != "" && j.Evidence != s.evidence {
+	s := e.subjects[j.identity()]
+	if s == nil {
 		return e.newSubject(j)
 	}
-	if s.phase == done && meta.ResourceVersion != s.record.Metadata().ResourceVersion {
+	if s.retry.followsNotStored() {
+		// What the server has stored is a new object or new content, but no reason to try again.
+		if j.Goal == s.retry.failed.Goal {
+			s.judgement = j
+			return s
+		}
+		return e.newSubject(j)
+	}
+	if s.needsNewGrace(j) {
+		return e.newSubject(j)
+	}
+	if s.phase == done && j.record.Metadata().ResourceVersion != s.record.Metadata().ResourceVersion {
 		s.phase = seen
 	}
 	s.judgement = j
 	return s
+}
+
+// needsNewGrace reports whether the subject has another UID or other evidence, or has only now come
+// to need a delete. An empty UID or empty evidence is not a change.
+func (s *subject) needsNewGrace(j *judgement) bool {
+	uid := j.record.Metadata().UID
+	replaced := uid != "" && uid != s.uid
+	newEvidence := j.Evidence != "" && j.Evidence != s.evidence
+	newlyDoomed := j.anyWrite((*Write).destroys) && !s.anyWrite((*Write).destroys)
+	return replaced || newEvidence || newlyDoomed
+}
+
+// hasGrace reports whether the rule's subjects wait out the grace period.
+func (r *Rule) hasGrace() bool { return !r.Urgent && !r.NoGrace }
+
+// graceEnds is the earliest time at which the subject's steps may begin.
+func (s *subject) graceEnds(grace time.Duration) time.Time {
+	ends := s.staleSince.Add(grace)
+	if !s.rule.hasGrace() || s.NotBefore.After(ends) {
+		return s.NotBefore
+	}
+	return ends
 }
 
 func (e *Engine) newSubject(j *judgement) *subject {
@@ -118,8 +157,8 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 			remembered[s.identity()] = s
 		}
 		for _, s := range l.stale {
-			unconfirmed, graceEnds := onProof && s.phase != due && s.phase != blocked, s.staleSince.Add(e.Grace)
-			bound := !s.rule.Urgent && !s.rule.NoGrace
+			unconfirmed, graceEnds := onProof && s.phase != due && s.phase != blocked, s.graceEnds(e.Grace)
+			bound := s.rule.hasGrace()
 			switch s.why = holding(holds, s); {
 			case s.phase == inFlight:
 				if s.why != "" {
@@ -136,7 +175,7 @@ func (e *Engine) advance(looks []*look, holds []Hold, onProof bool, result *Resu
 				result.Wake.by(s.retry.at)
 			case s.onlyReported() && !now.Before(graceEnds):
 				s.phase, s.retry = drifted, nil
-			case bound && (now.Before(graceEnds) || unconfirmed && s.phase != busy && s.phase != drifted):
+			case now.Before(graceEnds), bound && unconfirmed && s.phase != busy && s.phase != drifted:
 				s.phase = inGrace
 				if result.Wake.by(graceEnds); graceEnds.After(result.graceEnds) {
 					result.graceEnds = graceEnds
@@ -181,9 +220,15 @@ func forerunners(subjects []*subject) map[awaited]*subject {
 		}
 	}
 	for _, s := range subjects {
-		for _, write := range s.writes(func(w *Write) bool { return len(s.After) == 0 && w.Wait == "" && (w.removes() || w.verb == creating) }) {
-			if _, isWanted := wanted[awaitedOf(write.Object)]; isWanted {
-				wanted[awaitedOf(write.Object)] = s
+		for _, write := range s.writes(func(w *Write) bool { return len(s.After) == 0 && w.Wait == "" }) {
+			provided := awaited{key: keyOf(write.Object)}
+			if write.removes() {
+				provided.uid = write.Object.UID
+			} else if write.deletes() {
+				continue // its finalizers keep it
+			}
+			if _, isWanted := wanted[provided]; isWanted {
+				wanted[provided] = s
 			}
 		}
 	}
@@ -234,6 +279,7 @@ func (e *Engine) land(a *attempt, result *Result) {
 		e.subjects[a.identity()] = e.newSubject(a.judgement)
 	case errors.As(err, &unproven{}):
 		delete(e.subjects, a.identity())
+		result.retryIfUrgent(a.rule, err)
 	case errors.Is(err, errSpared):
 		e.subjects[a.identity()] = e.newSubject(a.judgement)
 		result.lookAgain()
@@ -242,11 +288,23 @@ func (e *Engine) land(a *attempt, result *Result) {
 		s.conflicted = true
 		result.lookAgain()
 	default:
-		if s.retry == nil {
-			s.retry = &retry{backoff: wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: 2 * time.Minute}}
-		}
-		s.phase, s.retry.failed = backingOff, a
-		s.retry.at = time.Now().Add(max(s.retry.backoff.Step(), kube.RetryAfter(err)))
+		s.backOff(a)
 		result.Wake.by(s.retry.at)
 	}
+}
+
+// backOff sets the time of the next attempt, after one that has failed.
+func (s *subject) backOff(failed *attempt) {
+	if s.retry == nil {
+		s.retry = &retry{backoff: wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: longestBackoff}}
+		if s.rule.Urgent {
+			s.retry.backoff.Cap = longestUrgentBackoff
+		}
+	}
+	delay := max(s.retry.backoff.Step(), kube.RetryAfter(failed.err))
+	if isNotStored(failed.err) {
+		delay = notStoredRest
+	}
+	s.phase = backingOff
+	s.retry.failed, s.retry.at = failed, time.Now().Add(delay)
 }

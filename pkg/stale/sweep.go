@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-logr/logr"
 
+	request "github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -90,6 +91,13 @@ type Result struct {
 func (r *Result) lookAgain() {
 	r.unsettled = true
 	r.Wake.In(rejudgeDelay)
+}
+
+// retryIfUrgent keeps an urgent rule whose proof has failed from waiting as long as other errors do.
+func (r *Result) retryIfUrgent(rule *Rule, err error) {
+	if rule.Urgent {
+		r.Wake.In(max(longestUrgentBackoff, request.RetryAfter(err)))
+	}
 }
 
 // Sweep looks once, sets right what has been stale for long enough, and returns when that is done.
@@ -208,6 +216,9 @@ func (e *Engine) decide(plan Plan, view mirror.View, looks []*look, result *Resu
 	for i, earlier := range looks {
 		looks[i] = e.judge(&plan.Rules[i], view, earlier)
 		result.Wake.by(looks[i].wake.at)
+		if proofFailed := onProof && len(earlier.stale) > 0 && looks[i].err != nil; proofFailed {
+			result.retryIfUrgent(earlier.rule, looks[i].err)
+		}
 	}
 	e.contests.review(looks, onProof, e.lookedAt)
 	holds = e.holds(plan, view, looks, &result.Wake)

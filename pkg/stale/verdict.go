@@ -48,24 +48,38 @@ type Verdict struct {
 	// the steps came. A dry run skips it.
 	Finally func(ctx context.Context, made func(*kube.Meta) bool) error
 	// After names objects of other subjects that must be gone before the steps
-	// begin, or, if they have no UID, that must be made.
+	// begin, or, if they have no UID, that must be made or repaired.
 	After []*kube.Meta
 	// Spared reports whether the steps must stop. It is asked before each write,
 	// in place of Judge, where the subject's own steps would mislead that.
 	Spared func(view mirror.View) bool
 	// Evidence starts grace afresh whenever it changes.
 	Evidence string
+	// NotBefore, if set, is the local time before which no step begins. It binds every rule.
+	NotBefore time.Time
 	// Drift, on a stale verdict, is report.Missing or report.Outdated. That is its
 	// outcome after grace, if it has no steps.
 	Drift report.Outcome
+	// Obstacle, on drift that has no steps, says why it cannot be repaired.
+	Obstacle *Obstacle
 	// Goal stands for what the steps would write. They stop if it changes, and a
 	// repair that is undone again and again with the same goal is Contested.
 	Goal string
 	// Expected keeps a stale subject out of MassDeletion.
 	Expected bool
+	// Spec, if set, is logged with a delete, for an object that may be the last copy.
+	Spec string
 
 	// Deprecated: set Objects, Owner and Spared.
 	Unit *Unit
+}
+
+// Obstacle is why drift cannot be repaired. It fails a one-shot run that was asked to repair.
+type Obstacle struct {
+	// Reason is a stable word for programs. Message follows the words "it cannot be repaired while".
+	Reason, Message string
+	// Noted is for an obstacle that the report has as a note. It fails no run.
+	Noted bool
 }
 
 // Step is one stage in setting a subject right.

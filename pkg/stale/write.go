@@ -26,11 +26,16 @@ type Write struct {
 	Needs *kube.Meta
 	// MayBeDenied makes an admission webhook's "no" to a Release harmless.
 	MayBeDenied bool
+	// Verify, if set, gets the JSON of the object as the server has stored it, and words how that
+	// differs from the goal. Unless the answer is empty, the write has failed with reason NotStored.
+	Verify func(stored []byte) string
 
 	verb       verb
 	finalizers []string
-	// submit makes a create, a patch or a replacement.
-	submit func(context.Context) error
+	// submit makes a create, a patch or a replacement, and returns what the server has stored.
+	submit func(context.Context) ([]byte, error)
+	// rehearse, if set, must succeed before the write is made.
+	rehearse func(context.Context) error
 }
 
 type verb uint8
@@ -65,22 +70,35 @@ func Release(finalizers []string, objects ...*kube.Meta) []Write {
 // Create creates the object, unless one of its name exists and is not terminating.
 func Create[T metav1.Object](collection *kube.Collection, object T) Write {
 	meta := &kube.Meta{Collection: collection, Namespace: cmp.Or(object.GetNamespace(), collection.Namespace), Name: object.GetName()}
-	return Write{Object: meta, verb: creating, submit: func(ctx context.Context) error { return request.Ensure(ctx, collection, object) }}
+	return Write{Object: meta, verb: creating, submit: func(ctx context.Context) ([]byte, error) {
+		return request.Ensure(ctx, collection, object)
+	}}
 }
 
 // Patch applies the JSON of change, as a merge patch, to exactly the version that was judged.
 func Patch[T any](object *kube.Meta, change T) Write {
-	return Write{Object: object, verb: patching, submit: func(ctx context.Context) error { return request.Patch(ctx, object, change) }}
+	return Write{Object: object, verb: patching, submit: func(ctx context.Context) ([]byte, error) {
+		return request.Patch(ctx, object, change)
+	}}
 }
 
 // Replace deletes the object at exactly the version that was judged, and creates its successor.
+// It deletes nothing unless the server accepts that create in a dry run.
 func Replace[T metav1.Object](object *kube.Meta, successor T) Write {
-	return Write{Object: object, verb: replacing, submit: func(ctx context.Context) error {
+	write := Write{Object: object, verb: replacing}
+	write.rehearse = func(ctx context.Context) error {
+		if err := request.TryCreate(ctx, object.Collection, successor); err != nil {
+			return fmt.Errorf("it stays, since it could not be made anew: %w", err)
+		}
+		return nil
+	}
+	write.submit = func(ctx context.Context) ([]byte, error) {
 		if err := object.Delete(ctx); err != nil {
-			return err
+			return nil, err
 		}
 		return request.Ensure(ctx, object.Collection, successor)
-	}}
+	}
+	return write
 }
 
 func (w *Write) send(ctx context.Context) error {
@@ -90,12 +108,19 @@ func (w *Write) send(ctx context.Context) error {
 	case releasing:
 		return w.Object.Release(ctx, w.finalizers)
 	case creating, patching, replacing:
-		return w.submit(ctx)
+		stored, err := w.submit(ctx)
+		if err != nil {
+			return err
+		}
+		return w.verify(stored)
 	}
 	return errors.New("its rule made the write without Delete, Release, Create, Patch or Replace")
 }
 
 func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasing }
+
+// destroys reports whether the object loses its UID by the write.
+func (w *Write) destroys() bool { return w.deletes() || w.verb == replacing }
 
 // applies is false for a write that would only touch a terminating object again.
 func (w *Write) applies() bool { return w.verb == releasing || !w.Object.Terminating() }
@@ -139,9 +164,19 @@ func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[
 		return f.consult(ctx, a)
 	}
 
+	// The watches are consulted before each request.
+	send := func(do func(context.Context) error) error {
+		return a.lane.Send(ctx, func() error { return f.consult(ctx, a) }, func() error { return do(f.requests) })
+	}
+	if w.rehearse != nil {
+		if err := request.Retry(ctx, func() error { return send(w.rehearse) }); err != nil {
+			return err
+		}
+	}
+
 	var failure error
 	err := request.Retry(ctx, func() error {
-		err := a.lane.Send(ctx, func() error { return f.consult(ctx, a) }, func() error { return w.send(f.requests) })
+		err := send(w.send)
 		switch {
 		case w.MayBeDenied && request.IsDenied(err):
 			return errDenied
@@ -168,7 +203,11 @@ func (f *flight) announce(a *attempt, w *Write) {
 		return
 	}
 	done := a.finding(w.Object, a.rule.wording(w).Done, a.Reason, a.Message)
-	f.Log.Info(strings.ToUpper(string(done.Outcome[:1]))+string(done.Outcome[1:]), "rule", done.Rule, "cluster", done.Cluster, "kind", done.Kind,
+	log := f.Log
+	if a.Spec != "" && w.deletes() {
+		log = log.WithValues("spec", report.Text(a.Spec))
+	}
+	log.Info(strings.ToUpper(string(done.Outcome[:1]))+string(done.Outcome[1:]), "rule", done.Rule, "cluster", done.Cluster, "kind", done.Kind,
 		"namespace", done.Namespace, "name", done.Name, "uid", done.UID, "reason", done.Reason, "why", report.Text(done.Message))
 
 	f.mu.Lock()

@@ -46,7 +46,8 @@ var kinds = map[string]string{
 }
 
 // Request is one request to a server. Name is empty for a list and a watch. A
-// list of one item, which only asks for the revision, has the verb "probe".
+// list of one item, which only asks for the revision, has the verb "probe". A create
+// in a dry run has the verb "try".
 type Request struct {
 	Verb, Kind, Namespace, Name string
 
@@ -64,8 +65,14 @@ type Server struct {
 	*kube.Cluster
 	// Before, if set, sees each request first. It may move the world, or refuse.
 	Before func(Request) *apierrors.StatusError
+	// Mutate, if set, changes what a create or a patch stores, as an admission webhook does.
+	Mutate func(Object) Object
 	// Unserved has the kinds that discovery does not list.
 	Unserved []string
+	// Kubernetes is the release that the server claims to run. Empty is a current one.
+	Kubernetes string
+	// PolicySchema is the OpenAPI schema of a policy's spec. Empty keeps every field.
+	PolicySchema string
 
 	name          string
 	ahead         atomic.Int64
@@ -184,7 +191,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Date", s.Time().Add(time.Duration(s.ahead.Load())).Format(http.TimeFormat))
 	request, err := parse(r)
 	if request.Verb == "" {
-		reply(w, http.StatusOK, s.discovery())
+		s.describe(w, r.URL.Path)
 		return
 	}
 
@@ -197,7 +204,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Fail(w, apierrors.NewBadRequest(err.Error()))
 		return
 	}
-	if request.Verb == "create" {
+	if request.Verb == "create" || request.Verb == "try" {
 		request.Name = body.Name
 	}
 	var refusal *apierrors.StatusError
@@ -232,7 +239,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // parse returns no verb for discovery.
 func parse(r *http.Request) (request Request, err error) {
 	path := strings.Split(strings.Replace(r.URL.Path, "/api/", "/apis/core/", 1), "/")
-	if len(path) <= 4 {
+	if len(path) <= 4 || path[1] == "openapi" {
 		return request, nil
 	}
 	if path = path[4:]; len(path) > 2 {
@@ -247,6 +254,8 @@ func parse(r *http.Request) (request Request, err error) {
 
 func verbOf(r *http.Request, named bool) string {
 	switch {
+	case r.URL.Query().Has("dryRun"):
+		return "try"
 	case r.Method == http.MethodPost:
 		return "create"
 	case r.URL.Query().Has("watch"):
@@ -257,15 +266,6 @@ func verbOf(r *http.Request, named bool) string {
 		return "list"
 	}
 	return strings.ToLower(r.Method)
-}
-
-func (s *Server) discovery() (served metav1.APIResourceList) {
-	for plural, kind := range kinds {
-		if !slices.Contains(s.Unserved, kind) {
-			served.APIResources = append(served.APIResources, metav1.APIResource{Name: plural})
-		}
-	}
-	return served
 }
 
 func (s *Server) list(request Request) (found []Object) {
@@ -286,8 +286,10 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 	switch {
 	case request.Kind == "Namespace": // as for a token whose rights come from a Role
 		return o, Forbidden
-	case request.Verb == "create" && exists:
+	case exists && (request.Verb == "create" || request.Verb == "try"):
 		return o, apierrors.NewAlreadyExists(resource, request.Name)
+	case request.Verb == "try":
+		return body.Object, nil
 	case request.Verb == "create":
 		o = body.Object
 		o.Kind, o.Namespace, o.Name = request.Kind, request.Namespace, cmp.Or(o.Name, o.GenerateName+strconv.Itoa(len(s.log)))
@@ -295,12 +297,13 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 			o.Spec.ClusterIP = fmt.Sprintf("10.255.%d.%d", s.uids/250, s.uids%250)
 		}
 		o.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: "mcgc", Time: &o.CreationTimestamp}}
+		o = s.admit(o)
 		s.store(o)
 	case !exists:
 		return o, apierrors.NewNotFound(resource, request.Name)
 	case request.Verb == "get":
 	case request.Verb == "patch" && body.ResourceVersion == o.ResourceVersion:
-		if o = merge(o, body.raw); o.DeletionTimestamp == nil {
+		if o = s.admit(merge(o, body.raw)); o.DeletionTimestamp == nil {
 			s.store(o)
 		} else {
 			s.finalize(o)
@@ -314,6 +317,13 @@ func (s *Server) one(request Request, body payload) (Object, *apierrors.StatusEr
 		return o, apierrors.NewConflict(resource, request.Name, errors.New("the preconditions are missing or do not hold"))
 	}
 	return o, nil
+}
+
+func (s *Server) admit(o Object) Object {
+	if s.Mutate == nil {
+		return o
+	}
+	return s.Mutate(o)
 }
 
 func merge(o Object, patch []byte) (merged Object) {

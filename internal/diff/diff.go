@@ -1,0 +1,102 @@
+// Package diff says in which fields two JSON documents differ.
+package diff
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+const (
+	// absent stands for the value of a field that one side lacks.
+	absent = "absent"
+	// A summary has this many changes, and each value this many characters.
+	shownChanges = 5
+	shownRunes   = 80
+)
+
+// Change is one field that is not as it should be. Its values are JSON, or "absent".
+type Change struct {
+	Field, Actual, Wanted string
+}
+
+func (c Change) String() string {
+	return fmt.Sprintf("%s: %s, should be %s", c.Field, shorten(c.Actual), shorten(c.Wanted))
+}
+
+// IsLack reports whether the actual document merely lacks the field.
+func (c Change) IsLack() bool { return c.Actual == absent }
+
+// Between compares the JSON of two values. Field is their name, with which every path begins.
+func Between[T any](field string, actual, wanted T) []Change {
+	return walk(field, decoded(actual), decoded(wanted))
+}
+
+// Summary words the first few changes, and counts the rest.
+func Summary(changes []Change) string {
+	var words []string
+	for _, change := range changes[:min(len(changes), shownChanges)] {
+		words = append(words, change.String())
+	}
+	if more := len(changes) - shownChanges; more > 0 {
+		words = append(words, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(words, "; ")
+}
+
+// decoded returns the value as maps, lists and scalars, since the fields to compare are not known beforehand.
+func decoded[T any](value T) (tree any) {
+	text, _ := json.Marshal(value) // callers pass what they have decoded from JSON
+	_ = json.Unmarshal(text, &tree)
+	return tree
+}
+
+func walk(field string, actual, wanted any) (changes []Change) {
+	actualFields, actualIsObject := actual.(map[string]any)
+	wantedFields, wantedIsObject := wanted.(map[string]any)
+	if actualIsObject && wantedIsObject {
+		for _, name := range sets.List(sets.KeySet(actualFields).Union(sets.KeySet(wantedFields))) {
+			changes = append(changes, walk(field+"."+name, actualFields[name], wantedFields[name])...)
+		}
+		return changes
+	}
+
+	actualItems, actualIsList := actual.([]any)
+	wantedItems, wantedIsList := wanted.([]any)
+	if actualIsList && wantedIsList {
+		for i := range max(len(actualItems), len(wantedItems)) {
+			changes = append(changes, walk(fmt.Sprintf("%s[%d]", field, i), itemAt(actualItems, i), itemAt(wantedItems, i))...)
+		}
+		return changes
+	}
+
+	if reflect.DeepEqual(actual, wanted) {
+		return nil
+	}
+	return []Change{{Field: field, Actual: text(actual), Wanted: text(wanted)}}
+}
+
+func itemAt(items []any, i int) any {
+	if i < len(items) {
+		return items[i]
+	}
+	return nil
+}
+
+func text(value any) string {
+	if value == nil {
+		return absent
+	}
+	encoded, _ := json.Marshal(value) // it was decoded from JSON
+	return string(encoded)
+}
+
+func shorten(value string) string {
+	if runes := []rune(value); len(runes) > shownRunes {
+		return string(runes[:shownRunes]) + "..."
+	}
+	return value
+}

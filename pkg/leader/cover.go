@@ -1,0 +1,93 @@
+package leader
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+)
+
+// A cover is another member that serves the same Service. A Service is drained only while it has one.
+
+// cover names a cover that is heard, or is empty.
+func (j *drainJudge) cover(view mirror.View, export *antrea.Export) (clusterID string) {
+	for _, id := range j.possibleCovers(view, export) {
+		if _, pulse := j.sound(view, id); time.Since(pulse.heard) < missedHeartbeats {
+			return id
+		}
+	}
+	return ""
+}
+
+// staysCovered also counts a silent cover while the silence may be the leader's fault.
+// That is enough to keep a drain, but not to begin one.
+func (j *drainJudge) staysCovered(view mirror.View, export *antrea.Export) bool {
+	if time.Now().Before(j.vigil.excusedUntil) {
+		return len(j.possibleCovers(view, export)) > 0
+	}
+	return j.cover(view, export) != ""
+}
+
+// coversConfirmedSilentAt is the local time from which the covers' silence may end the drain. It is zero if that is now.
+func (j *drainJudge) coversConfirmedSilentAt(view mirror.View, export *antrea.Export) (at time.Time) {
+	if j.cluster.RecordsWriteTimes() {
+		return at
+	}
+	for _, id := range j.possibleCovers(view, export) {
+		if watched := j.hearings[id].WatchedUntil(); watched.After(at) {
+			at = watched
+		}
+	}
+	return at
+}
+
+// possibleCovers names the members that are covers for the export if they are heard.
+func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (clusterIDs []string) {
+	needsGateway := j.hasGateway(view, export.ClusterID)
+	for other := range j.exports.Under(view, export.Offers) {
+		id := other.ClusterID
+		if id == export.ClusterID || other.Serving.Drained || j.going.Has(id) {
+			continue
+		}
+		if !j.announces.Has(view, antrea.Announced(id)) {
+			continue
+		}
+		if needsGateway && !j.hasGateway(view, id) {
+			continue
+		}
+		if j.merged(view, other) && j.imported(view, other) {
+			clusterIDs = append(clusterIDs, id)
+		}
+	}
+	return clusterIDs
+}
+
+// hasGateway goes by the member's ClusterInfo export, which Antrea deletes along with the Gateway.
+func (j *drainJudge) hasGateway(view mirror.View, clusterID string) bool {
+	info, exists := j.exports.Named(view, j.options.Namespace, antrea.ClusterInfoName(clusterID))
+	return exists && !info.Terminating() && info.Kind == antrea.KindClusterInfo && info.ClusterID == clusterID
+}
+
+// merged reports whether Antrea follows changes to an Endpoints export. It looks for that of the Service by name.
+func (j *drainJudge) merged(view mirror.View, export *antrea.Export) bool {
+	name := antrea.ExportName(export.ClusterID, export.Offers.Namespace, export.Offers.Name, antrea.KindService)
+	service, exists := j.exports.Named(view, export.Namespace, name)
+	return exists && !service.Terminating() && !service.Conflicted
+}
+
+// imported reports whether one of the export's addresses is ready in the import.
+// Without the imports no drain begins, and none ends for want of them.
+func (j *drainJudge) imported(view mirror.View, export *antrea.Export) bool {
+	addresses := sets.New(export.Serving.Subsets.Ready()...)
+	if view.Err(j.imports.Collection) != nil {
+		return len(addresses) > 0
+	}
+	for imported := range j.imports.Under(view, export.Offers) {
+		if addresses.HasAny(imported.Content.Subsets.Ready()...) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,30 @@
+package leader
+
+import (
+	"time"
+
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// Before Kubernetes 1.25, the leader keeps no record of a heartbeat. All that one look has is the member's
+// own stamp, and a member's clock must evict nobody. So a silence is watched before anything is done about it.
+
+// silenceConfirmedAt is the local time from which the member's silence may be acted on. It is zero if that is now.
+func (r *Role) silenceConfirmedAt(m *member) time.Time {
+	if r.cluster.RecordsWriteTimes() {
+		return time.Time{}
+	}
+	return m.hearing.WatchedUntil()
+}
+
+// askForSecondLook tells a command that only looks when the silences that it has seen can be confirmed.
+func (r *Role) askForSecondLook(view mirror.View, members []*member, sweep *report.Report) {
+	for _, m := range members {
+		silent := view.Now.Sub(m.lastHeard) >= r.options.silentAfter()
+		wait := time.Until(r.silenceConfirmedAt(m))
+		if silent && wait > 0 && r.versionDoubt != nil {
+			sweep.ConfirmAfter(wait, r.versionDoubt)
+		}
+	}
+}
