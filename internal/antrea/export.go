@@ -13,9 +13,11 @@ import (
 // RestoredMark is the annotation on an export that mcgc has put back.
 const RestoredMark = "mcgc/restored"
 
-// ExportFinalizers is Antrea's finalizer on exports, in its present spelling
-// and in that of v2.1 and earlier.
-var ExportFinalizers = []string{"resourceexport.antrea.io/finalizer", "resourceexport.finalizers.antrea.io"}
+// oldExportFinalizer is the spelling of v2.1.0 and earlier. It is the only one that every leader removes.
+const oldExportFinalizer = "resourceexport.finalizers.antrea.io"
+
+// ExportFinalizers is Antrea's finalizer on exports, in both spellings.
+var ExportFinalizers = []string{"resourceexport.antrea.io/finalizer", oldExportFinalizer}
 
 // Export is a ResourceExport: something that a member or an admin offers.
 type Export struct {
@@ -56,6 +58,11 @@ type exportJSON struct {
 			Status metav1.ConditionStatus `json:"status"`
 		} `json:"conditions"`
 	} `json:"status"`
+}
+
+// ports returns those of a Service export.
+func (full *exportJSON) ports() Ports {
+	return orZero(parse[Ports](orZero(parse[exportedService](full.Spec.Service)).Spec.Ports))
 }
 
 // Exports is the exports in the leader's namespace.

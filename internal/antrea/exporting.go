@@ -13,8 +13,6 @@ import (
 // patches that give an existing one the same content.
 type Exporter struct {
 	ClusterID string
-	// Finalizer must be in a spelling that the leader removes.
-	Finalizer string
 }
 
 // ExportName is the name of an export of kind Service or Endpoints. It is ambiguous.
@@ -57,7 +55,8 @@ func (x Exporter) labels(kind Kind) map[string]string {
 
 func (x Exporter) export(name string, spec exportedJSON) *Manifest[exportedJSON] {
 	spec.ClusterID = x.ClusterID
-	return &Manifest[exportedJSON]{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: x.labels(spec.Kind), Finalizers: []string{x.Finalizer}}, Spec: spec}
+	meta := metav1.ObjectMeta{Name: name, Labels: x.labels(spec.Kind), Finalizers: []string{oldExportFinalizer}}
+	return &Manifest[exportedJSON]{ObjectMeta: meta, Spec: spec}
 }
 
 func (x Exporter) ofService(service *OwnService, spec exportedJSON) metav1.Object {
@@ -93,17 +92,21 @@ func (Exporter) EndpointsChange(subsets Subsets) json.Marshaler {
 	return encoded(Change[exportedJSON]{Spec: exportedJSON{Endpoints: &endpointsJSON{subsets}}})
 }
 
-// ClusterInfo is the export of a Gateway.
-func (x Exporter) ClusterInfo(gateway *Gateway, podCIDRs []string) metav1.Object {
+// ClusterInfo is the export of a Gateway in that namespace.
+func (x Exporter) ClusterInfo(namespace string, tunnel Tunnel, podCIDRs []string) metav1.Object {
 	return x.export(ClusterInfoName(x.ClusterID), exportedJSON{
-		Kind: KindClusterInfo, Namespace: gateway.Namespace, Name: x.ClusterID, ClusterInfo: &ClusterInfo{x.ClusterID, gateway.Tunnel, podCIDRs},
+		Kind: KindClusterInfo, Namespace: namespace, Name: x.ClusterID,
+		ClusterInfo: &ClusterInfo{x.ClusterID, tunnel, podCIDRs},
 	})
 }
 
 // ClusterInfoChange sets an export's addresses and key. A v2.7 leader refuses a
 // write without the labels, which an older export lacks.
-func (x Exporter) ClusterInfoChange(gateway *Gateway) json.Marshaler {
-	return encoded(Change[map[string]Tunnel]{metadataChange{Labels: x.labels(KindClusterInfo)}, map[string]Tunnel{"clusterInfo": gateway.Tunnel}})
+func (x Exporter) ClusterInfoChange(tunnel Tunnel) json.Marshaler {
+	return encoded(Change[map[string]Tunnel]{
+		Metadata: metadataChange{Labels: x.labels(KindClusterInfo)},
+		Spec:     map[string]Tunnel{"clusterInfo": tunnel},
+	})
 }
 
 // Label is the export of a label string. It has no finalizer.

@@ -1,6 +1,8 @@
 package antrea
 
 import (
+	"cmp"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -11,6 +13,13 @@ import (
 type Gateway struct {
 	kube.Meta
 	Tunnel Tunnel
+}
+
+// TunnelOr returns the Gateway's tunnel, with that Service CIDR if it has none, as before v1.12.
+func (g *Gateway) TunnelOr(serviceCIDR string) Tunnel {
+	tunnel := g.Tunnel
+	tunnel.ServiceCIDR = cmp.Or(tunnel.ServiceCIDR, serviceCIDR)
+	return tunnel
 }
 
 type gatewayJSON struct {

@@ -72,7 +72,7 @@ func (full *importJSON) content() *Content {
 			return &Content{Digest: info.Digest(), ClusterInfo: info}
 		}
 	case KindACNP:
-		if policy := parsePolicy(spec.Policy); policy != nil {
+		if policy := policyIn(&full.Metadata, spec.Policy); policy != nil {
 			return &Content{Digest: digestOf(fmt.Sprint(policy.Digest, policy.RuleNames)), Policy: policy}
 		}
 	}
@@ -120,6 +120,14 @@ func (i *Import) Keys() []mirror.Key {
 	default:
 		return nil
 	}
+}
+
+// Backing is the key that a Witness provides if it is an export of this import.
+func (i *Import) Backing() mirror.Key {
+	if i.Kind == KindLabelIdentity {
+		return KeyOf(i.Kind, "", i.Name)
+	}
+	return i.Needs
 }
 
 // IndexKeys lets an import that has content be found by what it is of.

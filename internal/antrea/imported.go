@@ -36,13 +36,18 @@ type Local struct {
 	// Digest covers the ports, subsets, ClusterInfo or policy.
 	Digest Digest
 	// IP is a Service's ClusterIP, or a ServiceImport's addresses joined by commas.
-	IP        string
-	RuleNames []string
+	IP string
+	// Misroutes is set for a Service, and Policy for a policy that has a spec.
+	Misroutes Misroutes
+	Policy    *Policy
 }
+
+// RuleNames returns the names of a policy's rules.
+func (l *Local) RuleNames() []string { return orZero(l.Policy).RuleNames }
 
 // Content is a text that changes with all that is compared, and when the object is made anew.
 func (l *Local) Content() string {
-	return fmt.Sprint(l.UID, l.Digest, l.IP, l.RuleNames, l.LabelID, l.Edited)
+	return fmt.Sprint(l.UID, l.Digest, l.IP, l.Misroutes, l.RuleNames(), l.LabelID, l.Edited)
 }
 
 type localJSON struct {
@@ -62,8 +67,9 @@ type servingJSON struct {
 // Services is the Services that are annotated as imported, or have the name of one.
 func Services(member *kube.Cluster) mirror.Of[*Local] {
 	return locals(member, "", kube.Core("Service", "services"), annotated(importedServiceMark), func(l *Local, full *localJSON) {
-		spec := orZero(parse[servingJSON](full.Spec))
+		spec := orZero(parse[importedServiceJSON](full.Spec))
 		l.Digest, l.IP = spec.Ports.Digest(), spec.ClusterIP
+		l.Misroutes = misroutesOf(&spec)
 	}).Where(markedOrPrefixed)
 }
 
@@ -101,8 +107,8 @@ func ServiceImports(member *kube.Cluster) mirror.Of[*Local] {
 // ACNPs is the Antrea ClusterNetworkPolicies that are annotated as imported, or have the name of one.
 func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
 	return locals(member, "", policyResource("ClusterNetworkPolicy", "clusternetworkpolicies"), annotated(importedACNPMark), func(l *Local, full *localJSON) {
-		policy := orZero(parsePolicy(full.Spec))
-		l.Digest, l.RuleNames = policy.Digest, policy.RuleNames
+		l.Policy = policyIn(&full.Metadata, full.Spec)
+		l.Digest = orZero(l.Policy).Digest
 	}).Where(markedOrPrefixed)
 }
 

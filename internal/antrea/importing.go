@@ -3,6 +3,7 @@ package antrea
 import (
 	"encoding/json"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -33,14 +34,27 @@ func (i *Import) marked(mark string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: i.Needs.Namespace, Name: ImportedPrefix + i.Needs.Name, Annotations: map[string]string{mark: "true"}}
 }
 
-// Service is the Service for an import of kind ServiceImport.
-func (i *Import) Service() metav1.Object {
-	return &Manifest[servingJSON]{ObjectMeta: i.marked(importedServiceMark), Spec: servingJSON{Type: "ClusterIP", Ports: i.Content.Ports}}
+type newServiceJSON struct {
+	servingJSON
+	IPFamilies []corev1.IPFamily `json:"ipFamilies"`
 }
 
-// ServiceChange sets a Service's ports.
-func (i *Import) ServiceChange() json.Marshaler {
-	return encoded(Change[servingJSON]{Spec: servingJSON{Ports: i.Content.Ports}})
+// Service is the Service for an import of kind ServiceImport.
+func (i *Import) Service() metav1.Object {
+	spec := newServiceJSON{
+		servingJSON: servingJSON{Type: "ClusterIP", Ports: i.Content.Ports},
+		IPFamilies:  []corev1.IPFamily{corev1.IPv4Protocol}, // the cluster's default may be IPv6
+	}
+	return &Manifest[newServiceJSON]{ObjectMeta: i.marked(importedServiceMark), Spec: spec}
+}
+
+// ServiceChange undoes a Service's misroutes. It sets the ports only if they differ, so that a NodePort stays.
+func (i *Import) ServiceChange(service *Local) json.Marshaler {
+	spec := service.Misroutes.undo()
+	if service.Digest != i.Content.Digest {
+		spec["ports"], _ = json.Marshal(i.Content.Ports) // they have been decoded before
+	}
+	return encoded(Change[specFields]{Spec: spec})
 }
 
 // ServiceImportSpec is a ServiceImport's ports, and the address that only its Service can give.
@@ -66,14 +80,14 @@ func (i *Import) EndpointsChange() json.Marshaler { return encoded(endpointsJSON
 
 // ACNP is the policy for an import of that kind.
 func (i *Import) ACNP() metav1.Object {
-	return &Manifest[json.RawMessage]{ObjectMeta: i.marked(importedACNPMark), Spec: i.Content.Policy.spec}
+	return &Manifest[json.RawMessage]{ObjectMeta: i.marked(importedACNPMark), Spec: i.Content.Policy.Spec}
 }
 
 // ACNPChange replaces a policy's spec.
 func (i *Import) ACNPChange() json.Marshaler {
-	spec := map[string]json.RawMessage{"tier": nil, "priority": nil, "appliedTo": nil, "ingress": nil, "egress": nil}
-	_ = json.Unmarshal(i.Content.Policy.spec, &spec) // parsePolicy has found it to be an object
-	return encoded(Change[map[string]json.RawMessage]{Spec: spec})
+	spec := specFields{"tier": nil, "priority": nil, "appliedTo": nil, "ingress": nil, "egress": nil}
+	_ = json.Unmarshal(i.Content.Policy.Spec, &spec) // parsePolicy has found it to be an object
+	return encoded(Change[specFields]{Spec: spec})
 }
 
 // ClusterInfoImport is the object for an import of kind ClusterInfo.

@@ -3,9 +3,14 @@ package antrea
 import (
 	"encoding/json"
 	"maps"
+	"reflect"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/diff"
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/schema"
 )
 
 // PolicyShape is what an ACNP's spec means.
@@ -29,11 +34,52 @@ func (p PolicyShape) Accepts(local PolicyShape) bool {
 	return true
 }
 
-// Policy is the spec of an imported ACNP.
+// Policy is the spec of an ACNP: in an export, in an import, or on a member.
 type Policy struct {
 	PolicyShape
-	Tier string
-	spec json.RawMessage
+	Tier      string
+	Spec      json.RawMessage
+	LastWrite SpecWrite
+}
+
+// Within returns the policy as a CRD with that schema for its spec would store it.
+func (p *Policy) Within(spec *schema.Schema) *Policy {
+	pruned, _ := json.Marshal(spec.Prune(*parse[policyTree](p.Spec))) // it has been decoded before
+	return parsePolicy(pruned)
+}
+
+// ChangesFrom lists the fields in which the policy is not the wanted one. Defaults are left out.
+func (p *Policy) ChangesFrom(wanted *Policy) []diff.Change {
+	if wanted.Accepts(p.PolicyShape) {
+		return nil
+	}
+	if p.Digest == wanted.Digest {
+		return diff.Between("rule names", p.RuleNames, wanted.RuleNames)
+	}
+	actualTree, _ := canonical(p.Spec)
+	wantedTree, _ := canonical(wanted.Spec)
+	return diff.Between("spec", actualTree, wantedTree)
+}
+
+// OnlyLacksFieldsOf reports whether removing whole fields of the other's spec would give this policy.
+func (p *Policy) OnlyLacksFieldsOf(other *Policy) bool {
+	own, _ := canonical(p.Spec)
+	others, _ := canonical(other.Spec)
+	for field, value := range own {
+		if !reflect.DeepEqual(value, others[field]) {
+			return false
+		}
+	}
+	return len(own) < len(others)
+}
+
+// policyIn returns the policy in a part of an object, or nil.
+func policyIn(meta *metav1.ObjectMeta, spec json.RawMessage) *Policy {
+	policy := parsePolicy(spec)
+	if policy != nil {
+		policy.LastWrite = lastSpecWrite(meta)
+	}
+	return policy
 }
 
 // policyTree is untyped, so that a field which a later Antrea adds is compared too.
@@ -41,16 +87,23 @@ type policyTree = map[string]any
 
 // parsePolicy returns nil if there is no spec.
 func parsePolicy(spec json.RawMessage) *Policy {
-	tree := parse[policyTree](spec)
+	tree, ruleNames := canonical(spec)
 	if tree == nil {
 		return nil
 	}
-	policy := &Policy{spec: spec}
-	policy.Tier, _ = (*tree)["tier"].(string)
+	text, _ := json.Marshal(tree) // it has just been decoded
+	policy := &Policy{PolicyShape: PolicyShape{Digest: digestOf(string(text)), RuleNames: ruleNames}, Spec: spec}
+	policy.Tier, _ = tree["tier"].(string)
+	return policy
+}
+
+// canonical takes a spec apart into its rules' names, and all else that is not at its default.
+func canonical(spec json.RawMessage) (tree policyTree, ruleNames []string) {
+	tree = orZero(parse[policyTree](spec))
 	for _, direction := range []string{"ingress", "egress"} {
-		for _, rule := range objectsIn(*tree, direction) {
+		for _, rule := range objectsIn(tree, direction) {
 			name, _ := rule["name"].(string)
-			policy.RuleNames = append(policy.RuleNames, name)
+			ruleNames = append(ruleNames, name)
 			delete(rule, "name")
 			dropIf(rule, "enableLogging", false)
 			for _, port := range objectsIn(rule, "ports") {
@@ -58,10 +111,8 @@ func parsePolicy(spec json.RawMessage) *Policy {
 			}
 		}
 	}
-	dropEmpty(*tree)
-	canonical, _ := json.Marshal(tree) // it has just been decoded
-	policy.Digest = digestOf(string(canonical))
-	return policy
+	dropEmpty(tree)
+	return tree, ruleNames
 }
 
 func objectsIn(tree policyTree, field string) (objects []policyTree) {

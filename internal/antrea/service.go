@@ -3,6 +3,7 @@ package antrea
 import (
 	"encoding/json"
 	"net/netip"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -101,13 +102,23 @@ type Slice struct {
 	// Subset has the ready addresses.
 	Subset
 	ready bool
+	// bySelector is set if Kubernetes made the slice from its Service's selector.
+	bySelector bool
 }
 
 // Keys returns what the slice provides.
 func (s *Slice) Keys() []mirror.Key { return []mirror.Key{ServiceKey(s.Namespace, s.Service)} }
 
+// SelectedForImport is the index key of the slices that a selector has given to a Service named as imported.
+var SelectedForImport = ownKey("selected for an import", "")
+
 // IndexKeys lets a Service's slices be found.
-func (s *Slice) IndexKeys() []mirror.Key { return s.Keys() }
+func (s *Slice) IndexKeys() []mirror.Key {
+	if s.bySelector && strings.HasPrefix(s.Service, ImportedPrefix) {
+		return append(s.Keys(), SelectedForImport)
+	}
+	return s.Keys()
+}
 
 type sliceJSON struct {
 	Metadata struct {
@@ -131,6 +142,7 @@ func ReadySlices(member *kube.Cluster) mirror.Of[*Slice] {
 	resource := kube.Resource{Kind: "EndpointSlice", Group: discoveryv1.GroupName, Plural: "endpointslices", Versions: []string{"v1", "v1beta1"}}
 	return mirror.Define(kube.Collection{Resource: resource, Cluster: member}, func(full *sliceJSON) *Slice {
 		slice := &Slice{Meta: full.Metadata.meta(), Service: full.Metadata.Labels[discoveryv1.LabelServiceName], Subset: Subset{Ports: full.Ports}}
+		slice.bySelector = full.Metadata.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io"
 		for _, endpoint := range full.Endpoints {
 			if endpoint.Conditions.Ready && full.AddressType == discoveryv1.AddressTypeIPv4 {
 				slice.ready = true

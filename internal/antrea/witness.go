@@ -1,7 +1,6 @@
 package antrea
 
 import (
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -23,6 +22,10 @@ type OwnContent struct {
 	Digest  Digest
 	Drained bool
 	Editor  string
+	// Addresses are those of an Endpoints export, drained or not.
+	Addresses []Address
+	// ServiceCIDR is that of a ClusterInfo export.
+	ServiceCIDR string
 	// Ports are those of a Service export, in their order. Only AllWitnesses keeps them.
 	Ports []ExportedPort
 }
@@ -59,21 +62,20 @@ func ownContent(full *exportJSON) *OwnContent {
 	own := &OwnContent{Editor: editor(&full.Metadata)}
 	switch full.Spec.Kind {
 	case KindService:
-		own.Digest = orZero(parse[Ports](orZero(parse[exportedService](full.Spec.Service)).Spec.Ports)).Digest()
+		own.Digest = full.ports().Digest()
 	case KindEndpoints:
 		serving := orZero(servingOf(full))
 		if own.Drained = serving.Drained; own.Drained {
 			serving.Subsets = serving.Subsets.Undrained()
 		}
 		own.Digest = serving.Subsets.Digest()
+		own.Addresses = serving.Subsets.Ready()
 	case KindClusterInfo:
-		own.Digest = orZero(parse[Tunnel](full.Spec.ClusterInfo)).Digest()
+		tunnel := orZero(parse[Tunnel](full.Spec.ClusterInfo))
+		own.Digest, own.ServiceCIDR = tunnel.Digest(), tunnel.ServiceCIDR
 	}
 	return own
 }
-
-// PresentFinalizer is the key that exports provide whose finalizer has the present spelling.
-var PresentFinalizer = ownKey("present finalizer", "")
 
 // Keys returns what the export's import justifies on a member.
 func (w *Witness) Keys() []mirror.Key {
@@ -82,8 +84,6 @@ func (w *Witness) Keys() []mirror.Key {
 		return nil
 	case w.Kind == KindLabelIdentity: // the leader names the import after the last part of the export's name
 		return []mirror.Key{KeyOf(w.Kind, "", w.Name[strings.LastIndex(w.Name, "-")+1:])}
-	case slices.Contains(w.Finalizers, ExportFinalizers[0]):
-		return []mirror.Key{w.Offers, PresentFinalizer}
 	}
 	return []mirror.Key{w.Offers}
 }

@@ -131,7 +131,7 @@ func (t trail) onMembers() (chain []Link) {
 			chain = append(chain, link)
 		}
 		if t.thing.namespace == "" {
-			add("ClusterNetworkPolicy", imported, objects.Policy.Object != nil, objects.Policy.Err, func() string { return report.Count(len(objects.Policy.Object.RuleNames), "rule") })
+			add("ClusterNetworkPolicy", imported, objects.Policy.Object != nil, objects.Policy.Err, func() string { return report.Count(len(objects.Policy.Object.RuleNames()), "rule") })
 			continue
 		}
 		add("Service", imported, objects.Service.Object != nil, objects.Service.Err, func() string { return objects.Service.Object.IP })

@@ -90,7 +90,7 @@ func (s *settings) memberOptions() member.Options {
 	return member.Options{
 		Settle: s.settle, Kubeconfig: s.kubeconfig, Context: s.context, Repair: s.repair, RepairCommand: s.onceCommand("--repair"),
 		Namespace: s.namedNamespace, AllServiceImports: s.serviceImports == "all", SkipNamespaces: strings.Join(s.skipNamespaces, ","),
-		LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID,
+		LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID, RecoverCommand: s.recoverCommand(),
 	}
 }
 
@@ -108,6 +108,14 @@ func (s *settings) engineFor(cluster home) (*stale.Engine, error) {
 	if s.role == leader.Name {
 		return s.engine(leader.New(cluster.Cluster, s.leaderOptions())), nil
 	}
+	role, err := s.memberRole(cluster)
+	if err != nil {
+		return nil, err
+	}
+	return s.engine(role), nil
+}
+
+func (s *settings) memberRole(cluster home) (*member.Role, error) {
 	options := s.memberOptions()
 	if s.leaderKubeconfig != "" || s.leaderContext != "" {
 		var err error
@@ -115,7 +123,7 @@ func (s *settings) engineFor(cluster home) (*stale.Engine, error) {
 			return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; check --leader-kubeconfig and --leader-context", err)
 		}
 	}
-	return s.engine(member.New(cluster.Cluster, options)), nil
+	return member.New(cluster.Cluster, options), nil
 }
 
 func (s *settings) engine(role stale.Role) *stale.Engine {

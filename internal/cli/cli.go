@@ -137,7 +137,8 @@ mcgc --role=member --once --force=NoClusterSet`),
 		},
 	}
 	s.bind(root, roleFlag, connectionFlags, routeFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
-	root.AddCommand(newCheck(program), newExplain(program), newStatus(program), newEvict(program), newVersion())
+	root.AddCommand(newCheck(program), newExplain(program), newStatus(program), newEvict(program))
+	root.AddCommand(newRecoverPolicies(program), newVersion())
 	return root
 }
 

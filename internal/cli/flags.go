@@ -122,8 +122,12 @@ func actingFlags(s *settings, f *pflag.FlagSet) {
 	f.Float64Var(&s.qps, "qps", 0, "writes per second (default: no limit)")
 }
 
-func oneShotFlags(s *settings, f *pflag.FlagSet) {
+func timeoutFlag(s *settings, f *pflag.FlagSet) {
 	f.DurationVar(&s.timeout, "timeout", 10*time.Minute, "time limit of a one-shot run")
+}
+
+func oneShotFlags(s *settings, f *pflag.FlagSet) {
+	timeoutFlag(s, f)
 	f.StringVarP(&s.output, "output", "o", render.Table, "report format: table, json or yaml")
 }
 

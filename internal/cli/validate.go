@@ -36,7 +36,11 @@ func (s *settings) facts() roleFacts {
 		}
 	}
 	return roleFacts{
-		namespace: antrea.MemberNamespace, rules: member.RuleNames(), holds: []string{stale.MassDeletion, member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, stale.Contested},
+		namespace: antrea.MemberNamespace, rules: member.RuleNames(),
+		holds: []string{
+			stale.MassDeletion, stale.Contested,
+			member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, member.LeaderBehind,
+		},
 		otherFlags: []string{"keep-members", "stale-after", "park-for", "drain-after", "undrain"},
 	}
 }

@@ -16,6 +16,9 @@ func (r *Report) Follow(earlier *Report) {
 	}
 	carried := slices.DeleteFunc(earlier.Findings, func(f Finding) bool {
 		lastWord := f.Outcome == Failed && (f.Reason == SourceReturned || !mentioned.Has(f.UID))
+		if f.Reason == NotStored && f.UID == "" { // the object that was made may look like someone else's now
+			lastWord = !slices.Contains(r.Findings, f)
+		}
 		return !lastWord && !f.Outcome.IsDeed()
 	})
 	troubled, settled := sets.New[types.UID](), sets.New[types.UID]()

@@ -131,10 +131,14 @@ type Error struct {
 	Message string   `json:"message"`
 }
 
-// The reasons of warnings: a member that runs is not heard, and one that is evicted can still write to the leader.
+// The reasons of warnings.
 const (
+	// HeartbeatStopped means that a member which runs is not heard.
 	HeartbeatStopped = "HeartbeatStopped"
-	LeftoverAccess   = "LeftoverAccess"
+	// LeftoverAccess means that a member which is evicted can still write to the leader.
+	LeftoverAccess = "LeftoverAccess"
+	// LeftoverSlices means that an imported Service still has the addresses of a selector that is gone.
+	LeftoverSlices = "LeftoverSlices"
 )
 
 // Warning is trouble that stops no rule, and that mcgc cannot mend.

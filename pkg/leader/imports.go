@@ -29,7 +29,17 @@ func (r *Role) judgeImport(view mirror.View, imported *antrea.Import) stale.Verd
 	if r.exports.Has(view, imported.Needs) {
 		return stale.Verdict{State: stale.Live}
 	}
-	return stale.Gone(imported, "there is no ResourceExport for "+antrea.Describe(imported.Needs))
+	verdict := stale.Gone(imported, "there is no ResourceExport for "+antrea.Describe(imported.Needs))
+	verdict.Spec = policySpecOf(imported)
+	return verdict
+}
+
+// policySpecOf is empty for an import of anything else.
+func policySpecOf(imported *antrea.Import) string {
+	if imported.Kind != antrea.KindACNP || imported.Content == nil {
+		return ""
+	}
+	return string(imported.Content.Policy.Spec)
 }
 
 func (r *Role) emptyLeader(view mirror.View, tallies []stale.Tally) []stale.Hold {

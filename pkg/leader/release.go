@@ -76,5 +76,6 @@ func (o *Order) judgeOrphan(view mirror.View, imported *antrea.Import, going []*
 	}
 	verdict = stale.Gone(imported, "no ResourceExport is left for "+antrea.Describe(imported.Needs))
 	verdict.After = present
+	verdict.Spec = policySpecOf(imported)
 	return verdict
 }

@@ -1,11 +1,11 @@
 package member
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -27,10 +27,13 @@ type driftJudge struct {
 type slot struct {
 	kube.Meta
 	source mirror.Key
+	// toReplace is a Service that is to be made anew, as the look found it. It is judged in place of
+	// the present one, so that the first write of its repair does not call off the second.
+	toReplace *antrea.Local
 }
 
 func slotOf(objects *kube.Collection, namespace, name string, source mirror.Key) slot {
-	return slot{kube.Meta{Collection: objects, Namespace: namespace, Name: name}, source}
+	return slot{Meta: kube.Meta{Collection: objects, Namespace: namespace, Name: name}, source: source}
 }
 
 func (j driftJudge) rules() []stale.Rule {
@@ -79,36 +82,15 @@ func (j driftJudge) rule(name string, objects *kube.Collection, slots func(mirro
 	return rule
 }
 
-// notAMember returns why nothing may be repaired here, or nil.
-func (j driftJudge) notAMember(view mirror.View) error {
-	switch announces := j.leader.heartbeat.announces; {
-	case !j.joined:
-		return errors.New("this cluster has no ClusterSet that gives it an ID")
-	case view.Err(announces.Collection) != nil || !announces.Has(view, antrea.Announced(j.leader.ClusterID)):
-		return errors.New("the leader has no announce of this member")
-	}
-	return nil
-}
-
-// unless leaves drift only to be reported, if there is an obstacle.
-func unless(obstacle error, verdict stale.Verdict) stale.Verdict {
-	if obstacle != nil && len(verdict.Steps) > 0 {
-		verdict.Steps, verdict.After = nil, nil
-		verdict.Message += "; it cannot be repaired while " + obstacle.Error()
-	}
-	return verdict
-}
-
-var errSettingsUnknown = errors.New("the settings of antrea-mc-controller are unknown")
-
-// knownSettings returns zero settings with its error.
-func (j driftJudge) knownSettings(view mirror.View) (*antrea.Settings, error) {
-	if view.Err(j.settings.Collection) == nil {
-		if settings, exists := j.settings.Named(view, j.options.Namespace, antrea.SettingsName); exists && settings.Problem == nil {
+// knownSettings returns zero settings with its obstacle.
+func (r *Role) knownSettings(view mirror.View) (*antrea.Settings, *stale.Obstacle) {
+	if view.Err(r.settings.Collection) == nil {
+		settings, exists := r.settings.Named(view, r.options.Namespace, antrea.SettingsName)
+		if exists && settings.Problem == nil {
 			return settings, nil
 		}
 	}
-	return &antrea.Settings{}, errSettingsUnknown
+	return &antrea.Settings{}, settingsUnknown
 }
 
 // advise notes what could not be looked at, and offers the remedy for what was found.
@@ -130,12 +112,17 @@ func (j driftJudge) advise(view mirror.View, sweep *report.Report) {
 	if j.options.RepairCommand == "" || j.notAMember(view) != nil {
 		return
 	}
-	if !j.options.Repair && slices.ContainsFunc(sweep.Findings, func(f report.Finding) bool { return f.Outcome == report.Missing || f.Outcome == report.Outdated }) {
+	if !j.options.Repair && slices.ContainsFunc(sweep.Findings, isRepairable) {
 		sweep.Repair = j.options.RepairCommand
 	}
-	if _, err := j.knownSettings(view); err == nil && len(sweep.MissingExports) > 0 {
+	if len(sweep.MissingExports) > 0 && j.obstacleToAddresses(view) == nil {
 		sweep.ExportAgain = []string{j.options.RepairCommand}
 	}
+}
+
+func isRepairable(f report.Finding) bool {
+	drifted := f.Outcome == report.Missing || f.Outcome == report.Outdated
+	return drifted && f.Obstacle == ""
 }
 
 var right = stale.Verdict{State: stale.Live}
@@ -168,6 +155,21 @@ func outdated[G any](object found, goal G, message string, write stale.Write) st
 
 // unwanted is the goal of a repair that deletes.
 const unwanted = "unwanted"
+
+// restingOn ties a repair's goal to the very objects that ask for it. When one of them is made anew,
+// as a namespace often is in a test cluster, nothing has undone the last repair, and this is a new one.
+func restingOn(verdict stale.Verdict, sources ...types.UID) stale.Verdict {
+	if verdict.State == stale.Stale && verdict.Goal != unwanted {
+		verdict.Goal += fmt.Sprint(sources)
+	}
+	return verdict
+}
+
+// verified has the engine compare the server's reply with the goal.
+func verified(write stale.Write, verify antrea.Verifier) stale.Write {
+	write.Verify = verify
+	return write
+}
 
 func nameTaken(object *kube.Meta, message string) stale.Verdict {
 	return stale.Verdict{State: stale.Foreign, Reason: "NameTaken", Message: message, Objects: []*kube.Meta{object}}

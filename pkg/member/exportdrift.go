@@ -1,7 +1,6 @@
 package member
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -37,13 +36,7 @@ func (j driftJudge) ownExport(view mirror.View, offers mirror.Key) (first *antre
 	return first
 }
 
-// exporter copies the finalizer's spelling from the leader's exports. Every release removes the older one.
-func (j driftJudge) exporter(view mirror.View) antrea.Exporter {
-	if j.leader.exports.Has(view, antrea.PresentFinalizer) {
-		return antrea.Exporter{ClusterID: j.leader.ClusterID, Finalizer: antrea.ExportFinalizers[0]}
-	}
-	return antrea.Exporter{ClusterID: j.leader.ClusterID, Finalizer: antrea.ExportFinalizers[1]}
-}
+func (j driftJudge) exporter() antrea.Exporter { return antrea.Exporter{ClusterID: j.leader.ClusterID} }
 
 // outdatedExport expects one that was put back to be outdated: its member has lived on without it.
 func outdatedExport[G any](export *antrea.Witness, goal G, message string, write stale.Write) stale.Verdict {
@@ -73,121 +66,94 @@ func (j driftJudge) serviceSlots(view mirror.View) iter.Seq[slot] {
 	}
 }
 
-// offer is what Antrea would export of a Service, under each endpointIPType.
-type offer struct {
-	service              *antrea.OwnService
-	byClusterIP, byPodIP antrea.Subsets
-	// refusal says why it would export nothing under either.
-	refusal string
-}
-
-const noClusterIP = "has no IPv4 ClusterIP"
-
-// unfit says why Antrea would not export the Service, whatever its endpoints, or is empty.
-func (j driftJudge) unfit(view mirror.View, source *antrea.ServiceExport) string {
-	switch service, exists := j.ownServices.Named(view, source.Namespace, source.Name); {
-	case !exists:
-		return "is missing, or is itself imported"
-	case service.ExternalName:
-		return "is of type ExternalName"
-	}
-	return ""
-}
-
-func (j driftJudge) offerOf(view mirror.View, source *antrea.ServiceExport) offer {
-	if refusal := j.unfit(view, source); refusal != "" {
-		return offer{refusal: refusal}
-	}
-	service, _ := j.ownServices.Named(view, source.Namespace, source.Name)
-	o := offer{service: service, byClusterIP: service.ByClusterIP()}
-	for slice := range j.readySlices.Under(view, antrea.ServiceKey(source.Namespace, source.Name)) {
-		o.byPodIP = append(o.byPodIP, slice.Subset)
-	}
-	if o.byPodIP == nil {
-		return offer{refusal: "has no ready endpoint"}
-	}
-	return o
-}
-
-// accepts goes by no setting: the controller may be running with an older one.
-func (o offer) accepts(export *antrea.Witness) bool {
-	switch digest := export.Own.Digest; {
-	case o.refusal != "":
-		return false
-	case export.Kind == antrea.KindService:
-		return digest == o.service.Ports.Digest()
-	default:
-		return o.byClusterIP != nil && digest == o.byClusterIP.Digest() || digest == o.byPodIP.Digest()
-	}
-}
-
-// subsets is nil if nothing is exported with those settings.
-func (o offer) subsets(settings *antrea.Settings) antrea.Subsets {
-	if settings.PodIPs {
-		return o.byPodIP
-	}
-	return o.byClusterIP
-}
-
 func (j driftJudge) exportOfService(view mirror.View, s slot) stale.Verdict {
 	source, wished := j.serviceExports.Named(view, s.source.Namespace, s.source.Name)
+	if !wished {
+		return stale.Verdict{}
+	}
 	export := j.ownExport(view, s.source)
-	if !wished || export != nil && (export.Terminating() || export.Name != s.Name || j.putBackInVain(view, &export.Export, source)) {
-		return stale.Verdict{}
-	}
-	o := j.offerOf(view, source)
+	o := j.offerOf(view, source.Namespace, source.Name)
 	switch {
-	case export != nil && o.accepts(export):
-		return right
-	case export != nil:
-		return j.rewriteExport(view, export, o)
-	case source.Terminating():
+	case export == nil && source.Terminating():
 		return stale.Verdict{}
+	case export == nil:
+		return restingOn(j.createExport(view, s, o), source.UID)
+	case export.Terminating(), export.Name != s.Name, j.putBackInVain(view, &export.Export, source):
+		return stale.Verdict{}
+	case o.accepts(export):
+		return right
 	}
-	return j.createExport(view, s, o)
+	return restingOn(j.rewriteExport(view, export, o), source.UID)
 }
 
 func (j driftJudge) rewriteExport(view mirror.View, export *antrea.Witness, o offer) stale.Verdict {
 	service := "Service " + export.Offers.Namespace + "/" + export.Offers.Name
-	settings, unknown := j.knownSettings(view)
-	switch subsets := o.subsets(settings); {
-	case o.refusal != "":
-		return outdatedExport(export, unwanted, service+" "+o.refusal+", so it is not to be exported", stale.Delete(&export.Meta)[0])
-	case subsets == nil && unknown == nil:
-		return outdatedExport(export, unwanted, service+" "+noClusterIP+", so it is not to be exported", stale.Delete(&export.Meta)[0])
-	case export.Kind == antrea.KindService:
-		return unless(unknown, outdatedExport(export, o.service.Ports.Digest(), "its ports are not those of "+service,
-			stale.Patch(&export.Meta, j.exporter(view).ServiceChange(o.service))))
-	default:
-		goal := subsets.Digest()
-		if export.Own.Drained { // it is for the leader to end that
-			subsets = subsets.Drained()
-		}
-		return unless(unknown, outdatedExport(export, goal, "its addresses or ports are not those of "+service,
-			stale.Patch(&export.Meta, j.exporter(view).EndpointsChange(subsets))))
+	withdraw := func(refusal string) stale.Verdict {
+		message := service + " " + refusal + ", so it is not to be exported"
+		return outdatedExport(export, unwanted, message, stale.Delete(&export.Meta)[0])
 	}
+	settings, unknown := j.knownSettings(view)
+	switch {
+	case o.refusal != "":
+		return withdraw(o.refusal)
+	case unknown == nil && o.refusalUnder(settings) != "":
+		return unless(j.obstacleToAddresses(view), withdraw(noClusterIP))
+	case export.Kind == antrea.KindService:
+		ports := o.service.Ports
+		patch := verified(stale.Patch(&export.Meta, j.exporter().ServiceChange(o.service)), antrea.VerifyExportedPorts(ports))
+		return unless(unknown, outdatedExport(export, ports.Digest(), "its ports are not those of "+service, patch))
+	}
+
+	subsets := o.subsets(settings.PodIPs)
+	goal := subsets.Digest()
+	if export.Own.Drained { // it is for the leader to end that
+		subsets = subsets.Drained()
+	}
+	patch := verified(stale.Patch(&export.Meta, j.exporter().EndpointsChange(subsets)), antrea.VerifyExportedSubsets(subsets))
+	verdict := outdatedExport(export, goal, "its addresses or ports are not those of "+service, patch)
+	return unless(j.obstacleToAddresses(view), verdict)
 }
 
 func (j driftJudge) createExport(view mirror.View, s slot, o offer) stale.Verdict {
-	settings, unknown := j.knownSettings(view)
-	subsets := o.subsets(settings)
-	if subsets == nil {
+	settings, obstacle := j.knownSettings(view)
+	if o.refusalUnder(settings) != "" {
 		return stale.Verdict{}
 	}
 	service := "Service " + s.source.Namespace + "/" + s.source.Name
-	for _, kind := range serviceKinds { // one export is of no use without the other
-		other, exists := j.leader.exports.Named(view, s.Namespace, antrea.ExportName(j.leader.ClusterID, s.source.Namespace, s.source.Name, kind.exported))
-		if exists && (other.ClusterID != j.leader.ClusterID || other.Offers != antrea.KeyOf(kind.imported, s.source.Namespace, s.source.Name)) {
-			return nameTaken(new(s.Meta), fmt.Sprintf("%s cannot be exported, since %s is the export of %s from %s; rename one of the Services",
-				service, other.Name, antrea.Describe(other.Offers), other.ClusterID))
-		}
+	if other := j.namesake(view, s); other != nil {
+		return nameTaken(new(s.Meta), fmt.Sprintf(
+			"%s cannot be exported, since %s is the export of %s from %s; rename one of the Services",
+			service, other.Name, antrea.Describe(other.Offers), other.ClusterID))
 	}
 
-	message, exporter := service+" is to be exported, but the leader lacks this export", j.exporter(view)
-	if s.source.Kind == string(antrea.KindEndpoints) {
-		return unless(unknown, missing(s, subsets.Digest(), message, stale.Create(s.Collection, exporter.Endpoints(o.service, subsets))))
+	ofEndpoints := s.source.Kind == string(antrea.KindEndpoints)
+	if ofEndpoints || o.dependsOnSettings() {
+		obstacle = j.obstacleToAddresses(view)
 	}
-	return unless(unknown, missing(s, o.service.Ports.Digest(), message, stale.Create(s.Collection, exporter.Service(o.service))))
+	message := service + " is to be exported, but the leader lacks this export"
+	if ofEndpoints {
+		subsets := o.subsets(settings.PodIPs)
+		create := verified(stale.Create(s.Collection, j.exporter().Endpoints(o.service, subsets)), antrea.VerifyExportedSubsets(subsets))
+		return unless(obstacle, missing(s, subsets.Digest(), message, create))
+	}
+	create := verified(stale.Create(s.Collection, j.exporter().Service(o.service)), antrea.VerifyExportedPorts(o.service.Ports))
+	return unless(obstacle, missing(s, o.service.Ports.Digest(), message, create))
+}
+
+// namesake returns another's export that has one of the two names which a Service needs, or nil.
+func (j driftJudge) namesake(view mirror.View, s slot) *antrea.Witness {
+	id, service := j.leader.ClusterID, s.source
+	for _, kind := range serviceKinds {
+		name := antrea.ExportName(id, service.Namespace, service.Name, kind.exported)
+		other, exists := j.leader.exports.Named(view, s.Namespace, name)
+		if !exists {
+			continue
+		}
+		if other.ClusterID != id || other.Offers != antrea.KeyOf(kind.imported, service.Namespace, service.Name) {
+			return other
+		}
+	}
+	return nil
 }
 
 func (j driftJudge) gatewaySlots(mirror.View) iter.Seq[slot] {
@@ -197,26 +163,38 @@ func (j driftJudge) gatewaySlots(mirror.View) iter.Seq[slot] {
 func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
 	gateways := slices.Collect(j.gateways.All(view))
 	export, exists := j.leader.exports.Named(view, s.Namespace, s.Name)
+	isExported := func(gateway *antrea.Gateway) bool {
+		return gateway.TunnelOr(export.Own.ServiceCIDR).Digest() == export.Own.Digest
+	}
 	switch {
-	case len(gateways) == 0 || exists && export.Terminating():
+	case len(gateways) == 0, exists && export.Terminating():
 		return stale.Verdict{}
 	case exists && (export.ClusterID != j.leader.ClusterID || export.Kind != antrea.KindClusterInfo):
 		return nameTaken(&export.Meta, "it is not this member's ClusterInfo, which needs that name")
-	case exists && slices.ContainsFunc(gateways, func(gateway *antrea.Gateway) bool { return gateway.Tunnel.Digest() == export.Own.Digest }):
+	case exists && slices.ContainsFunc(gateways, isExported):
 		return right
 	}
 
 	gateway := gateways[0]
 	settings, obstacle := j.knownSettings(view)
 	if len(gateways) > 1 {
-		obstacle = errors.New("there is more than one Gateway")
+		obstacle = severalGateways
 	}
-	if !exists {
-		return unless(obstacle, missing(s, gateway.Tunnel.Digest(), "this cluster has "+gateway.String()+", but the leader lacks this export",
-			stale.Create(s.Collection, j.exporter(view).ClusterInfo(gateway, settings.PodCIDRs))))
+	if exists {
+		tunnel := gateway.TunnelOr(export.Own.ServiceCIDR)
+		patch := verified(stale.Patch(&export.Meta, j.exporter().ClusterInfoChange(tunnel)), antrea.VerifyExportedTunnel(tunnel))
+		verdict := outdatedExport(export, tunnel.Digest(), "its addresses or key are not those of "+gateway.String(), patch)
+		return unless(obstacle, restingOn(verdict, gateway.UID))
 	}
-	return unless(obstacle, outdatedExport(export, gateway.Tunnel.Digest(), "its addresses or key are not those of "+gateway.String(),
-		stale.Patch(&export.Meta, j.exporter(view).ClusterInfoChange(gateway))))
+
+	tunnel := gateway.TunnelOr(settings.ServiceCIDR)
+	if tunnel.ServiceCIDR == "" && obstacle == nil {
+		obstacle = noServiceCIDR
+	}
+	manifest := j.exporter().ClusterInfo(gateway.Namespace, tunnel, settings.PodCIDRs)
+	create := verified(stale.Create(s.Collection, manifest), antrea.VerifyExportedTunnel(tunnel))
+	verdict := missing(s, tunnel.Digest(), "this cluster has "+gateway.String()+", but the leader lacks this export", create)
+	return unless(obstacle, restingOn(verdict, gateway.UID))
 }
 
 // labelSlots has only the label strings that lack an export, since those have no content that could be outdated.
@@ -257,5 +235,7 @@ func (j driftJudge) exportOfLabel(view mirror.View, s slot) stale.Verdict {
 	if other, exists := j.leader.exports.Named(view, s.Namespace, s.Name); exists {
 		return nameTaken(&other.Meta, "it is not this member's export of the labels "+label+", which needs that name")
 	}
-	return missing(s, label, "Pods have the labels "+label+", but the leader lacks this export", stale.Create(s.Collection, j.exporter(view).Label(label)))
+	create := verified(stale.Create(s.Collection, j.exporter().Label(label)), antrea.VerifyExportedLabel(label))
+	verdict := missing(s, label, "Pods have the labels "+label+", but the leader lacks this export", create)
+	return restingOn(verdict, j.namespaceUID(view, s.source.Namespace))
 }

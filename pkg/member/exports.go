@@ -58,14 +58,10 @@ func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verd
 // putBackInVain asks the objects too, since the status may be outdated. But the status shows
 // that Antrea has forgotten the export, and so will make it again when the Service is back.
 func (r *Role) putBackInVain(view mirror.View, export *antrea.Export, source *antrea.ServiceExport) bool {
-	return export.Restored && source.LacksService() && r.nothingToExport(view, source)
-}
-
-// nothingToExport reports whether the Service is provably missing, of a kind
-// that is not exported, or without a ready endpoint.
-func (r *Role) nothingToExport(view mirror.View, source *antrea.ServiceExport) bool {
-	key := antrea.ServiceKey(source.Namespace, source.Name)
-	return !r.ownServices.Has(view, key) || view.Err(r.readySlices.Collection) == nil && !r.readySlices.Has(view, key)
+	if !export.Restored || !source.LacksService() {
+		return false
+	}
+	return r.offerOf(view, source.Namespace, source.Name).refusal != ""
 }
 
 func (r *Role) clusterInfoExport(view mirror.View, export *antrea.Export) stale.Verdict {

@@ -1,6 +1,7 @@
 package member
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -56,14 +57,15 @@ func (h *heartbeat) doubts(view mirror.View, joined time.Duration) []*kube.Colle
 	return []*kube.Collection{h.announces.Collection}
 }
 
-// check warns of a stopped heartbeat, and asks for the next look.
-func (h *heartbeat) check(view mirror.View, joined time.Duration, remedy []string, sweep *report.Report) (wake stale.Wake) {
+// check warns of a stopped heartbeat, and asks for the next look. The warning gets its remedy when the sweep ends.
+func (h *heartbeat) check(ctx context.Context, view mirror.View, joined time.Duration, sweep *report.Report) (wake stale.Wake) {
 	if err := view.Err(h.announces.Collection); err != nil {
 		if view.Forbidden(h.announces.Collection) {
 			sweep.Note("this member's heartbeat is not checked: " + err.Error())
 		}
 		return wake
 	}
+	versionDoubt := h.announces.Cluster.AskVersion(ctx)
 	silence, announced := h.silence(view, joined)
 	announce, _ := h.announces.Named(view, h.announces.Namespace, h.name)
 	h.hearing = h.hearing.After(announce, h.announces.Cluster.Now())
@@ -76,11 +78,14 @@ func (h *heartbeat) check(view mirror.View, joined time.Duration, remedy []strin
 		return wake
 	}
 
+	if unwatched := time.Until(h.hearing.WatchedUntil()); announced && versionDoubt != nil && unwatched > 0 {
+		sweep.ConfirmAfter(unwatched, versionDoubt) // it may be this member's clock that is behind
+	}
 	message := fmt.Sprintf("the leader can be reached, but has not heard this member for %s, and will evict it", report.Span(silence))
 	if !announced {
 		message = "the leader can be reached, but has no announce of this member"
 	}
-	sweep.Warnings = append(sweep.Warnings, report.Warning{Reason: report.HeartbeatStopped, Remedy: remedy,
+	sweep.Warnings = append(sweep.Warnings, report.Warning{Reason: report.HeartbeatStopped,
 		Message: message + "; antrea-mc-controller is down, is refused, or has stalled, as it does when the ClusterSet's leader or Secret is edited"})
 	wake.In(antrea.HeartbeatInterval)
 	return wake

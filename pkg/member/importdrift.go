@@ -1,10 +1,11 @@
 package member
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
 	"iter"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -14,42 +15,82 @@ import (
 
 // importRules compares what Antrea has made of each import with that import.
 func (j driftJudge) importRules() []stale.Rule {
-	imports, namespaces, services := j.leader.imports.Collection, j.namespaces.Collection, j.services.Collection
-	of := func(name string, objects mirror.Of[*antrea.Local], kind antrea.Kind, prefix string,
-		judge func(mirror.View, slot, *antrea.Import, *antrea.Local) stale.Verdict, sources ...*kube.Collection,
-	) stale.Rule {
-		rule := j.rule(name, objects.Collection, j.importSlots(objects.Collection, kind, prefix), func(view mirror.View, s slot) stale.Verdict {
-			imported := j.importFor(view, s)
-			object, exists := objects.Named(view, s.Namespace, s.Name)
-			if imported == nil || exists && object.Terminating() || !exists && !j.canHold(view, s) {
-				return stale.Verdict{}
-			}
-			return judge(view, s, imported, object)
-		}, append(sources, imports)...)
-		rule.Family = importFamily
-		return rule
-	}
+	namespaces, services, endpoints := j.namespaces.Collection, j.services.Collection, j.endpoints.Collection
+	const prefix = antrea.ImportedPrefix
 
-	labels := of("label-identity", j.labelIdentities, antrea.KindLabelIdentity, "", j.labelIdentity, j.settings.Collection)
+	service := j.importRule("service", j.services, j.importedServiceSlots, j.service, namespaces, j.serviceImports.Collection, endpoints)
+	service.Optional = append(service.Optional, endpoints) // only a Service that is made anew needs them
+
+	labels := j.importRule("label-identity", j.labelIdentities, j.importSlots(j.labelIdentities, antrea.KindLabelIdentity, ""),
+		j.labelIdentity, j.settings.Collection)
 	labels.NoMassHold = true // a leader that is rebuilt hands out every ID anew
+
 	return []stale.Rule{
-		of("acnp", j.acnps, antrea.KindACNP, antrea.ImportedPrefix, j.acnp, j.tiers.Collection),
-		of("service", j.services, antrea.KindServiceImport, antrea.ImportedPrefix, j.service, namespaces, j.serviceImports.Collection),
-		of("service-import", j.serviceImports, antrea.KindServiceImport, "", j.serviceImport, namespaces, services),
-		of("endpoints", j.endpoints, antrea.KindEndpoints, antrea.ImportedPrefix, j.importedEndpoints, namespaces, services),
-		of("cluster-info", j.clusterInfoImports, antrea.KindClusterInfo, "", j.clusterInfo),
+		j.importRule(policyRule, j.acnps, j.importSlots(j.acnps, antrea.KindACNP, prefix), j.acnp, j.tiers.Collection),
+		service,
+		j.importRule("service-import", j.serviceImports, j.importSlots(j.serviceImports, antrea.KindServiceImport, ""),
+			j.serviceImport, namespaces, services),
+		j.importRule("endpoints", j.endpoints, j.importSlots(j.endpoints, antrea.KindEndpoints, prefix),
+			j.importedEndpoints, namespaces, services),
+		j.importRule("cluster-info", j.clusterInfoImports, j.importSlots(j.clusterInfoImports, antrea.KindClusterInfo, ""),
+			j.clusterInfo),
 		labels,
 	}
 }
 
-func (j driftJudge) importSlots(objects *kube.Collection, kind antrea.Kind, prefix string) func(mirror.View) iter.Seq[slot] {
+// compareFunc judges what is in a slot, which is nil if nothing is, by its import.
+type compareFunc func(mirror.View, slot, *antrea.Import, *antrea.Local) stale.Verdict
+
+// importRule adds what holds for every kind of import.
+func (j driftJudge) importRule(name string, objects mirror.Of[*antrea.Local], slots func(mirror.View) iter.Seq[slot],
+	compare compareFunc, sources ...*kube.Collection,
+) stale.Rule {
+	judge := func(view mirror.View, s slot) stale.Verdict {
+		imported := j.importFor(view, s)
+		object, _ := objects.Named(view, s.Namespace, s.Name)
+		object = cmp.Or(s.toReplace, object)
+		switch {
+		case imported == nil:
+			return stale.Verdict{}
+		case object != nil && object.Terminating():
+			return stale.Verdict{}
+		case object == nil && !j.canHold(view, s):
+			return stale.Verdict{}
+		}
+		verdict := compare(view, s, imported, object)
+		if verdict.State != stale.Stale {
+			return verdict
+		}
+		verdict = restingOn(verdict, imported.UID, j.namespaceUID(view, s.source.Namespace))
+		return unless(j.lacksExport(view, imported), verdict)
+	}
+
+	exports := j.leader.exports.Collection
+	rule := j.rule(name, objects.Collection, slots, judge, append(sources, j.leader.imports.Collection, exports)...)
+	rule.Optional = append(rule.Optional, exports)
+	rule.Family = importFamily
+	return rule
+}
+
+// namespaceUID is empty for what is in no namespace.
+func (j driftJudge) namespaceUID(view mirror.View, name string) types.UID {
+	if name == "" {
+		return ""
+	}
+	if namespace, exists := j.namespaces.Named(view, "", name); exists {
+		return namespace.UID
+	}
+	return ""
+}
+
+func (j driftJudge) importSlots(objects mirror.Of[*antrea.Local], kind antrea.Kind, prefix string) func(mirror.View) iter.Seq[slot] {
 	return func(view mirror.View) iter.Seq[slot] {
 		return func(yield func(slot) bool) {
 			for imported := range j.leader.imports.All(view) {
 				if imported.Kind != kind {
 					continue
 				}
-				s := slotOf(objects, imported.Needs.Namespace, prefix+imported.Needs.Name, imported.Needs)
+				s := slotOf(objects.Collection, imported.Needs.Namespace, prefix+imported.Needs.Name, imported.Needs)
 				if kind == antrea.KindClusterInfo || kind == antrea.KindLabelIdentity {
 					s.Namespace, s.Name = objects.Namespace, imported.Name
 				} else if antrea.Understood(imported.Needs) != nil {
@@ -97,98 +138,31 @@ func blocks(object *antrea.Local, s slot) stale.Verdict {
 	return nameTaken(&object.Meta, "it is not Antrea's, and keeps "+antrea.Describe(s.source)+" from being imported; give it another name")
 }
 
-func (j driftJudge) service(view mirror.View, s slot, imported *antrea.Import, service *antrea.Local) stale.Verdict {
-	goal := imported.Content.Digest
-	switch {
-	case service == nil:
-		// Beside an imported Service, another tool's ServiceImport would pass for Antrea's.
-		if other, exists := j.serviceImports.Named(view, s.Namespace, s.source.Name); exists && !other.Marked && !j.options.AllServiceImports {
-			return nameTaken(new(s.Meta), lacking(s)+", and nothing shows that Antrea made "+other.String()+"; if it did, pass --service-imports=all")
-		}
-		return missing(s, goal, lacking(s), stale.Create(s.Collection, imported.Service()))
-	case !service.Marked:
-		return blocks(service, s)
-	case service.Digest != goal:
-		return outdated(foundIn(service), goal, "its ports are not those of its ResourceImport", stale.Patch(&service.Meta, imported.ServiceChange()))
-	}
-	return right
-}
-
-// serviceImport follows its Service, whose ClusterIP it needs.
-func (j driftJudge) serviceImport(view mirror.View, s slot, imported *antrea.Import, serviceImport *antrea.Local) (verdict stale.Verdict) {
-	serviceName, goal := antrea.ImportedPrefix+s.Name, imported.Content.Digest
-	service, served := j.services.Named(view, s.Namespace, serviceName)
-	switch {
-	case served && (!service.Marked || service.Terminating()), !served && !j.canHold(view, s), serviceImport != nil && !j.isAntreas(view, serviceImport):
-		return stale.Verdict{}
-	case served && serviceImport != nil && serviceImport.Digest == goal && serviceImport.IP == service.IP:
-		return right
-	}
-
-	spec := &antrea.ServiceImportSpec{Ports: imported.Content.Ports}
-	if serviceImport == nil {
-		verdict = missing(s, goal, lacking(s), stale.Create(s.Collection, imported.ServiceImport(spec)))
-	} else {
-		message := "its address is not the ClusterIP of Service " + serviceName
-		if serviceImport.Digest != goal {
-			message = "its ports are not those of its ResourceImport"
-		}
-		verdict = outdated(foundIn(serviceImport), goal, message, stale.Patch(&serviceImport.Meta, antrea.Change[*antrea.ServiceImportSpec]{Spec: spec}))
-	}
-	if !served { // it has only lost its address, and is held no more than its Service is
-		verdict.After, verdict.Expected = []*kube.Meta{{Collection: j.services.Collection, Namespace: s.Namespace, Name: serviceName}}, true
-	}
-	verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) {
-		current, err := j.services.Fetch(ctx, s.Namespace, serviceName)
-		switch {
-		case err != nil:
-			return "", err
-		case !current.Marked:
-			return "", kube.ErrChanged
-		case current.IP != "":
-			spec.IPs = []string{current.IP}
-		}
-		return "", nil
-	}
-	return verdict
-}
-
-func (j driftJudge) importedEndpoints(view mirror.View, s slot, imported *antrea.Import, endpoints *antrea.Local) stale.Verdict {
-	goal := imported.Content.Digest
-	switch service, served := j.services.Named(view, s.Namespace, s.Name); {
-	case served && !service.Marked: // they would decide where someone else's traffic goes
-		return stale.Verdict{}
-	case endpoints == nil:
-		return missing(s, goal, lacking(s), stale.Create(s.Collection, imported.Endpoints()))
-	case !endpoints.Marked:
-		return blocks(endpoints, s)
-	case endpoints.Digest != goal:
-		return outdated(foundIn(endpoints), goal, "its addresses or ports are not those of its ResourceImport", stale.Patch(&endpoints.Meta, imported.EndpointsChange()))
-	}
-	return right
-}
+const otherSpec = "its spec is not that of its ResourceImport"
 
 func (j driftJudge) acnp(view mirror.View, s slot, imported *antrea.Import, local *antrea.Local) stale.Verdict {
 	policy, goal := imported.Content.Policy, imported.Content.Digest
-	var tiersUnknown error
-	tiered := false
-	if view.Err(j.tiers.Collection) != nil {
-		tiersUnknown = errors.New("the Tiers are unknown")
-	} else {
-		_, tiered = j.tiers.Named(view, "", policy.Tier)
+	var tier *kube.Meta
+	obstacle := tiersUnknown
+	if view.Err(j.tiers.Collection) == nil {
+		tier, _ = j.tiers.Named(view, "", policy.Tier)
+		obstacle = nil
 	}
 
 	switch {
-	case local == nil && tiered:
-		return missing(s, goal, lacking(s), stale.Create(s.Collection, imported.ACNP()))
-	case local == nil, !local.Marked && !tiered:
+	case local == nil && tier != nil:
+		create := verified(stale.Create(s.Collection, imported.ACNP()), imported.VerifyACNP())
+		return restingOn(missing(s, goal, lacking(s), create), tier.UID)
+	case local == nil, !local.Marked && tier == nil:
 		return stale.Verdict{}
 	case !local.Marked:
 		return blocks(local, s)
-	case !tiered && tiersUnknown == nil:
-		return outdated(foundIn(local), unwanted, fmt.Sprintf("its ResourceImport names the Tier %q, which is not here", policy.Tier), stale.Delete(&local.Meta)[0])
-	case !policy.Accepts(antrea.PolicyShape{Digest: local.Digest, RuleNames: local.RuleNames}):
-		return unless(tiersUnknown, outdated(foundIn(local), goal, "its spec is not that of its ResourceImport", stale.Patch(&local.Meta, imported.ACNPChange())))
+	case tier == nil && obstacle == nil:
+		message := fmt.Sprintf("its ResourceImport names the Tier %q, which is not here", policy.Tier)
+		return deletingPolicy(local, outdated(foundIn(local), unwanted, message, stale.Delete(&local.Meta)[0]))
+	case local.Policy == nil || !policy.Accepts(local.Policy.PolicyShape):
+		patch := verified(stale.Patch(&local.Meta, imported.ACNPChange()), imported.VerifyACNP())
+		return unless(obstacle, outdated(foundIn(local), goal, otherSpec, patch))
 	}
 	return right
 }
@@ -199,9 +173,11 @@ func (j driftJudge) clusterInfo(_ mirror.View, s slot, imported *antrea.Import, 
 	case imported.Content.ClusterInfo.ClusterID == j.leader.ClusterID, local == nil && j.leader.ClusterID == "":
 		return stale.Verdict{}
 	case local == nil:
-		return missing(s, goal, lacking(s), stale.Create(s.Collection, imported.ClusterInfoImport()))
+		create := verified(stale.Create(s.Collection, imported.ClusterInfoImport()), imported.VerifyClusterInfo())
+		return missing(s, goal, lacking(s), create)
 	case local.Digest != goal:
-		return outdated(foundIn(local), goal, "its spec is not that of its ResourceImport", stale.Patch(&local.Meta, imported.ClusterInfoChange()))
+		patch := verified(stale.Patch(&local.Meta, imported.ClusterInfoChange()), imported.VerifyClusterInfo())
+		return outdated(foundIn(local), goal, otherSpec, patch)
 	}
 	return right
 }
@@ -214,11 +190,13 @@ func (j driftJudge) labelIdentity(view mirror.View, s slot, imported *antrea.Imp
 		return stale.Verdict{}
 	}
 	if local == nil {
-		return missing(s, imported.LabelID, lacking(s), stale.Create(s.Collection, imported.LabelIdentity()))
+		create := verified(stale.Create(s.Collection, imported.LabelIdentity()), imported.VerifyLabelIdentity())
+		return missing(s, imported.LabelID, lacking(s), create)
 	}
 	message := fmt.Sprintf("it has the ID %d, but its ResourceImport has %d", local.LabelID, imported.LabelID)
 	if local.LabelID == imported.LabelID {
 		message = "it was changed in place, which Antrea's policy engine ignores"
 	}
-	return outdated(foundIn(local), imported.LabelID, message, stale.Replace(&local.Meta, imported.LabelIdentity()))
+	replace := verified(stale.Replace(&local.Meta, imported.LabelIdentity()), imported.VerifyLabelIdentity())
+	return outdated(foundIn(local), imported.LabelID, message, replace)
 }

@@ -16,7 +16,7 @@ const importFamily = "import"
 func (r *Role) importRules(leader *link) []stale.Rule {
 	j := importJudge{Role: r, leader: leader}
 	rules := []stale.Rule{
-		stale.NewRule("acnp", r.acnps, j.acnp, j.sources()...),
+		stale.NewRule(policyRule, r.acnps, j.acnp, j.sources()...),
 		stale.NewRule("service-import", r.serviceImports, j.serviceImport, j.sources(r.services.Collection)...),
 		stale.NewRule("endpoints", r.endpoints, j.importedEndpoints, j.sources()...),
 		stale.NewRule("service", r.services, j.service, j.sources(r.serviceImports.Collection, r.endpoints.Collection)...),
@@ -74,7 +74,7 @@ func (j importJudge) importedEndpoints(view mirror.View, endpoints *antrea.Local
 }
 
 func (j importJudge) acnp(view mirror.View, policy *antrea.Local) stale.Verdict {
-	return j.prefixed(view, policy, antrea.KindACNP)
+	return deletingPolicy(policy, j.prefixed(view, policy, antrea.KindACNP))
 }
 
 // prefixed judges an annotated object that Antrea names after its import's spec.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // The reasons of an Obstacle.
@@ -34,6 +35,9 @@ type Inventory struct {
 	Tiers          []string
 	HasGateway     bool
 	Obstacles      []Obstacle
+	// EndpointIPType is empty if the settings are unknown.
+	EndpointIPType string
+	Behind         Behind
 }
 
 // Inventory takes the view that the latest plan's End was given.
@@ -43,6 +47,10 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 	}
 	j := driftJudge{Role: r, leader: r.link}
 	inventory.HasGateway = view.Err(r.gateways.Collection) == nil && len(view.Objects(r.gateways.Collection)) > 0
+	inventory.Behind = r.link.policies.behind(view)
+	if settings, unknown := r.knownSettings(view); unknown == nil {
+		inventory.EndpointIPType = settings.EndpointIPType()
+	}
 	if view.Err(r.tiers.Collection) == nil {
 		for tier := range r.tiers.All(view) {
 			inventory.Tiers = append(inventory.Tiers, tier.Name)
@@ -62,24 +70,31 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 	return inventory
 }
 
+// Aftermath is what follows from a sweep's findings, beside its report.
+type Aftermath struct {
+	RestartCost    antrea.RestartCost
+	LeftoverSlices []LeftoverSlice
+}
+
+// Aftermath takes the view that the latest plan's End was given, and that plan's report.
+func (r *Role) Aftermath(view mirror.View, sweep *report.Report) Aftermath {
+	return Aftermath{RestartCost: r.restartCost(view, r.link, sweep), LeftoverSlices: r.leftoverSlices(view, sweep)}
+}
+
 func (j driftJudge) obstacleToExport(view mirror.View, source *antrea.ServiceExport) []Obstacle {
 	if source.Terminating() || view.Err(j.ownServices.Collection) != nil {
 		return nil
 	}
-	settings, unknown := j.knownSettings(view)
-	reason, o := NotExportable, offer{refusal: j.unfit(view, source)}
-	if o.refusal == "" && view.Err(j.readySlices.Collection) == nil {
-		if o = j.offerOf(view, source); o.refusal != "" {
-			reason = NoEndpoints
-		} else if unknown == nil && o.subsets(settings) == nil {
-			o.refusal = noClusterIP
-		}
-	}
-	if o.refusal == "" {
+	refusal, _ := j.refusalHere(view, source)
+	if refusal == "" {
 		return nil
 	}
+	reason := NotExportable
+	if refusal == noReadyEndpoint {
+		reason = NoEndpoints
+	}
 	name := types.NamespacedName{Namespace: source.Namespace, Name: source.Name}
-	return []Obstacle{{Reason: reason, NamespacedName: name, Message: fmt.Sprintf("Service %s %s", name, o.refusal)}}
+	return []Obstacle{{Reason: reason, NamespacedName: name, Message: fmt.Sprintf("Service %s %s", name, refusal)}}
 }
 
 func (j driftJudge) obstacleToImport(view mirror.View, imported *antrea.Import) []Obstacle {

@@ -1,6 +1,7 @@
 package member
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/recovery"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -25,6 +27,7 @@ type link struct {
 	imports     mirror.Of[*antrea.Import]
 	exports     mirror.Of[*antrea.Witness]
 	heartbeat   *heartbeat
+	policies    *policyWatch
 	// faults is the cluster's count when the Secret was last read. mcgc may get the
 	// Secret but not watch it, so a failed request is when it looks for a new token.
 	faults uint64
@@ -63,15 +66,37 @@ func (r *Role) Access(ctx context.Context) (*Access, error) {
 	return &Access{ClusterID: way.ClusterID, Namespace: way.LeaderNamespace, Config: secret.config(*way), SecretErr: err}, nil
 }
 
+// Leader connects to this member's leader. It returns Antrea's namespace there even with an error, as far as that is known.
+func (r *Role) Leader(ctx context.Context) (_ *kube.Cluster, namespace string, _ error) {
+	namespace = cmp.Or(r.options.LeaderNamespace, antrea.LeaderNamespace)
+	way, _, err := r.findRoute(ctx, mirror.Direct{}, &report.Report{})
+	if err != nil {
+		return nil, namespace, err
+	}
+	if way == nil {
+		return nil, namespace, fmt.Errorf("namespace %s has no ClusterSet", r.options.Namespace)
+	}
+	leader, err := r.connect(ctx, *way)
+	if err != nil {
+		return nil, way.LeaderNamespace, err
+	}
+	return leader.cluster, way.LeaderNamespace, nil
+}
+
 func (r *Role) secretOf(way route) string { return "Secret " + r.options.Namespace + "/" + way.Secret }
 
-func newLink(leader *kube.Cluster, way route) *link {
+func (r *Role) newLink(leader *kube.Cluster, way route) *link {
 	l := &link{
 		route:     way,
 		cluster:   leader,
 		imports:   antrea.Imports(leader, way.LeaderNamespace),
 		exports:   antrea.Witnesses(leader, way.LeaderNamespace, way.ClusterID),
 		heartbeat: newHeartbeat(leader, way),
+	}
+	l.policies = &policyWatch{
+		Comparer: recovery.Comparer{Policies: r.acnps.Collection, Leader: leader},
+		policies: r.acnps,
+		imports:  l.imports,
 	}
 	l.imports.NeedsNamespace = true
 	l.imports.Advice.Missing = "check that the ClusterSet, or the --leader flags, name the leader and Antrea's namespace there"
@@ -84,7 +109,7 @@ func newLink(leader *kube.Cluster, way route) *link {
 func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 	sameRoute := r.link != nil && r.link.route == way
 	if shared := r.options.LeaderCluster; shared != nil && !sameRoute {
-		return newLink(shared, way), nil
+		return r.newLink(shared, way), nil
 	} else if shared != nil {
 		return r.link, nil
 	}
@@ -117,14 +142,16 @@ func (r *Role) connect(ctx context.Context, way route) (*link, error) {
 	if r.link != nil && r.link.cluster.Server == leader.Server { // a restore may come with a new token
 		leader.History = r.link.cluster.History
 	}
-	fresh := newLink(leader, way)
+	fresh := r.newLink(leader, way)
 	fresh.credentials = secret
 	return fresh, nil
 }
 
 func (r *Role) readSecret(ctx context.Context, name, origin string) (credentials, error) {
 	secrets := &kube.Collection{Resource: kube.Core("Secret", "secrets"), Cluster: r.cluster}
-	secrets.Advice.Forbidden = "mcgc may read one Secret, so put this name under resourceNames in manifests/member/token/kustomization.yaml, and apply the manifests again"
+	secrets.Advice.Forbidden = "mcgc may read one Secret, so give it this name: with Helm, upgrade the release with it as " +
+		"the value leaderSecret; with kustomize, put it under resourceNames in manifests/member/token/kustomization.yaml, " +
+		"or in the setting leaderSecret, and apply the manifests again"
 	// At a high -v, client-go logs the bodies of replies.
 	unlogged := logr.NewContext(ctx, logr.Discard())
 	var raw []byte

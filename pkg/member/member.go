@@ -41,6 +41,8 @@ type Options struct {
 	Repair bool
 	// RepairCommand, if set, is what reports offer as the remedy for drift.
 	RepairCommand string
+	// RecoverCommand is what reports offer to save this member's policies; by default, mcgc recover-policies.
+	RecoverCommand string
 
 	// Leader, LeaderNamespace and ClusterID stand in for the ClusterSet. The first
 	// two override it; an ID that contradicts it is refused.
@@ -88,6 +90,7 @@ type local struct {
 func New(cluster *kube.Cluster, options Options) *Role {
 	assumed := options.Namespace == ""
 	options.Namespace = cmp.Or(options.Namespace, antrea.MemberNamespace)
+	options.RecoverCommand = cmp.Or(options.RecoverCommand, "mcgc recover-policies")
 	r := &Role{options: options, namespaceAssumed: assumed, local: local{
 		cluster:            cluster,
 		clusterSets:        antrea.ClusterSets(cluster, ""),
@@ -116,7 +119,7 @@ func New(cluster *kube.Cluster, options Options) *Role {
 // RuleNames lists the role's rules.
 func RuleNames() []string {
 	role := New(nil, Options{})
-	leader := newLink(nil, route{})
+	leader := role.newLink(nil, route{})
 	var names []string
 	for _, rule := range slices.Concat(role.importRules(leader), role.exportRules(leader), []stale.Rule{role.gatewayRule(leader)}) {
 		names = append(names, rule.Name)
@@ -167,39 +170,54 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 	drift.spareReexported(rules)
 	rules = r.heedMarks(append(rules, drift.rules()...), leader)
 
-	kubectl := antrea.Kubectl{Kubeconfig: r.options.Kubeconfig, Context: r.options.Context, Namespace: r.options.Namespace}
+	sendsHeartbeats := set != nil && leader.ClusterID != "" // without a ClusterSet, Antrea sends none
 	plan := stale.Plan{
 		Clock: r.cluster,
 		Rules: rules,
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
-			return r.importHolds(view, leader, tallies)
+			return append(leader.policies.holds(view), r.importHolds(view, leader, tallies)...)
 		},
-		Reads: []*kube.Collection{leader.imports.Collection},
+		Advise: r.nameHeldPolicies,
+		Reads:  []*kube.Collection{leader.imports.Collection},
+		Doubts: func(view mirror.View) []*kube.Collection {
+			doubted := leader.policies.doubts(view)
+			if sendsHeartbeats {
+				doubted = append(doubted, leader.heartbeat.doubts(view, view.Now.Sub(set.Created))...)
+			}
+			return doubted
+		},
+		Begin: func(ctx context.Context, view mirror.View) stale.Wake {
+			leader.policies.examine(ctx, view)
+			if !sendsHeartbeats {
+				return stale.Wake{}
+			}
+			return leader.heartbeat.check(ctx, view, view.Now.Sub(set.Created), sweep)
+		},
 		End: func(view mirror.View) {
 			sweep.LeaderReachable = view.Reached(leader.imports.Collection)
-			if sweep.MissingExports = r.missingExports(view, leader); len(sweep.MissingExports) > 0 && set != nil {
-				sweep.ExportAgain = kubectl.ExportAgain(set.Name)
-			}
-			if view.Forbidden(leader.exports.Collection) && sweep.LeaderReachable {
-				sweep.Note("the leader's imports are the only witness: " + view.Err(leader.exports.Collection).Error())
-			}
-			if view.Forbidden(r.readySlices.Collection) {
-				sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " + view.Err(r.readySlices.Collection).Error())
-			}
-			r.noteUnseenMarks(view, sweep)
+			sweep.MissingExports = r.missingExports(view, leader)
+			r.noteWhatIsUnseen(view, leader, sweep)
 			drift.advise(view, sweep)
+			r.adviseRestart(view, leader, set, sweep)
+			r.warnOfLeaderBehind(leader.policies.behind(view), sweep)
+			r.warnOfLeftoverSlices(view, sweep)
 		},
 	}
-	if set != nil && leader.ClusterID != "" { // without a ClusterSet, Antrea sends no heartbeat
+	if sendsHeartbeats {
 		plan.Reads = append(plan.Reads, leader.heartbeat.announces.Collection)
-		plan.Doubts = func(view mirror.View) []*kube.Collection {
-			return leader.heartbeat.doubts(view, view.Now.Sub(set.Created))
-		}
-		plan.Begin = func(_ context.Context, view mirror.View) stale.Wake {
-			return leader.heartbeat.check(view, view.Now.Sub(set.Created), kubectl.Restart(), sweep)
-		}
 	}
 	return plan
+}
+
+func (r *Role) noteWhatIsUnseen(view mirror.View, leader *link, sweep *report.Report) {
+	if view.Forbidden(leader.exports.Collection) && sweep.LeaderReachable {
+		sweep.Note("the leader's imports are the only witness: " + view.Err(leader.exports.Collection).Error())
+	}
+	if view.Forbidden(r.readySlices.Collection) {
+		sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " +
+			view.Err(r.readySlices.Collection).Error())
+	}
+	r.noteUnseenMarks(view, sweep)
 }
 
 // planWithoutLeader is for a cluster that has left, or never joined. Everything
@@ -213,9 +231,10 @@ func (r *Role) planWithoutLeader(view mirror.View) stale.Plan {
 	rules = r.heedMarks(rules, nil)
 	hold := r.noClusterSet(view)
 	return stale.Plan{
-		Clock: r.cluster,
-		Rules: rules,
-		Holds: func(mirror.View, []stale.Tally) []stale.Hold { return []stale.Hold{hold} },
+		Clock:  r.cluster,
+		Rules:  rules,
+		Holds:  func(mirror.View, []stale.Tally) []stale.Hold { return []stale.Hold{hold} },
+		Advise: r.nameHeldPolicies,
 	}
 }
 

@@ -23,8 +23,11 @@ func (r *Role) missingExports(view mirror.View, leader *link) []string {
 	}
 	var missing []string
 	for source := range r.serviceExports.All(view) {
-		whole := exported.HasAll(antrea.KeyOf(antrea.KindServiceImport, source.Namespace, source.Name), antrea.KeyOf(antrea.KindEndpoints, source.Namespace, source.Name))
-		if !whole && !source.Terminating() && r.wouldExport(view, source) {
+		whole := exported.HasAll(
+			antrea.KeyOf(antrea.KindServiceImport, source.Namespace, source.Name),
+			antrea.KeyOf(antrea.KindEndpoints, source.Namespace, source.Name),
+		)
+		if !whole && r.shouldBeExported(view, source) {
 			missing = append(missing, source.Namespace+"/"+source.Name)
 		}
 	}
@@ -32,12 +35,12 @@ func (r *Role) missingExports(view mirror.View, leader *link) []string {
 	return missing
 }
 
-// wouldExport takes the status for a hint only where the objects cannot tell.
-func (r *Role) wouldExport(view mirror.View, source *antrea.ServiceExport) bool {
-	service, exists := r.ownServices.Named(view, source.Namespace, source.Name)
-	if !exists || r.nothingToExport(view, source) {
+// shouldBeExported takes the status for a hint only where the objects cannot tell.
+func (r *Role) shouldBeExported(view mirror.View, source *antrea.ServiceExport) bool {
+	leftAlone := source.Keep || r.coverOfNamespace(view, source.Namespace) != ""
+	if leftAlone || source.Terminating() {
 		return false
 	}
-	certain := !service.Headless && view.Err(r.readySlices.Collection) == nil
-	return certain || !source.Invalid
+	refusal, certain := r.refusalHere(view, source)
+	return refusal == "" && (certain || !source.Invalid)
 }
