@@ -209,3 +209,6 @@ func (c ClusterInfo) Digest() Digest {
 	podCIDRs := strings.Join(slices.Compact(slices.Sorted(slices.Values(c.PodCIDRs))), ",")
 	return digestOf([2]Digest{c.Tunnel.Digest(), digestOf([2]string{c.ClusterID, podCIDRs})})
 }
+
+// HasWireGuard reports whether the Gateway has a key. That stays when WireGuard is turned off.
+func (t *Tunnel) HasWireGuard() bool { return t.WireGuard != nil && t.WireGuard.PublicKey != "" }

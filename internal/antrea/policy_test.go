@@ -36,7 +36,7 @@ func TestPoliciesAreComparedByMeaning(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			imported := decode(t, antrea.Imports(nil, ""), `{"spec":{"kind":"AntreaClusterNetworkPolicy","clusternetworkpolicy":`+c.imported+`}}`)
 			local := decode(t, antrea.ACNPs(nil), `{"metadata":{"annotations":{"multicluster.antrea.io/imported-acnp":"true"}},"spec":`+c.local+`}`)
-			assert.Equal(t, c.same, imported.Content.Policy.Accepts(antrea.PolicyShape{Digest: local.Digest, RuleNames: local.RuleNames}))
+			assert.Equal(t, c.same, imported.Content.Policy.Accepts(antrea.PolicyShape{Digest: local.Digest, RuleNames: local.RuleNames()}))
 		})
 	}
 }

@@ -4,41 +4,117 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
+// onlyGiveBack leaves a run on the leader the rules that undrain and put back.
+const onlyGiveBack = "--skip-rules=member,resource-import"
+
 // absences has what is left on the leader of members that are away.
-func absences(c *clusterSet) (problems []Problem) {
+func absences(c *clusterSet) []Problem {
 	if !c.readable() {
 		return nil
 	}
-	l := c.Leader
-	warn := func(reason, id, message string, remedy ...string) Problem {
-		return Problem{Severity: Warning, Reason: reason, Cluster: id, Kind: antrea.AnnounceKind, Namespace: l.Namespace, Name: antrea.AnnounceName(id),
-			Message: message, Remedy: script(remedy[:1], c.leaderHint(), remedy[1:]), mayPass: true}
+	problems := c.stuckDrains()
+	stuck := sets.New[string]()
+	for _, problem := range problems {
+		stuck.Insert(problem.Cluster)
 	}
 	for _, id := range c.ids {
-		standing := c.standings[id]
-		if standing.Drained > 0 {
-			problems = append(problems, warn(Drained, id, fmt.Sprintf("%s gets no traffic for %s that others serve", id, report.Count(standing.Drained, "Service")),
-				comment("That ends with its next heartbeat. To end every drain now, stop the controller that drains, and run:"), l.Once("--undrain", "--skip-rules=member,resource-import")))
+		if c.standings[id].Drained > 0 && !stuck.Has(id) {
+			problems = append(problems, c.drained(id))
 		}
-		parked := fmt.Sprintf("%s of %s are parked until %s", report.Count(standing.Parked, "export"), id, standing.ParkedUntil.Format(time.RFC3339))
-		if standing.Parked > 0 && c.heard(id) {
-			problems = append(problems, warn(Parked, id, parked+", though it is back", comment("A leader controller puts them back at once. Without one:"), l.Once("--skip-rules=member,resource-import")))
-		} else if standing.Parked > 0 {
-			problems = append(problems, warn(Parked, id, parked, comment("They are put back if it returns. If it will not:"), l.Evict(id)))
+		if c.standings[id].Parked > 0 {
+			problems = append(problems, c.parked(id))
 		}
 	}
+	return append(problems, c.leftoverAccess()...)
+}
 
-	for _, account := range l.Accounts {
-		if _, known := c.standings[account.ClusterID]; account.ClusterID != "" && !known && c.contexts[account.ClusterID] == nil {
-			problems = append(problems, Problem{
-				Severity: Warning, Reason: LeftoverAccess, Cluster: account.ClusterID, Kind: "ServiceAccount", Namespace: account.Namespace, Name: account.Name,
-				Message: account.ClusterID + " is no member, but " + account.Leftover(), Remedy: script(lines(comment("Unless it has yet to join:")), kubectlOn(&l.Seat).Revoke(account)),
-			})
+// stuckDrains has the undrains that are due. A controller makes them at once, so one that lasts shows that none does.
+func (c *clusterSet) stuckDrains() (problems []Problem) {
+	remedy := script(
+		lines(comment("Start mcgc's leader controller, or see in its log why it fails. This undrains once:")),
+		c.leaderHint(),
+		lines(c.Leader.Once(onlyGiveBack)),
+	)
+	for _, f := range c.Leader.Report.Findings {
+		export := c.exportsNamed[f.Name]
+		if f.Reason != leader.WouldUndrain || export == nil {
+			continue
 		}
+		service := thingOf(export.Offers)
+		problems = append(problems, Problem{
+			Severity: Fault, Reason: DrainStuck, Cluster: export.ClusterID,
+			Kind: f.Kind, Namespace: f.Namespace, Name: f.Name,
+			Message: fmt.Sprintf("%s still gets no traffic for Service %s, though %s", export.ClusterID, service, f.Message),
+			Remedy:  remedy,
+			touches: []touch{{service, export.ClusterID}}, cause: "drain", unit: "Service", ofExport: true,
+			mayPass: true, evidence: export.ResourceVersion,
+		})
+	}
+	return problems
+}
+
+func (c *clusterSet) absence(reason, id, message string) Problem {
+	return Problem{
+		Severity: Warning, Reason: reason, Cluster: id,
+		Kind: antrea.AnnounceKind, Namespace: c.Leader.Namespace, Name: antrea.AnnounceName(id),
+		Message: message, mayPass: true,
+	}
+}
+
+func (c *clusterSet) drained(id string) Problem {
+	services := report.Count(c.standings[id].Drained, "Service")
+	problem := c.absence(Drained, id, id+" gets no traffic for "+services+" that others serve")
+	problem.Remedy = script(
+		lines(
+			comment("A running leader controller ends that with its next heartbeat."),
+			comment("To send traffic to every drained member now, dead or not, stop that controller, and run:"),
+		),
+		c.leaderHint(),
+		lines(c.Leader.Once("--undrain", onlyGiveBack)),
+	)
+	return problem
+}
+
+func (c *clusterSet) parked(id string) Problem {
+	standing := c.standings[id]
+	problem := c.absence(Parked, id, fmt.Sprintf("%s of %s are parked until %s",
+		report.Count(standing.Parked, "export"), id, standing.ParkedUntil.Format(time.RFC3339)))
+	if !c.heard(id) {
+		advice := comment("They are put back if it returns. If it will not, this discards them:")
+		problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.Evict(id)))
+		return problem
+	}
+	problem.Message += ", though it is back"
+	problem.stage = restoreExports
+	advice := comment("A leader controller puts them back at once. Without one:")
+	problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.Once(onlyGiveBack)))
+	return problem
+}
+
+func (c *clusterSet) leftoverAccess() (problems []Problem) {
+	for _, account := range c.Leader.Accounts {
+		id := account.ClusterID
+		_, isKnown := c.standings[id]
+		if id == "" || isKnown || c.contexts[id] != nil {
+			continue
+		}
+		advice := lines(
+			comment("If "+id+" is trying to join, add its context to --contexts to see why it cannot."),
+			comment("If it is gone for good, this ends every token of that account:"),
+		)
+		problems = append(problems, Problem{
+			Severity: Warning, Reason: LeftoverAccess, Cluster: id,
+			Kind: "ServiceAccount", Namespace: account.Namespace, Name: account.Name,
+			Message: id + " is no member, but " + account.Leftover(),
+			Remedy:  script(advice, kubectlOn(&c.Leader.Seat).Revoke(account)),
+		})
 	}
 	return problems
 }

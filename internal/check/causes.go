@@ -28,7 +28,7 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 	blocked, missing, shared, pending := sets.New[side](), sets.New[side](), sets.New[string](), false
 	for _, p := range problems {
 		switch p.Reason {
-		case member.NotExportable, member.TierMissing, NameTaken:
+		case member.NotExportable, member.TierMissing, member.LeaderBehind, NameTaken:
 			for _, t := range p.touches {
 				blocked.Insert(side{t, p.ofExport})
 			}

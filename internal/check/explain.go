@@ -6,6 +6,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
 // Explanation is one thing, followed from end to end. Its JSON is the report of `mcgc explain`.
@@ -76,7 +77,9 @@ func judged(link Link, seat *survey.Seat) Link {
 			link.Detail += "; "
 		}
 		link.State, link.Detail, link.Next = Broken, link.Detail+f.Message, next(f, seat)
-		if f.Outcome == report.Protected || f.Outcome == report.Foreign && f.Reason != NameTaken || f.Outcome == report.Waiting && f.Reason != "Blocked" {
+		isForeign := f.Outcome == report.Foreign && f.Reason != NameTaken
+		isInTransit := f.Outcome == report.Waiting && f.Reason != report.Blocked && f.Reason != leader.WouldUndrain
+		if f.Outcome == report.Protected || isForeign || isInTransit {
 			link.State = Kept
 		}
 	}
@@ -95,6 +98,10 @@ func next(f report.Finding, seat *survey.Seat) string {
 		return "mcgc never writes to what may be someone else's"
 	case f.Reason == ImportPending:
 		return "mcgc keeps it while the leader has that export"
+	case f.Reason == leader.WouldUndrain:
+		return "a leader controller undrains it at once, and so does the remedy"
+	case f.Obstacle != "":
+		return "mcgc cannot repair it"
 	case f.Outcome == report.Waiting, f.Outcome == report.Stuck:
 		return "mcgc waits"
 	case f.Outcome == report.WouldDelete && controller == nil:

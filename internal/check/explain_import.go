@@ -128,6 +128,13 @@ func (t trail) onMembers() (chain []Link) {
 			if link = judged(link, &m.Seat); link.State == Absent && kind != "ServiceImport" && kind != "Endpoints" {
 				link = blame(link, t.problems, with(m.ID, member.NamespaceMissing, member.TierMissing))
 			}
+			if kind == policyKind && slices.Contains(m.Inventory.Behind.Policies, t.thing.name) {
+				link.Next = "mcgc keeps it while " + member.LeaderBehind + " holds"
+				link = blame(link, t.problems, with(m.ID, member.LeaderBehind))
+			}
+			if kind == "Service" {
+				link = blame(link, t.problems, with(m.ID, LeftoverSlices))
+			}
 			chain = append(chain, link)
 		}
 		if t.thing.namespace == "" {

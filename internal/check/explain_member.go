@@ -28,7 +28,7 @@ func (r *Result) ExplainMember(id string) *Explanation {
 			if m.Link.Fault != survey.Sound {
 				secret.State, secret.Detail = Unknown, m.Link.Err.Error()
 			}
-			chain = append(chain, blame(membership, problems, with(id, DuplicateClusterID, LeaderUnreachable)), blame(secret, problems, with(id, TokenRefused, LeaderUntrusted)))
+			chain = append(chain, blame(membership, problems, with(id, DuplicateClusterID, ClusterSetMismatch, LeaderUnreachable)), blame(secret, problems, with(id, TokenRefused, LeaderUntrusted)))
 		}
 		if c.readable() {
 			chain = append(chain, c.standingOf(id, problems)...)

@@ -2,66 +2,142 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
 )
+
+const policyKind = "ClusterNetworkPolicy"
 
 // findings words what the roles' own rules have found.
 func findings(c *clusterSet) (problems []Problem) {
-	if l := c.Leader; l != nil {
-		// Without the rule for members, a sweep evicts nobody, whatever settings it lacks.
-		problems = c.reported(&l.Seat, subjects{c, c.leaderName(), nil}, c.leaderHint(), l.Once("--skip-rules=member"))
+	if c.Leader != nil {
+		problems = c.findingsOnLeader()
 	}
 	for _, m := range c.Members {
 		if m.Report != nil {
-			problems = append(problems, c.reported(&m.Seat, c.subjectsOn(m), nil, m.Once())...)
+			problems = slices.Concat(problems, c.findingsOn(m), c.leaderBehind(m), leftoverSlices(m))
 		}
 	}
 	return problems
 }
 
-func (c *clusterSet) reported(seat *survey.Seat, subjects subjects, hint []string, sweep string) (problems []Problem) {
-	collect, repair := script(hint, lines(sweep)), seat.Once("--repair")
-	for _, f := range seat.Report.Findings {
+func (c *clusterSet) findingsOnLeader() (problems []Problem) {
+	subjects := subjects{c, c.leaderName(), nil}
+	collect := c.sweepLeader()
+	for _, f := range c.Leader.Report.Findings {
 		switch {
 		case f.Outcome == report.WouldDelete && f.Reason == "MemberLeft":
 			problem := subjects.problem(f, Stale, script(c.reviveLeader()))
 			problem.cause = "left " + f.Unit
 			problems = append(problems, problem)
 		case f.Outcome == report.WouldDelete && f.Reason != MemberSilent:
-			problems = append(problems, subjects.problem(f, Stale, collect))
-		case f.Outcome == report.Missing:
-			problems = append(problems, subjects.problem(f, Missing, repair))
-		case f.Outcome == report.Outdated:
-			problems = append(problems, subjects.problem(f, Outdated, repair))
-		case f.Outcome == report.Stuck && f.Cluster != leader.Name:
-			problems = append(problems, subjects.problem(f, Stuck, comment("Start the controller that owns those finalizers.")))
-		case f.Outcome == report.Stuck && seat.Role == leader.Name: // a member's report has its own exports again
+			problems = append(problems, subjects.stale(f, collect))
+		case f.Outcome == report.Stuck:
 			problem := subjects.problem(f, Stuck, script(c.reviveLeader()))
 			problem.cause = "leader"
 			problems = append(problems, problem)
 		}
 	}
 
-	for _, hold := range seat.Report.Holds {
-		if hold.Name == leader.FleetSilent { // the heartbeats' family tells its cause
+	policies := c.policyImports(report.Held, report.WouldDelete)
+	force := func(command string) string {
+		return script(c.leaderHint(), lines(deleting(policies, c.anyMember(), command)))
+	}
+	return append(problems, subjects.holds(c.Leader.Report, force)...)
+}
+
+func (c *clusterSet) findingsOn(m *survey.Member) (problems []Problem) {
+	subjects := c.subjectsOn(m)
+	collect, repair := sweepMember(m), sweepMember(m, "--repair")
+	for _, f := range m.Report.Findings {
+		switch {
+		case f.Outcome == report.WouldDelete:
+			problems = append(problems, subjects.stale(f, collect))
+		case f.Outcome == report.Missing:
+			problems = append(problems, subjects.drifted(f, Missing, c.remedyOfDrift(m, f, repair)))
+		case f.Outcome == report.Outdated:
+			problems = append(problems, subjects.drifted(f, Outdated, c.remedyOfDrift(m, f, repair)))
+		case f.Outcome == report.Stuck && f.Cluster != leader.Name: // the leader's report has its exports too
+			problems = append(problems, subjects.problem(f, Stuck, comment("Start the controller that owns those finalizers.")))
+		}
+	}
+
+	policies := policiesOn(m, report.Held, report.WouldDelete)
+	force := func(command string) string { return deleting(policies, m, command) }
+	return append(problems, subjects.holds(m.Report, force)...)
+}
+
+// remedyOfDrift offers no repair that would do nothing.
+func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding, repair string) string {
+	switch f.Obstacle {
+	case "":
+		return repair
+	case member.NoExport:
+		return script(lines(comment("Export it again if it is wanted. If not, collect its import:"), c.sweepLeader()))
+	case member.SettingsNotInEffect:
+		cost := comment("This has " + m.ID + " export addresses of the new endpointIPType, which all members must share.")
+		return script(lines(cost), withCleanup(m, kubectlOn(&m.Seat).ExportAgain(m.Set.Name)...))
+	}
+	return comment("Remove what the message says is in the way, and check again.")
+}
+
+func (s subjects) stale(f report.Finding, remedy string) Problem {
+	problem := s.problem(f, Stale, remedy)
+	problem.stage = collectGarbage
+	return problem
+}
+
+func (s subjects) drifted(f report.Finding, reason, remedy string) Problem {
+	problem := s.problem(f, reason, remedy)
+	switch {
+	case f.Obstacle == member.NoExport:
+		problem.stage = collectGarbage
+	case problem.ofExport:
+		problem.stage = restoreExports
+	default:
+		problem.stage = restoreImports
+	}
+	return problem
+}
+
+// holds has a problem for each hold that no other check explains. Force words the command that goes past one.
+func (s subjects) holds(sweep *report.Report, force func(command string) string) (problems []Problem) {
+	for _, hold := range sweep.Holds {
+		if hold.Name == leader.FleetSilent || hold.Name == member.LeaderBehind {
 			continue
 		}
 		problem := Problem{
-			Severity: Fault, Reason: hold.Name, Cluster: subjects.cluster, cause: "hold", unit: "rule",
-			Message: fmt.Sprintf("%s on %s are held: %s", report.Count(hold.Objects, "stale object"), subjects.cluster, hold.Message),
-			Remedy:  script(lines(comment("If all is as it should be:")), hint, lines(hold.Command)),
+			Severity: Fault, Reason: hold.Name, Cluster: s.cluster, cause: "hold", unit: "rule", stage: forceHolds,
+			Message: fmt.Sprintf("%s on %s are held: %s", report.Count(hold.Objects, "stale object"), s.cluster, hold.Message),
+			Remedy:  comment("No command goes past this hold. It ends with its cause."),
 		}
-		for _, f := range seat.Report.Findings {
+		if hold.Command != "" {
+			problem.Remedy = script(lines(comment("If all is as it should be:"), force(hold.Command)))
+		}
+		for _, f := range sweep.Findings {
 			if f.Reason == hold.Name {
-				problem.touches = append(problem.touches, subjects.problem(f, "", "").touches...)
+				problem.touches = append(problem.touches, s.problem(f, "", "").touches...)
 			}
 		}
 		problems = append(problems, problem)
+	}
+	return problems
+}
+
+func leftoverSlices(m *survey.Member) (problems []Problem) {
+	for _, slice := range m.Aftermath.LeftoverSlices {
+		problems = append(problems, Problem{
+			Severity: Fault, Reason: LeftoverSlices, Cluster: m.ID,
+			Kind: "EndpointSlice", Namespace: slice.Namespace, Name: slice.Name,
+			Message: slice.Message, Remedy: slice.Remedy,
+			touches: []touch{{thing{slice.Namespace, slice.Service}, m.ID}}, stage: restoreImports, mayPass: true,
+		})
 	}
 	return problems
 }
@@ -88,7 +164,7 @@ func (c *clusterSet) subjectsOn(m *survey.Member) subjects {
 
 func (s subjects) of(f report.Finding) thing {
 	switch export, imported := s.exportsNamed[f.Name], s.importsNamed[f.Name]; {
-	case f.Kind == "Service", f.Kind == "Endpoints", f.Kind == "ClusterNetworkPolicy":
+	case f.Kind == "Service", f.Kind == "Endpoints", f.Kind == policyKind:
 		return thing{f.Namespace, strings.TrimPrefix(f.Name, antrea.ImportedPrefix)}
 	case f.Kind == "ServiceImport":
 		return thing{f.Namespace, f.Name}

@@ -78,7 +78,7 @@ func (c *clusterSet) silence(id string) Problem {
 	switch m := c.contextOf(id); {
 	case m == nil:
 		problem.Reason = MemberSilent
-		problem.Remedy = script(lines(comment("If "+id+" lives, add its context to --contexts to see why. If it is gone for good:")), c.leaderHint(), lines(c.Leader.Evict(id)))
+		problem.Remedy = script(lines(comment("If "+id+" lives, add its context to --contexts to see why.")), c.evict(id))
 	case strings.Contains(m.Set.Disconnected, "failed calling webhook"):
 		problem.Reason, problem.Remedy = HeartbeatStopped, script(c.reviveLeader())
 		problem.Message += "; it gets through, but the webhook of Antrea's leader controller does not answer"
@@ -86,7 +86,7 @@ func (c *clusterSet) silence(id string) Problem {
 		problem.Reason, problem.Remedy = TokenRefused, script(c.newToken(m))
 		problem.Message += "; its heartbeats are refused: " + m.Set.Disconnected
 	default:
-		problem.Reason, problem.Remedy = HeartbeatStopped, script(kubectlOn(&m.Seat).Revive())
+		problem.Reason, problem.Remedy = HeartbeatStopped, script(revive(m))
 		problem.Message += "; the cluster lives, so its antrea-mc-controller is down, or has stalled as it does when the ClusterSet's leader or Secret is edited"
 	}
 	return problem
@@ -96,7 +96,7 @@ func (c *clusterSet) fleetSilence(ids []string) Problem {
 	var members []string
 	for _, id := range ids {
 		if m := c.contextOf(id); m != nil && m.Set.Disconnected == "" { // one that complains is running
-			members = append(members, kubectlOn(&m.Seat).Revive()...)
+			members = append(members, revive(m)...)
 		}
 	}
 	if len(members) > 0 {

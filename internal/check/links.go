@@ -1,15 +1,10 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
@@ -50,14 +45,16 @@ func (c *clusterSet) brokenLink(m *survey.Member) (_ Problem, broken bool) {
 	switch link, kubectl := m.Link, kubectlOn(&m.Seat); {
 	case m.ID == "":
 		return Problem{}, false
+	case m.LeaderNamespace != "":
+		return wrongNamespace(m), true
 	case link.Fault == survey.NoSecret:
 		return refused(m.ID+" has no token: its ClusterSet names Secret "+m.Set.Secret+", which does not exist",
-			lines(kubectl.Command("create", "secret", "generic", m.Set.Secret), c.copyCA(m)), c.newToken(m))
+			c.newToken(m, kubectl.Command("create", "secret", "generic", m.Set.Secret), c.copyCA(m)))
 	case link.Fault == survey.NoToken:
 		return refused("Secret "+m.Set.Secret+" of "+m.ID+" has no token", c.newToken(m))
 	case link.Fault == survey.Untrusted && !link.SameCA:
 		return aboutSecret(m, Fault, LeaderUntrusted, "the CA in Secret "+m.Set.Secret+" of "+m.ID+" is not that of the leader at "+link.Server,
-			c.leaderHint(), lines(comment("This takes the CA from the leader's context."), c.copyCA(m)), kubectl.Restart()), true
+			c.leaderHint(), lines(comment("This takes the CA from the leader's context.")), restartAfter(m, c.copyCA(m))), true
 	case !link.Token.Expires.IsZero() && link.Token.Expires.Before(c.now(m)):
 		return refused("the token of "+m.ID+" expired "+report.Span(c.now(m).Sub(link.Token.Expires))+" ago", c.newToken(m))
 	case c.revoked(m) && (link.Fault == survey.Refused || untried(link) && !c.heard(m.ID)):
@@ -65,7 +62,12 @@ func (c *clusterSet) brokenLink(m *survey.Member) (_ Problem, broken bool) {
 	case link.Fault == survey.Refused:
 		return refused("the leader refuses the token of "+m.ID, c.newToken(m))
 	case link.Fault == survey.Forbidden:
-		return refused("the token of "+m.ID+" has no rights in namespace "+link.Namespace+" on the leader", c.bind(m))
+		return refused("the token of "+m.ID+" has no rights in namespace "+link.Namespace+" on the leader", c.grantRights(m))
+	case c.unheard(m.ID) && c.lacksOwnAccount(m):
+		return refused("from Antrea v2.7 each member needs a ServiceAccount that is marked for it, and the token of "+
+			m.ID+" is for "+link.Token.Account+", which is not", c.newToken(m))
+	case c.unheard(m.ID) && c.namesOtherSet(m):
+		return c.wrongSet(m), true
 	}
 	return c.unreachable(m)
 }
@@ -83,7 +85,7 @@ func (c *clusterSet) unreachable(m *survey.Member) (_ Problem, broken bool) {
 		return problem, false
 	case c.readable():
 		problem.Message = fmt.Sprintf("the leader does not hear %s, and the address that it uses, %s, cannot be reached from here either", m.ID, m.Link.Server)
-		problem.Remedy = script(mend, lines(comment("If that way is open, its controller has stopped:")), kubectlOn(&m.Seat).Revive())
+		problem.Remedy = script(mend, lines(comment("If that way is open, its controller has stopped:")), revive(m))
 	default:
 		problem.Message = fmt.Sprintf("the leader of %s cannot be reached from here, though %[1]s itself reports no such trouble: %v", m.ID, m.Link.Err)
 		problem.Remedy = script(lines(comment("Add the leader's own context to --contexts. It then serves in place of that address.")))
@@ -93,6 +95,8 @@ func (c *clusterSet) unreachable(m *survey.Member) (_ Problem, broken bool) {
 
 func (c *clusterSet) linkNotes(m *survey.Member) []string {
 	switch {
+	case m.LeaderNamespace != "":
+		return lines(m.Context + ": its imports and exports are not checked until its ClusterSet is right")
 	case c.Leader == nil && m.ID != "" && m.Link.Fault != survey.Untried && m.Link.Fault != survey.Unreachable:
 		return lines(m.Context + ": its imports and exports are not checked; add the leader's context to --contexts")
 	case c.Leader != nil && m.Link.Fault == survey.Untried:
@@ -105,69 +109,4 @@ func (c *clusterSet) linkNotes(m *survey.Member) []string {
 
 func aboutSecret(m *survey.Member, severity Severity, reason, message string, remedy ...[]string) Problem {
 	return Problem{Severity: severity, Reason: reason, Cluster: m.ID, Kind: "Secret", Namespace: m.Namespace, Name: m.Set.Secret, Message: message, Remedy: script(remedy...)}
-}
-
-func (c *clusterSet) accounts() []*antrea.Account {
-	if c.Leader == nil {
-		return nil
-	}
-	return c.Leader.Accounts
-}
-
-// revoked reports whether the ServiceAccount that the token was issued for is known to be gone.
-func (c *clusterSet) revoked(m *survey.Member) bool {
-	uid := m.Link.Token.AccountUID
-	return uid != "" && c.accounts() != nil && !slices.ContainsFunc(c.accounts(), func(a *antrea.Account) bool { return a.UID == uid })
-}
-
-// accountOf names the member's ServiceAccount. The token is the member's own text, so the
-// leader's word goes first: a remedy must not hand a member the token of another account.
-func (c *clusterSet) accountOf(m *survey.Member) (name string, exists bool) {
-	name = m.Link.Token.Account
-	var marked, named *antrea.Account
-	for _, account := range c.accounts() {
-		if account.ClusterID == m.ID && (marked == nil || account.Name == name) {
-			marked = account
-		}
-		if account.Name == name {
-			named = account
-		}
-	}
-	switch {
-	case marked != nil:
-		return marked.Name, true
-	case named != nil && named.ClusterID == "" && (named.UID == m.Link.Token.AccountUID): // before v2.7, none is marked
-		return name, true
-	case named != nil, len(validation.IsDNS1123Subdomain(name)) > 0:
-		name = ""
-	}
-	return cmp.Or(name, "member-"+m.ID+"-access-sa"), c.accounts() == nil
-}
-
-func (c *clusterSet) newToken(m *survey.Member) []string {
-	leader, steps := c.leaderKubectl(m)
-	account, exists := c.accountOf(m)
-	issue := leader.Command("create", "token", account, "--duration=8760h")
-	if !exists { // one chain, so that an account which is not made here is never used
-		issue = strings.Join(lines(leader.Command("create", "serviceaccount", account)+" >&2",
-			leader.Command("annotate", "serviceaccount", account, antrea.AccountMark+"="+m.ID)+" >&2", issue), " &&\n  ")
-	}
-	return slices.Concat(steps, lines(setSecret(m, "stringData", "token", issue)), kubectlOn(&m.Seat).Restart())
-}
-
-func (c *clusterSet) copyCA(m *survey.Member) string {
-	leader, _ := c.leaderKubectl(m)
-	return setSecret(m, "data", "ca.crt", leader.Command("config", "view", "--minify", "--flatten", "-o", "jsonpath={..certificate-authority-data}"))
-}
-
-// setSecret changes nothing if the command fails, and keeps its output off every command line.
-func setSecret(m *survey.Member, field, key, command string) string {
-	return fmt.Sprintf("value=$(%s) &&\n  printf '{\"%s\":{\"%s\":\"%%s\"}}' \"$value\" |\n  %s", command, field, key,
-		kubectlOn(&m.Seat).Command("patch", "secret", m.Set.Secret, "--type=merge", "--patch-file=/dev/stdin"))
-}
-
-func (c *clusterSet) bind(m *survey.Member) []string {
-	leader, hint := c.leaderKubectl(m)
-	account, _ := c.accountOf(m)
-	return append(hint, leader.Command("create", "rolebinding", account+"-member", "--role=antrea-mc-member-cluster-role", "--serviceaccount="+leader.Namespace+":"+account))
 }

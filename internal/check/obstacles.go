@@ -32,9 +32,10 @@ func exportObstacles(c *clusterSet) (problems []Problem) {
 			case member.NotExportable:
 				remedy := lines(comment("Give it a Service of that name with a ClusterIP, or else withdraw it:"), kubectl.Command("delete", "serviceexport", obstacle.Name))
 				if c.exportsNamed[antrea.ExportName(m.ID, obstacle.Namespace, obstacle.Name, antrea.KindEndpoints)] != nil {
-					problem.Message, remedy = problem.Message+"; other members still send traffic to its old address", append(remedy, m.Once("--repair"))
+					problem.Message, remedy = problem.Message+"; other members still send traffic to its old address", append(remedy, sweepMember(m, "--repair"))
 				}
 				problem.Severity, problem.Remedy = Fault, script(remedy)
+				problem.stage = restoreExports
 			default:
 				continue
 			}
@@ -53,11 +54,11 @@ func importObstacles(c *clusterSet) (problems []Problem) {
 			case member.NamespaceMissing:
 				problem.Severity, problem.Kind, problem.Name, problem.unit = Warning, "Namespace", obstacle.Namespace, "Service"
 				problem.Message = fmt.Sprintf("%s has no namespace %s, so it does not import Service %s", m.ID, obstacle.Namespace, obstacle.NamespacedName)
-				problem.Remedy = script(lines(comment("If its Pods need that:"), kubectlAcross(m).Command("create", "namespace", obstacle.Namespace), m.Once("--repair")))
+				problem.Remedy = script(lines(comment("If its Pods need that:"), kubectlAcross(m).Command("create", "namespace", obstacle.Namespace), sweepMember(m, "--repair")))
 			case member.TierMissing:
 				problem.Severity, problem.Kind, problem.Name, problem.unit = Fault, "Tier", obstacle.Tier, "import"
 				problem.Message = fmt.Sprintf("%s has no Tier %q, so it does not enforce policy %s", m.ID, obstacle.Tier, obstacle.Name)
-				problem.Remedy = script(c.provideTier(m, obstacle))
+				problem.Remedy, problem.stage = script(c.provideTier(m, obstacle)), restoreImports
 			default:
 				continue
 			}
@@ -78,10 +79,10 @@ func (c *clusterSet) provideTier(m *survey.Member, obstacle member.Obstacle) []s
 	}
 	for _, other := range c.Members {
 		if slices.Contains(other.Inventory.Tiers, obstacle.Tier) {
-			return lines(kubectlAcross(other).Command("get", tiers, obstacle.Tier, "-o", "json")+" |\n  "+kubectlAcross(m).Command("create", "-f", "-"), m.Once("--repair"))
+			return lines(kubectlAcross(other).Command("get", tiers, obstacle.Tier, "-o", "json")+" |\n  "+kubectlAcross(m).Command("create", "-f", "-"), sweepMember(m, "--repair"))
 		}
 	}
-	return lines(comment("Create Tier "+obstacle.Tier+" on "+m.ID+", with the priority that it is to have. Then:"), m.Once("--repair"))
+	return lines(comment("Create Tier "+obstacle.Tier+" on "+m.ID+", with the priority that it is to have. Then:"), sweepMember(m, "--repair"))
 }
 
 func (c *clusterSet) takenNames(m *survey.Member) (problems []Problem) {
@@ -94,13 +95,14 @@ func (c *clusterSet) takenNames(m *survey.Member) (problems []Problem) {
 			continue
 		}
 		problem := subjects.problem(f, NameTaken, "")
+		problem.stage = restoreImports
 		problem.Message = fmt.Sprintf("%s on %s: %s", describe(f), m.ID, f.Message)
-		problem.Remedy = script(lines(comment("Do as the message says. Then:"), m.Once("--repair")))
+		problem.Remedy = script(lines(comment("Do as the message says. Then:"), sweepMember(m, "--repair")))
 		if kubectl := kubectlOn(&m.Seat); !problem.ofExport && f.UID != "" {
-			resource := map[string]string{"Service": "service", "Endpoints": "endpoints", "ClusterNetworkPolicy": "clusternetworkpolicies.crd.antrea.io"}[f.Kind]
+			resource := map[string]string{"Service": "service", "Endpoints": "endpoints", policyKind: "clusternetworkpolicies.crd.antrea.io"}[f.Kind]
 			kubectl.Namespace = f.Namespace
 			problem.Remedy = script(lines(comment("This saves it to a file, from which to create it under another name, and deletes it."),
-				kubectl.Command("get", resource, f.Name, "-o", "yaml")+" >> "+report.Command(f.Name+".yaml")+" &&\n  "+kubectl.Command("delete", resource, f.Name), m.Once("--repair")))
+				kubectl.Command("get", resource, f.Name, "-o", "yaml")+" >> "+report.Command(f.Name+".yaml")+" &&\n  "+kubectl.Command("delete", resource, f.Name), sweepMember(m, "--repair")))
 		}
 		problems = append(problems, problem)
 	}

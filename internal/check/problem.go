@@ -24,6 +24,7 @@ const (
 	LeaderUnreachable  = "LeaderUnreachable"
 	LeaderUntrusted    = "LeaderUntrusted"
 	TokenRefused       = "TokenRefused"
+	ClusterSetMismatch = "ClusterSetMismatch"
 	TokenExpiring      = "TokenExpiring"
 	MemberSilent       = "MemberSilent"
 	HeartbeatStopped   = report.HeartbeatStopped
@@ -39,6 +40,8 @@ const (
 	Missing            = "Missing"
 	Stuck              = "Stuck"
 	Drained            = "Drained"
+	DrainStuck         = "DrainStuck"
+	LeftoverSlices     = report.LeftoverSlices
 	Parked             = "Parked"
 	LeftoverAccess     = report.LeftoverAccess
 )
@@ -57,6 +60,8 @@ type Problem struct {
 	Remedy string `json:"remedy"`
 
 	family int
+	// stage orders the remedies. That of most problems is zero, which is reconnect.
+	stage stage
 	// touches has the Services and policies that it breaks, and where.
 	touches []touch
 	// cause, if set, makes one problem of all that share it, their reason and their cluster.
@@ -68,6 +73,26 @@ type Problem struct {
 	// mayPass is set if a change in transit can look like it, and evidence is what that change would alter.
 	mayPass  bool
 	evidence string
+}
+
+// stage says when a remedy is safe to paste: what brings objects back goes before what deletes those that are left.
+type stage int
+
+const (
+	recoverPolicies stage = iota - 1
+	reconnect
+	restoreExports
+	restoreImports
+	collectGarbage
+	forceHolds
+	heedWarnings
+)
+
+func (p *Problem) order() stage {
+	if p.Severity == Warning && p.stage == reconnect {
+		return heedWarnings
+	}
+	return p.stage
 }
 
 // thing is a Service, or with no namespace, a policy.
@@ -98,7 +123,8 @@ func (p *Problem) sighting() sighting {
 // merge sorts the problems, and makes one of those that have one cause.
 func merge(problems []Problem) (merged []Problem) {
 	slices.SortStableFunc(problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.family, b.family), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Cluster, b.Cluster),
+		return cmp.Or(cmp.Compare(a.order(), b.order()), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.family, b.family),
+			cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Cluster, b.Cluster),
 			cmp.Compare(a.cause, b.cause), cmp.Compare(rank(a.Kind), rank(b.Kind)), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	for len(problems) > 0 {

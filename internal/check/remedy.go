@@ -60,7 +60,5 @@ func (c *clusterSet) reviveLeader() []string {
 	return append(hint, kubectl.Revive()...)
 }
 
-// leave takes a member out of the ClusterSet. Antrea then removes its imports and exports.
-func leave(m *survey.Member) string {
-	return kubectlOn(&m.Seat).Command("delete", "clustersets."+antrea.Group, m.Set.Name)
-}
+// chain runs each command only if those before it have worked.
+func chain(commands ...string) string { return strings.Join(commands, " &&\n  ") }

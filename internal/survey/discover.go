@@ -165,6 +165,7 @@ func (s *Survey) newLeader(ctx context.Context, seat Seat, through *Member) *Lea
 
 func (s *Survey) newMember(ctx context.Context, seat Seat, ambiguous bool) (*Member, error) {
 	m := &Member{Seat: seat}
+	m.Aftermath.RestartCost.Unknown = true // until a look has compared it with its leader
 	options := s.request.Tune(&m.Seat).AsMember
 	if ambiguous { // the role words the refusal
 		options.Namespace = ""

@@ -32,12 +32,37 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 			}, m)
 		}
 		set.Members = append(set.Members, m)
+		m.LeaderNamespace = otherNamespace(m, set.Leader)
 		m.Judging = s.request.Tune(&m.Seat)
 	}
 	for _, set := range sets {
 		slices.SortStableFunc(set.Members, func(a, b *Member) int { return cmp.Compare(a.ID, b.ID) })
+		if set.hasUnmarkedAccount() {
+			webhooks, _ := list(ctx, antrea.Webhooks(set.Leader.Cluster)) // a member's own complaint may still show it
+			set.Leader.BindsIDs = slices.ContainsFunc(webhooks, func(w *antrea.Webhook) bool { return w.BindsIDs })
+		}
 	}
 	return sets
+}
+
+func (s *Set) hasUnmarkedAccount() bool {
+	return s.Leader != nil && slices.ContainsFunc(s.Members, func(m *Member) bool {
+		account := s.Leader.AccountOf(m)
+		return account != nil && account.ClusterID != m.ID
+	})
+}
+
+// otherNamespace returns the namespace that the member's ClusterSet should name, if it does not.
+// Antrea keeps a member's ServiceAccount in the leader's namespace, so the token shows that too.
+func otherNamespace(m *Member, l *Leader) string {
+	link := m.Link
+	switch {
+	case l != nil && l.Namespace != link.Namespace:
+		return l.Namespace
+	case l == nil && link.Fault == Forbidden && link.Token.Namespace != link.Namespace:
+		return link.Token.Namespace
+	}
+	return ""
 }
 
 // kinship is how sure it is that a leader is a member's.
@@ -81,10 +106,12 @@ func kinshipOf(m *Member, set *Set) kinship {
 			return proven
 		}
 		return unrelated
+	case link.Fault != Sound && l.AccountOf(m) != nil: // even if its ClusterSet names another namespace
+		return proven
 	case l.Namespace != link.Namespace:
 		return unrelated
 	case l.Cluster.Server == link.Server,
-		slices.ContainsFunc(l.Accounts, func(a *antrea.Account) bool { return a.UID == link.Token.AccountUID }),
+		l.AccountOf(m) != nil,
 		slices.ContainsFunc(l.Announces, func(a *antrea.Announce) bool {
 			return slices.ContainsFunc(link.announces, func(seen *antrea.Announce) bool { return seen.UID == a.UID })
 		}):

@@ -48,6 +48,8 @@ type Link struct {
 
 // Token is what a token says of itself, unverified. What it does not say is zero.
 type Token struct {
+	// Namespace is that of the Account.
+	Namespace  string
 	Account    string
 	AccountUID types.UID
 	Expires    time.Time
@@ -57,11 +59,13 @@ type Token struct {
 type claims struct {
 	jwt.RegisteredClaims
 	Bound struct {
-		Account struct {
+		Namespace string `json:"namespace"`
+		Account   struct {
 			Name string    `json:"name"`
 			UID  types.UID `json:"uid"`
 		} `json:"serviceaccount"`
 	} `json:"kubernetes.io"`
+	Namespace  string    `json:"kubernetes.io/serviceaccount/namespace"`
 	Account    string    `json:"kubernetes.io/serviceaccount/service-account.name"`
 	AccountUID types.UID `json:"kubernetes.io/serviceaccount/service-account.uid"`
 }
@@ -71,8 +75,9 @@ func parseToken(text string) (token Token) {
 	if _, _, err := jwt.NewParser().ParseUnverified(text, &said); err != nil {
 		return token // it need not be a JWT
 	}
-	if token = (Token{Account: said.Account, AccountUID: said.AccountUID}); token.Account == "" {
-		token = Token{Account: said.Bound.Account.Name, AccountUID: said.Bound.Account.UID}
+	token = Token{Namespace: said.Namespace, Account: said.Account, AccountUID: said.AccountUID}
+	if token.Account == "" {
+		token = Token{Namespace: said.Bound.Namespace, Account: said.Bound.Account.Name, AccountUID: said.Bound.Account.UID}
 	}
 	if said.ExpiresAt != nil {
 		token.Expires = said.ExpiresAt.Time

@@ -30,7 +30,8 @@ func (s *Survey) Look(ctx context.Context) {
 			leaders = append(leaders, set.Leader)
 		}
 		for _, m := range set.Members {
-			if set.Leader != nil || m.ID == "" {
+			hasLeader := set.Leader != nil && m.LeaderNamespace == ""
+			if hasLeader || m.ID == "" {
 				members = append(members, func() { m.look(ctx, set.Leader) })
 			}
 		}
@@ -110,7 +111,7 @@ func (m *Member) look(ctx context.Context, l *Leader) {
 		if l != nil {
 			options.LeaderCluster, m.engine.Reader = l.Cluster, l.shared
 		}
-		m.engine.Role = inventoried{member.New(m.Cluster, options), &m.Inventory}
+		m.engine.Role = inventoried{member.New(m.Cluster, options), m}
 	}
 	m.sweep(ctx)
 }
@@ -118,7 +119,7 @@ func (m *Member) look(ctx context.Context, l *Leader) {
 // inventoried is the member role, which also takes an inventory of each sweep's view.
 type inventoried struct {
 	*member.Role
-	inventory *member.Inventory
+	member *Member
 }
 
 func (r inventoried) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
@@ -126,7 +127,8 @@ func (r inventoried) Plan(ctx context.Context, reader stale.Reader, sweep *repor
 	if end := plan.End; end != nil {
 		plan.End = func(view mirror.View) {
 			end(view)
-			*r.inventory = r.Inventory(view)
+			r.member.Inventory = r.Inventory(view)
+			r.member.Aftermath = r.Aftermath(view, sweep)
 		}
 	}
 	return plan, err

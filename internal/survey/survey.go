@@ -94,6 +94,9 @@ type Leader struct {
 	Imports   []*antrea.Import
 	// Accounts is nil if they could not be read.
 	Accounts []*antrea.Account
+	// BindsIDs is set if the leader is known to refuse a ServiceAccount that is not marked for the member.
+	// It is looked up only if some member has such an account.
+	BindsIDs bool
 
 	shared *shared
 }
@@ -105,6 +108,19 @@ type Member struct {
 	ID        string
 	Link      Link
 	Inventory member.Inventory
+	Aftermath member.Aftermath
+	// LeaderNamespace is where its leader is, if its ClusterSet names another namespace. It is not looked at then.
+	LeaderNamespace string
+}
+
+// AccountOf returns the ServiceAccount that the member's token was issued for, or nil.
+func (l *Leader) AccountOf(m *Member) *antrea.Account {
+	for _, account := range l.Accounts {
+		if account.UID == m.Link.Token.AccountUID {
+			return account
+		}
+	}
+	return nil
 }
 
 // Failure is something that could not be read.

@@ -17,6 +17,9 @@ import (
 // MinDrainAfter is the least DrainAfter: three heartbeats.
 const MinDrainAfter = missedHeartbeats
 
+// WouldUndrain is the reason that a dry run gives for an undrain which is due.
+const WouldUndrain = "WouldUndrain"
+
 // drainJudge takes the traffic off silent members, Service by Service, and gives it back.
 type drainJudge struct {
 	*Role
@@ -42,7 +45,7 @@ func (j *drainJudge) rules() []stale.Rule {
 func (j *drainJudge) undrainRule() stale.Rule {
 	rule := stale.NewRule("undrain", j.exports, j.judgeUndrain, j.announces.Collection)
 	rule.Urgent, rule.Hints = true, []*kube.Collection{j.exports.Collection, j.imports.Collection}
-	rule.Wording = &stale.Wording{Done: report.Undrained, DryRun: report.Waiting, DryRunReason: "WouldUndrain"}
+	rule.Wording = &stale.Wording{Done: report.Undrained, DryRun: report.Waiting, DryRunReason: WouldUndrain}
 	rule.Subjects = func(view mirror.View) (drained []kube.Object) {
 		for export := range j.exports.Under(view, antrea.AnyDrained) {
 			drained = append(drained, export)

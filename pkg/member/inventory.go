@@ -78,6 +78,9 @@ type Aftermath struct {
 
 // Aftermath takes the view that the latest plan's End was given, and that plan's report.
 func (r *Role) Aftermath(view mirror.View, sweep *report.Report) Aftermath {
+	if r.link == nil {
+		return Aftermath{RestartCost: antrea.RestartCost{Unknown: true}}
+	}
 	return Aftermath{RestartCost: r.restartCost(view, r.link, sweep), LeftoverSlices: r.leftoverSlices(view, sweep)}
 }
 

@@ -1,0 +1,43 @@
+package check
+
+import (
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+)
+
+// leaderBehind finds the policies that the leader has lost a change of.
+func (c *clusterSet) leaderBehind(m *survey.Member) []Problem {
+	behind := m.Inventory.Behind
+	if len(behind.Policies) == 0 {
+		return nil
+	}
+	problem := Problem{
+		Severity: Fault, Reason: member.LeaderBehind, Cluster: m.ID,
+		Kind: policyKind, Name: antrea.ImportedPrefix + behind.Policies[0],
+		Message: "on " + m.ID + ": " + behind.Message, Remedy: script(c.recovery(m, behind.Proven)),
+		stage: recoverPolicies, unit: "policy", mayPass: true, evidence: behind.Message,
+	}
+	for _, name := range behind.Policies {
+		problem.touches = append(problem.touches, touch{thing{name: name}, m.ID})
+	}
+	return []Problem{problem}
+}
+
+// recovery writes to the leader only if it is proven which side has the later policy.
+func (c *clusterSet) recovery(m *survey.Member, proven bool) []string {
+	leader, hint := c.leaderKubectl(m)
+	apply := leader.Command("apply", "-f") + ` "$saved"`
+	if !proven {
+		return append(hint,
+			chain(savePolicies(m), `cat "$saved"`),
+			comment("If what that shows is right: "+apply),
+			comment("If the leader is right: "+m.Once("--repair", "--force="+member.LeaderBehind)),
+		)
+	}
+	return append(hint,
+		comment("This gives the leader the later versions, and every policy that "+m.ID+" has and the leader lacks."),
+		// Another member's remedy may have brought all of them back, and kubectl refuses a file that has none.
+		chain(savePolicies(m), `if grep -q '^kind:' "$saved"; then `+apply+"; fi"),
+	)
+}
