@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
 	"github.com/multicluster-gc/mcgc/test/fake"
@@ -60,6 +61,19 @@ func TestEachProblemIsToldOnceByItsCause(t *testing.T) {
 			func(w *world) { w.hub.Put(fake.Announce("west").Stamped(time.Hour).Recorded(0)) },
 			[]string{"ClockSkew on west"},
 		},
+		"a member is heard, and still drained": {
+			func(w *world) {
+				w.hub.Put(w.hub.Current(fake.Export("east", "Endpoints", "shop", "web")).Drained(metav1.NewTime(fake.Ago(time.Hour))))
+			},
+			[]string{"DrainStuck on east: east still gets no traffic for Service shop/web, though member east is heard again"},
+		},
+		"the leader has lost a change of a policy, and a policy": {
+			func(w *world) {
+				w.losePolicyChange()
+				w.members["west"].Put(fake.ACNP("later"))
+			},
+			[]string{"LeaderBehind on west: on west: this member has a later version of policy deny"},
+		},
 		"an object is stuck": {
 			func(w *world) {
 				w.members["west"].Put(fake.ACNP("old").Finalized("example.com/hold").Terminating(time.Hour))
@@ -71,9 +85,7 @@ func TestEachProblemIsToldOnceByItsCause(t *testing.T) {
 			w := newWorld(t, "east", "west")
 			w.serve("web", "east")
 			c.spoil(w)
-			surveyed := w.begin(t.Context())
-			surveyed.Look(t.Context())
-			result := check.Run(surveyed, nil)
+			result := w.check(t.Context())
 
 			got := causes(result)
 			require.Len(t, got, len(c.want), "%q", got)

@@ -49,13 +49,14 @@ func (w *world) serve(name string, exporters ...string) {
 func (w *world) begin(ctx context.Context) *survey.Survey {
 	return survey.Begin(ctx, survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", Tune: func(seat *survey.Seat) survey.Judging {
 		judging := survey.Judging{
-			Engine: fake.Engine(nil).Options, AsLeader: fake.LeaderOptions(), AsMember: member.Options{Namespace: seat.Namespace},
+			Engine: fake.Engine(nil).Options, AsLeader: fake.LeaderOptions(), AsMember: member.Options{Namespace: seat.Namespace, RecoverCommand: "recover " + seat.Context},
 			Once: func(flags ...string) string {
 				return strings.Join(append([]string{"sweep", seat.Context}, flags...), " ")
 			},
 			Evict: func(id string) string { return "evict " + id },
 		}
 		judging.Engine.DryRun = true
+		judging.Engine.ForceCommand = func(holds string) string { return judging.Once("--force=" + holds) }
 		return judging
 	}})
 }
@@ -69,4 +70,10 @@ func causes(result *check.Result) (causes []string) {
 		causes = append(causes, problem.Reason+" on "+problem.Cluster+": "+problem.Message)
 	}
 	return causes
+}
+
+func (w *world) check(ctx context.Context) *check.Result {
+	surveyed := w.begin(ctx)
+	surveyed.Look(ctx)
+	return check.Run(surveyed, nil)
 }

@@ -308,7 +308,8 @@ func TestPutBackThatCannotGoOnDoesNotSpin(t *testing.T) {
 			before := len(hub.Requests("list", "watch", "create"))
 			hub.Beat(t, "east")
 			time.Sleep(time.Minute)
-			assert.Less(t, len(hub.Requests("list", "watch", "create"))-before, 100)
+			const tries, requestsEach = 15, 12 // a put-back is tried at least every 5 s
+			assert.Less(t, len(hub.Requests("list", "watch", "create"))-before, tries*requestsEach)
 		})
 	}
 }

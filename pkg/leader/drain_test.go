@@ -118,6 +118,7 @@ func TestWhatIsNeverDrained(t *testing.T) {
 		"the cover has a conflict":             {changed: objects{westWebPorts.Conflicted()}},
 		"the member has a conflict":            {changed: objects{eastWebPorts.Conflicted()}},
 		"the cover lacks its other export":     {gone: objects{westWebPorts}},
+		"only the member has a Gateway":        {changed: objects{fake.ClusterInfoExport("east")}},
 		"the cover is terminating":             {changed: objects{westWeb.Terminating(0)}},
 		"the cover has no address":             {changed: objects{westWeb.Serving()}},
 		"the cover is not in the import":       {changed: objects{webImport.Serving(fake.At("10.1.0.1")...)}},
@@ -143,11 +144,12 @@ func TestUndrainFollowsTheEndOfTheCover(t *testing.T) {
 		end   func(*drains)
 		after time.Duration
 	}{
-		"it is unexported":          {func(d *drains) { d.Put(westWeb.Terminating(0)) }, 0},
-		"it has a conflict":         {func(d *drains) { d.Put(westWebPorts.Conflicted()) }, 0},
-		"its member leaves":         {func(d *drains) { d.silence["west"](); d.Remove(fake.Announce("west")) }, 0},
-		"its member is silent":      {func(d *drains) { d.silence["west"](); d.Put(fake.Heard("west", fake.Epoch.Sub(d.Time()))) }, 30 * time.Second},
-		"the export is marked keep": {func(d *drains) { d.Put(d.Current(eastWeb).Kept()) }, 0},
+		"it is unexported":  {func(d *drains) { d.Put(westWeb.Terminating(0)) }, 0},
+		"it has a conflict": {func(d *drains) { d.Put(westWebPorts.Conflicted()) }, 0},
+		"its member leaves": {func(d *drains) { d.silence["west"](); d.Remove(fake.Announce("west")) }, 0},
+		"its member is silent, and the leader hears another": {func(d *drains) { d.beat("north"); d.silence["west"]() }, 30 * time.Second},
+		"its member is silent, and nobody is heard":          {func(d *drains) { d.silence["west"]() }, 5*time.Minute + 20*time.Second},
+		"the export is marked keep":                          {func(d *drains) { d.Put(d.Current(eastWeb).Kept()) }, 0},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			d := startDrains(t, draining(), nil)
@@ -170,7 +172,7 @@ func TestDrainDoesNotFlap(t *testing.T) {
 			d.silence["east"]()
 			assert.Equal(t, onlyEastWeb, d.drainedAfter(5*time.Minute))
 			d.silence["west"]()
-			assert.Empty(t, d.drainedAfter(drainAfter+time.Second))
+			assert.Empty(t, d.drainedAfter(6*time.Minute))
 			assert.Len(t, d.Writes(), 2)
 		})
 	}
@@ -216,7 +218,8 @@ func TestEveryRunUndrains(t *testing.T) {
 	}{
 		"nothing has changed": {world: objects{silent, west}},
 		"it is heard":         {world: objects{fake.Heard("east", 0), west}, want: undrained("MemberReturned", "member east is heard again")},
-		"its cover is silent": {world: objects{silent, fake.Heard("west", 31*time.Second)},
+		"nobody is heard":     {world: objects{silent, fake.Heard("west", 31*time.Second)}},
+		"its cover is silent": {world: objects{silent, fake.Heard("west", 31*time.Second), fake.Heard("north", 0)},
 			want: undrained("NotCovered", "member east is silent, but no other member can serve shop/web any more")},
 		"it is kept": {world: objects{silent, west}, options: leader.Options{KeepMembers: []string{"east"}},
 			want: undrained("Keep", "member east is silent, but it is in --keep-members")},

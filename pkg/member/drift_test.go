@@ -37,8 +37,8 @@ var (
 	paySlice     = fake.ReadySlice("shop", "pay", "172.16.0.1", "172.16.0.2")
 	payPorts     = fake.Export("east", "Service", "shop", "pay").On(80)
 	payAddresses = fake.Export("east", "Endpoints", "shop", "pay").Serving(fake.At("10.1.0.5")...)
-	gateway      = fake.New("Gateway", fake.MemberNamespace, "node").Via("east", "192.0.2.1")
-	eastInfo     = fake.ClusterInfoExport("east").Via("east", "192.0.2.1")
+	gateway      = fake.New("Gateway", fake.MemberNamespace, "node").Via("east", "192.0.2.1").Advertising("10.1.0.0/16")
+	eastInfo     = fake.ClusterInfoExport("east").Via("east", "192.0.2.1").Advertising("10.1.0.0/16")
 	labelExport  = fake.OwnLabelExport("east", webLabel)
 
 	shop, tier, announce = fake.Namespace("shop"), fake.New("Tier", "", "ops"), fake.Heard("east", 0)
@@ -54,6 +54,7 @@ var (
 // startHealthy starts a healthy member with some objects changed, and some gone.
 func startHealthy(t *testing.T, changed objects, gone ...fake.Object) clusters {
 	c := start(t, slices.Concat(healthy, changed)...)
+	c.hub.BackImports()
 	c.east.Remove(gone...)
 	c.hub.Remove(gone...)
 	return c
@@ -194,11 +195,12 @@ func TestExportDrift(t *testing.T) {
 	runDrift(t, map[string]driftCase{
 		"the Pods' addresses, though the settings say ClusterIP": {changed: objects{byPods}},
 		"the ClusterIP, though the settings say PodIP":           {changed: objects{podIPs}},
-		"drained":                          {changed: objects{payAddresses.Drained(lastSign)}},
-		"headless, and not exported":       {changed: objects{headless}, gone: objects{payPorts, payAddresses}},
-		"not ready, and not exported":      {gone: objects{paySlice, payPorts, payAddresses}},
-		"a label in an older spelling":     {changed: objects{bare, oldSpelling}},
-		"exports under names of their own": {changed: objects{payPorts.Named("another")}, gone: objects{payPorts}},
+		"a Gateway without a Service CIDR":                       {changed: objects{gateway.Advertising("")}},
+		"drained":                                                {changed: objects{payAddresses.Drained(lastSign)}},
+		"headless, and not exported":                             {changed: objects{headless}, gone: objects{payPorts, payAddresses}},
+		"not ready, and not exported":                            {gone: objects{paySlice, payPorts, payAddresses}},
+		"a label in an older spelling":                           {changed: objects{bare, oldSpelling}},
+		"exports under names of their own":                       {changed: objects{payPorts.Named("another")}, gone: objects{payPorts}},
 
 		"exports are lost":           {gone: objects{payPorts, payAddresses}, want: both(isMissing, lacking)},
 		"headless under PodIP":       {changed: objects{headless, podIPs}, gone: objects{payPorts, payAddresses}, want: both(isMissing, lacking)},

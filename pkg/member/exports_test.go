@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
@@ -111,20 +112,23 @@ func TestMissingExports(t *testing.T) {
 		world objects
 		want  []string
 	}{
-		"exported":             {serving(wish, serviceExport, endpointsExport), nil},
-		"not exported":         {serving(wish, wish.Named("a"), ownService.Named("a"), fake.Slice("a", "a", "IPv4", new(true))), []string{"a/a", "a/b-c"}},
-		"half exported":        {serving(wish, serviceExport), missing},
-		"exported by other":    {serving(wish, fake.Export("east-1", "Service", "a", "b-c"), fake.Export("east-1", "Endpoints", "a", "b-c")), missing},
-		"nothing to export":    {objects{wish.Invalid("ServiceWithoutEndpoints")}, nil},
-		"on its way out":       {serving(wish.Terminating(0)), nil},
-		"an outdated refusal":  {serving(wish.Invalid("ServiceNotFound")), missing},
-		"an outdated success":  {objects{wish}, nil},
-		"ExternalName":         {serving(wish, external), nil},
-		"itself imported":      {serving(wish, service.Named("b-c")), nil},
-		"readiness unset":      {serving(wish, fake.Slice("a", "b-c", "IPv4", nil)), nil},
-		"only IPv6":            {serving(wish, fake.Slice("a", "b-c", "IPv6", new(true))), nil},
-		"headless":             {serving(wish, headless), missing},
-		"headless and refused": {serving(wish.Invalid("ServiceNoClusterIP"), headless), nil},
+		"exported":                 {serving(wish, serviceExport, endpointsExport), nil},
+		"not exported":             {serving(wish, wish.Named("a"), ownService.Named("a"), fake.Slice("a", "a", "IPv4", new(true))), []string{"a/a", "a/b-c"}},
+		"half exported":            {serving(wish, serviceExport), missing},
+		"exported by other":        {serving(wish, fake.Export("east-1", "Service", "a", "b-c"), fake.Export("east-1", "Endpoints", "a", "b-c")), missing},
+		"nothing to export":        {objects{wish.Invalid("ServiceWithoutEndpoints")}, nil},
+		"on its way out":           {serving(wish.Terminating(0)), nil},
+		"an outdated refusal":      {serving(wish.Invalid("ServiceNotFound"), ownService.WithIP("10.0.0.1")), missing},
+		"an outdated success":      {objects{wish}, nil},
+		"ExternalName":             {serving(wish, external), nil},
+		"itself imported":          {serving(wish, service.Named("b-c")), nil},
+		"readiness unset":          {serving(wish, fake.Slice("a", "b-c", "IPv4", nil)), nil},
+		"only IPv6":                {serving(wish, fake.Slice("a", "b-c", "IPv6", new(true))), nil},
+		"headless":                 {serving(wish, headless), missing},
+		"headless under ClusterIP": {serving(wish, headless, fake.Settings("")), nil},
+		"headless under PodIP":     {serving(wish.Invalid("ServiceNoClusterIP"), headless, fake.Settings("endpointIPType: PodIP")), missing},
+		"in a kept namespace":      {serving(wish, fake.Namespace("a").Kept()), nil},
+		"headless and refused":     {serving(wish.Invalid("ServiceNoClusterIP"), headless), nil},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			assert.Equal(t, c.want, start(t, c.world...).engine().Sweep(t.Context()).Report.MissingExports)
@@ -139,5 +143,14 @@ func TestNothingIsMissingWhileExportsCannotBeRead(t *testing.T) {
 		sweep := set.engine().Sweep(t.Context()).Report
 		assert.True(t, sweep.Troubled())
 		assert.Empty(t, sweep.MissingExports)
+	})
+}
+
+func TestNothingIsMissingInASkippedNamespace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		set := start(t, wish, ownService, readySlice)
+		options := fake.MemberOptions(set.hub)
+		options.SkipNamespaces = "a"
+		assert.Empty(t, fake.Engine(member.New(set.east.Cluster, options)).Sweep(t.Context()).Report.MissingExports)
 	})
 }

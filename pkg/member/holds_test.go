@@ -13,6 +13,11 @@ import (
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
+func adviceOn(policy string) string {
+	return "; it covers policy " + policy + ", which no member can export again: " +
+		"save what the leader lacks first, with mcgc recover-policies"
+}
+
 func TestEmptyLeader(t *testing.T) {
 	unwanted := fake.Export("east", "Service", "a", "unwanted")
 	three := objects{service, endpoints, serviceImport}
@@ -48,7 +53,7 @@ func TestEmptyLeader(t *testing.T) {
 			assert.Empty(t, set.east.Deleted())
 			assert.Equal(t, fake.IDs(c.stale...), fake.Listed(sweep, report.Held))
 			assert.Equal(t, []report.Hold{{Name: "EmptyLeader", Objects: 4, Message: "namespace antrea-multicluster on the leader has no ResourceImport from any member, " +
-				"yet 4 objects here were imported; check that it is the right leader, and that it is not being rebuilt"}}, sweep.Holds)
+				"yet 4 objects here were imported; check that it is the right leader, and that it is not being rebuilt" + adviceOn("old")}}, sweep.Holds)
 		})
 	}
 }
@@ -84,7 +89,7 @@ func TestNoClusterSet(t *testing.T) {
 			assert.Empty(t, east.Writes())
 			assert.Equal(t, fake.IDs(imported...), fake.Listed(sweep, report.Held))
 			assert.Equal(t, []report.Hold{{Name: "NoClusterSet", Objects: len(imported),
-				Message: "namespace kube-system has no ClusterSet; check that this cluster has left its ClusterSet for good"}}, sweep.Holds)
+				Message: "namespace kube-system has no ClusterSet; check that this cluster has left its ClusterSet for good" + adviceOn("x")}}, sweep.Holds)
 
 			engine.Force = []string{"NoClusterSet"}
 			sweep = engine.Sweep(t.Context()).Report

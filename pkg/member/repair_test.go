@@ -106,6 +106,7 @@ func TestOnlyAMemberIsRepaired(t *testing.T) {
 			set := startHealthy(t, c.changed, append(c.gone, policy, payPorts)...)
 			sweep := set.driftEngine(true).Once(t.Context())
 			assert.Contains(t, fake.Findings(sweep), isMissing("acnp", policy, lacks("policy deny")+"; it cannot be repaired while "+c.why))
+			assert.Contains(t, fmt.Sprint(sweep.Errors), c.why, "a run that was asked to repair, and cannot, fails")
 			assert.Empty(t, set.writes())
 		})
 	}
@@ -205,7 +206,6 @@ func TestSkippedRuleIsNotRepaired(t *testing.T) {
 }
 
 func TestRepairedExports(t *testing.T) {
-	const oldFinalizer = "resourceexport.finalizers.antrea.io"
 	fake.Run(t, "a drained one stays drained", func(t *testing.T) {
 		set := startHealthy(t, objects{payAddresses.Drained(announce.CreationTimestamp), payService.WithIP("10.1.0.6")})
 		set.driftEngine(true).Once(t.Context())
@@ -213,13 +213,16 @@ func TestRepairedExports(t *testing.T) {
 		assert.Equal(t, want.Spec, set.hub.Current(want).Spec)
 		assert.Equal(t, want.Annotations, set.hub.Current(want).Annotations)
 	})
-	for _, spelling := range []string{fake.ExportFinalizer, oldFinalizer} {
-		fake.Run(t, "the finalizer "+spelling+" is copied", func(t *testing.T) {
-			set := startHealthy(t, objects{eastInfo.Finalized(spelling)}, payPorts)
-			set.driftEngine(true).Once(t.Context())
-			assert.Equal(t, []string{spelling}, set.hub.Current(payPorts).Finalizers)
-		})
-	}
+	fake.Run(t, "the finalizer has the spelling that every leader removes", func(t *testing.T) {
+		set := startHealthy(t, objects{eastInfo.Finalized(fake.ExportFinalizer)}, payPorts)
+		set.driftEngine(true).Once(t.Context())
+		assert.Equal(t, []string{"resourceexport.finalizers.antrea.io"}, set.hub.Current(payPorts).Finalizers)
+	})
+	fake.Run(t, "a Gateway without a Service CIDR leaves the export's", func(t *testing.T) {
+		set := startHealthy(t, objects{gateway.Via("east", "192.0.2.9").Advertising("")})
+		set.driftEngine(true).Once(t.Context())
+		assert.Equal(t, eastInfo.Via("east", "192.0.2.9").Advertising("10.1.0.0/16").Spec, set.hub.Current(eastInfo).Spec)
+	})
 	fake.Run(t, "of two Services with one export name, the first gets it", func(t *testing.T) {
 		var world objects
 		for namespace, name := range map[string]string{"a": "b-c", "a-b": "c"} {
@@ -240,7 +243,9 @@ func TestWhatWasRepairedIsCollectedLater(t *testing.T) {
 		made := objects{webService, webServiceImport, webEndpoints, policy}
 		set := startHealthy(t, nil, made...)
 		set.driftEngine(true).Once(t.Context())
-		set.hub.Remove(portsImport, addressesImport, policyImport)
+		for _, imported := range (objects{portsImport, addressesImport, policyImport}) {
+			set.hub.Remove(imported, fake.ExportBehind(imported))
+		}
 		set.east.Remove(webService)
 		assert.Equal(t, fake.IDs(made[1:]...), fake.Listed(set.driftEngine(false).Once(t.Context()), report.Deleted))
 	})

@@ -2,6 +2,7 @@ package antrea
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,10 +12,14 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-const everyone = "leader,east,west"
+const (
+	everyone = "leader,east,west"
+	// secret is the start of a command that patches a member's Secret.
+	secret = "kubectl -n kube-system patch secret leader-token --type=merge -p "
+)
 
-// mend pastes each remedy once, and waits until check has nothing more to say.
-func mend(set *clusterset.Set, contexts string, diagnosis *sandbox.Diagnosis) {
+// paste runs each remedy once, from top to bottom.
+func paste(set *clusterset.Set, diagnosis *sandbox.Diagnosis) {
 	pasted := map[string]bool{}
 	for _, problem := range diagnosis.Problems {
 		if !pasted[problem.Remedy] {
@@ -22,7 +27,21 @@ func mend(set *clusterset.Set, contexts string, diagnosis *sandbox.Diagnosis) {
 			set.Shell(0, problem.Remedy)
 		}
 	}
+}
+
+// mend pastes the remedies, and waits until check has nothing more to say.
+func mend(set *clusterset.Set, contexts string, diagnosis *sandbox.Diagnosis) {
+	paste(set, diagnosis)
 	set.AwaitCauses(contexts)
+}
+
+// awaitCause waits until check has that cause, among whatever others.
+func awaitCause(set *clusterset.Set, cause string) (diagnosis *sandbox.Diagnosis) {
+	set.Await(cause, func() bool {
+		diagnosis = set.Diagnose("check --recheck=1s --contexts=" + everyone)
+		return slices.Contains(diagnosis.Causes(), cause)
+	})
+	return diagnosis
 }
 
 func explain(set *clusterset.Set, subject string) *sandbox.Diagnosis {
@@ -108,8 +127,8 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 
 func TestCheckLinks(t *testing.T) {
 	set := start(t)
+	set.Leader.RunKubernetes("serviceaccount-token")
 	set.AwaitCauses(everyone)
-	const secret = "kubectl -n kube-system patch secret leader-token --type=merge -p "
 
 	set.Run("only this machine has no route to the leader", func(t *testing.T) {
 		set.East.AdmitNewcomers(false)
@@ -121,10 +140,13 @@ func TestCheckLinks(t *testing.T) {
 		set.East.AdmitNewcomers(true)
 	})
 
-	set.Run("a token expires soon", func(*testing.T) {
+	set.Run("a token expires soon", func(t *testing.T) {
 		token := strings.TrimSpace(set.Leader.Shell(0, "kubectl -n antrea-multicluster create token west --duration=48h"))
 		set.West.Shell(0, secret+`'{"stringData":{"token":"`+token+`"}}'`)
 		mend(set, everyone, set.AwaitCauses(everyone, "warning TokenExpiring west"))
+		lasting := set.Leader.Shell(0, "kubectl -n antrea-multicluster get secrets -o jsonpath={..data.token}")
+		assert.NotEmpty(t, lasting)
+		assert.Equal(t, lasting, set.West.Shell(0, "kubectl -n kube-system get secret leader-token -o jsonpath={.data.token}"))
 	})
 
 	set.Run("a CA is wrong", func(*testing.T) {
@@ -156,6 +178,44 @@ func TestCheckLinks(t *testing.T) {
 	})
 }
 
+func TestCheckJoins(t *testing.T) {
+	set := start(t)
+	set.Leader.RunKubernetes("serviceaccount-token")
+	set.AwaitCauses(everyone)
+
+	set.Run("a ClusterSet names the wrong namespace", func(t *testing.T) {
+		set.West.StopAntrea()
+		set.West.Shell(0, `kubectl -n kube-system patch clustersets set --type=merge -p '{"spec":{"namespace":"kube-system"}}'`)
+		set.West.StartAntrea()
+		assert.Contains(t, set.AwaitCauses("west", "problem ClusterSetMismatch west").Problems[0].Message, "spec.namespace")
+		mend(set, everyone, set.AwaitCauses(everyone, "problem ClusterSetMismatch west"))
+		set.West.AwaitHeartbeat()
+		awaitWhole(set)
+	})
+
+	set.Run("members share one token", func(t *testing.T) {
+		token := set.Leader.Shell(0, `kubectl -n antrea-multicluster delete serviceaccount east west >&2
+kubectl -n antrea-multicluster create serviceaccount shared >&2
+kubectl -n antrea-multicluster create rolebinding shared --role=antrea-mc-member-cluster-role --serviceaccount=antrea-multicluster:shared >&2
+kubectl -n antrea-multicluster create token shared --duration=720h`)
+		for _, member := range []*clusterset.Member{set.East, set.West} {
+			member.Shell(0, secret+`'{"stringData":{"token":"`+strings.TrimSpace(token)+`"}}'`)
+			member.RestartAntrea()
+		}
+		if set.BindsIDs() {
+			diagnosis := set.AwaitCauses(everyone, "problem TokenRefused east", "problem TokenRefused west")
+			assert.Contains(t, diagnosis.Problems[0].Message, "is for shared")
+			paste(set, diagnosis)
+			set.Shell(0, diagnosis.Problems[0].Remedy) // as after it has stopped halfway
+		}
+		set.East.AwaitHeartbeat()
+		set.West.AwaitHeartbeat()
+		set.AwaitCauses(everyone)
+		set.East.Export("new")
+		set.West.AwaitTraffic("new", "east")
+	})
+}
+
 func TestCheckSilences(t *testing.T) {
 	set := start(t)
 	set.AwaitCauses(everyone)
@@ -175,6 +235,9 @@ func TestCheckSilences(t *testing.T) {
 		controller := set.Leader.StartMcgc("--drain-after=30s", "--stale-after=5m")
 		set.East.IssueToken("member-token")
 		set.East.UseToken("member-token")
+		if !set.East.Stalls() {
+			set.East.StopAntrea()
+		}
 		diagnosis := set.AwaitCauses(everyone, "problem HeartbeatStopped east", "warning Drained east")
 		assert.Regexp(t, `eviction is due in \dm`, diagnosis.Problem("HeartbeatStopped").Message, "by the controller's --stale-after")
 		assert.Regexp(t, `evicts it in \dm`, explain(set, "member east").FirstBroken().Next)
@@ -214,9 +277,12 @@ func TestCheckIdentities(t *testing.T) {
 	set := start(t)
 	set.AwaitCauses(everyone)
 
-	set.Run("a member has no Gateway", func(*testing.T) {
+	set.Run("a member has no Gateway", func(t *testing.T) {
+		dead := sandbox.Node("the-last", "192.0.2.21", false)
+		set.West.Create(dead)
 		set.West.Shell(0, "kubectl annotate node node multicluster.antrea.io/gateway-")
 		mend(set, everyone, set.AwaitCauses(everyone, "warning NoGateway west"))
+		assert.Empty(t, set.West.Find(dead).GetAnnotations())
 	})
 
 	set.Run("Service CIDRs overlap", func(t *testing.T) {

@@ -53,3 +53,36 @@ func TestDrain(t *testing.T) {
 	assert.NotRegexp(t, `"(Repaired|Deleted)"`, west.Log.String())
 	assertDeletedNothing(t, leader)
 }
+
+func TestDrainOnABadDay(t *testing.T) {
+	set := start(t)
+	leader := set.Leader.StartMcgc("--drain-after=30s", "--stale-after=1h")
+	set.East.StopAntrea()
+	set.West.AwaitTraffic("web", "west")
+
+	set.Run("Antrea's leader controller is down for a while", func(t *testing.T) {
+		set.Leader.StopAntrea()
+		set.Await("the cover to be silent", func() bool { return set.Leader.Status().Members[1].SilentSeconds > 40 })
+		set.Leader.StartAntrea()
+		set.West.AwaitHeartbeat()
+		set.West.AwaitHeartbeat()
+		assert.Equal(t, []string{"west"}, set.West.Traffic("web"))
+		assert.NotContains(t, leader.Log.String(), `rule="undrain"`)
+	})
+
+	set.Run("the cover loses its Gateway", func(*testing.T) {
+		set.West.Shell(0, "kubectl annotate node node multicluster.antrea.io/gateway-")
+		set.West.AwaitTraffic("web", "east", "west")
+		set.West.Shell(0, "kubectl annotate node node multicluster.antrea.io/gateway=true")
+		set.West.AwaitTraffic("web", "west")
+	})
+
+	set.Run("the member returns while no leader role runs", func(t *testing.T) {
+		leader.Stop()
+		set.East.StartAntrea()
+		diagnosis := set.AwaitCauses(everyone, "problem DrainStuck east")
+		assert.Equal(t, "east-shop-web-endpoints", explain(set, "service shop/web").FirstBroken().Name)
+		mend(set, everyone, diagnosis)
+		awaitWhole(set)
+	})
+}

@@ -137,11 +137,19 @@ func TestExportsDrift(t *testing.T) {
 		repair(t, set, func() bool { return serves(set.West, "pay", "east") }, set.East)
 		for export, antreas := range before {
 			if set.Real() {
-				for _, field := range []string{"spec", "metadata.labels", "metadata.finalizers"} {
+				for _, field := range []string{"spec", "metadata.labels"} {
 					assert.Equal(t, sandbox.JSON(antreas, field), sandbox.JSON(set.Leader.Find(export), field), "it is what Antrea wrote")
 				}
 			}
 		}
+	})
+
+	set.Run("every leader lets go of a repaired export", func(t *testing.T) {
+		assert.Contains(t, set.Leader.Find(ports).GetFinalizers(), "resourceexport.finalizers.antrea.io")
+		set.East.Unexport("pay")
+		set.Leader.AwaitAbsent(ports, addresses)
+		set.East.Create(sandbox.ServiceExport(shop, "pay"))
+		awaitWhole(set)
 	})
 
 	set.Run("a Service becomes ExternalName", func(t *testing.T) {

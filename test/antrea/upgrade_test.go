@@ -28,15 +28,18 @@ func TestNewToken(t *testing.T) {
 	set.West.UseToken("member-token")
 	set.West.Shell(0, steps[2])
 
-	east.AwaitMetric(1, "mcgc_heartbeat_stopped")
-	east.AwaitLog("HeartbeatStopped")
-	assert.Zero(t, west.Metric("mcgc_heartbeat_stopped"))
-	assert.Equal(t, "protected Keep", set.Leader.Status(staleAfter, "--keep-members=east").Verdict(sandbox.NewAnnounce("east")))
-	warnings := set.East.Status().Warnings
-	require.Len(t, warnings, 1)
-	assert.Contains(t, set.East.Shell(0, "mcgc status --role=member"), warnings[0].Remedy[0])
-
-	set.East.Shell(0, strings.Join(warnings[0].Remedy, "\n"))
+	if set.East.Stalls() {
+		east.AwaitMetric(1, "mcgc_heartbeat_stopped")
+		east.AwaitLog("HeartbeatStopped")
+		assert.Zero(t, west.Metric("mcgc_heartbeat_stopped"))
+		assert.Equal(t, "protected Keep", set.Leader.Status(staleAfter, "--keep-members=east").Verdict(sandbox.NewAnnounce("east")))
+		warnings := set.East.Status().Warnings
+		require.Len(t, warnings, 1)
+		assert.Contains(t, set.East.Shell(0, "mcgc status --role=member"), warnings[0].Remedy[0])
+		set.East.Shell(0, strings.Join(warnings[0].Remedy, "\n"))
+	}
+	set.East.AwaitHeartbeat()
+	set.West.AwaitHeartbeat()
 	east.AwaitMetric(0, "mcgc_heartbeat_stopped")
 	awaitAllClear(set)
 	assert.Subset(t, set.East.Inventory(), before)

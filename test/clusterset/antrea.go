@@ -92,7 +92,7 @@ func (s *Site) createWebhooks(url string) {
 	const kind = "-multicluster-crd-antrea-io-v1alpha1-"
 	announces := sandbox.LeaderWebhook("Validating", "announces", url+"/validate"+kind+"memberclusterannounce", nil, "memberclusterannounces")
 	if s.set.BindsIDs() {
-		s.Create(sandbox.LeaderWebhook("Validating", "exports", url+exportWebhookPath, nil, "resourceexports"))
+		s.Create(sandbox.LeaderWebhook("Validating", "exports", url+sandbox.ExportWebhookPath, nil, "resourceexports"))
 	} else {
 		announces = sandbox.WithoutDeletes(announces)
 	}

@@ -7,9 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-)
 
-const exportWebhookPath = "/validate-multicluster-crd-antrea-io-v1alpha1-resourceexport"
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
 
 // Release is the Antrea that one cluster runs.
 type Release struct {
@@ -17,6 +17,8 @@ type Release struct {
 	Controller, CRDs string
 	// bindsIDs is set from v2.7, where the leader ties each ServiceAccount to one member.
 	bindsIDs bool
+	// stalls is set from v2.2, where a member's heartbeat stops when its ClusterSet names another Secret.
+	stalls bool
 }
 
 // ReleasesFromEnvironment returns each cluster's release. ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
@@ -44,10 +46,18 @@ func releaseOf(suffix string) (Release, error) {
 		return Release{}, fmt.Errorf("set ANTREA_CRD_DIR or ANTREA_CRD_DIR%s to the absolute path of a folder with its CRDs: %w", suffix, err)
 	}
 
-	// A binary built from source does not know its version, but only v2.7 and later have this webhook.
+	// A binary built from source does not know its version, so this goes by words that came with those releases.
 	program, err := os.ReadFile(controller)
-	return Release{Controller: controller, CRDs: crds, bindsIDs: bytes.Contains(program, []byte(exportWebhookPath))}, err
+	return Release{
+		Controller: controller,
+		CRDs:       crds,
+		bindsIDs:   bytes.Contains(program, []byte(sandbox.ExportWebhookPath)),
+		stalls:     bytes.Contains(program, []byte(sandbox.ExportFinalizer)),
+	}, err
 }
+
+// Stalls reports whether UseToken stops the member's heartbeat. It does the stand-in's.
+func (m *Member) Stalls() bool { return !m.set.Real() || m.set.Releases[m.Name].stalls }
 
 // BindsIDs reports whether the leader ties each ServiceAccount to one member. The stand-in does.
 func (s *Set) BindsIDs() bool { return !s.Real() || s.Releases["leader"].bindsIDs }

@@ -30,6 +30,7 @@ func driftedMember(t *testing.T) (w *world, missing, outdated []Object) {
 		PlainService("a", "pay"), ReadySlice("a", "pay"), ServiceExport("a", "pay"), Export("east", "Service", "a", "pay"), external, ServiceExport("a", "db"),
 		PortImport("b", "taken", 80), PlainService("b", "antrea-mc-taken"), Serving(Import("Endpoints", "b", "taken"), "192.0.2.1"),
 		Serving(Import("Endpoints", "b", "fine"), "192.0.2.1"), Serving(Endpoints("b", "fine"), "192.0.2.1"))
+	w.frozen(append(exportsOf("west", "a", "web"), PolicyExport("", "deny"), LabelExport("west", label))...)
 
 	changed := []Object{webEndpoints(), With(Policy("deny"), "spec: {priority: 2, tier: ops, egress: [{action: Allow}]}")}
 	going := []Object{With(LabelIdentity(label), "spec: {id: 2}"), Export("east", "Service", "a", "db")}

@@ -73,6 +73,33 @@ func LabelImport(label string) Object {
 	return o
 }
 
+// ExportBehind is an export by west, or for a policy by an admin, that backs the import.
+func ExportBehind(imported Object) Object {
+	spec := imported.Spec
+	switch spec.Kind {
+	case "ServiceImport":
+		return Export("west", "Service", spec.Namespace, spec.Name)
+	case "ClusterInfo":
+		return ClusterInfoExport(strings.TrimSuffix(imported.Name, "-clusterinfo"))
+	case "LabelIdentity":
+		return LabelExport("west", spec.LabelIdentity.Label)
+	case ACNPKind:
+		export := Export("", ACNPKind, "", spec.Name)
+		export.Spec.Policy = spec.Policy
+		return export
+	}
+	return Export("west", spec.Kind, spec.Namespace, spec.Name)
+}
+
+// BackImports gives each import the export that ExportBehind returns, unless that name is taken.
+func (s *Server) BackImports() {
+	for _, imported := range s.Objects("ResourceImport") {
+		if export := ExportBehind(imported); s.Current(export).UID == "" {
+			s.Put(export)
+		}
+	}
+}
+
 // Hash names what stands for a label string.
 func Hash(label string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(label))) }
 

@@ -18,6 +18,7 @@ type Content struct {
 	Tier          string          `json:"tier,omitempty"`
 	Ingress       json.RawMessage `json:"ingress,omitempty"`
 	GatewayInfos  []Gateway       `json:"gatewayInfos,omitempty"`
+	ServiceCIDR   string          `json:"serviceCIDR,omitempty"`
 	Endpoints     Payload         `json:"endpoints,omitzero"`
 	Service       Payload         `json:"service,omitzero"`
 	ServiceImport Payload         `json:"serviceImport,omitzero"`
@@ -140,6 +141,18 @@ func (o Object) Via(clusterID, ip string) Object {
 	default:
 		o.Spec.ClusterInfo = &info
 	}
+	return o
+}
+
+// Advertising gives a Service CIDR to a Gateway, or to an export or import that Via has filled in.
+func (o Object) Advertising(serviceCIDR string) Object {
+	if o.Kind == "Gateway" {
+		o.ServiceCIDR = serviceCIDR
+		return o
+	}
+	info := *o.Spec.ClusterInfo
+	info.ServiceCIDR = serviceCIDR
+	o.Spec.ClusterInfo = &info
 	return o
 }
 

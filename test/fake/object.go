@@ -25,6 +25,7 @@ type Object struct {
 	Ports       []Port                 `json:"ports,omitempty"`
 	Subsets     []Subset               `json:"subsets,omitempty"`
 	GatewayIP   string                 `json:"gatewayIP,omitempty"`
+	ServiceCIDR string                 `json:"serviceCIDR,omitempty"`
 	Spec        Spec                   `json:"spec,omitzero"`
 	Status      struct {
 		Conditions []metav1.Condition `json:"conditions"`

@@ -82,6 +82,7 @@ func newDriftWorld(t *testing.T, rt *rapid.T) *driftWorld {
 		w.pair(w.east, w.hub, func(v int) fake.Object { return fake.New("Service", "a", name).On(80).WithIP(ip(v)) },
 			func(v int) fake.Object { return fake.Export("east", "Endpoints", "a", name).Serving(fake.At(ip(v))...) })
 	}
+	w.hub.BackImports()
 	return w
 }
 
@@ -182,6 +183,9 @@ func TestDrainNeverTakesTheLast(t *testing.T) {
 			}
 
 			controller.After(70 * time.Second)
+			if len(silence) == 0 { // it may be the leader's fault, so drains stay for five minutes
+				controller.After(5 * time.Minute)
+			}
 			heard := exporting.Intersection(sets.KeySet(silence))
 			var want []int
 			if len(heard) > 0 {

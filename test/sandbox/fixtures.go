@@ -19,6 +19,9 @@ const (
 // ExportFinalizer is Antrea's finalizer on exports.
 const ExportFinalizer = "resourceexport.antrea.io/finalizer"
 
+// ExportWebhookPath is where the leader validates exports, from v2.7.
+const ExportWebhookPath = "/validate-multicluster-crd-antrea-io-v1alpha1-resourceexport"
+
 // Group is the API group of Antrea Multi-cluster.
 const Group = "multicluster.crd.antrea.io"
 

@@ -3,6 +3,7 @@ package standin
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,7 +26,10 @@ func (m *member) followGateway(ctx context.Context, becameReady bool) {
 	}
 	elected := ""
 	for _, node := range nodes.Items {
-		if node.Annotations["multicluster.antrea.io/gateway"] == "true" {
+		isReady := slices.ContainsFunc(node.Status.Conditions, func(condition corev1.NodeCondition) bool {
+			return condition.Type == corev1.NodeReady && condition.Status == corev1.ConditionTrue
+		})
+		if isReady && node.Annotations["multicluster.antrea.io/gateway"] == "true" {
 			elected = node.Name
 		}
 	}

@@ -97,3 +97,16 @@ func (m *member) localsOf(imported sandbox.Object) []sandbox.Object {
 		return []sandbox.Object{carry(sandbox.Policy(name), "spec", imported, "spec.clusternetworkpolicy")}
 	}
 }
+
+// cleanUp deletes the policies that have no import, whatever marks they have. It runs once, at the start.
+func (m *member) cleanUp(ctx context.Context) error {
+	policies, err := m.cluster.All(ctx, sandbox.Policy("").GroupVersionKind().GroupKind())
+	return errors.Join(err, sandbox.Each(policies, func(policy sandbox.Object) error {
+		name, isImported := strings.CutPrefix(policy.GetName(), "antrea-mc-")
+		imported, err := m.leader.Current(ctx, sandbox.PolicyImport(name))
+		if err != nil || imported != nil || !isImported {
+			return err
+		}
+		return m.cluster.Purge(ctx, policy)
+	}))
+}

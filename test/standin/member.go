@@ -2,6 +2,7 @@ package standin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -55,6 +56,9 @@ func wayOf(set sandbox.Object) (server, secret string) {
 }
 
 func join(ctx context.Context, cluster *sandbox.Cluster, set sandbox.Object) (*member, error) {
+	if sandbox.Field(set, "spec", "namespace") != sandbox.LeaderNamespace {
+		return nil, errors.New("its token has no rights in that namespace")
+	}
 	server, name := wayOf(set)
 	var secret corev1.Secret
 	if err := cluster.Get(ctx, types.NamespacedName{Namespace: set.GetNamespace(), Name: name}, &secret); err != nil {
@@ -66,7 +70,7 @@ func join(ctx context.Context, cluster *sandbox.Cluster, set sandbox.Object) (*m
 	if err := m.leader.Rediscover(); err != nil {
 		return nil, err
 	}
-	return m, m.overlookExisting(ctx)
+	return m, errors.Join(m.overlookExisting(ctx), m.cleanUp(ctx))
 }
 
 func (m *member) reconcile(ctx context.Context, set sandbox.Object) {

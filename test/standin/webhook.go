@@ -18,7 +18,7 @@ import (
 const probeID = "webhook-probe"
 
 func (l *Leader) serveWebhook(ctx context.Context) error {
-	l.webhook = httptest.NewUnstartedServer(&admission.Webhook{Handler: admission.HandlerFunc(admit)})
+	l.webhook = httptest.NewUnstartedServer(&admission.Webhook{Handler: admission.HandlerFunc(l.admit)})
 	l.webhook.Config.ErrorLog = sandbox.Quiet
 	l.webhook.StartTLS()
 	if err := upsert(ctx, l.cluster, l.configuration()); err != nil {
@@ -28,7 +28,7 @@ func (l *Leader) serveWebhook(ctx context.Context) error {
 }
 
 func (l *Leader) configuration() sandbox.Object {
-	return sandbox.LeaderWebhook("Validating", "antrea-mc", l.webhook.URL, sandbox.CertificateOf(l.webhook), "memberclusterannounces", "resourceexports")
+	return sandbox.LeaderWebhook("Validating", "antrea-mc", l.webhook.URL+sandbox.ExportWebhookPath, sandbox.CertificateOf(l.webhook), "memberclusterannounces", "resourceexports")
 }
 
 func (l *Leader) awaitWebhook(ctx context.Context, active bool) error {
@@ -39,20 +39,33 @@ func (l *Leader) awaitWebhook(ctx context.Context, active bool) error {
 }
 
 // admit lets the user "admin" stand in for Antrea and for any member.
-func admit(_ context.Context, request admission.Request) admission.Response {
+func (l *Leader) admit(ctx context.Context, request admission.Request) admission.Response {
 	account, isMember := strings.CutPrefix(request.UserInfo.Username, "system:serviceaccount:"+sandbox.LeaderNamespace+":")
 	isAnnounce, deleting := request.Kind.Kind == sandbox.Announces.Kind, request.Operation == admissionv1.Delete
+	id := ""
+	if isMember && (isAnnounce || deleting) {
+		id = l.clusterIDOf(ctx, account)
+	}
 	var old unstructured.Unstructured
 	switch {
 	case strings.HasSuffix(request.Name, probeID):
 		return admission.Denied("this is a probe")
-	case isAnnounce && isMember && request.Name == sandbox.NewAnnounce(account).GetName():
+	case isAnnounce && isMember && request.Name == sandbox.NewAnnounce(id).GetName():
 	case isAnnounce && deleting && isMember:
 		return admission.Denied("a ServiceAccount of the leader's namespace may delete its own announce only")
 	case isAnnounce && !deleting && request.UserInfo.Username != "admin":
 		return admission.Denied("only its member and Antrea may write an announce")
-	case deleting && isMember && (old.UnmarshalJSON(request.OldObject.Raw) != nil || sandbox.Field(&old, "spec", "clusterID") != account):
+	case deleting && isMember && (old.UnmarshalJSON(request.OldObject.Raw) != nil || sandbox.Field(&old, "spec", "clusterID") != id):
 		return admission.Denied("a member may delete its own exports only")
 	}
 	return admission.Allowed("")
+}
+
+// clusterIDOf is empty for a ServiceAccount that is not marked for a member.
+func (l *Leader) clusterIDOf(ctx context.Context, name string) string {
+	account, _ := l.cluster.Current(ctx, sandbox.New("v1", "ServiceAccount", sandbox.LeaderNamespace, name, ""))
+	if account == nil {
+		return ""
+	}
+	return account.GetAnnotations()["multicluster.antrea.io/cluster-id"]
 }

@@ -1,0 +1,157 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// importingMember has an announce, and its leader the exports and imports of a/web.
+func importingMember(t *testing.T) *world {
+	w := newMember(t)
+	w.add(NewAnnounce("east"))
+	w.frozen(append(exportsOf("west", "a", "web"), PortImport("a", "web", 80), webImport())...)
+	return w
+}
+
+func TestImportedServiceIsSetBack(t *testing.T) {
+	// Want is the value of the field after the repair.
+	for name, c := range map[string]struct {
+		spec, field, want string
+		replaced, left    bool
+	}{
+		"ExternalName":   {spec: "type: ExternalName, externalName: example.com", field: "type", want: `"ClusterIP"`},
+		"a selector":     {spec: "selector: {app: other}", field: "selector", want: "null"},
+		"headless":       {spec: "clusterIP: None", field: "type", want: `"ClusterIP"`, replaced: true},
+		"local traffic":  {spec: "internalTrafficPolicy: Local", field: "internalTrafficPolicy", want: `"Cluster"`},
+		"not ready ones": {spec: "publishNotReadyAddresses: true", field: "publishNotReadyAddresses", want: "null"},
+		"a local NodePort": {
+			spec: "type: NodePort, externalTrafficPolicy: Local", field: "externalTrafficPolicy", want: `"Cluster"`,
+		},
+		"a local load balancer": {spec: "type: LoadBalancer, externalTrafficPolicy: Local", field: "type", want: `"LoadBalancer"`},
+		"a NodePort":            {spec: "type: NodePort", field: "type", want: `"NodePort"`, left: true},
+		"session affinity":      {spec: "sessionAffinity: ClientIP", field: "sessionAffinity", want: `"ClientIP"`, left: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := importingMember(t)
+			service := With(Service("a", "web"), "spec: {"+c.spec+"}")
+			w.add(service, Endpoints("a", "web"), ServiceImport("a", "web"))
+			w.once(0, member, "--repair")
+
+			now := w.current(service)
+			assert.Equal(t, c.want, JSON(now, "spec."+c.field))
+			assert.Equal(t, c.replaced, now.GetUID() != service.GetUID())
+			assert.Equal(t, c.left, now.GetResourceVersion() == service.GetResourceVersion())
+			assert.Regexp(t, `^\["\d`, JSON(now, "spec.clusterIPs"))
+			assert.Equal(t, JSON(now, "spec.clusterIPs"), JSON(w.current(ServiceImport("a", "web")), "spec.ips"))
+			assert.Contains(t, JSON(w.current(Endpoints("a", "web")), "subsets"), "192.0.2.1")
+			assert.Empty(t, w.once(0, member, "--repair").Findings)
+		})
+	}
+}
+
+func TestSlicesOfARemovedSelectorAreOnlyReported(t *testing.T) {
+	w := importingMember(t)
+	slice := Labelled(ReadySlice("a", "antrea-mc-web"), "endpointslice.kubernetes.io/managed-by", "endpointslice-controller.k8s.io")
+	w.add(With(Service("a", "web"), "spec: {selector: {app: other}}"), slice)
+	warnings := w.once(0, member, "--repair").Warnings
+	require.Len(t, warnings, 1)
+	assert.Equal(t, "LeftoverSlices", warnings[0].Reason)
+	assert.Equal(t, slice, w.current(slice))
+
+	w.kubectl(member, strings.Fields(warnings[0].Remedy[0])[1:]...)
+	assert.Empty(t, w.once(0, member).Warnings)
+}
+
+func TestLabelIdentityStaysIfItMayNotBeMadeAnew(t *testing.T) {
+	w, _, _ := driftedMember(t)
+	identity := w.current(LabelIdentity(Label("a", "app=web")))
+	w.forget(identity)
+	w.freeze(identity)
+	arguments := append(w.install(member, "member/job"), "--grace=0s", "--repair", "-o=json")
+	finding := w.run(1, member, arguments...).report().On(identity)
+	assert.Equal(t, "failed", finding.Outcome)
+	assert.Regexp(t, "create.*labelidentities", finding.Message)
+}
+
+func TestRefusedRepairsStillCountAsDrift(t *testing.T) {
+	w, missing, outdated := driftedMember(t)
+	p := w.controller(member, append(w.install(member, "member"), "--repair")...)
+	p.awaitMetric(2, "mcgc_repairs_total") // the member's token may write its exports
+	p.awaitMetric(float64(len(missing)+len(outdated)-2), "mcgc_drifted_objects")
+}
+
+func TestRepairWithoutAnAnnounceFails(t *testing.T) {
+	w := importingMember(t)
+	w.ok(leader.Purge(ctx, NewAnnounce("east")))
+	assert.Contains(t, fmt.Sprint(w.once(1, member, "--repair").Errors), "the leader has no announce of this member")
+	assert.Empty(t, w.requests(changes))
+}
+
+func TestRepairThatAWebhookChanges(t *testing.T) {
+	w := importingMember(t)
+	w.add(webEndpoints())
+	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(
+		func(_ context.Context, request admission.Request) admission.Response {
+			changed := strings.ReplaceAll(string(request.Object.Raw), "192.0.2.1", "192.0.2.77")
+			return admission.PatchResponseFromRaw(request.Object.Raw, []byte(changed))
+		})})
+	defer server.Close()
+	webhook := LeaderWebhook("Mutating", "rewrites", server.URL, CertificateOf(server), "endpoints")
+	With(webhook, "webhooks: "+strings.NewReplacer(`["`+Group+`"]`, `[""]`, "v1alpha1", "v1").Replace(JSON(webhook, "webhooks")))
+	w.ok(member.Add(ctx, webhook))
+	defer func() { w.ok(member.Purge(ctx, webhook)) }()
+	w.await("the webhook to be called", func() bool {
+		probe := Endpoints("b", "probe")
+		return member.Add(ctx, probe, client.DryRunAll) == nil && strings.Contains(JSON(probe, "subsets"), "192.0.2.77")
+	})
+
+	swept := w.once(1, member, "--repair")
+	assert.Equal(t, "failed NotStored", swept.Verdict(webEndpoints()))
+	assert.Contains(t, swept.On(webEndpoints()).Message, `ip: "192.0.2.77", should be "192.0.2.1"`)
+}
+
+func TestRepairThatAQuotaBlocks(t *testing.T) {
+	w := importingMember(t)
+	quota := New("v1", "ResourceQuota", "a", "frugal", "spec: {hard: {services: 0}}")
+	w.ok(member.Add(ctx, quota))
+	defer func() { w.ok(member.Purge(ctx, quota)) }()
+	status := []byte(`{"status":{"hard":{"services":"0"},"used":{"services":"0"}}}`) // no controller fills it in here
+	w.ok(member.Status().Patch(ctx, quota, client.RawPatch(types.MergePatchType, status)))
+	w.await("the quota to apply", func() bool { return member.Add(ctx, PlainService("a", "probe"), client.DryRunAll) != nil })
+
+	message := w.once(1, member, "--repair").On(Service("a", "web")).Message
+	assert.Regexp(t, "exceeded quota: frugal.*ResourceQuota", message)
+	assert.NotRegexp(t, "RBAC|manifests", message)
+}
+
+func TestLogHasTheSpecOfADeletedPolicy(t *testing.T) {
+	w := importingMember(t)
+	w.garbage(With(Policy("old"), "spec: "+dropRule))
+	assert.Regexp(t, `"Deleted".*antrea-mc-old.*ingress.*Drop`, w.run(0, member, onceFlags(member)...).stderr.String())
+	w.checkClean()
+}
+
+func TestRecoverPoliciesNeedsOnlyTheMember(t *testing.T) {
+	w := newWorld(t)
+	w.frozen(With(Policy("deny"), "spec: "+dropRule))
+	p := w.run(0, member, "recover-policies")
+	assert.Contains(t, p.stderr.String(), "only to a leader that has no policy exports")
+	assert.Empty(t, w.requests(changes))
+
+	exports, err := Decode([]byte(p.stdout.String()))
+	require.NoError(t, err)
+	require.Len(t, exports, 1)
+	w.add(exports[0])
+	assert.Equal(t, JSON(w.current(Policy("deny")), "spec"), JSON(w.current(PolicyExport("", "deny")), "spec.clusterNetworkPolicy"))
+}
