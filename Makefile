@@ -16,7 +16,7 @@ test: ## Run every test; those of the packages with the race detector
 test-e2e: ## Run the end-to-end tests with the race detector, less those that SKIP matches
 	go test -race -count=1 -timeout 30m -skip '$(SKIP)' ./test/e2e
 
-test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
+test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR, which _LEADER, _EAST or _WEST override
 	go test -count=1 -timeout 30m -parallel 9 ./test/antrea -real
 
 test-install: ## Install in each documented way, and use the result; needs skopeo, umoci and bubblewrap
@@ -44,7 +44,7 @@ lint: ## Run go vet and golangci-lint
 	golangci-lint run --build-tags install ./...
 	cd hack/image && golangci-lint run ./...
 
-apidiff: ## Check that pkg/ keeps all that the last release exported
+apidiff: ## Check that pkg/ keeps all that each release exported
 	hack/apidiff.sh
 
 demo: build bin/demo ## Show mcgc at work on two real control planes

@@ -46,6 +46,8 @@ func importedEndpoints() []sandbox.Object {
 func (b *bench) loadRepair(ctx context.Context) error {
 	return errors.Join(b.join(ctx, b.member, "east"), create(ctx, b.member, importedEndpoints()), create(ctx, b.leader, times(repairs, func(i int) sandbox.Object {
 		return sandbox.Serving(sandbox.Import("Endpoints", namespace(i), fmt.Sprint("live", i)), address(i))
+	}), times(repairs, func(i int) sandbox.Object {
+		return sandbox.Export("west", "Endpoints", namespace(i), fmt.Sprint("live", i))
 	})))
 }
 
