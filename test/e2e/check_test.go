@@ -56,9 +56,11 @@ func TestCheckReadsTheLeaderOnceAndWritesNothing(t *testing.T) {
 	w := checkedWorld(t)
 	w.garbage(Policy("old"))
 	diagnosis := w.diagnose(4, "check --contexts=hub,east")
+	remedy := diagnosis.Problem("Stale").Remedy
+	assert.Regexp(t, `(?s)^# This deletes policy old.*mcgc recover-policies --context=east.*&&\s+mcgc --role=member --once --context=east$`, remedy)
 	assert.Equal(t, []Problem{{
 		Severity: "problem", Reason: "Stale", Cluster: "east", Kind: "ClusterNetworkPolicy", Name: "antrea-mc-old",
-		Message: "ClusterNetworkPolicy antrea-mc-old is stale: the leader has no ResourceImport for policy old", Remedy: "mcgc --role=member --once --context=east",
+		Message: "ClusterNetworkPolicy antrea-mc-old is stale: the leader has no ResourceImport for policy old", Remedy: remedy,
 	}}, diagnosis.Problems)
 	for _, resource := range []string{"resourceexports", "resourceimports"} {
 		assert.Len(t, w.requests(func(call *Call) bool { return call.Is("list", resource) }), 1, resource)

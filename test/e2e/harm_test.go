@@ -3,9 +3,12 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -154,4 +157,25 @@ func TestRecoverPoliciesNeedsOnlyTheMember(t *testing.T) {
 	require.Len(t, exports, 1)
 	w.add(exports[0])
 	assert.Equal(t, JSON(w.current(Policy("deny")), "spec"), JSON(w.current(PolicyExport("", "deny")), "spec.clusterNetworkPolicy"))
+}
+
+// Kubernetes 1.23 serves no OpenAPI v3 document, so there the CRD is read.
+func TestEitherSourceOfTheSchemaWillDo(t *testing.T) {
+	const openAPI, crd = "/openapi/", "/customresourcedefinitions/"
+	for _, refused := range [][]string{{openAPI}, {crd}, {openAPI, crd}} {
+		t.Run(fmt.Sprint(refused), func(t *testing.T) {
+			w := importingMember(t)
+			w.frozen(Tier("ops"), PolicyExport("", "deny"), With(PolicyImport("deny"), "spec: {clusternetworkpolicy: "+dropRule+"}"))
+			time.Sleep(7 * time.Second) // a copy counts as later only by over 5 s
+			w.frozen(With(With(Policy("deny"), "spec: "+dropRule), "spec: {priority: 2}"))
+			w.intercept(func(call *Call) {
+				if slices.ContainsFunc(refused, func(part string) bool { return strings.Contains(call.Request.URL.Path, part) }) {
+					call.Fail(http.StatusNotFound)
+				}
+			})
+			holds := w.once(3, member, "--repair").Holds
+			require.Len(t, holds, 1)
+			assert.Equal(t, len(refused) == 2, strings.Contains(holds[0].Message, "unknown which fields"), holds[0].Message)
+		})
+	}
 }
