@@ -77,7 +77,9 @@ func (s *settings) sweep(ctx context.Context, engine *stale.Engine, cluster home
 		engine.Progress, engine.Log = line.show, logr.Discard() // the report follows at once
 	}
 	sweep := run(bounded)
-	events.NewRecorder(cluster.Cluster, s.namespace, engine.Log).Record(ctx, sweep)
+	recorder := events.NewRecorder(cluster.Cluster, s.namespace, engine.Log)
+	recorder.Record(sweep)
+	recorder.Flush(ctx)
 	return sweep
 }
 

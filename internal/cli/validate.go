@@ -38,8 +38,8 @@ func (s *settings) facts() roleFacts {
 	return roleFacts{
 		namespace: antrea.MemberNamespace, rules: member.RuleNames(),
 		holds: []string{
-			stale.MassDeletion, stale.Contested,
-			member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, member.LeaderBehind,
+			stale.MassDeletion, member.NoClusterSet, member.EmptyLeader,
+			member.LeaderRebuilt, member.LeaderBehind, stale.Contested,
 		},
 		otherFlags: []string{"keep-members", "stale-after", "park-for", "drain-after", "undrain"},
 	}

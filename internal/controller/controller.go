@@ -8,14 +8,13 @@ import (
 
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/multicluster-gc/mcgc/internal/events"
+	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -25,11 +24,14 @@ type Options struct {
 	LeaseNamespace, LeaseName    string
 	MetricsAddress, ProbeAddress string
 	// Holds names the role's holds, for the metrics.
-	Holds  []string
+	Holds []string
+	// Events may be nil.
 	Events *events.Recorder
 	Log    logr.Logger
 	// Elected, if set, runs once this process is the one that sweeps.
 	Elected func(context.Context)
+	// Swept, if set, gets the report of each look.
+	Swept func(*report.Report)
 }
 
 // Run sweeps until the context ends. It supplies the engine's Reader.
@@ -47,18 +49,13 @@ func Run(ctx context.Context, config *rest.Config, engine *stale.Engine, options
 		return fmt.Errorf("cannot start: %w; check --health-probe-bind-address", err)
 	}
 
-	r := newReconciler(engine, options)
-	sweeps, err := controller.New("mcgc-"+engine.Role.Name(), mgr, controller.Options{Reconciler: r, UsePriorityQueue: new(false)})
-	if err != nil {
-		return err
-	}
+	loop := NewLoop(engine, options)
 	// The probes ask nothing of any cluster: a restart would not bring one back.
 	if err := errors.Join(
-		sweeps.Watch(source.Func(r.start)),
-		mgr.Add(manager.RunnableFunc(r.drainAtTheEnd)),
+		mgr.Add(loop),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
-		ctrlmetrics.Registry.Register(r.metrics),
+		ctrlmetrics.Registry.Register(loop.metrics),
 	); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ package events
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,47 +19,42 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
-// timeLimit keeps a server that is slow to take Events from delaying a sweep.
-const timeLimit = 5 * time.Second
-
-// Recorder writes Events about Antrea's namespace, in that namespace. It writes
-// them at once, because a one-shot run would exit before a broadcaster had.
+// Recorder writes Events about Antrea's namespace, in that namespace. It stands in for client-go's
+// broadcaster, which needs the right to patch Events, and which a one-shot run cannot wait for.
 type Recorder struct {
-	events *kube.Collection
-	log    logr.Logger
+	queue
 	// standing is the conditions that have had their Event, and still hold.
 	standing sets.Set[string]
 }
 
 // NewRecorder returns a recorder for Antrea's namespace.
 func NewRecorder(cluster *kube.Cluster, namespace string, log logr.Logger) *Recorder {
-	return &Recorder{events: &kube.Collection{Resource: kube.Core("Event", "events"), Cluster: cluster, Namespace: namespace}, log: log}
+	events := &kube.Collection{Resource: kube.Core("Event", "events"), Cluster: cluster, Namespace: namespace}
+	return &Recorder{queue: queue{events: events, log: log, added: make(chan struct{}, 1)}}
 }
 
 type event struct {
 	kind, reason, message string
 }
 
-// Record writes what is new in a sweep. A dry run writes nothing.
-func (r *Recorder) Record(ctx context.Context, sweep *report.Report) {
+// Record queues an Event for each thing that is new in a sweep. A dry run has none. Run or Flush writes them.
+func (r *Recorder) Record(sweep *report.Report) {
 	if sweep.DryRun {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeLimit)
-	defer cancel()
+	now, namespace := metav1.Now(), r.events.Namespace
 	for _, e := range slices.Concat(r.conditions(sweep), deeds(sweep)) {
-		now := metav1.Now()
-		err := kube.Create(ctx, r.events, &corev1.Event{
+		r.add(&corev1.Event{
 			ObjectMeta:     metav1.ObjectMeta{GenerateName: "mcgc-" + sweep.Role + "."},
-			InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Namespace", Namespace: r.events.Namespace, Name: r.events.Namespace},
+			InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Namespace", Namespace: namespace, Name: namespace},
 			Source:         corev1.EventSource{Component: "mcgc-" + sweep.Role},
-			Type:           e.kind, Reason: e.reason, Message: report.Text(e.message),
-			FirstTimestamp: now, LastTimestamp: now, Count: 1,
+			Type:           e.kind,
+			Reason:         e.reason,
+			Message:        report.Text(e.message),
+			FirstTimestamp: now,
+			LastTimestamp:  now,
+			Count:          1,
 		})
-		if err != nil {
-			r.log.Info("Cannot record an Event", "reason", e.reason, "error", report.Text(err.Error()))
-			return
-		}
 	}
 }
 

@@ -28,7 +28,8 @@ func newRecorder(t *testing.T) func(report.Report) []string {
 	return func(sweep report.Report) []string {
 		written = nil
 		sweep.Finish()
-		recorder.Record(t.Context(), &sweep)
+		recorder.Record(&sweep)
+		recorder.Flush(t.Context())
 		return written
 	}
 }

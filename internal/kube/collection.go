@@ -72,7 +72,12 @@ type Collection struct {
 
 // Readable reports whether the collection has all that it takes to list it.
 func (c *Collection) Readable() bool {
-	return c != nil && c.Cluster != nil && c.Cluster.client != nil && c.Plural != "" && len(c.Versions) > 0 && c.Decode != nil
+	return Writable(c) && c.Decode != nil
+}
+
+// Writable reports whether the collection, which may be nil, has all that it takes to send a request.
+func Writable(c *Collection) bool {
+	return c != nil && c.Cluster != nil && c.Cluster.client != nil && c.Plural != "" && len(c.Versions) > 0
 }
 
 // Core names a resource of the core API group.

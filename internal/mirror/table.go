@@ -32,10 +32,10 @@ type table struct {
 	objects []kube.Object
 	// keys counts providers, by the part that many keys share and then by name.
 	keys map[keyPrefix]map[string]int32
-	// index has slices whose elements never change, so readers may keep them.
+	// index has its records in the same order.
 	index map[Key][]kube.Object
-	// news is what a proof's watch has seen written, and not deleted.
-	news []kube.Object
+	// news is what a proof's watch has seen written.
+	news news
 	err  error
 	// revision is where the list ended. It is empty for an unserved resource.
 	revision string
@@ -52,21 +52,41 @@ func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var previous kube.Object
-	place, exists := t.find(object.Metadata().Namespace, object.Metadata().Name)
+	t.objects, previous = put(t.objects, object, gone)
+
+	var newKeys []Key
+	if !gone {
+		newKeys = indexKeys(object)
+	}
+	for _, key := range indexKeys(previous) {
+		if !slices.Contains(newKeys, key) {
+			t.reindex(key, object, true)
+		}
+	}
+	for _, key := range newKeys {
+		t.reindex(key, object, false)
+	}
+
+	gained := !gone && t.count(object, +1)
+	lost := t.count(previous, -1)
+	return gained || lost
+}
+
+// put adds, replaces or removes the record of the object's name, in place. It returns the one that was there, or nil.
+func put(sorted []kube.Object, object kube.Object, gone bool) (_ []kube.Object, previous kube.Object) {
+	place, exists := find(sorted, object.Metadata().Namespace, object.Metadata().Name)
+	if exists {
+		previous = sorted[place]
+	}
 	switch {
 	case exists && gone:
-		previous = t.objects[place]
-		t.objects = slices.Delete(t.objects, place, place+1)
+		sorted = slices.Delete(sorted, place, place+1)
 	case exists:
-		previous, t.objects[place] = t.objects[place], object
+		sorted[place] = object
 	case !gone:
-		t.objects = slices.Insert(t.objects, place, object)
+		sorted = slices.Insert(sorted, place, object)
 	}
-	if t.unindex(previous); !gone {
-		t.enter(object)
-	}
-	keysChanged = !gone && t.count(object, +1)
-	return t.count(previous, -1) || keysChanged
+	return sorted, previous
 }
 
 func indexKeys(object kube.Object) []Key {
@@ -76,24 +96,30 @@ func indexKeys(object kube.Object) []Key {
 	return nil
 }
 
-func (t *table) enter(object kube.Object) {
-	for _, key := range indexKeys(object) {
-		t.index[key] = append(t.index[key], object) // past the end of what any reader has
+func (t *table) reindex(key Key, object kube.Object, gone bool) {
+	t.index[key], _ = put(t.index[key], object, gone)
+	if len(t.index[key]) == 0 {
+		delete(t.index, key)
 	}
 }
 
-func (t *table) unindex(object kube.Object) {
-	for _, key := range indexKeys(object) {
-		if t.index[key] = slices.DeleteFunc(slices.Clone(t.index[key]), func(other kube.Object) bool { return other == object }); len(t.index[key]) == 0 {
-			delete(t.index, key)
-		}
-	}
-}
-
-func (t *table) under(key Key) []kube.Object {
+// nextUnder returns the record under the key that follows the given one, or with nil, the first. It returns nil
+// after the last. It goes by name, so a reader needs no copy, and misses no record that was there all along.
+func (t *table) nextUnder(key Key, previous kube.Object) kube.Object {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.index[key]
+	records := t.index[key]
+	if previous != nil {
+		place, stillThere := find(records, previous.Metadata().Namespace, previous.Metadata().Name)
+		if stillThere {
+			place++
+		}
+		records = records[place:]
+	}
+	if len(records) == 0 {
+		return nil
+	}
+	return records[0]
 }
 
 func (t *table) provided() (keys []Key) {
@@ -107,30 +133,14 @@ func (t *table) provided() (keys []Key) {
 	return keys
 }
 
-func (t *table) find(namespace, name string) (place int, exists bool) {
-	return sort.Find(len(t.objects), func(i int) int {
-		meta := t.objects[i].Metadata()
+func find(sorted []kube.Object, namespace, name string) (place int, exists bool) {
+	return sort.Find(len(sorted), func(i int) int {
+		meta := sorted[i].Metadata()
 		if namespace != meta.Namespace {
 			return strings.Compare(namespace, meta.Namespace)
 		}
 		return strings.Compare(name, meta.Name)
 	})
-}
-
-// hear applies a change that the watch on a proof has brought.
-func (t *table) hear(object kube.Object, gone bool) {
-	t.apply(object, gone)
-	if !gone && !object.Metadata().Terminating() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.news = append(t.news, object)
-	}
-}
-
-func (t *table) heard() []kube.Object {
-	t.mu.RLock()
-	defer t.mu.RUnlock()
-	return t.news
 }
 
 func (t *table) count(object kube.Object, change int32) (keysChanged bool) {
@@ -146,12 +156,15 @@ func (t *table) count(object kube.Object, change int32) (keysChanged bool) {
 			t.keys[prefix] = names
 		}
 		before := names[key.Name]
-		if names[key.Name] = before + change; before+change == 0 {
-			if delete(names, key.Name); len(names) == 0 {
-				delete(t.keys, prefix)
-			}
+		after := before + change
+		names[key.Name] = after
+		if after == 0 {
+			delete(names, key.Name)
 		}
-		keysChanged = keysChanged || before == 0 || before+change == 0
+		if len(names) == 0 {
+			delete(t.keys, prefix)
+		}
+		keysChanged = keysChanged || before == 0 || after == 0
 	}
 	return keysChanged
 }
@@ -165,7 +178,7 @@ func (t *table) all() []kube.Object {
 func (t *table) get(namespace, name string) kube.Object {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	if place, exists := t.find(namespace, name); exists {
+	if place, exists := find(t.objects, namespace, name); exists {
 		return t.objects[place]
 	}
 	return nil

@@ -24,10 +24,12 @@ type View struct {
 	Now time.Time
 
 	tables map[*kube.Collection]*table
+	guard  *LookupGuard
 }
 
 // Err returns why one of the collections cannot be relied on, or nil.
 func (v View) Err(collections ...*kube.Collection) error {
+	v.guard.noteQuestion(collections)
 	for _, collection := range collections {
 		table := v.tables[collection]
 		if table == nil {
@@ -54,7 +56,7 @@ func (v View) Forbidden(collection *kube.Collection) bool {
 // Only narrows the view. Reading any other collection from the result panics,
 // so that a read which a rule did not declare cannot pass for an empty one.
 func (v View) Only(collections ...*kube.Collection) View {
-	narrow := View{Now: v.Now, tables: make(map[*kube.Collection]*table, len(collections))}
+	narrow := View{Now: v.Now, tables: make(map[*kube.Collection]*table, len(collections)), guard: v.guard}
 	for _, collection := range collections {
 		narrow.tables[collection] = v.tables[collection]
 	}
@@ -68,12 +70,12 @@ func (v View) Same(other View, collections ...*kube.Collection) bool {
 
 // Objects returns a collection's records as they are now, in no order.
 func (v View) Objects(collection *kube.Collection) []kube.Object {
-	return v.tables[collection].all()
+	return v.lookInto(collection).all()
 }
 
 // Replaced reports whether another object now has the name of the given one.
 func (v View) Replaced(object *kube.Meta) bool {
-	current := v.tables[object.Collection].get(object.Namespace, object.Name)
+	current := v.lookInto(object.Collection).get(object.Namespace, object.Name)
 	return current != nil && current.Metadata().UID != object.UID
 }
 
@@ -148,14 +150,15 @@ func (c Of[T]) All(view View) iter.Seq[T] {
 }
 
 // Heard reports whether a record that passes the test has been written since
-// the list that confirmed the collection.
+// the list that confirmed the collection. Only the latest version of each object
+// counts, and one that was deleted is forgotten after a minute.
 func (c Of[T]) Heard(view View, test func(T) bool) bool {
-	return slices.ContainsFunc(view.tables[c.Collection].heard(), func(object kube.Object) bool { return test(object.(T)) })
+	return view.lookInto(c.Collection).hasHeard(func(object kube.Object) bool { return test(object.(T)) })
 }
 
 // Named returns the record of that name, if there is one.
 func (c Of[T]) Named(view View, namespace, name string) (T, bool) {
-	record, found := view.tables[c.Collection].get(namespace, name).(T)
+	record, found := view.lookInto(c.Collection).get(namespace, name).(T)
 	return record, found
 }
 
@@ -178,18 +181,19 @@ func (c Of[T]) Fetch(ctx context.Context, namespace, name string) (record T, err
 }
 
 // Count returns how many records provide the key.
-func (c Of[T]) Count(view View, key Key) int { return view.tables[c.Collection].providers(key) }
+func (c Of[T]) Count(view View, key Key) int { return view.lookInto(c.Collection).providers(key) }
 
 // Has reports whether any record provides the key.
 func (c Of[T]) Has(view View, key Key) bool { return c.Count(view, key) > 0 }
 
 // Keys returns every key that some record provides, in no order.
-func (c Of[T]) Keys(view View) []Key { return view.tables[c.Collection].provided() }
+func (c Of[T]) Keys(view View) []Key { return view.lookInto(c.Collection).provided() }
 
 // Under yields the records that name the key in a method IndexKeys() []Key, in no order.
 func (c Of[T]) Under(view View, key Key) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for _, object := range view.tables[c.Collection].under(key) {
+		table := view.lookInto(c.Collection)
+		for object := table.nextUnder(key, nil); object != nil; object = table.nextUnder(key, object) {
 			if !yield(object.(T)) {
 				return
 			}

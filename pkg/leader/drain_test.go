@@ -17,6 +17,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 	"github.com/multicluster-gc/mcgc/test/fake"
+	"github.com/multicluster-gc/mcgc/test/running"
 )
 
 const drainAfter = 30 * time.Second
@@ -40,7 +41,7 @@ func draining() leader.Options {
 // drains is a leader with a controller, whose members beat until they are silenced.
 type drains struct {
 	*fake.Server
-	*fake.Controller
+	*running.Controller
 	t       *testing.T
 	silence map[string]func()
 }
@@ -54,7 +55,7 @@ func startDrains(t *testing.T, options leader.Options, prepare func(*stale.Engin
 	d.beat("west")
 	time.Sleep(3 * time.Second)
 	d.beat("east")
-	d.Controller = fake.Control(t, engine)
+	d.Controller = running.Start(t, engine)
 	d.After(20*time.Second + time.Millisecond) // east has just beaten
 	return d
 }

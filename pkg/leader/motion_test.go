@@ -11,6 +11,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 	"github.com/multicluster-gc/mcgc/test/fake"
+	"github.com/multicluster-gc/mcgc/test/running"
 )
 
 func TestEmptyLeader(t *testing.T) {
@@ -45,7 +46,7 @@ func TestEmptyLeader(t *testing.T) {
 func TestLostAnnounceDoesNotAgeASilence(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hub, engine := start(t, fake.LeaderOptions(), fake.Heard("east", 0), eastService.Created(9*day))
-		controller := fake.Control(t, engine)
+		controller := running.Start(t, engine)
 		controller.After(4 * time.Second)
 		hub.Remove(east)
 		assert.Equal(t, int64(4), controller.After(time.Second).Members[0].SilentSeconds)
@@ -77,7 +78,7 @@ func TestHeartbeatOutweighsAnyClock(t *testing.T) {
 		hub.SetAhead(time.Hour)
 		engine.Grace = 30 * time.Second
 		stop := hub.Beat(t, "east")
-		controller := fake.Control(t, engine)
+		controller := running.Start(t, engine)
 		assert.Equal(t, report.MemberLive, states(controller.After(time.Hour))["east"])
 
 		stop()
@@ -94,7 +95,7 @@ func TestHeartbeatOutweighsAnyClock(t *testing.T) {
 		"once": func(t *testing.T, _ *fake.Server, engine *stale.Engine) { engine.Once(t.Context()) },
 		"behind silent watches": func(t *testing.T, hub *fake.Server, engine *stale.Engine) {
 			time.AfterFunc(time.Second, hub.Mute)
-			fake.Control(t, engine).After(10 * time.Minute)
+			running.Start(t, engine).After(10 * time.Minute)
 		},
 	} {
 		fake.Run(t, "the announce is lost just before the proof, "+name, func(t *testing.T) {
@@ -123,7 +124,7 @@ func TestSilentWatchIsNoSilentFleet(t *testing.T) {
 		hub, engine := start(t, options, east, eastService)
 		hub.Beat(t, "west")
 		hub.Beat(t, "north")
-		controller := fake.Control(t, engine)
+		controller := running.Start(t, engine)
 		controller.After(time.Second)
 		evicted := len(controller.Reports())
 

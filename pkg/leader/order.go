@@ -50,7 +50,8 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 		}
 	}
 
-	eviction := r.memberRule(r.roster, o.judge)
+	rosterOf := r.rosters()
+	eviction := r.memberRule(rosterOf, o.judge)
 	everyone := eviction.Subjects
 	eviction.Subjects = func(view mirror.View) []kube.Object {
 		return slices.DeleteFunc(everyone(view), func(subject kube.Object) bool {
@@ -61,11 +62,11 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 	drains := &drainJudge{Role: r, going: o.ordered}
 	plan := stale.Plan{
 		Clock: r.cluster,
-		Rules: []stale.Rule{eviction, o.shardRule(), drains.undrainRule()},
+		Rules: []stale.Rule{eviction, o.shardRule(rosterOf), drains.undrainRule()},
 		Begin: func(_ context.Context, view mirror.View) stale.Wake {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if view.Err(r.exports.Collection, r.announces.Collection) == nil {
-				members := r.roster(view).members
+				members := slices.Clone(rosterOf(view).members) // refuse sorts them
 				r.remember(members, sweep)
 				drains.vigil, drains.hearings = vigil{}.after(members, view.Now, nil), r.hearings
 				o.refuse(view, members, sweep)
@@ -147,28 +148,54 @@ func stillHeard(view mirror.View, m *member) bool {
 	return !m.leaving() && view.Now.Sub(m.lastHeard) < missedHeartbeats
 }
 
-// shardRule drops what is parked for the ordered members, readable or not,
-// unless the member stays.
-func (o *Order) shardRule() stale.Rule {
+// orderedShard is a shard that is parked for an ordered member. Its member is nil if nothing else is left of that.
+type orderedShard struct {
+	*park.Shard
+	member *member
+}
+
+// shardRule drops what is parked for the ordered members, readable or not, unless the member stays.
+func (o *Order) shardRule(rosterOf func(mirror.View) roster) stale.Rule {
 	r := o.Role
-	rule := stale.NewRule("parked", r.parked.Shards, func(view mirror.View, shard *park.Shard) stale.Verdict {
-		if !o.ordered.Has(shard.ClusterID) || slices.Contains(r.options.KeepMembers, shard.ClusterID) {
-			return stale.Verdict{}
+	shards := r.parked.Shards.Collection
+	return stale.Rule{
+		Name:       "parked",
+		Dependents: shards,
+		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection},
+		Hints:      []*kube.Collection{shards},
+		NoMassHold: true,
+		Subjects:   func(view mirror.View) []kube.Object { return o.orderedShards(view, rosterOf(view)) },
+		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
+			return o.judgeShard(view, subject.(*orderedShard))
+		},
+	}
+}
+
+func (o *Order) orderedShards(view mirror.View, roster roster) (shards []kube.Object) {
+	members := map[string]*member{}
+	for _, m := range roster.members {
+		members[m.Name] = m
+	}
+	for shard := range o.Role.parked.Shards.All(view) {
+		id := shard.ClusterID
+		if o.ordered.Has(id) && !slices.Contains(o.Role.options.KeepMembers, id) {
+			shards = append(shards, &orderedShard{shard, members[id]})
 		}
-		verdict := stale.Gone(shard, "it has exports parked for member "+shard.ClusterID+", whose eviction is ordered")
-		verdict.Reason = "Ordered"
-		for _, m := range r.roster(view).members {
-			if m.Name != shard.ClusterID {
-				continue
-			}
-			eviction := o.judge(view, m)
-			if eviction.State != stale.Stale {
-				return stale.Verdict{State: stale.Live}
-			}
-			verdict.NotBefore = eviction.NotBefore
-		}
-		return verdict
-	}, r.exports.Collection, r.announces.Collection)
-	rule.NoMassHold = true
-	return rule
+	}
+	return shards
+}
+
+func (o *Order) judgeShard(view mirror.View, shard *orderedShard) stale.Verdict {
+	verdict := stale.Gone(shard, "it has exports parked for member "+shard.ClusterID+", whose eviction is ordered")
+	verdict.Reason = "Ordered"
+	m := shard.member
+	if m == nil {
+		m = &member{Meta: kube.Meta{Name: shard.ClusterID}}
+	} else if eviction := o.judge(view, m); eviction.State == stale.Stale {
+		verdict.NotBefore = eviction.NotBefore
+	} else {
+		return stale.Verdict{State: stale.Live}
+	}
+	verdict.Spared = func(view mirror.View) bool { return !o.Force && o.Role.returned(view, m) }
+	return verdict
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"
+	"github.com/multicluster-gc/mcgc/test/running"
 )
 
 func stopped(sweep *report.Report) bool { return sweep.Warns("HeartbeatStopped") }
@@ -59,7 +60,7 @@ func TestControllerWarnsOnlyOfATrueSilence(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		set := start(t)
 		stop := set.hub.Beat(t, "east")
-		controller := fake.Control(t, set.engine())
+		controller := running.Start(t, set.engine())
 		controller.After(58 * time.Second)
 		set.hub.Remove(fake.Announce("east")) // the next heartbeat makes it anew
 		controller.After(5 * time.Second)

@@ -103,11 +103,17 @@ func (j importJudge) backedBy(view mirror.View, object *antrea.Local, key mirror
 		return stale.Gone(object, belongsNowhere)
 	case j.leader.imports.Has(view, key):
 		return stale.Verdict{State: stale.Live}
-	case j.leader.exports.Has(view, key):
+	case j.hasExport(view, key):
 		return stale.Verdict{State: stale.Pending, Reason: "ImportPending",
 			Message: "the leader has an export for " + antrea.Describe(key) + ", but no ResourceImport yet; if that lasts, restart antrea-mc-controller on the leader"}
 	}
 	return stale.Gone(object, "the leader has no ResourceImport for "+antrea.Describe(key))
+}
+
+// hasExport is false where the exports may not be listed. The imports are the only witness then, and a note says so.
+func (j importJudge) hasExport(view mirror.View, key mirror.Key) bool {
+	exports := j.leader.exports
+	return view.Err(exports.Collection) == nil && exports.Has(view, key)
 }
 
 func (j importJudge) sources(others ...*kube.Collection) []*kube.Collection {

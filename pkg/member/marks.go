@@ -59,6 +59,9 @@ func (r *Role) coverOfLocal(view mirror.View, subject kube.Object) string {
 		serviceName = antrea.ImportedPrefix + object.Name
 		fallthrough
 	case r.endpoints.Collection:
+		if view.Err(r.services.Collection) != nil {
+			break // the rule for Services reports that
+		}
 		if service, exists := r.services.Named(view, object.Namespace, serviceName); exists && service.Marked && service.Keep {
 			return service.String() + " is marked " + kube.KeepMark
 		}
@@ -92,6 +95,9 @@ func (r *Role) coverOfExport(view mirror.View, subject kube.Object) string {
 func (r *Role) coverOfNamespace(view mirror.View, name string) string {
 	if name != "" && slices.Contains(strings.Split(r.options.SkipNamespaces, ","), name) {
 		return "namespace " + name + " is in --skip-namespaces"
+	}
+	if view.Err(r.namespaces.Collection) != nil {
+		return "" // noteUnseenMarks says so
 	}
 	if namespace, exists := r.namespaces.Named(view, "", name); exists && namespace.Keep {
 		return "namespace " + name + " is marked " + kube.KeepMark

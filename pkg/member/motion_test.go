@@ -11,6 +11,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"
+	"github.com/multicluster-gc/mcgc/test/running"
 )
 
 func TestExportIsASecondWitness(t *testing.T) {
@@ -100,7 +101,7 @@ func TestRestoreInAnyOrderIsSatOut(t *testing.T) {
 		set := start(t, slices.Concat(locals, imports)...)
 		engine := set.engine()
 		engine.Grace = 10 * time.Second
-		controller := fake.Control(t, engine)
+		controller := running.Start(t, engine)
 
 		assert.Empty(t, controller.After(time.Second).Findings)
 		set.hub.Remove(imports...)
@@ -123,7 +124,7 @@ func TestRollbackIsHeldForSettle(t *testing.T) {
 			restore := set.hub.Snapshot()
 			set.hub.Put(ofService)
 			set.east.Put(service)
-			controller := fake.Control(t, set.engine())
+			controller := running.Start(t, set.engine())
 			assert.Empty(t, controller.After(time.Second).Findings)
 
 			hide(set.hub)
@@ -180,7 +181,7 @@ func TestImportRulesCountTogether(t *testing.T) {
 func TestGarbageBehindASilentWatchIsCollected(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		set := start(t, anchor, service, ofService, fake.ACNP("deny"), fake.Import(fake.ACNPKind, "", "deny"))
-		controller := fake.Control(t, set.engine())
+		controller := running.Start(t, set.engine())
 		controller.After(time.Second)
 		set.hub.Mute()
 		set.east.Mute()

@@ -13,17 +13,18 @@ import (
 
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"
+	"github.com/multicluster-gc/mcgc/test/running"
 )
 
 const grace = 30 * time.Second
 
 var editedEndpoints = webEndpoints.Serving(fake.At("192.0.2.66")...).EditedBy("argocd-controller")
 
-func (c clusters) control(t *testing.T) *fake.Controller {
+func (c clusters) control(t *testing.T) *running.Controller {
 	engine := c.driftEngine(true)
 	engine.Grace = grace
 	c.hub.Beat(t, "east")
-	return fake.Control(t, engine)
+	return running.Start(t, engine)
 }
 
 func TestGraceOfDriftFollowsTheObjectAndNotItsSource(t *testing.T) {

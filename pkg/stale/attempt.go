@@ -3,158 +3,232 @@ package stale
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
-// attempt is one try at a verdict's steps. It belongs to its flight until that hands it over.
+// attempt is one try at a verdict's steps. Its results belong to its lane until that hands it over.
 type attempt struct {
 	*judgement
 	subject *subject
-	lane    *pace.Lane
+	lane    *lane
+	batch   *batch
 	// after has the attempts that are to remove or make the objects in After.
 	after []*attempt
-	// calledOff is set by a later look that finds the subject held.
-	calledOff atomic.Bool
+	// proof is the rule's part of the lane's proof.
+	proof atomic.Pointer[mirror.View]
+	// calledOff is why a later look has stopped it, or nil.
+	calledOff atomic.Pointer[error]
 	ended     atomic.Bool
 	running   sync.WaitGroup
 
-	outcomes []outcome // one for each write, in order
-	// err decides the subject's next phase. It is a failure, if there was one.
+	// outcomes has one for each write, in order.
+	outcomes []outcome
+	// err decides what becomes of the subject. It is a failure, if there was one.
 	err error
-	// troubles are the errors that are about no object.
-	troubles   []error
-	remark     string
-	needsAudit bool
+	// otherErrors are those that are about no object.
+	otherErrors []error
+	remark      string
+	needsAudit  bool
 }
 
 // outcome is what became of one write.
 type outcome struct {
 	*Write
-	err error
+	// sent is set once the write has had its turn.
+	sent bool
+	err  error
+}
+
+func newAttempt(s *subject, after []*attempt) *attempt {
+	a := &attempt{judgement: s.judgement, subject: s, after: after}
+	a.running.Add(1)
+	return a
 }
 
 // run takes the attempt through its steps.
-func (f *flight) run(ctx context.Context, a *attempt) {
+func (a *attempt) run() {
 	defer a.running.Done()
 	defer a.ended.Store(true)
-	discardBackup, obstacle := f.getReady(ctx, a)
-	made, written, stopped := sets.New[*kube.Meta](), false, false
-	for _, step := range a.Steps {
-		stopped = stopped || obstacle != nil || a.err != nil && !step.DespiteFailures
-		if !stopped && step.Prepare != nil {
-			if obstacle = f.consult(ctx, a); obstacle == nil && !f.DryRun {
-				a.remark, obstacle = step.Prepare(ctx)
-			}
-		}
-		from := len(a.outcomes)
-		for i := range step.Writes {
-			a.outcomes = append(a.outcomes, outcome{&step.Writes[i], errNotReached})
-		}
-		if stopped || obstacle != nil {
-			continue
-		}
+	ctx := a.batch.ctx
 
-		outcomes := a.outcomes[from:]
-		a.lane.Each(len(outcomes), func(i int) { outcomes[i].err = f.write(ctx, a, outcomes[i].Write, made) })
-		for _, o := range outcomes {
-			if o.err == nil || isFailure(o.err) { // a request that failed may still have taken effect
-				written, a.needsAudit = true, a.needsAudit || o.deletes() && !f.DryRun
-			}
-			if o.err == nil || errors.Is(o.err, errNeedless) {
-				made.Insert(o.Object)
-			} else if o.Wait == "" {
-				stopped = stopped || !isFailure(o.err) && !errors.As(o.err, &waiting{})
-				a.worsen(o.err)
-			}
+	for _, write := range a.writes(func(*Write) bool { return true }) {
+		a.outcomes = append(a.outcomes, outcome{Write: write, err: errNotReached})
+	}
+	made := sets.New[*kube.Meta]()
+	discardBackup, obstacle := a.getReady(ctx)
+	if obstacle == nil {
+		obstacle = a.takeSteps(ctx, made)
+	}
+	a.noteObstacle(obstacle)
+
+	if a.Finally != nil && !a.batch.DryRun && len(made) > 0 {
+		a.noteOtherError(a.Finally(ctx, made.Has))
+	}
+	wrote := false
+	for _, o := range a.outcomes {
+		if o.mayHaveTakenEffect() {
+			wrote = true
+			a.needsAudit = a.needsAudit || o.deletes() && !a.batch.DryRun
 		}
 	}
-
-	if at := slices.IndexFunc(a.outcomes, func(o outcome) bool { return errors.Is(o.err, errNotReached) }); obstacle != nil && at >= 0 {
-		a.outcomes[at].err = obstacle // the first write that it kept from being made answers for it
-		a.worsen(obstacle)
-	} else {
-		a.stumble(obstacle)
-	}
-	if a.Finally != nil && !f.DryRun && len(made) > 0 {
-		a.stumble(a.Finally(ctx, made.Has))
-	}
-	if !written && discardBackup != nil {
+	if !wrote && discardBackup != nil {
 		discardBackup()
 	}
 }
 
-// getReady waits for what must come first, and then saves all of the subject's
+// mayHaveTakenEffect is true of a request that failed too, since its reply may have been lost.
+func (o outcome) mayHaveTakenEffect() bool { return o.sent && (o.err == nil || isFailure(o.err)) }
+
+// takeSteps adds the objects that it has written to made. It returns what kept a step from beginning, or nil.
+func (a *attempt) takeSteps(ctx context.Context, made sets.Set[*kube.Meta]) (obstacle error) {
+	remaining := a.outcomes
+	for _, step := range a.Steps {
+		if a.err != nil && !step.DespiteFailures {
+			return nil
+		}
+		if err := a.prepare(ctx, step); err != nil {
+			return err
+		}
+		outcomes := remaining[:len(step.Writes)]
+		remaining = remaining[len(step.Writes):]
+		a.lane.limits.Each(len(outcomes), func(i int) {
+			outcomes[i].sent = true
+			outcomes[i].err = a.write(ctx, outcomes[i].Write, made)
+		})
+
+		verdictStands := true
+		for _, o := range outcomes {
+			if o.err == nil || errors.Is(o.err, errNeedless) {
+				made.Insert(o.Object)
+			} else if o.isReady() {
+				a.noteError(o.err)
+				verdictStands = verdictStands && (isFailure(o.err) || errors.As(o.err, &waiting{}))
+			}
+		}
+		if !verdictStands {
+			return nil
+		}
+	}
+	return nil
+}
+
+func (a *attempt) prepare(ctx context.Context, step Step) error {
+	if step.Prepare == nil {
+		return nil
+	}
+	err := a.consult(ctx)
+	if err == nil && !a.batch.DryRun {
+		a.remark, err = step.Prepare(ctx)
+	}
+	return err
+}
+
+// getReady waits for the prerequisites, and then saves all of the subject's
 // objects, since deleting one of them may make the cluster delete the others.
-func (f *flight) getReady(ctx context.Context, a *attempt) (discardBackup func(), err error) {
+func (a *attempt) getReady(ctx context.Context) (discardBackup func(), err error) {
 	for i, earlier := range a.after {
-		if earlier.running.Wait(); earlier.err != nil {
+		earlier.running.Wait()
+		if earlier.err != nil {
 			return nil, goesAfter(a.After[i])
 		}
 	}
-	if f.Backup == nil || f.DryRun || a.rule.Urgent {
+	if a.batch.Backup == nil || a.batch.DryRun || a.rule.Urgent {
 		return nil, nil
 	}
-	if err := f.consult(ctx, a); err != nil {
+	if err := a.consult(ctx); err != nil {
 		return nil, err
 	}
 	var existing []*kube.Meta
-	for _, write := range a.writes(func(w *Write) bool {
-		return w.verb == patching || w.verb == replacing || w.verb == deleting && w.applies()
-	}) {
+	for _, write := range a.writes((*Write).needsBackup) {
 		existing = append(existing, write.Object)
 	}
-	return f.Backup.Save(ctx, existing)
+	return a.batch.Backup.Save(ctx, existing)
 }
 
-func (a *attempt) stumble(err error) {
-	if a.worsen(err); isFailure(err) {
-		a.troubles = append(a.troubles, err)
+// noteObstacle has the first write that was not reached answer for the obstacle, which may be nil.
+func (a *attempt) noteObstacle(obstacle error) {
+	at := slices.IndexFunc(a.outcomes, func(o outcome) bool { return !o.sent })
+	if obstacle == nil || at < 0 {
+		a.noteOtherError(obstacle)
+		return
+	}
+	a.outcomes[at].err = obstacle
+	a.noteError(obstacle)
+}
+
+func (a *attempt) noteOtherError(err error) {
+	a.noteError(err)
+	if isFailure(err) {
+		a.otherErrors = append(a.otherErrors, err)
 	}
 }
 
-func (a *attempt) worsen(err error) {
+// noteError keeps the first failure, or else the first error.
+func (a *attempt) noteError(err error) {
 	if a.err == nil || isFailure(err) && !isFailure(a.err) {
 		a.err = err
 	}
 }
 
+// callOff stops the attempt before its next request.
+func (a *attempt) callOff(why error) { a.calledOff.CompareAndSwap(nil, &why) }
+
 // consult asks the watched sources whether the verdict still stands.
-func (f *flight) consult(ctx context.Context, a *attempt) error {
+func (a *attempt) consult(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return unproven{context.Cause(ctx)}
 	}
-	if err := a.rule.provable(f.proofs[a.rule]); err != nil {
+	if err := a.standsOn(*a.proof.Load()); err != nil {
+		return err
+	}
+	if why := a.calledOff.Load(); why != nil {
+		return *why
+	}
+	return nil
+}
+
+func (a *attempt) standsOn(proof mirror.View) error {
+	verdict, err := a.judgeAgain(proof)
+	switch {
+	case err != nil:
 		return unproven{err}
-	}
-	verdict := a.again(f.proofs[a.rule])
-	if verdict.State != Stale || verdict.onlyReported() || a.calledOff.Load() {
+	case verdict.State != Stale, verdict.onlyReported():
 		return errSpared
-	}
-	if verdict.Goal != a.Goal {
+	case verdict.Goal != a.Goal:
 		return errGoalMoved
 	}
 	for _, object := range verdict.After {
-		if !slices.ContainsFunc(a.After, func(known *kube.Meta) bool { return awaitedOf(known) == awaitedOf(object) }) {
+		isSame := func(known *kube.Meta) bool { return prerequisiteOf(known) == prerequisiteOf(object) }
+		if !slices.ContainsFunc(a.After, isSame) {
 			return goesAfter(object)
 		}
 	}
 	return nil
 }
 
-func goesAfter(object *kube.Meta) error {
-	switch {
-	case object.UID != "":
-		return waiting{fmt.Errorf("it goes once %s is gone", object)}
-	case object.ResourceVersion != "":
-		return waiting{fmt.Errorf("it waits until %s is repaired", object)}
+// switchProof moves an unfinished attempt to its lane's new proof. Views has each rule's part of that, as far as it is known.
+func (a *attempt) switchProof(p *proof, views map[*Rule]*mirror.View) {
+	old := a.proof.Load()
+	if old == nil { // it has just been handed over
+		return
 	}
-	return waiting{fmt.Errorf("it waits until %s is made", object)}
+	// The new lists do not show what the old watches have heard come and go, so those have a last word.
+	if err := a.standsOn(*old); err != nil {
+		a.callOff(err)
+	}
+	if !containsAll(p.sources, a.rule.Sources) { // the role has moved on to other sources
+		a.callOff(errSpared)
+		return
+	}
+	if views[a.rule] == nil {
+		views[a.rule] = new(old.With(p.view.Only(a.rule.Sources...)))
+	}
+	a.proof.CompareAndSwap(old, views[a.rule])
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
@@ -36,49 +38,51 @@ func (c contests) repaired(j *judgement, now time.Time) {
 	record.repairs = append(record.repairs, now)
 }
 
-// review forgets what is over, and concedes each object that is due for one repair too many.
-// Only proof shows that: a cache may not have heard of the last repair yet.
-func (c contests) review(looks []*look, onProof bool, now time.Time) {
-	over := func(at time.Time) bool { return now.Sub(at) >= contestSpan }
+func (c contests) forgetOld(now time.Time) {
+	isOld := func(at time.Time) bool { return now.Sub(at) >= contestSpan }
 	for id, record := range c {
-		if over(record.conceded) {
+		if isOld(record.conceded) {
 			record.conceded = time.Time{}
 		}
-		if record.repairs = slices.DeleteFunc(record.repairs, over); len(record.repairs) == 0 && record.conceded.IsZero() {
+		record.repairs = slices.DeleteFunc(record.repairs, isOld)
+		if len(record.repairs) == 0 && record.conceded.IsZero() {
 			delete(c, id)
-		}
-	}
-	if !onProof || len(c) == 0 {
-		return
-	}
-	for _, l := range looks {
-		for _, s := range l.stale {
-			if record := c[s.identity()]; record != nil && s.phase == due && record.goal == s.Goal && len(record.repairs) >= contestLimit {
-				record.repairs, record.conceded = nil, now
-			}
 		}
 	}
 }
 
+// concedeIfUndoneTooOften takes a judgement on proof. A cache may not have heard of the last repair yet.
+func (c contests) concedeIfUndoneTooOften(j *judgement, now time.Time) {
+	record := c[j.identity()]
+	if record != nil && record.goal == j.Goal && len(record.repairs) >= contestLimit {
+		record.repairs = nil
+		record.conceded = now
+	}
+}
+
 func (c contests) holds() []Hold {
-	type claim struct {
+	type repair struct {
 		rule, goal string
 		key
 	}
-	conceded, liftsIn := map[claim]bool{}, contestSpan
+	conceded := sets.New[repair]()
+	liftsIn := contestSpan
 	for id, record := range c {
 		if !record.conceded.IsZero() {
-			conceded[claim{id.rule.name, record.goal, id.key}], liftsIn = true, min(liftsIn, time.Until(record.conceded.Add(contestSpan)))
+			conceded.Insert(repair{id.rule.name, record.goal, id.key})
+			liftsIn = min(liftsIn, time.Until(record.conceded.Add(contestSpan)))
 		}
 	}
 	if len(conceded) == 0 {
 		return nil
 	}
 	return []Hold{{
-		Name: Contested, LiftsIn: liftsIn,
-		Message: fmt.Sprintf("something has undone the same repair %d times within an hour, so the object is left alone for an hour; stop what else writes to it", contestLimit),
+		Name:    Contested,
+		LiftsIn: liftsIn,
+		Message: fmt.Sprintf("something has undone the same repair %d times within an hour, "+
+			"so the object is left alone for an hour; stop what else writes to it", contestLimit),
 		Covers: func(rule string, subject kube.Object, verdict Verdict) bool {
-			return conceded[claim{rule, verdict.Goal, keyOf(subject)}]
+			return conceded.Has(repair{rule, verdict.Goal, keyOf(subject)})
 		},
 	}}
 }

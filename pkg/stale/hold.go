@@ -59,23 +59,23 @@ func tallies(looks []*look) (all []Tally) {
 	return all
 }
 
-// holds returns the holds that stand and are not forced.
-func (e *Engine) holds(plan Plan, view mirror.View, looks []*look, wake *Wake) []Hold {
-	looks = slices.DeleteFunc(slices.Clone(looks), func(l *look) bool { return l.rule.Urgent })
+// findHolds returns the holds that stand and are not forced.
+func (s *sweep) findHolds(view mirror.View) []Hold {
+	looks := slices.DeleteFunc(slices.Clone(s.looks), func(l *look) bool { return l.rule.Urgent })
 	var holds []Hold
-	if plan.Holds != nil {
-		holds = plan.Holds(view, tallies(looks))
+	if s.plan.Holds != nil {
+		holds = s.plan.Holds(view, tallies(looks))
 	}
-	holds = slices.Concat(holds, massDeletions(looks, e.MaxDeletePercent), e.contests.holds())
+	holds = slices.Concat(holds, massDeletions(looks, s.MaxDeletePercent), s.contests.holds())
 	for i, hold := range holds {
 		if hold.LiftsIn > 0 {
-			wake.In(hold.LiftsIn)
+			s.result.Wake.In(hold.LiftsIn)
 		}
-		if plan.Advise != nil {
-			holds[i].Message += plan.Advise(view, hold.objects(looks))
+		if s.plan.Advise != nil {
+			holds[i].Message += s.plan.Advise(view, hold.objects(looks))
 		}
 	}
-	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(e.Force, hold.Name) })
+	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(s.Force, hold.Name) })
 }
 
 func (h *Hold) covers(s *subject) bool {
@@ -113,7 +113,8 @@ type share struct {
 	stale, all int
 }
 
-// add takes the objects that a repair would change for a part of those that the rule of that name has counted.
+// add counts a look. A drift rule adds to the stale count only: the garbage rule
+// of the same name has counted those objects in the total already.
 func (s *share) add(l *look) {
 	if !l.rule.judgesDrift() {
 		s.rules, s.all = append(s.rules, l.rule.Name), s.all+l.owned
@@ -133,39 +134,50 @@ func (s *share) excessive(maxPercent int) bool {
 }
 
 func (s *share) hold(rule, finding string, maxPercent int) Hold {
+	const format = "%s, which is over --max-delete-percent=%d; check that their sources were removed on purpose"
 	return Hold{
-		Name: MassDeletion, rule: rule,
-		Message: fmt.Sprintf("%s, which is over --max-delete-percent=%d; check that their sources were removed on purpose", finding, maxPercent),
+		Name:    MassDeletion,
+		Message: fmt.Sprintf(format, finding, maxPercent),
 		Covers: func(rule string, _ kube.Object, verdict Verdict) bool {
 			return slices.Contains(s.rules, rule) && !verdict.Expected
 		},
+		rule: rule,
 	}
 }
 
 // massDeletions holds each rule that finds too much, and each family that does,
 // unless the holds of its rules leave nothing to hold.
 func massDeletions(looks []*look, maxPercent int) (holds []Hold) {
-	rules, families, unheld := map[string]*share{}, map[string]*share{}, sets.New[string]()
-	looks = slices.DeleteFunc(slices.Clone(looks), func(l *look) bool { return l.rule.NoMassHold })
+	var rules []*Rule // the first of each name
+	byRule, byFamily := map[string]*share{}, map[string]*share{}
 	for _, l := range looks {
+		if l.rule.NoMassHold {
+			continue
+		}
 		name, family := l.rule.Name, l.rule.Family
-		rules[name], families[family] = cmp.Or(rules[name], &share{}), cmp.Or(families[family], &share{})
-		rules[name].add(l)
-		families[family].add(l)
+		if byRule[name] == nil {
+			rules = append(rules, l.rule)
+			byRule[name] = &share{}
+		}
+		byFamily[family] = cmp.Or(byFamily[family], &share{})
+		byRule[name].add(l)
+		byFamily[family].add(l)
 	}
-	for _, l := range looks {
-		own, name := rules[l.rule.Name], l.rule.Name
-		switch delete(rules, name); {
-		case own == nil:
-		case own.excessive(maxPercent):
-			holds = append(holds, own.hold(name, fmt.Sprintf("rule %s finds %d of its %d objects stale", name, own.stale, own.all), maxPercent))
-		case own.stale > 0 && l.rule.Family != "":
-			unheld.Insert(l.rule.Family)
+
+	partlyUnheld := sets.New[string]()
+	for _, rule := range rules {
+		own := byRule[rule.Name]
+		if own.excessive(maxPercent) {
+			finding := fmt.Sprintf("rule %s finds %d of its %d objects stale", rule.Name, own.stale, own.all)
+			holds = append(holds, own.hold(rule.Name, finding, maxPercent))
+		} else if own.stale > 0 && rule.Family != "" {
+			partlyUnheld.Insert(rule.Family)
 		}
 	}
-	for _, name := range sets.List(unheld) {
-		if family := families[name]; family.excessive(maxPercent) {
-			holds = append(holds, family.hold("", fmt.Sprintf("the %s rules together find %d of their %d objects stale", name, family.stale, family.all), maxPercent))
+	for _, name := range sets.List(partlyUnheld) {
+		if family := byFamily[name]; family.excessive(maxPercent) {
+			finding := fmt.Sprintf("the %s rules together find %d of their %d objects stale", name, family.stale, family.all)
+			holds = append(holds, family.hold("", finding, maxPercent))
 		}
 	}
 	return holds

@@ -1,8 +1,11 @@
 package stale
 
 import (
+	"cmp"
 	"errors"
-	"slices"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -19,6 +22,8 @@ type look struct {
 	err error
 	// unserved is set if the dependents' kind is not served, which is no error.
 	unserved bool
+	// misuse is the first mistake of the rule's that has made a verdict void.
+	misuse error
 
 	live  int // objects that are plainly live
 	owned int // subjects that are the rule's to judge
@@ -50,103 +55,161 @@ func (j *judgement) first() *kube.Meta {
 	return j.record.Metadata()
 }
 
-// again says what a newer view makes of a stale verdict.
-func (j *judgement) again(view mirror.View) Verdict {
-	switch {
-	case j.Spared == nil:
-		return j.rule.Judge(view, j.record)
-	case j.Spared(view):
-		return Verdict{State: Live}
+// judgeAgain says what a newer view makes of a stale verdict, or why that view proves nothing.
+func (j *judgement) judgeAgain(view mirror.View) (Verdict, error) {
+	if err := j.rule.provable(view); err != nil {
+		return Verdict{}, err
 	}
-	return j.Verdict
+	if j.Spared == nil {
+		return j.rule.verdictOn(view, j.record)
+	}
+	isSpared, err := guarded(j.rule, view, j.Spared)
+	if isSpared {
+		return Verdict{State: Live}, err
+	}
+	return j.Verdict, err
 }
 
-// judge takes the earlier look of the same sweep, or nil. It judges the records
-// of that look again, since they were read before the sources, unless the
-// dependents are sources themselves.
+// judge takes the earlier look of the same sweep, or nil. It judges the records of that look again,
+// since they were read before the sources, unless the dependents are sources themselves.
 func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
-	if earlier != nil && (earlier.err != nil || earlier.unserved) {
+	if earlier != nil && earlier.err != nil {
 		return earlier
 	}
 	l := &look{rule: rule, view: rule.narrow(view)}
-	ownSource := slices.Contains(rule.Sources, rule.Dependents)
 	if earlier == nil {
-		if l.err = view.Err(rule.Dependents); l.err != nil {
-			l.unserved = errors.Is(l.err, kube.ErrNotServed) && !ownSource
-			return l
-		}
+		l.err = view.Err(rule.Dependents)
+		l.unserved = errors.Is(l.err, kube.ErrNotServed) && !rule.judgesItsSource()
 	}
-	if l.err = rule.provable(l.view); l.err != nil {
-		return l
-	}
-	switch {
-	case view.Now.IsZero():
-		l.err = errors.New("the API server's replies have no Date header, so its time is unknown; check the proxy in front of it")
-	case earlier != nil && !ownSource:
-		l.records = earlier.records
-	case rule.Subjects != nil:
-		l.records = rule.Subjects(l.view)
-	default:
-		l.records = view.Objects(rule.Dependents)
+	if l.err == nil {
+		l.records, l.err = l.recordsToJudge(view, earlier)
 	}
 
 	for _, record := range l.records {
-		// What is in flight is not judged anew: its own writes would mislead the rule.
-		if a := e.flying[keyOf(record)]; a == nil || a.rule.id() != rule.id() {
-			l.file(record, rule.Judge(l.view, record), e.recall)
-		} else if !a.ended.Load() {
-			l.owned, l.stale = l.owned+1, append(l.stale, a.subject)
+		// What is being written is not judged anew: its own writes would mislead the rule.
+		if a := e.attempts[keyOf(record)]; a != nil && a.rule.id() == rule.id() {
+			l.fileAttempt(a)
+			continue
 		}
+		verdict, err := rule.verdictOn(l.view, record)
+		if err == nil {
+			err = verdict.complete(rule, record)
+		}
+		if err != nil {
+			l.misuse = cmp.Or(l.misuse, err)
+			continue
+		}
+		l.file(judgement{rule, record, verdict}, e.recall)
 	}
 	return l
 }
 
+var errNoDate = errors.New("the API server's replies have no Date header, so its time is unknown; " +
+	"check the proxy in front of it")
+
+func (l *look) recordsToJudge(view mirror.View, earlier *look) ([]kube.Object, error) {
+	if err := l.rule.provable(l.view); err != nil {
+		return nil, err
+	}
+	switch {
+	case view.Now.IsZero():
+		return nil, errNoDate
+	case earlier != nil && !l.rule.judgesItsSource():
+		return earlier.records, nil
+	case l.rule.Subjects != nil:
+		return guarded(l.rule, l.view, l.rule.Subjects)
+	}
+	return view.Objects(l.rule.Dependents), nil
+}
+
+// complete fills in what follows from the rule and from deprecated fields, and checks the verdict's writes.
+func (v *Verdict) complete(rule *Rule, record kube.Object) error {
+	if v.State == unrelated {
+		return nil
+	}
+	v.modernize(record)
+	if rule.Drift == ReportDrift {
+		v.Steps, v.After = nil, nil
+	}
+	if v.anyWrite((*Write).lacksCollection) {
+		return fmt.Errorf("rule %s writes to an object whose Collection is missing, or lacks its Cluster, "+
+			"Plural or Versions; declare it with mirror.Define, and take the object's Meta from a view", rule.Name)
+	}
+	return nil
+}
+
+func (l *look) fileAttempt(a *attempt) {
+	if !a.ended.Load() {
+		l.owned++
+		l.stale = append(l.stale, a.subject)
+	}
+}
+
 // file sorts a verdict, applying what holds for every rule: a terminating
 // object is not written again, and a kept one not at all.
-func (l *look) file(record kube.Object, verdict Verdict, recall func(*judgement) *subject) {
-	if verdict.State == unrelated {
+func (l *look) file(j judgement, recall func(*judgement) *subject) {
+	if j.State == unrelated {
 		return
 	}
-	if verdict.modernize(record); l.rule.Drift == ReportDrift {
-		verdict.Steps, verdict.After = nil, nil
-	}
-	first, size := (&judgement{l.rule, record, verdict}).first(), max(len(verdict.Objects), 1)
+	first := j.first()
 	remark := func(outcome report.Outcome, reason, message string) {
-		l.remarks = append(l.remarks, (&judgement{l.rule, record, verdict}).finding(first, outcome, reason, message))
+		l.remarks = append(l.remarks, j.finding(first, outcome, reason, message))
 	}
-
-	switch {
-	case verdict.State == Foreign:
-		remark(report.Foreign, verdict.Reason, verdict.Message)
+	if j.State == Foreign {
+		remark(report.Foreign, j.Reason, j.Message)
 		return
-	case first.Terminating() && verdict.State != Protected && (verdict.State != Stale || !verdict.anyWrite((*Write).applies)):
+	}
+	hasWorkLeft := j.State == Stale && j.anyWrite((*Write).applies)
+	if first.Terminating() && j.State != Protected && !hasWorkLeft {
 		remark(terminating(first, l.view.Now))
 		return
 	}
 
-	if l.owned++; verdict.Drift == report.Outdated {
+	l.owned++
+	if j.Drift == report.Outdated {
 		l.outdated++
 	}
-	if verdict.StaleIn > 0 {
-		l.wake.In(verdict.StaleIn)
+	if j.StaleIn > 0 {
+		l.wake.In(j.StaleIn)
 	}
+	size := max(len(j.Objects), 1)
 	switch {
-	case verdict.State == Live && verdict.Reason == "":
+	case j.State == Live && j.Reason == "":
 		l.live += size
-	case verdict.State == Live:
+	case j.State == Live:
 		l.live += size - 1
-		remark(report.Live, verdict.Reason, verdict.Message)
-	case verdict.State == Pending:
-		remark(report.Waiting, verdict.Reason, verdict.Message)
-	case verdict.State == Protected:
-		remark(report.Protected, verdict.Reason, verdict.Message)
-	case !l.rule.Urgent && verdict.anyWrite(func(w *Write) bool { return w.Object.Keep }), verdict.onlyReported() && first.Keep:
-		remark(report.Protected, "Keep", verdict.Message+", but it is marked "+kube.KeepMark)
+		remark(report.Live, j.Reason, j.Message)
+	case j.State == Pending:
+		remark(report.Waiting, j.Reason, j.Message)
+	case j.State == Protected:
+		remark(report.Protected, j.Reason, j.Message)
+	case j.isKept():
+		remark(report.Protected, "Keep", j.Message+", but it is marked "+kube.KeepMark)
 	default:
-		if s := recall(&judgement{l.rule, record, verdict}); s.phase == done {
-			l.done = append(l.done, s)
-		} else {
-			l.stale = append(l.stale, s)
-		}
+		l.fileSubject(recall(new(j)))
 	}
+}
+
+func (j *judgement) isKept() bool {
+	if j.onlyReported() {
+		return j.first().Keep
+	}
+	return !j.rule.Urgent && j.anyWrite(func(w *Write) bool { return w.Object.Keep })
+}
+
+func (l *look) fileSubject(s *subject) {
+	if s.phase == done {
+		l.done = append(l.done, s)
+	} else {
+		l.stale = append(l.stale, s)
+	}
+}
+
+// failsSweep reports whether the look's error is one of the sweep. Otherwise it is a note.
+func (l *look) failsSweep() bool {
+	if !l.rule.judgesDrift() {
+		return !l.unserved
+	}
+	isByDesign := apierrors.IsForbidden(l.err) || errors.Is(l.err, kube.ErrNotServed)
+	return l.rule.Drift == RepairDrift && !isByDesign
 }

@@ -19,8 +19,8 @@ const maxRejudgements = 4
 func (e *Engine) Once(ctx context.Context) *report.Report {
 	e.progress("looking")
 	result := e.Sweep(ctx)
-	e.closed = true
-	defer func() { e.closed = false }()
+	e.pastFirstLook = true
+	defer func() { e.pastFirstLook = false }()
 
 	if !result.graceEnds.IsZero() && e.waitOut(ctx, result) {
 		result = e.sweepAfter(ctx, result)
@@ -43,7 +43,7 @@ func (e *Engine) Once(ctx context.Context) *report.Report {
 func (e *Engine) failUnrepaired(sweep *report.Report) {
 	rulesByObstacle := map[string]sets.Set[string]{}
 	for _, s := range e.subjects {
-		leftWrong := s.phase == drifted && s.rule.Drift == RepairDrift
+		leftWrong := s.phase == reportedOnly && s.rule.Drift == RepairDrift
 		if leftWrong && s.Obstacle != nil && !s.Obstacle.Noted {
 			rulesByObstacle[s.Obstacle.Message] = sets.New(s.rule.Name).Union(rulesByObstacle[s.Obstacle.Message])
 		}

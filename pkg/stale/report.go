@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -35,30 +34,19 @@ func (r *Rule) wording(w *Write) Wording {
 	return Wording{Done: report.Repaired, DryRun: report.WouldRepair}
 }
 
-// report derives the report from the looks, the subjects' phases and the attempts
-// that have landed. Nothing reads it back.
-func (e *Engine) report(landed []*attempt, looks []*look, holds []Hold, sweep *report.Report) {
-	told := sets.New(landed...)
-	sweep.Findings = slices.Grow(sweep.Findings, len(landed))
-	for _, a := range landed {
+// report derives the report from the looks, the subjects' phases and the attempts that have ended.
+func (e *Engine) report(ended []*attempt, looks []*look, holds []Hold, sweep *report.Report) {
+	sweep.Findings = slices.Grow(sweep.Findings, len(ended))
+	for _, a := range ended {
 		a.tell(sweep, true)
 	}
+	told := sets.New(ended...)
 	for _, l := range looks {
-		switch {
-		case l.rule.judgesDrift():
-			l.tellOfDrift(sweep)
-		case l.unserved:
-			sweep.Note("rule " + l.rule.Name + " is skipped: the cluster does not serve " + l.rule.Dependents.String())
-		case l.err != nil:
-			sweep.Fail(l.err.Error(), l.rule.Name)
-		case !l.rule.Urgent:
-			sweep.CountLive(l.rule.Name, l.live)
-		}
-		sweep.Findings = append(sweep.Findings, l.remarks...)
+		l.tell(sweep)
 		for _, s := range l.stale {
-			if s.retry == nil || s.phase != backingOff && s.phase != inFlight {
+			if !s.stillFails() {
 				e.tell(s, sweep)
-			} else if !told.Has(s.retry.failed) { // it stays failed until an attempt succeeds
+			} else if !told.Has(s.retry.failed) {
 				s.retry.failed.tell(sweep, false)
 			}
 		}
@@ -66,56 +54,80 @@ func (e *Engine) report(landed []*attempt, looks []*look, holds []Hold, sweep *r
 	e.tellHolds(holds, looks, sweep)
 }
 
-// tellOfDrift says why a rule could not look, or else corrects the count of the rule of its name.
-func (l *look) tellOfDrift(sweep *report.Report) {
+// stillFails is true from a failed attempt until another has ended.
+func (s *subject) stillFails() bool {
+	return s.retry != nil && (s.phase == backingOff || s.phase == due || s.phase == writing)
+}
+
+// tell says why the rule could not judge, or else what needs no decision.
+func (l *look) tell(sweep *report.Report) {
+	name := l.rule.Name
+	if l.err != nil {
+		l.tellOfError(sweep)
+		return
+	}
+	if l.misuse != nil {
+		sweep.Fail(l.misuse.Error(), name)
+	}
+	sweep.Findings = append(sweep.Findings, l.remarks...)
 	switch {
-	case l.err == nil:
-		if l.outdated > 0 {
-			sweep.CountLive(l.rule.Name, -l.outdated)
-		}
-	case l.unserved, slices.ContainsFunc(sweep.Errors, func(told report.Error) bool {
-		return told.Message == l.err.Error() && slices.Contains(told.Rules, l.rule.Name)
-	}):
-	case l.rule.Drift == ReportDrift, apierrors.IsForbidden(l.err), errors.Is(l.err, kube.ErrNotServed):
-		sweep.Note("rule " + l.rule.Name + " cannot look for drift: " + l.err.Error())
-	default:
-		sweep.Fail(l.err.Error(), l.rule.Name)
+	case l.rule.judgesDrift() && l.outdated > 0: // the garbage rule of this name has counted them as live
+		sweep.CountLive(name, -l.outdated)
+	case !l.rule.judgesDrift() && !l.rule.Urgent:
+		sweep.CountLive(name, l.live)
+	}
+}
+
+func (l *look) tellOfError(sweep *report.Report) {
+	name, message := l.rule.Name, l.err.Error()
+	isTold := slices.ContainsFunc(sweep.Errors, func(told report.Error) bool {
+		return told.Message == message && slices.Contains(told.Rules, name)
+	})
+	switch {
+	case l.failsSweep():
+		sweep.Fail(message, name)
+	case !l.rule.judgesDrift():
+		sweep.Note("rule " + name + " is skipped: the cluster does not serve " + l.rule.Dependents.String())
+	case !l.unserved && !isTold: // or the garbage rule of this name has said it
+		sweep.Note("rule " + name + " cannot look for drift: " + message)
 	}
 }
 
 // tell says why a subject is not done.
 func (e *Engine) tell(s *subject, sweep *report.Report) {
-	outcome, reason, why := report.Waiting, report.Blocked, s.why
 	switch s.phase {
 	case held:
-		outcome, reason, why = report.Held, s.why, "held by "+s.why
+		s.tellOfEachWrite(sweep, report.Held, s.why, "held by "+s.why)
 	case inGrace:
-		reason, why = report.GracePeriod, "it goes if that is still so after the grace period of "+e.Grace.String()
-		if s.Drift != "" {
-			why = "that counts if it is still so after the grace period of " + e.Grace.String()
-		}
-		if s.NotBefore.After(s.staleSince.Add(e.Grace)) {
-			why = "that counts if it is still so in " + report.Span(time.Until(s.NotBefore))
-		}
-	case drifted:
-		sweep.Findings = append(sweep.Findings, s.finding(s.first(), s.Drift, s.Reason, s.Message))
-		return
-	case leftForNextRun:
-		reason, why = report.GracePeriod, "that was not so when this run began, so it is left for the next"
-	case busy:
-		why = "it waits for the next look"
+		s.tellOfEachWrite(sweep, report.Waiting, report.GracePeriod, e.wordGrace(s))
 	case blocked:
-	case inFlight:
+		s.tellOfEachWrite(sweep, report.Waiting, report.Blocked, s.why)
+	case reportedOnly:
+		sweep.Findings = append(sweep.Findings, s.finding(s.first(), s.Drift, s.Reason, s.Message))
+	case due, writing:
 		sweep.Count(s.rule.Name, report.Waiting, len(s.writes((*Write).reported)))
-		return
-	default: // its attempt has told
-		return
 	}
+}
+
+func (e *Engine) wordGrace(s *subject) string {
+	switch {
+	case s.isLeftForNextRun():
+		return "that was not so when this run began, so it is left for the next"
+	case s.NotBefore.After(s.staleSince.Add(e.Grace)):
+		return "that counts if it is still so in " + report.Span(time.Until(s.NotBefore))
+	case s.Drift != "":
+		return "that counts if it is still so after the grace period of " + e.Grace.String()
+	}
+	return "it goes if that is still so after the grace period of " + e.Grace.String()
+}
+
+func (s *subject) tellOfEachWrite(sweep *report.Report, outcome report.Outcome, reason, why string) {
 	if s.onlyReported() {
 		sweep.Findings = append(sweep.Findings, s.finding(s.first(), outcome, reason, s.Message+"; "+why))
 	}
 	for _, write := range s.writes((*Write).reported) {
-		sweep.Findings = append(sweep.Findings, s.finding(write.Object, outcome, reason, s.Message+"; "+cmp.Or(why, write.Wait)))
+		message := s.Message + "; " + cmp.Or(why, write.Wait)
+		sweep.Findings = append(sweep.Findings, s.finding(write.Object, outcome, reason, message))
 	}
 }
 
@@ -124,7 +136,7 @@ func (a *attempt) tell(sweep *report.Report, news bool) {
 	if a.remark != "" && news {
 		sweep.Note(a.remark)
 	}
-	for _, err := range a.troubles {
+	for _, err := range a.otherErrors {
 		sweep.Fail(err.Error(), a.rule.Name)
 	}
 	if errors.As(a.err, &unproven{}) {
@@ -135,11 +147,12 @@ func (a *attempt) tell(sweep *report.Report, news bool) {
 	lastWords := map[*kube.Meta]report.Finding{}
 	for _, o := range a.outcomes {
 		switch {
-		case errors.Is(o.err, errDenied) && failed != nil:
+		case o.isDeniedRelease() && failed != nil:
 			lastWords[o.Object] = a.finding(o.Object, report.Stuck, "Finalizers",
 				fmt.Sprintf("%s; its controller keeps it terminating while %s stays: %v", a.Message, failed.Object, failed.err))
 		case isFailure(o.err):
-			if failed = cmp.Or(failed, &o); !o.reported() {
+			failed = cmp.Or(failed, &o)
+			if !o.reported() {
 				lastWords[o.Object] = a.describe(o, sweep.DryRun)
 			}
 		}
@@ -155,9 +168,13 @@ func (a *attempt) tell(sweep *report.Report, news bool) {
 	}
 }
 
+func (o outcome) isDeniedRelease() bool { return o.verb == releasing && errors.Is(o.err, errDenied) }
+
 func (a *attempt) describe(o outcome, dryRun bool) report.Finding {
-	switch wording := a.rule.wording(o.Write); {
-	case errors.Is(o.err, errDenied), o.err == nil && o.verb == releasing && !o.removes():
+	wording := a.rule.wording(o.Write)
+	hasOtherFinalizers := o.err == nil && o.verb == releasing && !o.removes()
+	switch {
+	case o.isDeniedRelease(), hasOtherFinalizers:
 		outcome, reason, message := terminating(o.Object, o.Object.Collection.Cluster.Now())
 		return a.finding(o.Object, outcome, reason, message)
 	case errors.Is(o.err, errOvertaken):
@@ -180,12 +197,10 @@ func reasonToWait(err error) string {
 	switch {
 	case errors.Is(err, errSpared), errors.Is(err, errGoalMoved), errors.Is(err, kube.ErrChanged):
 		return "Changed"
-	case errors.As(err, &waiting{}):
+	case errors.As(err, &waiting{}), errors.Is(err, errDenied):
 		return report.Blocked
 	case errors.As(err, &unproven{}), errors.Is(err, errNotReached):
 		return "Interrupted"
-	case errors.Is(err, errDenied):
-		return "Terminating"
 	}
 	return ""
 }

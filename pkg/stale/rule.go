@@ -2,15 +2,17 @@
 // rules, which judge subjects by their sources, and it adds what makes a write
 // safe: holds, grace, fresh proof, a watch, and preconditions.
 //
-// Start with subject.go, which takes a subject from seen to done. Every write
-// is made in write.go.
+// Start with sweep.go, and then phaseOf in subject.go. The writes of a verdict's steps are
+// made in write.go. A rule's own Prepare and Finally may make others, as parking does.
 package stale
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	lookups "github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -45,7 +47,8 @@ type Reader interface {
 	// Read returns the collections. What it lists, it lists in that order.
 	Read(ctx context.Context, collections []*kube.Collection) mirror.View
 	// Confirm returns the view with sources that come from a consistent list,
-	// and that a watch keeps current until the context ends.
+	// and that a watch keeps current until the context ends. If the reader is a
+	// mirror.Refresher, Look calls this from another goroutine.
 	Confirm(ctx context.Context, view mirror.View, sources []*kube.Collection) mirror.View
 }
 
@@ -80,7 +83,8 @@ type Rule struct {
 	// write. If one cannot be read in full, the rule judges nothing.
 	Sources []*kube.Collection
 	// Optional are those of the sources that the rule does without where RBAC
-	// forbids them. Judge must then take them for unknown.
+	// forbids them. Judge must ask view.Err before it looks into one. Otherwise
+	// its verdict is void while that source is forbidden.
 	Optional []*kube.Collection
 	// Hints may be read too, but may be old or unknown, and so prove nothing.
 	Hints []*kube.Collection
@@ -130,6 +134,28 @@ func (r *Rule) id() ruleID { return ruleID{r.Name, r.Dependents, r.Drift} }
 
 func (r *Rule) judgesDrift() bool { return r.Drift != 0 }
 
+// judgesItsSource reports whether the dependents are among the sources, and so come from the proof.
+func (r *Rule) judgesItsSource() bool { return slices.Contains(r.Sources, r.Dependents) }
+
+// hasGrace reports whether the rule's subjects wait out the grace period.
+func (r *Rule) hasGrace() bool { return !r.Urgent && !r.NoGrace }
+
+func (r *Rule) verdictOn(view mirror.View, record kube.Object) (Verdict, error) {
+	return guarded(r, view, func(view mirror.View) Verdict { return r.Judge(view, record) })
+}
+
+// guarded calls a function of the rule. Its answer is void if it has taken an unknown source for an empty one.
+func guarded[T any](rule *Rule, view mirror.View, ask func(mirror.View) T) (T, error) {
+	view, guard := lookups.Guard(view, rule.Optional)
+	answer := ask(view)
+	if unread := guard.Misread(); unread != nil {
+		var void T
+		return void, fmt.Errorf("rule %s has looked into %s without asking view.Err first, so its verdict is void: %w",
+			rule.Name, unread.Resource, view.Err(unread))
+	}
+	return answer, nil
+}
+
 // NewRule makes a rule that judges each dependent by itself.
 func NewRule[T kube.Object](name string, dependents mirror.Of[T], judge func(mirror.View, T) Verdict, sources ...*kube.Collection) Rule {
 	return Rule{
@@ -160,7 +186,12 @@ func (r *Rule) narrow(view mirror.View) mirror.View { return view.Only(r.reads()
 // provable returns why the view proves nothing for the rule, or nil.
 func (r *Rule) provable(view mirror.View) error {
 	for _, source := range r.Sources {
-		if err := view.Err(source); err != nil && (!slices.Contains(r.Optional, source) || !view.Forbidden(source)) {
+		err := view.Err(source)
+		if err == nil {
+			continue
+		}
+		canDoWithout := slices.Contains(r.Optional, source) && view.Forbidden(source)
+		if !canDoWithout {
 			return err
 		}
 	}

@@ -24,7 +24,7 @@ type Write struct {
 	Wait string
 	// Needs, if set, is the Object of a write in an earlier step that must have been made.
 	Needs *kube.Meta
-	// MayBeDenied makes an admission webhook's "no" to a Release harmless.
+	// MayBeDenied makes an admission webhook's "no" a reason to wait, not a failure.
 	MayBeDenied bool
 	// Verify, if set, gets the JSON of the object as the server has stored it, and words how that
 	// differs from the goal. Unless the answer is empty, the write has failed with reason NotStored.
@@ -122,6 +122,17 @@ func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasin
 // destroys reports whether the object loses its UID by the write.
 func (w *Write) destroys() bool { return w.deletes() || w.verb == replacing }
 
+func (w *Write) isReady() bool { return w.Wait == "" }
+
+func (w *Write) needsBackup() bool {
+	return w.verb == patching || w.verb == replacing || w.verb == deleting && w.applies()
+}
+
+// lacksCollection is true of a write that could neither be sent nor reported.
+func (w *Write) lacksCollection() bool {
+	return w.Object == nil || !request.Writable(w.Object.Collection)
+}
+
 // applies is false for a write that would only touch a terminating object again.
 func (w *Write) applies() bool { return w.verb == releasing || !w.Object.Terminating() }
 
@@ -138,7 +149,7 @@ var (
 	errSpared     = errors.New("its source changed during the sweep")
 	errGoalMoved  = errors.New("its source moved on during the sweep")
 	errNotReached = errors.New("it waits for an earlier step")
-	errDenied     = errors.New("an admission webhook leaves the finalizer to its own controller")
+	errDenied     = errors.New("an admission webhook has denied it")
 	errOvertaken  = errors.New(`it was deleted just as its source came back; unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)
 	errNeedless   = request.ErrExists
 )
@@ -150,23 +161,23 @@ type (
 	waiting struct{ error }
 )
 
-// write makes every create, patch and delete that a rule asks for. Made has the
-// objects that the attempt's earlier steps have written.
-func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[*kube.Meta]) error {
+// write makes one create, patch or delete of a step. Made has the objects that the earlier steps have written.
+func (a *attempt) write(ctx context.Context, w *Write, made sets.Set[*kube.Meta]) error {
 	switch {
 	case !w.applies():
 		return errNeedless
-	case w.Wait != "":
+	case !w.isReady():
 		return waiting{errors.New(w.Wait)}
 	case w.Needs != nil && !made.Has(w.Needs):
 		return waiting{fmt.Errorf("it waits for %s", w.Needs)}
-	case f.DryRun:
-		return f.consult(ctx, a)
+	case a.batch.DryRun:
+		return a.consult(ctx)
 	}
 
 	// The watches are consulted before each request.
+	consult := func() error { return a.consult(ctx) }
 	send := func(do func(context.Context) error) error {
-		return a.lane.Send(ctx, func() error { return f.consult(ctx, a) }, func() error { return do(f.requests) })
+		return a.lane.limits.Send(ctx, consult, func() error { return do(a.batch.requests) })
 	}
 	if w.rehearse != nil {
 		if err := request.Retry(ctx, func() error { return send(w.rehearse) }); err != nil {
@@ -189,7 +200,7 @@ func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[
 	})
 	switch {
 	case err == nil:
-		f.announce(a, w)
+		a.tellOfWrite(w)
 	case !errors.Is(err, errNeedless):
 		// A request that failed may still have taken effect, so that outweighs a later reason not to try.
 		return cmp.Or(failure, err)
@@ -197,26 +208,29 @@ func (f *flight) write(ctx context.Context, a *attempt, w *Write, made sets.Set[
 	return err
 }
 
-// announce tells of a write as soon as it is made.
-func (f *flight) announce(a *attempt, w *Write) {
-	if !w.reported() || w.verb == releasing && !w.removes() {
+// tellOfWrite logs a write as soon as it is made.
+func (a *attempt) tellOfWrite(w *Write) {
+	leavesFinalizers := w.verb == releasing && !w.removes()
+	if !w.reported() || leavesFinalizers {
 		return
 	}
+	b := a.batch
 	done := a.finding(w.Object, a.rule.wording(w).Done, a.Reason, a.Message)
-	log := f.Log
+	log := b.Log
 	if a.Spec != "" && w.deletes() {
 		log = log.WithValues("spec", report.Text(a.Spec))
 	}
-	log.Info(strings.ToUpper(string(done.Outcome[:1]))+string(done.Outcome[1:]), "rule", done.Rule, "cluster", done.Cluster, "kind", done.Kind,
-		"namespace", done.Namespace, "name", done.Name, "uid", done.UID, "reason", done.Reason, "why", report.Text(done.Message))
+	title := strings.ToUpper(string(done.Outcome[:1])) + string(done.Outcome[1:])
+	log.Info(title, "rule", done.Rule, "cluster", done.Cluster, "kind", done.Kind, "namespace", done.Namespace,
+		"name", done.Name, "uid", done.UID, "reason", done.Reason, "why", report.Text(done.Message))
 
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.Wrote != nil {
-		f.Wrote(done)
+	a.lane.writers.telling.Lock()
+	defer a.lane.writers.telling.Unlock()
+	if b.Wrote != nil {
+		b.Wrote(done)
 	}
-	if f.Progress != nil && w.deletes() {
-		f.deleted++
-		f.Progress(fmt.Sprintf("deleted %d of %d", f.deleted, f.toDelete))
+	if b.Progress != nil && w.deletes() {
+		b.deleted++
+		b.Progress(fmt.Sprintf("deleted %d of %d", b.deleted, b.toDelete))
 	}
 }

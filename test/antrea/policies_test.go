@@ -53,7 +53,7 @@ func TestPoliciesOutliveTheirLeader(t *testing.T) {
 
 		set.West.StartAntrea()
 		set.East.RestartAntrea() // its watches do not outlive a restore
-		set.AwaitCauses(everyone)
+		mendWhatIsLeft(set)
 		assert.Equal(t, "Drop", firstAction(set.West))
 		assert.Equal(t, "Drop", firstAction(set.East))
 		assert.Empty(t, set.West.Shell(0, "mcgc recover-policies"))
@@ -74,9 +74,19 @@ func TestPoliciesOutliveTheirLeader(t *testing.T) {
 		set.Leader.Shell(0, runbook[1])
 		set.West.AwaitPresent(policies...)
 		assert.Equal(t, "Drop", firstAction(set.West))
-		set.West.AwaitHeartbeat()
-		mend(set, everyone, awaitCause(set, "problem Missing west"))
+		mendWhatIsLeft(set)
 		awaitWhole(set)
+	})
+}
+
+// mendWhatIsLeft is for a leader that has lost exports. Which of them Antrea makes again depends on timing.
+func mendWhatIsLeft(set *clusterset.Set) {
+	set.East.AwaitHeartbeat()
+	set.West.AwaitHeartbeat()
+	set.Await("nothing to be wrong", func() bool {
+		diagnosis := set.Diagnose("check --contexts=" + everyone)
+		paste(set, diagnosis)
+		return len(diagnosis.Causes()) == 0
 	})
 }
 

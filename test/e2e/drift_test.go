@@ -159,7 +159,8 @@ var namesTaken = move{name: "users take the names", do: func(w *world) {
 }}
 
 var memberEvicted = move{
-	name: "the member is evicted",
+	name:         "the member is evicted",
+	stopsRepairs: true,
 	do: func(w *world) {
 		w.ok(leader.Purge(ctx, NewAnnounce("east")))
 		w.forget(LabelIdentity(Label("a", "app=web")), Export("east", "Service", "a", "db"))

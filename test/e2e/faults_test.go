@@ -210,7 +210,12 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	w.checkLive()
 	w.checkNoneLost(exports)
 
-	assert.Equal(t, s.ends, s.prepare(w).start().wait())
+	next := s.prepare(w).start()
+	nextCode, want := next.wait(), s.ends
+	if m.stopsRepairs && next.report().Summary["missing"]+next.report().Summary["outdated"] > 0 {
+		want = 1
+	}
+	assert.Equal(t, want, nextCode)
 	w.checkClean()
 	w.checkNoneLost(exports)
 	if m.returns != nil && m.returns(w) {

@@ -141,7 +141,7 @@ func TestRepairThatAQuotaBlocks(t *testing.T) {
 func TestLogHasTheSpecOfADeletedPolicy(t *testing.T) {
 	w := importingMember(t)
 	w.garbage(With(Policy("old"), "spec: "+dropRule))
-	assert.Regexp(t, `"Deleted".*antrea-mc-old.*ingress.*Drop`, w.run(0, member, onceFlags(member)...).stderr.String())
+	assert.Regexp(t, `"Deleted".*ingress.*Drop.*antrea-mc-old`, w.run(0, member, onceFlags(member)...).stderr.String())
 	w.checkClean()
 }
 

@@ -30,7 +30,7 @@ func TestCommandsThatReadJudgeAsTheControllerDoes(t *testing.T) {
 	assert.Contains(t, w.run(3, leader, "status", "--recheck=0").stdout.String(), "--force=FleetSilent --stale-after=5m0s --skip-rules=resource-import")
 
 	w.ok(leader.Merge(ctx, leaderSettings, `{"data":{"stale-after":"-5m"}}`))
-	assert.Contains(t, w.run(0, leader, "status").stdout.String(), "are not used: --stale-after must be above zero")
+	assert.Contains(t, w.run(3, leader, "status").stdout.String(), "are not used: --stale-after must be above zero")
 }
 
 func TestAControllerThatMayNotPublishGoesOn(t *testing.T) {

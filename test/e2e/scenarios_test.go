@@ -27,8 +27,10 @@ type scenario struct {
 // move is something that the world does in the middle of a run. It updates the
 // world's own account of what is live.
 type move struct {
-	name string
-	do   func(*world)
+	// stopsRepairs is set if the next run cannot repair what is left, and so fails.
+	stopsRepairs bool
+	name         string
+	do           func(*world)
 	// sources names, for a dependent whose source the move brings back, the
 	// resource of that source. Only such a move can hit the admitted window.
 	sources func(dependent Object) string

@@ -15,6 +15,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 	"github.com/multicluster-gc/mcgc/test/fake"
+	"github.com/multicluster-gc/mcgc/test/running"
 )
 
 // mishap is something that happens to one object. The mishaps of a world touch different objects, so any order has the same result.
@@ -131,7 +132,7 @@ func TestRepairEndsAlikeInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
 			w := newDriftWorld(t, rt)
-			controller := fake.Control(rt, w.engine(true))
+			controller := running.Start(rt, w.engine(true))
 			for _, m := range rapid.Permutation(w.mishaps).Draw(rt, "order") {
 				time.Sleep(pick(rt, "pause", 0, time.Second, 30*time.Second+100*time.Millisecond))
 				m.happen()
@@ -159,7 +160,7 @@ func TestDrainNeverTakesTheLast(t *testing.T) {
 			}
 			engine := fake.Engine(leader.New(hub.Cluster, leader.Options{DrainAfter: 30 * time.Second, MaxDeletePercent: 100}))
 			engine.SkipRules = []string{"resource-import"}
-			controller := fake.Control(rt, engine)
+			controller := running.Start(rt, engine)
 			drained := func() []int {
 				return slices.DeleteFunc(sets.List(exporting), func(i int) bool { return len(hub.Current(export(i)).Spec.Endpoints.Subsets[0].Ready) > 0 })
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/test/fake"
+	"github.com/multicluster-gc/mcgc/test/running"
 )
 
 // However the leader loses its objects, and in whatever order they come back
@@ -35,7 +36,7 @@ func TestMemberSitsOutAnyRestore(t *testing.T) {
 
 			engine := fake.Engine(member.New(east.Cluster, fake.MemberOptions(hub)))
 			engine.Grace = pick(rt, "--grace", time.Second, 30*time.Second)
-			controller := fake.Control(rt, engine)
+			controller := running.Start(rt, engine)
 			controller.After(time.Second)
 			if maybe(rt, "the watches fall silent") {
 				hub.Mute()
@@ -71,7 +72,7 @@ func TestOnlyTheDeadAreEvictedOverAnyHistory(t *testing.T) {
 			options.MaxDeletePercent = 100
 			engine := fake.Engine(leader.New(hub.Cluster, options))
 			engine.Grace = 30 * time.Second
-			controller := fake.Control(rt, engine)
+			controller := running.Start(rt, engine)
 
 			lostBefore := false
 			for range 8 {

@@ -16,8 +16,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/util/workqueue"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/multicluster-gc/mcgc/internal/events"
 	"github.com/multicluster-gc/mcgc/internal/kube"
@@ -27,9 +25,9 @@ import (
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
-// running is a reconciler with a real queue and worker.
+// running is a Loop that has started.
 type running struct {
-	*reconciler
+	*Loop
 	t    *testing.T
 	stop func()
 
@@ -44,25 +42,14 @@ func run(t *testing.T, cluster *kube.Cluster, engine *stale.Engine) *running {
 		defer r.mu.Unlock()
 		r.log.WriteString(line + "\n")
 	}, funcr.Options{})
-	r.reconciler = newReconciler(engine, Options{Log: engine.Log, Events: events.NewRecorder(cluster, "antrea", engine.Log)})
+	r.Loop = NewLoop(engine, Options{Log: engine.Log, Events: events.NewRecorder(cluster, "antrea", engine.Log)})
 
 	ctx, cancel := context.WithCancel(t.Context())
-	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
-	require.NoError(t, r.start(ctx, queue))
-	var parts sync.WaitGroup
-	parts.Go(func() { assert.NoError(t, r.drainAtTheEnd(ctx)) })
-	parts.Go(func() {
-		for request, over := queue.Get(); !over; request, over = queue.Get() {
-			result, err := r.Reconcile(ctx, request)
-			assert.NoError(t, err)
-			queue.AddAfter(request, result.RequeueAfter)
-			queue.Done(request)
-		}
-	})
+	var loop sync.WaitGroup
+	loop.Go(func() { assert.NoError(t, r.Start(ctx)) })
 	r.stop = func() {
 		cancel()
-		queue.ShutDown()
-		parts.Wait()
+		loop.Wait()
 	}
 	t.Cleanup(r.stop)
 	return r
@@ -333,5 +320,20 @@ func TestFailureDoesNotWaitForTheRestOfItsFlight(t *testing.T) {
 		time.Sleep(15 * time.Second)
 		assert.Zero(t, exportsOf(hub, "north"))
 		assert.NotZero(t, exportsOf(hub, "east"))
+	})
+}
+
+func TestEventIsWrittenOnceTheServerTakesIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		east := fake.NewServer(t, "member", fake.ACNP("deny"))
+		east.Refuse("create", "Event", fake.WebhookDown)
+		r := run(t, east.Cluster, fake.Engine(member.New(east.Cluster, fake.MemberOptions(nil))))
+		time.Sleep(10 * time.Minute)
+		assert.Equal(t, 1, r.lines("Cannot record an Event"))
+		assert.Less(t, len(east.Requests("create")), 20)
+
+		east.Refuse("", "", nil)
+		time.Sleep(10 * time.Minute)
+		assert.Equal(t, 1, eventsOf(east, "NoClusterSet"))
 	})
 }

@@ -8,18 +8,21 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/multicluster-gc/mcgc/internal/events"
 	"github.com/multicluster-gc/mcgc/internal/metrics"
 	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 const (
 	// A change waits for a sweep for restFactor times as long as judging takes,
-	// within these bounds. So a large cluster that never stops changing costs
-	// under one percent of a core, and a small one is swept at once.
+	// within these bounds. So judging takes a small share of the time in a large
+	// cluster that never stops changing, and a small cluster is swept at once.
 	restFactor  = 300
 	minDebounce = 100 * time.Millisecond
 	maxDebounce = 10 * time.Second
@@ -35,10 +38,10 @@ const (
 // reconcile judges the whole set.
 var everything = reconcile.Request{NamespacedName: types.NamespacedName{Name: "sweep"}}
 
-type reconciler struct {
-	// looking gives the engine to one goroutine at a time.
-	looking sync.Mutex
+// Loop has the engine look at each change and each deadline.
+type Loop struct {
 	engine  *stale.Engine
+	swept   func(*report.Report)
 	cache   *mirror.Cache
 	metrics *metrics.Metrics
 	events  *events.Recorder
@@ -51,9 +54,13 @@ type reconciler struct {
 	queued atomic.Bool
 }
 
-func newReconciler(engine *stale.Engine, options Options) *reconciler {
-	r := &reconciler{
-		engine: engine, events: options.Events, journal: journal{log: options.Log},
+// NewLoop takes over the engine's Reader and Wrote.
+func NewLoop(engine *stale.Engine, options Options) *Loop {
+	r := &Loop{
+		engine:  engine,
+		swept:   options.Swept,
+		events:  options.Events,
+		journal: journal{log: options.Log},
 		metrics: metrics.New(engine.Role.Name(), options.Holds),
 		retries: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, lastRetry),
 	}
@@ -61,17 +68,47 @@ func newReconciler(engine *stale.Engine, options Options) *reconciler {
 	return r
 }
 
-// start runs once this replica holds the Lease, so one on standby caches nothing.
-func (r *reconciler) start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	r.looking.Lock()
-	defer r.looking.Unlock()
-	r.queue, r.cache = queue, mirror.NewCache(ctx, r.changed)
-	r.engine.Reader = r.cache
-	queue.Add(everything)
+// Start runs until the context ends, and then until the writes in flight have. A manager calls it once
+// this replica holds the Lease, so one on standby caches nothing, and keeps the Lease until it returns.
+func (r *Loop) Start(ctx context.Context) error {
+	sweeps, err := controller.NewUnmanaged("mcgc-"+r.engine.Role.Name(), controller.Options{
+		Reconciler:         r,
+		Logger:             r.journal.log,
+		UsePriorityQueue:   new(false),
+		SkipNameValidation: new(true),
+	})
+	if err != nil {
+		return err
+	}
+	err = sweeps.Watch(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		r.queue = queue
+		r.cache = mirror.NewCache(ctx, r.changed)
+		r.engine.Reader = r.cache
+		queue.Add(everything)
+		return nil
+	}))
+	if err != nil {
+		return err
+	}
+
+	var recording sync.WaitGroup
+	if r.events != nil {
+		recording.Go(func() { r.events.Run(ctx) })
+	}
+	if err := sweeps.Start(ctx); err != nil {
+		return err
+	}
+	last := r.engine.Drain()
+	r.journal.write(last, true)
+	recording.Wait()
+	if r.events != nil {
+		r.events.Record(last)
+		r.events.Flush(ctx)
+	}
 	return nil
 }
 
-func (r *reconciler) changed(urgent bool) {
+func (r *Loop) changed(urgent bool) {
 	if urgent {
 		r.queue.AddAfter(everything, minDebounce)
 	} else if !r.queued.Swap(true) {
@@ -82,9 +119,7 @@ func (r *reconciler) changed(urgent bool) {
 // Reconcile looks, and requeues for the next deadline. Its writes go on after
 // it, with the controller's own context. It returns no error, because the
 // queue's backoff would override that deadline.
-func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
-	r.looking.Lock()
-	defer r.looking.Unlock()
+func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
 	if ctx.Err() != nil {
 		return reconcile.Result{}, nil
 	}
@@ -98,7 +133,12 @@ func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 
 	r.metrics.Observe(result.Report, time.Since(began))
 	r.journal.write(result.Report, ctx.Err() != nil)
-	r.events.Record(ctx, result.Report)
+	if r.events != nil {
+		r.events.Record(result.Report)
+	}
+	if r.swept != nil {
+		r.swept(result.Report)
+	}
 	if result.Report.Summary.Deeds() > 0 {
 		r.changed(false) // or the gauges would go on showing what is done
 	}
@@ -110,15 +150,4 @@ func (r *reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 		r.retries.Forget(everything)
 	}
 	return reconcile.Result{RequeueAfter: max(result.Wake.Until(next), time.Millisecond)}, nil
-}
-
-// drainAtTheEnd keeps the Lease until the writes in flight have ended, and tells of them.
-func (r *reconciler) drainAtTheEnd(ctx context.Context) error {
-	<-ctx.Done()
-	r.looking.Lock()
-	defer r.looking.Unlock()
-	last := r.engine.Drain()
-	r.journal.write(last, true)
-	r.events.Record(ctx, last)
-	return nil
 }

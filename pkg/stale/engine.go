@@ -1,0 +1,142 @@
+package stale
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/go-logr/logr"
+
+	request "github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// DefaultConcurrency is what a Concurrency of zero stands for.
+const DefaultConcurrency = 16
+
+// Options are the guards and limits that every rule shares.
+type Options struct {
+	// Grace is how long a subject must stay stale. Zero acts at the first look.
+	Grace time.Duration
+	// MaxDeletePercent is the share above which MassDeletion holds. Zero is the strictest.
+	MaxDeletePercent int
+	// Force names the holds to go past.
+	Force     []string
+	SkipRules []string
+	DryRun    bool
+	// Concurrency is the number of writes in flight; QPS their rate, if not zero.
+	// The first sweep fixes both.
+	Concurrency int
+	QPS         float64
+	// Backup, if set, saves each object before it is deleted or patched.
+	Backup Backup
+	// ForceCommand words the command that goes past the given holds, which are
+	// separated by commas.
+	ForceCommand func(holds string) string
+	// Log gets one line for each write.
+	Log logr.Logger
+	// Wrote, if set, is told of each write as it is made, one at a time.
+	Wrote func(report.Finding)
+	// Progress, if set, is told what a long run is doing.
+	Progress func(status string)
+}
+
+// Backup keeps copies of objects.
+type Backup interface {
+	// Save stores the objects durably. Calling discard removes what it stored.
+	Save(ctx context.Context, objects []*kube.Meta) (discard func(), err error)
+}
+
+// Engine sweeps for one role. Its methods are for one goroutine.
+type Engine struct {
+	Options
+	Role Role
+	// Reader defaults to mirror.Direct.
+	Reader Reader
+	// Deprecated: it has no effect. A proof's lists begin when something is due.
+	HeadStarts bool
+
+	// subjects has what the last look found stale, less what is being written.
+	subjects map[identity]*subject
+	// attempts has those whose results have not been recorded yet.
+	attempts map[key]*attempt
+	writers  *writers
+	contests contests
+	// lookedAt starts the grace of all that one look finds, so that it falls due together and shares a proof.
+	lookedAt time.Time
+	// pastFirstLook is set while a one-shot run takes no new subjects.
+	pastFirstLook bool
+}
+
+// Result is the outcome of one sweep.
+type Result struct {
+	Report *report.Report
+	// Wake is when a verdict changes, or a retry is due, if nothing else does.
+	Wake Wake
+	// Judging is the time that it took to judge, which an idle sweep consists of.
+	Judging time.Duration
+	// Planned is set if the role made a plan, and so has read all that it still needs.
+	Planned bool
+
+	// graceEnds is when the last subject that is in grace comes out of it.
+	graceEnds time.Time
+	// unsettled is set if something changed under the sweep, to be judged again.
+	unsettled bool
+}
+
+func (r *Result) lookAgain() {
+	r.unsettled = true
+	r.Wake.In(rejudgeDelay)
+}
+
+func (r *Result) awaitGrace(ends time.Time) {
+	r.Wake.by(ends)
+	if ends.After(r.graceEnds) {
+		r.graceEnds = ends
+	}
+}
+
+// retryIfUrgent keeps an urgent rule whose proof has failed from waiting as long as other errors do.
+func (r *Result) retryIfUrgent(rule *Rule, err error) {
+	if rule.Urgent {
+		r.Wake.In(max(longestUrgentBackoff, request.RetryAfter(err)))
+	}
+}
+
+// Sweep looks once, sets right what has been stale for long enough, and returns when that is done.
+func (e *Engine) Sweep(ctx context.Context) Result { return e.sweep(ctx, nil) }
+
+// Look is a Sweep that does not wait for its writes. They go on until the context ends, and a later
+// Look or Drain reports them. If the Reader is a cache, Look does not wait for the proof either: that
+// is read in the background, and the next Look begins the writes.
+//
+// It calls ended, from another goroutine, when another Look is worthwhile. Last is set
+// if that should come at once: a proof has been read, or a look's last writes have ended.
+func (e *Engine) Look(ctx context.Context, ended func(last bool)) Result { return e.sweep(ctx, ended) }
+
+// Drain waits for the writes that Look has begun, and reports those that no Look has.
+func (e *Engine) Drain() *report.Report {
+	result := e.newResult()
+	result.Report.Role = e.Role.Name()
+	e.writers.dropNextProofs()
+	e.writers.wait()
+	e.report(e.recordResults(&result), nil, nil, result.Report)
+	result.Report.Finish()
+	return result.Report
+}
+
+// newResult also completes the engine, at its first use.
+func (e *Engine) newResult() Result {
+	if e.writers == nil {
+		e.subjects = map[identity]*subject{}
+		e.attempts = map[key]*attempt{}
+		e.contests = contests{}
+		e.writers = newWriters(cmp.Or(max(e.Concurrency, 0), DefaultConcurrency), e.QPS)
+	}
+	if e.Reader == nil {
+		e.Reader = mirror.Direct{}
+	}
+	return Result{Report: report.New("", e.DryRun)}
+}

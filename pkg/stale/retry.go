@@ -1,0 +1,95 @@
+package stale
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/multicluster-gc/mcgc/internal/kube"
+)
+
+const (
+	// rejudgeDelay gives a cache the time to hear of the change that stopped a write.
+	rejudgeDelay = 250 * time.Millisecond
+	// longestBackoff bounds the wait before a failed write is tried again.
+	longestBackoff = 2 * time.Minute
+	// longestUrgentBackoff leaves time for the proof, so that an urgent write is tried again within 5 s.
+	longestUrgentBackoff = 3 * time.Second
+)
+
+// retry spaces the attempts on a subject whose writes fail.
+type retry struct {
+	backoff wait.Backoff
+	at      time.Time
+	failed  *attempt
+}
+
+// recordResults takes in the attempts that have ended, and returns them.
+func (e *Engine) recordResults(result *Result) []*attempt {
+	ended := e.writers.takeEnded()
+	e.lookedAt = time.Now()
+	for _, a := range ended {
+		e.recordResult(a, result)
+	}
+	return ended
+}
+
+// recordResult decides whether, and when, the attempt's subject gets another.
+func (e *Engine) recordResult(a *attempt, result *Result) {
+	if e.attempts[keyOf(a.record)] == a {
+		delete(e.attempts, keyOf(a.record))
+	}
+	s := a.subject
+	s.phase = undecided
+	e.subjects[a.identity()] = s
+
+	wrote := slices.ContainsFunc(a.outcomes, func(o outcome) bool { return o.err == nil })
+	if wrote && a.rule.judgesDrift() && !e.DryRun {
+		e.contests.repaired(a.judgement, e.lookedAt)
+	}
+
+	isOwnWrite := func(w *Write) bool { return w.Object == a.record.Metadata() && w.isReady() }
+	metObstacle := !isFailure(a.err) && !errors.Is(a.err, errDenied)
+	// A controller tries again at once only once, since each attempt costs a list of the sources.
+	mayTryAtOnce := !s.conflicted || e.pastFirstLook
+	switch {
+	case a.err == nil && e.DryRun:
+	case a.err == nil && a.anyWrite(isOwnWrite):
+		s.phase = done
+		s.retry = nil
+	case a.err == nil: // its own version will not show the write, so only another look can tell
+		e.subjects[a.identity()] = e.newSubject(a.judgement)
+	case errors.As(a.err, &unproven{}):
+		delete(e.subjects, a.identity())
+		result.retryIfUrgent(a.rule, a.err)
+	case errors.Is(a.err, errSpared):
+		e.subjects[a.identity()] = e.newSubject(a.judgement)
+		result.lookAgain()
+	case metObstacle && mayTryAtOnce:
+		s.conflicted = true
+		result.lookAgain()
+	default:
+		s.backOff(a)
+		result.Wake.by(s.retry.at)
+	}
+}
+
+// backOff sets the time of the next attempt, after one that has failed.
+func (s *subject) backOff(failed *attempt) {
+	if s.retry == nil {
+		s.retry = &retry{backoff: wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: longestBackoff}}
+		if s.rule.Urgent {
+			s.retry.backoff.Cap = longestUrgentBackoff
+		}
+	}
+	delay := max(s.retry.backoff.Step(), kube.RetryAfter(failed.err))
+	if isNotStored(failed.err) {
+		delay = notStoredRest
+	}
+	s.phase = backingOff
+	s.retry.failed = failed
+	s.retry.at = time.Now().Add(delay)
+}
