@@ -55,22 +55,27 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 
 	for _, c := range sweep.Clusters {
 		if isNew(topic{"cluster", c.Server, c.Name + c.Namespace + c.ClusterID}) {
-			j.log.Info("Watching", "cluster", c.Name, "server", c.Server, "namespace", report.Text(c.Namespace), "dryRun", sweep.DryRun)
+			j.log.Info("Watching", "cluster", c.Name, "server", c.Server,
+				"namespace", report.Text(c.Namespace), "dryRun", sweep.DryRun)
 		}
 	}
 	for _, f := range sweep.Findings {
-		if line := lineFor(f); line != "" && isNew(topic{line, f.Rule + "/" + f.Namespace + "/" + f.Name, string(f.UID)}) {
-			j.log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace, "name", f.Name, "reason", f.Reason, "why", report.Text(f.Message))
+		line := lineFor(f)
+		if line != "" && isNew(topic{line, f.Rule + "/" + f.Namespace + "/" + f.Name, string(f.UID)}) {
+			j.log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace,
+				"name", f.Name, "reason", f.Reason, "why", report.Text(f.Message))
 		}
 	}
 	for _, hold := range sweep.Holds {
 		if isNew(topic{"hold", hold.Name, hold.Rule}) {
-			j.log.Info("Holding", "hold", hold.Name, "objects", hold.Objects, "why", report.Text(hold.Message), "command", report.Text(hold.Command))
+			j.log.Info("Holding", "hold", hold.Name, "objects", hold.Objects,
+				"why", report.Text(hold.Message), "command", report.Text(hold.Command))
 		}
 	}
 	for _, warning := range sweep.Warnings {
-		if isNew(topic{kind: "warning", subject: warning.Reason}) {
-			j.log.Info("Warning", "reason", warning.Reason, "why", report.Text(warning.Message), "remedy", report.Text(strings.Join(warning.Remedy, "; ")))
+		remedy := report.Text(strings.Join(warning.Remedy, "; "))
+		if isNew(topic{"warning", warning.Reason, remedy}) { // the message may have a time in it
+			j.log.Info("Warning", "reason", warning.Reason, "why", report.Text(warning.Message), "remedy", remedy)
 		}
 	}
 	j.followMembers(sweep)
@@ -87,7 +92,8 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 	if j.troubled && !stopping && len(sweep.Errors) == 0 {
 		j.log.Info("Sweeps are complete again")
 	}
-	j.said, j.troubled = said, len(sweep.Errors) > 0
+	j.said = said
+	j.troubled = len(sweep.Errors) > 0
 }
 
 // followMembers gives each turn in a member's story one line.

@@ -80,14 +80,14 @@ func (r *Loop) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = sweeps.Watch(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	begin := func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		r.queue = queue
 		r.cache = mirror.NewCache(ctx, r.changed)
 		r.engine.Reader = r.cache
 		queue.Add(everything)
 		return nil
-	}))
-	if err != nil {
+	}
+	if err := sweeps.Watch(source.Func(begin)); err != nil {
 		return err
 	}
 

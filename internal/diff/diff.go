@@ -68,7 +68,8 @@ func walk(field string, actual, wanted any) (changes []Change) {
 	wantedItems, wantedIsList := wanted.([]any)
 	if actualIsList && wantedIsList {
 		for i := range max(len(actualItems), len(wantedItems)) {
-			changes = append(changes, walk(fmt.Sprintf("%s[%d]", field, i), itemAt(actualItems, i), itemAt(wantedItems, i))...)
+			item := fmt.Sprintf("%s[%d]", field, i)
+			changes = append(changes, walk(item, itemAt(actualItems, i), itemAt(wantedItems, i))...)
 		}
 		return changes
 	}

@@ -42,11 +42,12 @@ func (r *Recorder) Record(sweep *report.Report) {
 	if sweep.DryRun {
 		return
 	}
-	now, namespace := metav1.Now(), r.events.Namespace
+	now, name := metav1.Now(), r.events.Namespace
+	namespace := corev1.ObjectReference{APIVersion: "v1", Kind: "Namespace", Namespace: name, Name: name}
 	for _, e := range slices.Concat(r.conditions(sweep), deeds(sweep)) {
 		r.add(&corev1.Event{
 			ObjectMeta:     metav1.ObjectMeta{GenerateName: "mcgc-" + sweep.Role + "."},
-			InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Namespace", Namespace: namespace, Name: namespace},
+			InvolvedObject: namespace,
 			Source:         corev1.EventSource{Component: "mcgc-" + sweep.Role},
 			Type:           e.kind,
 			Reason:         e.reason,
@@ -77,20 +78,27 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 		note("hold/"+hold.Name+"/"+hold.Rule, event{corev1.EventTypeWarning, hold.Name, message})
 	}
 	if drifted := tally(sweep, report.Missing, report.Outdated); drifted != "" {
-		note("drift", event{corev1.EventTypeWarning, "DriftFound", "missing or outdated, as mcgc status shows: " + drifted})
+		message := "missing or outdated, as mcgc status shows: " + drifted
+		note("drift", event{corev1.EventTypeWarning, "DriftFound", message})
 	}
 	for _, m := range sweep.Members {
-		if m.State == report.MemberSilent && *m.EvictionInSeconds <= m.SilentSeconds && !evicted(sweep, m.ClusterID) {
-			note("member/"+m.ClusterID, event{corev1.EventTypeWarning, "EvictionApproaching", fmt.Sprintf(
-				"member %s has been silent since %s, and is stale in %s", m.ClusterID, m.LastHeard.Format(time.RFC3339), report.Span(time.Duration(*m.EvictionInSeconds)*time.Second))})
+		isHalfWay := m.State == report.MemberSilent && *m.EvictionInSeconds <= m.SilentSeconds
+		if !isHalfWay || evicted(sweep, m.ClusterID) {
+			continue
 		}
+		left := time.Duration(*m.EvictionInSeconds) * time.Second
+		message := fmt.Sprintf("member %s has been silent since %s, and is stale in %s",
+			m.ClusterID, m.LastHeard.Format(time.RFC3339), report.Span(left))
+		note("member/"+m.ClusterID, event{corev1.EventTypeWarning, "EvictionApproaching", message})
 	}
 	r.standing = standing
 	return fresh
 }
 
 func evicted(sweep *report.Report, clusterID string) bool {
-	return slices.ContainsFunc(sweep.Findings, func(f report.Finding) bool { return f.Unit == clusterID && f.Outcome == report.Deleted })
+	return slices.ContainsFunc(sweep.Findings, func(f report.Finding) bool {
+		return f.Unit == clusterID && f.Outcome == report.Deleted
+	})
 }
 
 // memberDeeds are the writes that get an event for each member.
@@ -115,7 +123,8 @@ func deeds(sweep *report.Report) (events []event) {
 			}
 		}
 		for _, id := range slices.Sorted(maps.Keys(count)) {
-			events = append(events, event{deed.kind, deed.reason, why[id] + "; " + deed.verb + " " + report.Count(count[id], deed.noun)})
+			message := why[id] + "; " + deed.verb + " " + report.Count(count[id], deed.noun)
+			events = append(events, event{deed.kind, deed.reason, message})
 		}
 	}
 	if deleted := tally(sweep, report.Deleted); deleted != "" {
@@ -136,7 +145,8 @@ func tally(sweep *report.Report, outcomes ...report.Outcome) string {
 		for _, outcome := range outcomes {
 			objects += sweep.Rules[rule][outcome]
 		}
-		if all += objects; objects > 0 {
+		all += objects
+		if objects > 0 {
 			byRule = append(byRule, fmt.Sprintf("%s %d", rule, objects))
 		}
 	}

@@ -77,7 +77,9 @@ func list(ctx context.Context, collection *kube.Collection, freshness kube.Fresh
 	if earlier != nil && earlier.size() >= longList && collection.Filter == nil && collection.FromMetadata == nil {
 		listed = newTable()
 		var err error
-		if listed.revision, err = collection.ListChanges(ctx, earlier.twin, func(object kube.Object) { listed.apply(object, false) }); err == nil {
+		keep := func(object kube.Object) { listed.apply(object, false) }
+		listed.revision, err = collection.ListChanges(ctx, earlier.twin, keep)
+		if err == nil {
 			return listed
 		}
 		// A plain list needs no right to get, and does not mind an object that is replaced meanwhile.

@@ -32,7 +32,9 @@ type feed struct {
 	used       bool
 }
 
-func startFeed(ctx context.Context, collection *kube.Collection, freshness kube.Freshness, changed func(urgent bool)) *feed {
+func startFeed(ctx context.Context, collection *kube.Collection, freshness kube.Freshness,
+	changed func(urgent bool),
+) *feed {
 	ctx, stop := context.WithCancel(ctx)
 	f := &feed{collection: collection, stop: stop, changed: func(urgent bool) {
 		if ctx.Err() == nil {
@@ -46,7 +48,9 @@ func startFeed(ctx context.Context, collection *kube.Collection, freshness kube.
 
 // run lets only its first list be old, so that the cache never goes back in time by itself.
 func (f *feed) run(ctx context.Context, freshness kube.Freshness) {
-	initial := wait.Backoff{Duration: 500 * time.Millisecond, Factor: 2, Jitter: 0.2, Steps: math.MaxInt, Cap: 15 * time.Second}
+	initial := wait.Backoff{
+		Duration: 500 * time.Millisecond, Factor: 2, Jitter: 0.2, Steps: math.MaxInt, Cap: 15 * time.Second,
+	}
 	for backoff, refused := initial, false; ; freshness = kube.Current {
 		lasted, err := f.listAndWatch(ctx, freshness)
 		if lasted {
@@ -85,20 +89,32 @@ func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (last
 	for ; err == nil; err = watch.Resume(ctx) {
 		f.publish(listed)
 		opened := time.Now()
-		err := watch.Follow(ctx, func(object kube.Object, gone bool) {
-			if keysChanged := listed.apply(object, gone); keysChanged || !f.collection.KeysOnly {
-				f.changed(keysChanged && f.collection.Urgent || f.collection.Pressing != nil && f.collection.Pressing(object))
-			}
-		})
+		err := watch.Follow(ctx, func(object kube.Object, gone bool) { f.apply(listed, object, gone) })
 		if time.Since(opened) < healthyWatch {
 			return lasted, err
 		}
 		lasted = true
-		if refusal := (*apierrors.StatusError)(nil); errors.As(err, &refusal) || errors.Is(err, kube.ErrSilent) || errors.Is(err, kube.ErrRolledBack) {
+		if needsNewList(err) {
 			return lasted, err
 		}
 	}
 	return lasted, err
+}
+
+func (f *feed) apply(listed *table, object kube.Object, gone bool) {
+	c := f.collection
+	keysChanged := listed.apply(object, gone)
+	if c.KeysOnly && !keysChanged {
+		return
+	}
+	isPressing := c.Pressing != nil && c.Pressing(object)
+	f.changed(isPressing || keysChanged && c.Urgent)
+}
+
+// needsNewList reports whether a watch has ended in such a way that it cannot be resumed.
+func needsNewList(err error) bool {
+	var refusal *apierrors.StatusError
+	return errors.As(err, &refusal) || errors.Is(err, kube.ErrSilent) || errors.Is(err, kube.ErrRolledBack)
 }
 
 func (f *feed) publish(next *table) {

@@ -65,7 +65,8 @@ func (v View) Only(collections ...*kube.Collection) View {
 
 // Same reports whether both views were taken at one moment, with the same copies of the collections.
 func (v View) Same(other View, collections ...*kube.Collection) bool {
-	return v.Now.Equal(other.Now) && !slices.ContainsFunc(collections, func(c *kube.Collection) bool { return v.tables[c] != other.tables[c] })
+	differs := func(c *kube.Collection) bool { return v.tables[c] != other.tables[c] }
+	return v.Now.Equal(other.Now) && !slices.ContainsFunc(collections, differs)
 }
 
 // Objects returns a collection's records as they are now, in no order.
@@ -162,15 +163,18 @@ func (c Of[T]) Named(view View, namespace, name string) (T, bool) {
 	return record, found
 }
 
-// Fetch asks the server for one object, for a step that cannot go by a view. It returns kube.ErrChanged if there is none.
+// Fetch asks the server for one object, for a step that cannot go by a view.
+// It returns kube.ErrChanged if there is none.
 func (c Of[T]) Fetch(ctx context.Context, namespace, name string) (record T, err error) {
 	var raw []byte
-	if err = kube.Retry(ctx, func() (err error) {
+	err = kube.Retry(ctx, func() (err error) {
 		raw, err = c.Get(ctx, namespace, name)
 		return err
-	}); kube.IsGone(err) {
+	})
+	if kube.IsGone(err) {
 		return record, kube.ErrChanged
-	} else if err != nil {
+	}
+	if err != nil {
 		return record, err
 	}
 	object, err := c.Decode(raw)

@@ -27,11 +27,14 @@ func (r *Report) Follow(earlier *Report) {
 			troubled.Insert(finding.UID)
 		}
 	}
-	carried = slices.DeleteFunc(carried, func(f Finding) bool { return f.UID != "" && f.Outcome != Failed && troubled.Has(f.UID) })
+	carried = slices.DeleteFunc(carried, func(f Finding) bool {
+		return f.UID != "" && f.Outcome != Failed && troubled.Has(f.UID)
+	})
 	for _, finding := range carried {
 		settled.Insert(finding.UID)
 	}
-	r.Findings = append(slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.UID != "" && settled.Has(f.UID) }), carried...)
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.UID != "" && settled.Has(f.UID) })
+	r.Findings = append(r.Findings, carried...)
 
 	for _, failure := range earlier.Errors {
 		r.Fail(failure.Message, failure.Rules...)

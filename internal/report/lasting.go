@@ -41,13 +41,18 @@ func (r *Report) KeepLasting(earlier *Report) {
 	for _, finding := range earlier.Findings {
 		seen.Insert(object(finding))
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Reason == GracePeriod || f.mayPass() && !seen.Has(object(f)) })
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
+		isNew := !seen.Has(object(f))
+		return f.Reason == GracePeriod || isNew && f.mayPass()
+	})
 	r.Holds = slices.DeleteFunc(r.Holds, func(hold Hold) bool {
-		return !earlier.Holding(hold.Name) && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Reason == hold.Name })
+		holdsSomething := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Reason == hold.Name })
+		return !holdsSomething && !earlier.Holding(hold.Name)
 	})
 
 	missing := sets.New(earlier.MissingExports...)
-	if r.MissingExports = slices.DeleteFunc(r.MissingExports, func(name string) bool { return !missing.Has(name) }); len(r.MissingExports) == 0 {
+	r.MissingExports = slices.DeleteFunc(r.MissingExports, func(name string) bool { return !missing.Has(name) })
+	if len(r.MissingExports) == 0 {
 		r.ExportAgain = nil
 	}
 	r.Finish()

@@ -31,7 +31,8 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]*$`)
 func Command(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if flag, value, valued := strings.Cut(word, "="); valued && strings.HasPrefix(flag, "--") && plainWord.MatchString(flag) {
+		flag, value, valued := strings.Cut(word, "=")
+		if valued && strings.HasPrefix(flag, "--") && plainWord.MatchString(flag) {
 			quoted[i], word = flag+"=", value
 		}
 		if !plainWord.MatchString(word) {

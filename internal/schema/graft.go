@@ -63,7 +63,9 @@ func (s *Schema) graftItems(original, later []any) (grafted []any, whole bool) {
 
 	unplaced := place(original, func(item, candidate any) bool { return reflect.DeepEqual(s.Prune(item), candidate) })
 	unplaced = place(unplaced, haveSameName)
-	unplaced = place(unplaced, func(item, candidate any) bool { return isUnchangedButForDefaults(s.Prune(item), candidate) })
+	unplaced = place(unplaced, func(item, candidate any) bool {
+		return isUnchangedButForDefaults(s.Prune(item), candidate)
+	})
 
 	// An item that is not found was removed, unless another is there that it may have become.
 	hasDroppedFields := func(item any) bool { return !reflect.DeepEqual(s.Prune(item), item) }

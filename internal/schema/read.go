@@ -67,7 +67,8 @@ type crdJSON struct {
 
 func fromCRD(ctx context.Context, collection *kube.Collection, version string) (*Schema, error) {
 	crds := &kube.Collection{Cluster: collection.Cluster, Resource: kube.Resource{
-		Kind: "CustomResourceDefinition", Group: "apiextensions.k8s.io", Plural: "customresourcedefinitions", Versions: []string{"v1"},
+		Kind: "CustomResourceDefinition", Group: "apiextensions.k8s.io",
+		Plural: "customresourcedefinitions", Versions: []string{"v1"},
 	}}
 	raw, err := crds.Get(ctx, "", collection.Resource.String())
 	if err != nil {

@@ -213,7 +213,8 @@ func (a *attempt) standsOn(proof mirror.View) error {
 	return nil
 }
 
-// switchProof moves an unfinished attempt to its lane's new proof. Views has each rule's part of that, as far as it is known.
+// switchProof moves an unfinished attempt to its lane's new proof.
+// Views has each rule's part of that, as far as it is known.
 func (a *attempt) switchProof(p *proof, views map[*Rule]*mirror.View) {
 	old := a.proof.Load()
 	if old == nil { // it has just been handed over

@@ -176,7 +176,8 @@ func massDeletions(looks []*look, maxPercent int) (holds []Hold) {
 	}
 	for _, name := range sets.List(partlyUnheld) {
 		if family := byFamily[name]; family.excessive(maxPercent) {
-			finding := fmt.Sprintf("the %s rules together find %d of their %d objects stale", name, family.stale, family.all)
+			finding := fmt.Sprintf("the %s rules together find %d of their %d objects stale",
+				name, family.stale, family.all)
 			holds = append(holds, family.hold("", finding, maxPercent))
 		}
 	}

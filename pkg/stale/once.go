@@ -27,7 +27,8 @@ func (e *Engine) Once(ctx context.Context) *report.Report {
 	}
 	for extra := 0; result.unsettled && ctx.Err() == nil; extra++ {
 		if extra == maxRejudgements {
-			result.Report.Fail("some objects changed every time that they were about to be written; find what writes to them, and run again")
+			result.Report.Fail("some objects changed every time that they were about to be written; " +
+				"find what writes to them, and run again")
 			break
 		}
 		result = e.sweepAfter(ctx, result)
@@ -55,7 +56,8 @@ func (e *Engine) failUnrepaired(sweep *report.Report) {
 
 func (e *Engine) waitOut(ctx context.Context, first Result) bool {
 	for left := time.Until(first.graceEnds); left > 0; left = time.Until(first.graceEnds) {
-		e.progress(fmt.Sprintf("%d waiting; looking again in %s (--grace)", first.Report.Summary[report.Waiting], left.Round(time.Second)))
+		waiting := first.Report.Summary[report.Waiting]
+		e.progress(fmt.Sprintf("%d waiting; looking again in %s (--grace)", waiting, left.Round(time.Second)))
 		if !kube.Sleep(ctx, min(left, time.Second)) {
 			return false
 		}

@@ -9,7 +9,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
-// prerequisite names an object in a verdict's After: one that is to go, or with no UID, one that is to be made or repaired.
+// prerequisite names an object in a verdict's After: one that is to go,
+// or with no UID, one that is to be made or repaired.
 type prerequisite struct {
 	key
 	uid types.UID
@@ -66,7 +67,8 @@ func block(subjects []*subject) {
 }
 
 // attemptsBefore returns the attempts that provide the subject's prerequisites, in the order of its After.
-func (e *Engine) attemptsBefore(s *subject, providers map[prerequisite]*subject) (attempts []*attempt, allStarted bool) {
+func (e *Engine) attemptsBefore(s *subject, providers map[prerequisite]*subject) (_ []*attempt, allStarted bool) {
+	var attempts []*attempt
 	for _, object := range s.After {
 		provider := providers[prerequisiteOf(object)]
 		if provider == nil || provider.phase != writing {

@@ -148,8 +148,8 @@ func (a *attempt) tell(sweep *report.Report, news bool) {
 	for _, o := range a.outcomes {
 		switch {
 		case o.isDeniedRelease() && failed != nil:
-			lastWords[o.Object] = a.finding(o.Object, report.Stuck, "Finalizers",
-				fmt.Sprintf("%s; its controller keeps it terminating while %s stays: %v", a.Message, failed.Object, failed.err))
+			why := fmt.Sprintf("its controller keeps it terminating while %s stays: %v", failed.Object, failed.err)
+			lastWords[o.Object] = a.finding(o.Object, report.Stuck, "Finalizers", a.Message+"; "+why)
 		case isFailure(o.err):
 			failed = cmp.Or(failed, &o)
 			if !o.reported() {
@@ -231,8 +231,8 @@ func (e *Engine) tellHolds(holds []Hold, looks []*look, sweep *report.Report) {
 func terminating(object *kube.Meta, now time.Time) (outcome report.Outcome, reason, message string) {
 	finalizers := strings.Join(object.Finalizers, ", ")
 	if age := now.Sub(*object.DeletedAt); age >= stuckAfter {
-		return report.Stuck, "Finalizers",
-			fmt.Sprintf("it has been terminating for %s; check the controller that should remove its finalizers: %s", report.Span(age), finalizers)
+		const format = "it has been terminating for %s; check the controller that should remove its finalizers: %s"
+		return report.Stuck, "Finalizers", fmt.Sprintf(format, report.Span(age), finalizers)
 	}
 	return report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: " + finalizers
 }

@@ -80,10 +80,11 @@ func (e *Engine) recordResult(a *attempt, result *Result) {
 // backOff sets the time of the next attempt, after one that has failed.
 func (s *subject) backOff(failed *attempt) {
 	if s.retry == nil {
-		s.retry = &retry{backoff: wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: longestBackoff}}
+		backoff := wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: longestBackoff}
 		if s.rule.Urgent {
-			s.retry.backoff.Cap = longestUrgentBackoff
+			backoff.Cap = longestUrgentBackoff
 		}
+		s.retry = &retry{backoff: backoff}
 	}
 	delay := max(s.retry.backoff.Step(), kube.RetryAfter(failed.err))
 	if isNotStored(failed.err) {

@@ -157,7 +157,9 @@ func guarded[T any](rule *Rule, view mirror.View, ask func(mirror.View) T) (T, e
 }
 
 // NewRule makes a rule that judges each dependent by itself.
-func NewRule[T kube.Object](name string, dependents mirror.Of[T], judge func(mirror.View, T) Verdict, sources ...*kube.Collection) Rule {
+func NewRule[T kube.Object](name string, dependents mirror.Of[T], judge func(mirror.View, T) Verdict,
+	sources ...*kube.Collection,
+) Rule {
 	return Rule{
 		Name:       name,
 		Dependents: dependents.Collection,
@@ -171,7 +173,8 @@ func (r *Rule) validate() error {
 	case r.Name == "" || r.Dependents == nil || r.Judge == nil:
 		return errors.New("rule " + r.Name + " needs a Name, Dependents and a Judge; make it with NewRule")
 	case slices.ContainsFunc(r.reads(), func(c *kube.Collection) bool { return !c.Readable() }):
-		return errors.New("rule " + r.Name + " reads a collection that lacks its Cluster, Plural, Versions or Decode; make it with mirror.Define")
+		return errors.New("rule " + r.Name + " reads a collection that lacks its Cluster, Plural, Versions or Decode; " +
+			"make it with mirror.Define")
 	}
 	return nil
 }

@@ -69,7 +69,8 @@ func Release(finalizers []string, objects ...*kube.Meta) []Write {
 
 // Create creates the object, unless one of its name exists and is not terminating.
 func Create[T metav1.Object](collection *kube.Collection, object T) Write {
-	meta := &kube.Meta{Collection: collection, Namespace: cmp.Or(object.GetNamespace(), collection.Namespace), Name: object.GetName()}
+	namespace := cmp.Or(object.GetNamespace(), collection.Namespace)
+	meta := &kube.Meta{Collection: collection, Namespace: namespace, Name: object.GetName()}
 	return Write{Object: meta, verb: creating, submit: func(ctx context.Context) ([]byte, error) {
 		return request.Ensure(ctx, collection, object)
 	}}
@@ -150,8 +151,9 @@ var (
 	errGoalMoved  = errors.New("its source moved on during the sweep")
 	errNotReached = errors.New("it waits for an earlier step")
 	errDenied     = errors.New("an admission webhook has denied it")
-	errOvertaken  = errors.New(`it was deleted just as its source came back; unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)
-	errNeedless   = request.ErrExists
+	errOvertaken  = errors.New("it was deleted just as its source came back; " +
+		`unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)
+	errNeedless = request.ErrExists
 )
 
 type (
