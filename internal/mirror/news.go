@@ -58,3 +58,20 @@ func (t *table) hasHeard(test func(kube.Object) bool) bool {
 	t.mu.RUnlock()
 	return slices.ContainsFunc(written, test)
 }
+
+// HearOfDifferences adds to an old proof's news the records that only a newer proof has.
+func HearOfDifferences(old, newer View) {
+	for collection, table := range old.tables {
+		fresh := newer.tables[collection]
+		if table == nil || fresh == nil {
+			continue
+		}
+		for _, object := range fresh.all() {
+			if table.twin(object.Metadata()) == nil {
+				table.mu.Lock()
+				table.news.add(object, false)
+				table.mu.Unlock()
+			}
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/park"
 	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -196,6 +197,18 @@ func (o *Order) judgeShard(view mirror.View, shard *orderedShard) stale.Verdict 
 	} else {
 		return stale.Verdict{State: stale.Live}
 	}
-	verdict.Spared = func(view mirror.View) bool { return !o.Force && o.Role.returned(view, m) }
+	verdict.Spared = func(view mirror.View) bool {
+		return o.Role.isMarkedKeep(view, m.Name) || !o.Force && o.Role.returned(view, m)
+	}
 	return verdict
+}
+
+// isMarkedKeep reports whether the member's announce, or one of its exports, protects it.
+func (r *Role) isMarkedKeep(view mirror.View, clusterID string) bool {
+	for announce := range r.announces.Under(view, antrea.Announced(clusterID)) {
+		if announce.Keep {
+			return true
+		}
+	}
+	return r.exports.Has(view, antrea.Protected(clusterID))
 }

@@ -21,8 +21,7 @@ type attempt struct {
 	batch   *batch
 	// after has the attempts that are to remove or make the objects in After.
 	after []*attempt
-	// proof is the rule's part of the lane's proof.
-	proof atomic.Pointer[mirror.View]
+	proof atomic.Pointer[ruleProof]
 	// calledOff is why a later look has stopped it, or nil.
 	calledOff atomic.Pointer[error]
 	ended     atomic.Bool
@@ -36,6 +35,13 @@ type attempt struct {
 	otherErrors []error
 	remark      string
 	needsAudit  bool
+}
+
+// ruleProof is one rule's part of its lane's proof.
+type ruleProof struct {
+	view mirror.View
+	// watching ends when the watches do. The view does not show that.
+	watching context.Context
 }
 
 // outcome is what became of one write.
@@ -185,7 +191,12 @@ func (a *attempt) consult(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return unproven{context.Cause(ctx)}
 	}
-	if err := a.standsOn(*a.proof.Load()); err != nil {
+	proof := a.proof.Load()
+	err := a.standsOn(proof)
+	if err != nil && a.proof.Load() != proof { // the old proof may have been stopped meanwhile
+		return a.consult(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	if why := a.calledOff.Load(); why != nil {
@@ -194,9 +205,11 @@ func (a *attempt) consult(ctx context.Context) error {
 	return nil
 }
 
-func (a *attempt) standsOn(proof mirror.View) error {
-	verdict, err := a.judgeAgain(proof)
+func (a *attempt) standsOn(proof *ruleProof) error {
+	verdict, err := a.judgeAgain(proof.view)
 	switch {
+	case proof.watching.Err() != nil:
+		return unproven{context.Cause(proof.watching)}
 	case err != nil:
 		return unproven{err}
 	case verdict.State != Stale, verdict.onlyReported():
@@ -214,22 +227,18 @@ func (a *attempt) standsOn(proof mirror.View) error {
 }
 
 // switchProof moves an unfinished attempt to its lane's new proof.
-// Views has each rule's part of that, as far as it is known.
-func (a *attempt) switchProof(p *proof, views map[*Rule]*mirror.View) {
+func (a *attempt) switchProof(next *proofParts) {
 	old := a.proof.Load()
 	if old == nil { // it has just been handed over
 		return
 	}
 	// The new lists do not show what the old watches have heard come and go, so those have a last word.
-	if err := a.standsOn(*old); err != nil {
+	if err := a.standsOn(old); err != nil {
 		a.callOff(err)
 	}
-	if !containsAll(p.sources, a.rule.Sources) { // the role has moved on to other sources
+	if !next.hasAllFor(a.rule) { // the role has moved on to other collections
 		a.callOff(errSpared)
 		return
 	}
-	if views[a.rule] == nil {
-		views[a.rule] = new(old.With(p.view.Only(a.rule.Sources...)))
-	}
-	a.proof.CompareAndSwap(old, views[a.rule])
+	a.proof.CompareAndSwap(old, next.partOf(a.rule))
 }

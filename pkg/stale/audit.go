@@ -127,7 +127,7 @@ func listAgain(latest *batch, attempts []*attempt) []*mirror.View {
 	var sources []*kube.Collection
 	var known mirror.View // a list is cheaper where it can share the records that have not changed
 	for i, a := range attempts {
-		proof := a.proof.Load()
+		proof := &a.proof.Load().view
 		proofs[i] = proof
 		if _, seen := sourcesOf[proof]; !seen {
 			sourcesOf[proof] = a.rule.sourcesToAudit()

@@ -2,15 +2,18 @@ package stale
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/pace"
-	"github.com/multicluster-gc/mcgc/pkg/mirror"
-	"github.com/multicluster-gc/mcgc/pkg/report"
 )
+
+// spareWorkers lets later batches begin while all the workers of an earlier one wait, as for a Retry-After.
+const spareWorkers = 16
 
 // writers is all that works in the background. Nothing in it grows with a backlog but the queues.
 type writers struct {
@@ -36,7 +39,8 @@ func (w *writers) newLane(concurrency int, qps float64) *lane {
 	return &lane{
 		writers:     w,
 		limits:      pace.NewLane(concurrency, qps),
-		idleWorkers: concurrency,
+		concurrency: concurrency,
+		idleWorkers: concurrency + spareWorkers,
 		unfinished:  sets.New[*attempt](),
 		audits:      auditQueue{sooner: make(chan struct{}, 1)},
 	}
@@ -65,7 +69,7 @@ func (w *writers) dropNextProofs() {
 	for _, lane := range w.lanes() {
 		lane.nextProof.release()
 		lane.nextProof = nil
-		lane.proofErrors = nil
+		lane.failedProof = nil
 	}
 }
 
@@ -73,11 +77,13 @@ func (w *writers) dropNextProofs() {
 type lane struct {
 	writers *writers
 	limits  *pace.Lane
+	// concurrency is also how many workers one batch may have.
+	concurrency int
 
-	// nextProof and proofErrors are for the goroutine that looks.
+	// nextProof and failedProof are for the goroutine that looks.
 	nextProof *proof
-	// proofErrors are those of the last proof. They are reported until the next one has been read.
-	proofErrors []report.Error
+	// failedProof is nil unless the last proof has stopped a rule.
+	failedProof *failedProof
 
 	// writers.mu guards the rest.
 	proof       *proof
@@ -98,8 +104,8 @@ type batch struct {
 	notify          func(last bool)
 
 	// writers.mu guards these.
-	queue                  []*attempt
-	unfinished, unreported int
+	queue                           []*attempt
+	workers, unfinished, unreported int
 	// writers.telling guards these.
 	deleted, toDelete int
 }
@@ -117,24 +123,50 @@ func newBatch(ctx context.Context, s *sweep, attempts []*attempt) *batch {
 	return b
 }
 
+func (l *lane) proofInUse() *proof {
+	l.writers.mu.Lock()
+	defer l.writers.mu.Unlock()
+	return l.proof
+}
+
 func (l *lane) unfinishedAttempts() []*attempt {
 	l.writers.mu.Lock()
 	defer l.writers.mu.Unlock()
 	return l.unfinished.UnsortedList()
 }
 
-// add queues the batch, and makes its proof the one that all of the lane's attempts use. The view has that proof.
-func (l *lane) add(b *batch, p *proof, view mirror.View) {
-	views := map[*Rule]*mirror.View{}
+// proofParts divides a proof among the rules that use it.
+type proofParts struct {
+	*proof
+	// whole has the proof's sources, and the rest of what the plan reads.
+	whole  mirror.View
+	reads  []*kube.Collection
+	byRule map[*Rule]*ruleProof
+}
+
+func (p *proofParts) hasAllFor(rule *Rule) bool {
+	return containsAll(p.sources, rule.Sources) && containsAll(p.reads, rule.Hints)
+}
+
+func (p *proofParts) partOf(rule *Rule) *ruleProof {
+	if p.byRule[rule] == nil {
+		p.byRule[rule] = &ruleProof{view: rule.narrow(p.whole), watching: p.watching}
+	}
+	return p.byRule[rule]
+}
+
+// add queues the batch, and makes its proof the one that all of the lane's attempts use.
+func (l *lane) add(b *batch, parts *proofParts) {
+	p := parts.proof
 	for _, a := range b.queue {
-		if views[a.rule] == nil {
-			views[a.rule] = new(a.rule.narrow(view))
-		}
 		a.lane = l
-		a.proof.Store(views[a.rule])
+		a.proof.Store(parts.partOf(a.rule))
+	}
+	if old := l.proofInUse(); old != nil {
+		mirror.HearOfDifferences(old.view, p.view) // its watches may be late with what the new lists have
 	}
 	for _, a := range l.unfinishedAttempts() {
-		a.switchProof(p, views)
+		a.switchProof(parts)
 	}
 
 	l.writers.mu.Lock()
@@ -144,7 +176,7 @@ func (l *lane) add(b *batch, p *proof, view mirror.View) {
 	l.proof = p
 	l.batches = append(l.batches, b)
 	l.unfinished.Insert(b.queue...)
-	for range min(l.idleWorkers, len(b.queue)) {
+	for range min(l.idleWorkers, l.concurrency, len(b.queue)) {
 		l.idleWorkers--
 		l.writers.busy.Go(l.work)
 	}
@@ -161,14 +193,17 @@ func (l *lane) work() {
 func (l *lane) take() *attempt {
 	l.writers.mu.Lock()
 	defer l.writers.mu.Unlock()
-	if len(l.batches) == 0 {
+	at := slices.IndexFunc(l.batches, func(b *batch) bool { return b.workers < l.concurrency })
+	if at < 0 {
 		l.idleWorkers++
 		return nil
 	}
-	b := l.batches[0]
+	b := l.batches[at]
+	l.batches = slices.Delete(l.batches, at, at+1)
 	a := b.queue[0]
-	l.batches[0], b.queue[0] = nil, nil // or the arrays would keep them
-	l.batches, b.queue = l.batches[1:], b.queue[1:]
+	b.queue[0] = nil // or the array would keep it
+	b.queue = b.queue[1:]
+	b.workers++
 	if len(b.queue) > 0 {
 		l.batches = append(l.batches, b)
 	}
@@ -183,6 +218,7 @@ func (l *lane) finish(a *attempt) {
 		l.proof.release()
 		l.proof = nil
 	}
+	a.batch.workers--
 	a.batch.unfinished--
 	if a.needsAudit {
 		l.queueAudit(a)

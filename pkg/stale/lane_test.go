@@ -1,6 +1,7 @@
 package stale_test
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"testing"
@@ -168,5 +169,121 @@ func TestProofThatKeepsFailingStaysAnError(t *testing.T) {
 		}
 		assert.Less(t, len(y.Requests("list")), 20)
 		assert.Empty(t, y.Writes())
+	})
+}
+
+func TestFailingProofsOfBothLanesDoNotWakeEachOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y := newToy(t)
+		urgent := stale.NewRule("urgent", y.collection("Service", "services"), y.judge, y.secrets.Collection)
+		urgent.Urgent = true
+		y.plan.Rules = append(y.plan.Rules, urgent)
+		controller := running.Start(t, y.engine)
+		controller.After(time.Second)
+		y.Refuse("list", "Secret", fake.Forbidden)
+		y.Put(orphan)
+		controller.After(150 * time.Millisecond)
+		y.Put(fake.New("Service", "ns", "urgent"))
+		controller.After(50 * time.Second)
+		assert.Less(t, len(y.Requests("list")), 35)
+	})
+}
+
+func TestObjectThatChangesDuringEveryProofBacksOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y := newToy(t)
+		controller := running.Start(t, y.engine)
+		controller.After(time.Second)
+		y.slowLists(2 * time.Second)
+		for i := range 600 {
+			y.Put(orphan.Labelled("version", fmt.Sprint(i)))
+			controller.After(time.Second)
+		}
+		assert.Less(t, len(y.Requests("list")), 20)
+		assert.Equal(t, "Changed", controller.After(0).Findings[0].Reason)
+		controller.After(3 * time.Minute)
+		assert.Equal(t, fake.IDs(orphan), y.Deleted())
+	})
+}
+
+func TestNothingIsWrittenOnAProofWhoseContextHasEnded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y := newToy(t, pods("orphan", 8)...)
+		y.engine.QPS = 0.25
+		y.engine.Look(t.Context(), func(bool) {})
+		y.Put(pod("later"))
+		brief, end := context.WithCancel(t.Context())
+		y.engine.Look(brief, func(bool) {}) // its proof replaces the first
+		end()
+		y.engine.Drain()
+		assert.LessOrEqual(t, len(y.Writes()), 1)
+	})
+}
+
+func TestBacklogGoesOnHearingItsHints(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y := newToy(t, append(pods("orphan", 8), fake.New("Service", "ns", "old"))...)
+		y.engine.QPS, y.engine.MaxDeletePercent = 0.25, 100
+		marks := y.collection("ConfigMap", "configmaps")
+		y.judgeBy(func(view mirror.View, subject *kube.Meta) stale.Verdict {
+			if len(view.Objects(marks.Collection)) > 0 {
+				return stale.Verdict{State: stale.Live}
+			}
+			return y.judge(view, subject)
+		})
+		y.plan.Rules[0].Hints = []*kube.Collection{marks.Collection}
+		// Another rule has the hint as a source, so the first proof has it, and the second does not.
+		other := stale.NewRule("service", y.collection("Service", "services"), y.judge, y.secrets.Collection, marks.Collection)
+		y.plan.Rules = append([]stale.Rule{other}, y.plan.Rules...)
+
+		controller := running.Start(t, y.engine)
+		controller.After(17 * time.Second)
+		y.Put(pod("later"))
+		controller.After(time.Second)
+		y.Put(fake.New("ConfigMap", "ns", "mark"))
+		before := y.Deleted()
+		controller.After(time.Minute)
+		assert.Equal(t, before, y.Deleted())
+	})
+}
+
+func TestNewProofShowsWhatTheOldWatchIsLateWith(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y := newToy(t, pods("orphan", 8)...)
+		y.engine.QPS = 0.25
+		y.judgeBy(func(view mirror.View, subject *kube.Meta) stale.Verdict {
+			verdict := y.judge(view, subject)
+			verdict.Spared = func(view mirror.View) bool { return y.secrets.Heard(view, func(*kube.Meta) bool { return true }) }
+			return verdict
+		})
+		y.engine.Look(t.Context(), func(bool) {})
+		synctest.Wait()
+		y.Mute()
+		y.Put(secret("news"), pod("later"))
+		y.engine.Look(t.Context(), func(bool) {})
+		y.engine.Drain()
+		assert.Len(t, y.Deleted(), 2, "the first, and the one that was judged on the new proof")
+	})
+}
+
+func TestBatchThatWaitsKeepsNoOtherFromBeginning(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		y := newToy(t, orphan)
+		y.engine.Concurrency = 1
+		y.judgeBy(func(view mirror.View, subject *kube.Meta) stale.Verdict {
+			verdict := y.judge(view, subject)
+			if subject.Name == orphan.Name {
+				verdict.Steps[0].Prepare = func(context.Context) (string, error) {
+					time.Sleep(time.Minute)
+					return "", nil
+				}
+			}
+			return verdict
+		})
+		controller := running.Start(t, y.engine)
+		controller.After(time.Second)
+		y.Put(pod("later"))
+		controller.After(time.Second)
+		assert.Equal(t, fake.IDs(pod("later")), y.Deleted())
 	})
 }

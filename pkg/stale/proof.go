@@ -10,7 +10,6 @@ import (
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
-	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // proofPoll is how often to look while a proof is read, for a caller of Look that goes by Wake alone.
@@ -56,11 +55,14 @@ func (p *proof) release() {
 
 // covers reports whether the lists began after the subject was read, as it is now.
 func (p *proof) covers(s *subject) bool {
+	_, isNominee := p.nominees[s]
+	return isNominee && !p.isOutdatedFor(s) && containsAll(p.sources, s.rule.Sources)
+}
+
+// isOutdatedFor reports whether a nominee has changed since the lists began, unless it comes from those very lists.
+func (p *proof) isOutdatedFor(s *subject) bool {
 	version, isNominee := p.nominees[s]
-	if !isNominee || !containsAll(p.sources, s.rule.Sources) {
-		return false
-	}
-	return s.rule.judgesItsSource() || version == s.record.Metadata().ResourceVersion
+	return isNominee && !s.rule.judgesItsSource() && version != s.record.Metadata().ResourceVersion
 }
 
 func containsAll(all, wanted []*kube.Collection) bool {
@@ -140,23 +142,34 @@ func (s *sweep) proveInBackground(ctx context.Context) {
 	for _, lane := range s.writers.lanes() {
 		if p := lane.nextProof; p != nil && p.isRead() {
 			lane.nextProof = nil
-			lane.proofErrors = s.startConfirmed(ctx, lane, p)
-			p.release()
+			s.useNextProof(ctx, lane, p)
 		} else if p == nil && len(s.inPhase(lane, due)) == 0 {
-			lane.proofErrors = nil
+			lane.failedProof = nil
 		}
 
-		if lane.nextProof == nil {
+		failed := lane.failedProof
+		if failed != nil {
+			failed.tell(s.result.Report)
+		}
+		switch {
+		case lane.nextProof != nil:
+			s.result.Wake.In(proofPoll)
+		case failed != nil && time.Now().Before(failed.retryAt):
+			s.result.Wake.by(failed.retryAt)
+		default:
 			lane.nextProof = s.nominate(ctx, lane)
 			s.readInBackground(lane.nextProof)
 		}
-		if lane.nextProof != nil {
-			s.result.Wake.In(proofPoll)
-		}
-		for _, failure := range lane.proofErrors {
-			s.result.Report.Fail(failure.Message, failure.Rules...)
-		}
 	}
+}
+
+func (s *sweep) useNextProof(ctx context.Context, lane *lane, p *proof) {
+	defer p.release()
+	if p.watching.Err() != nil { // it had the context of an earlier Look
+		return
+	}
+	stopped := s.startConfirmed(ctx, lane, p)
+	lane.failedProof = lane.failedProof.after(stopped)
 }
 
 func (s *sweep) readInBackground(p *proof) {
@@ -168,11 +181,12 @@ func (s *sweep) readInBackground(p *proof) {
 		p.read(reader, cached)
 		notify(true)
 	})
+	s.result.Wake.In(proofPoll)
 }
 
 // startConfirmed has the lane's rules judge again, on the proof, and starts the nominees that
-// are still due. It returns the errors of the rules that the proof has stopped.
-func (s *sweep) startConfirmed(ctx context.Context, lane *lane, p *proof) (failures []report.Error) {
+// are still due. It returns the looks of the rules that the proof has stopped.
+func (s *sweep) startConfirmed(ctx context.Context, lane *lane, p *proof) (stopped []*look) {
 	if len(s.inPhase(lane, due)) == 0 {
 		return nil
 	}
@@ -187,9 +201,7 @@ func (s *sweep) startConfirmed(ctx context.Context, lane *lane, p *proof) (failu
 		s.result.Wake.by(l.wake.at)
 		if l.err != nil && len(earlier.stale) > 0 {
 			s.result.retryIfUrgent(l.rule, l.err)
-			if l.failsSweep() {
-				failures = append(failures, report.Error{Rules: []string{l.rule.Name}, Message: l.err.Error()})
-			}
+			stopped = append(stopped, l)
 		}
 	}
 
@@ -203,7 +215,7 @@ func (s *sweep) startConfirmed(ctx context.Context, lane *lane, p *proof) (failu
 	}
 	s.assignPhases()
 	s.start(ctx, lane, p)
-	return failures
+	return stopped
 }
 
 func (s *sweep) viewWith(p *proof) mirror.View {
@@ -221,6 +233,9 @@ func (s *sweep) start(ctx context.Context, lane *lane, p *proof) {
 
 	var attempts []*attempt
 	for _, subject := range subjects {
+		if p.isOutdatedFor(subject) {
+			s.recordConflict(subject, s.result)
+		}
 		if !p.covers(subject) {
 			continue
 		}
@@ -236,7 +251,8 @@ func (s *sweep) start(ctx context.Context, lane *lane, p *proof) {
 		attempts = append(attempts, a)
 	}
 	if len(attempts) > 0 {
-		lane.add(newBatch(ctx, s, attempts), p, s.viewWith(p))
+		parts := &proofParts{proof: p, whole: s.viewWith(p), reads: s.plan.reads(), byRule: map[*Rule]*ruleProof{}}
+		lane.add(newBatch(ctx, s, attempts), parts)
 	}
 }
 

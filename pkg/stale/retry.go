@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 	rejudgeDelay = 250 * time.Millisecond
 	// longestBackoff bounds the wait before a failed write is tried again.
 	longestBackoff = 2 * time.Minute
+	// longestProofBackoff does the same for a proof.
+	longestProofBackoff = 30 * time.Second
 	// longestUrgentBackoff leaves time for the proof, so that an urgent write is tried again within 5 s.
 	longestUrgentBackoff = 3 * time.Second
 )
@@ -77,14 +80,20 @@ func (e *Engine) recordResult(a *attempt, result *Result) {
 	}
 }
 
+// recordConflict is for a subject that has changed while its proof was read. It fares as if the
+// server had refused its write for that, so that one which keeps changing backs off, and is reported.
+func (e *Engine) recordConflict(s *subject, result *Result) {
+	a := &attempt{judgement: s.judgement, subject: s, err: kube.ErrChanged}
+	for _, write := range s.writes((*Write).isReady) {
+		a.outcomes = append(a.outcomes, outcome{Write: write, err: kube.ErrChanged})
+	}
+	e.recordResult(a, result)
+}
+
 // backOff sets the time of the next attempt, after one that has failed.
 func (s *subject) backOff(failed *attempt) {
 	if s.retry == nil {
-		backoff := wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: longestBackoff}
-		if s.rule.Urgent {
-			backoff.Cap = longestUrgentBackoff
-		}
-		s.retry = &retry{backoff: backoff}
+		s.retry = &retry{backoff: newBackoff(s.rule, longestBackoff)}
 	}
 	delay := max(s.retry.backoff.Step(), kube.RetryAfter(failed.err))
 	if isNotStored(failed.err) {
@@ -93,4 +102,44 @@ func (s *subject) backOff(failed *attempt) {
 	s.phase = backingOff
 	s.retry.failed = failed
 	s.retry.at = time.Now().Add(delay)
+}
+
+// failedProof spaces the proofs of a lane whose lists fail, and keeps their errors in the report meanwhile.
+type failedProof struct {
+	errors  []report.Error
+	backoff wait.Backoff
+	retryAt time.Time
+}
+
+// after takes the looks that the latest proof has stopped. It returns nil if there are none, and may be called on nil.
+func (f *failedProof) after(stopped []*look) *failedProof {
+	if len(stopped) == 0 {
+		return nil
+	}
+	next := &failedProof{backoff: newBackoff(stopped[0].rule, longestProofBackoff)}
+	if f != nil {
+		next.backoff = f.backoff
+	}
+	delay := next.backoff.Step()
+	for _, l := range stopped {
+		delay = max(delay, kube.RetryAfter(l.err))
+		if l.failsSweep() {
+			next.errors = append(next.errors, report.Error{Rules: []string{l.rule.Name}, Message: l.err.Error()})
+		}
+	}
+	next.retryAt = time.Now().Add(delay)
+	return next
+}
+
+func (f *failedProof) tell(sweep *report.Report) {
+	for _, failure := range f.errors {
+		sweep.Fail(failure.Message, failure.Rules...)
+	}
+}
+
+func newBackoff(rule *Rule, longest time.Duration) wait.Backoff {
+	if rule.Urgent {
+		longest = longestUrgentBackoff
+	}
+	return wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: longest}
 }
