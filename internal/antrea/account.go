@@ -19,13 +19,17 @@ type Account struct {
 
 // Accounts is the ServiceAccounts in the leader's namespace.
 func Accounts(leader *kube.Cluster, namespace string) mirror.Of[*Account] {
-	return mirror.DefineByMetadata(kube.Collection{Resource: kube.Core("ServiceAccount", "serviceaccounts"), Cluster: leader, Namespace: namespace},
-		func(full *metav1.ObjectMeta) *Account {
-			return &Account{Meta: kube.MetaOf(full), ClusterID: full.Annotations[AccountMark]}
-		})
+	collection := kube.Collection{
+		Resource:  kube.Core("ServiceAccount", "serviceaccounts"),
+		Cluster:   leader,
+		Namespace: namespace,
+	}
+	return mirror.DefineByMetadata(collection, func(full *metav1.ObjectMeta) *Account {
+		return &Account{Meta: kube.MetaOf(full), ClusterID: full.Annotations[AccountMark]}
+	})
 }
 
-// Leftover words the risk of an account whose member is gone.
+// Leftover describes the risk of an account whose member is gone.
 func (a *Account) Leftover() string {
 	return "whoever has a token of ServiceAccount " + a.Name + " can still join and export as " + a.ClusterID
 }

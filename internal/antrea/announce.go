@@ -31,7 +31,7 @@ type Announce struct {
 }
 
 // Announced is the key that a member's announces provide until they are deleted.
-func Announced(clusterID string) mirror.Key { return ownKey("announced", clusterID) }
+func Announced(clusterID string) mirror.Key { return internalKey("announced", clusterID) }
 
 // Keys returns what the announce provides.
 func (a *Announce) Keys() []mirror.Key {
@@ -68,7 +68,9 @@ func AnnounceName(clusterID string) string { return "member-announce-from-" + cl
 // OneAnnounce is the announce of that name. Its heartbeats are not worth a sweep.
 func OneAnnounce(leader *kube.Cluster, namespace, name string) mirror.Of[*Announce] {
 	announces := Announces(leader, namespace)
-	announces.Only, announces.KeysOnly, announces.Urgent = name, true, false
+	announces.Only = name
+	announces.KeysOnly = true
+	announces.Urgent = false
 	return announces
 }
 

@@ -43,13 +43,18 @@ func multicluster(kind, plural string) kube.Resource {
 }
 
 var advice = kube.Advice{
-	Missing:     "install Antrea Multi-cluster's CRDs, or check that --context names the right cluster",
-	Denied:      "run mcgc as a person, or as a ServiceAccount outside Antrea's namespace, or change that webhook's policy",
-	WebhookDown: "bring that webhook back (Antrea's is served by antrea-mc-controller), or remove its configuration if it is uninstalled",
+	Missing: "install Antrea Multi-cluster's CRDs, or check that --context names the right cluster",
+	Denied: "run mcgc as a person, or as a ServiceAccount outside Antrea's namespace, " +
+		"or change that webhook's policy",
+	WebhookDown: "bring that webhook back (Antrea's is served by antrea-mc-controller), " +
+		"or remove its configuration if it is uninstalled",
 }
 
 // The field managers of Antrea's controller, and of mcgc.
-const antreaManager, ownManager = "antrea-mc-controller", kube.UserAgent
+const (
+	antreaManager = "antrea-mc-controller"
+	ownManager    = kube.UserAgent
+)
 
 func isOurs(manager string) bool { return manager == antreaManager || manager == ownManager }
 
@@ -57,7 +62,11 @@ func isOurs(manager string) bool { return manager == antreaManager || manager ==
 func editor(meta *metav1.ObjectMeta) (manager string) {
 	var latest time.Time
 	for _, entry := range meta.ManagedFields {
-		if entry.Subresource == "" && entry.Time != nil && (entry.Time.After(latest) || entry.Time.Time.Equal(latest) && !isOurs(entry.Manager)) {
+		if entry.Subresource != "" || entry.Time == nil {
+			continue
+		}
+		editedInSameSecond := entry.Time.Time.Equal(latest) && !isOurs(entry.Manager)
+		if entry.Time.After(latest) || editedInSameSecond {
 			manager, latest = entry.Manager, entry.Time.Time
 		}
 	}
@@ -70,11 +79,12 @@ func editor(meta *metav1.ObjectMeta) (manager string) {
 func metaOnly(full *metav1.ObjectMeta) *kube.Meta { return new(kube.MetaOf(full)) }
 
 // lastWrite is the API server's time of the last write to an object. Status writes
-// and mcgc's patches are left aside: both are made with no member alive.
+// and mcgc's patches do not count, because both happen even when no member is alive.
 func lastWrite(meta *metav1.ObjectMeta) time.Time {
 	last := meta.CreationTimestamp.Time
 	for _, entry := range meta.ManagedFields {
-		if entry.Subresource == "" && entry.Manager != ownManager && entry.Time != nil && entry.Time.After(last) {
+		counts := entry.Subresource == "" && entry.Manager != ownManager
+		if counts && entry.Time != nil && entry.Time.After(last) {
 			last = entry.Time.Time
 		}
 	}

@@ -57,22 +57,27 @@ type clusterSetJSON struct {
 func ClusterSets(cluster *kube.Cluster, namespace string) mirror.Of[*ClusterSet] {
 	resource := multicluster("ClusterSet", "clustersets")
 	resource.Versions = []string{"v1alpha2", "v1alpha1"} // only the first has spec.clusterID
-	return mirror.Define(kube.Collection{Resource: resource, Cluster: cluster, Namespace: namespace, EmptyIfUnserved: true},
-		func(full *clusterSetJSON) *ClusterSet {
-			set := &ClusterSet{Meta: kube.MetaOf(&full.Metadata), Created: full.Metadata.CreationTimestamp.Time}
-			set.ClusterID, set.LeaderNamespace = full.Spec.ClusterID, full.Spec.Namespace
-			if leaders := full.Spec.Leaders; len(leaders) > 0 {
-				set.LeaderID, set.Server, set.Secret = leaders[0].ClusterID, leaders[0].Server, leaders[0].Secret
+	collection := kube.Collection{Resource: resource, Cluster: cluster, Namespace: namespace, EmptyIfUnserved: true}
+	return mirror.Define(collection, trimClusterSet)
+}
+
+func trimClusterSet(full *clusterSetJSON) *ClusterSet {
+	set := &ClusterSet{Meta: kube.MetaOf(&full.Metadata), Created: full.Metadata.CreationTimestamp.Time}
+	set.ClusterID = full.Spec.ClusterID
+	set.LeaderNamespace = full.Spec.Namespace
+	if leaders := full.Spec.Leaders; len(leaders) > 0 {
+		set.LeaderID = leaders[0].ClusterID
+		set.Server = leaders[0].Server
+		set.Secret = leaders[0].Secret
+	}
+	for _, leader := range full.Status.Clusters {
+		for _, condition := range leader.Conditions {
+			if condition.Reason == "Disconnected" && set.OfMember() {
+				set.Disconnected = cmp.Or(condition.Message, condition.Reason)
 			}
-			for _, leader := range full.Status.Clusters {
-				for _, condition := range leader.Conditions {
-					if condition.Reason == "Disconnected" && set.OfMember() {
-						set.Disconnected = cmp.Or(condition.Message, condition.Reason)
-					}
-				}
-			}
-			return set
-		})
+		}
+	}
+	return set
 }
 
 // Claim is a ClusterClaim.
@@ -93,8 +98,12 @@ type claimJSON struct {
 func Claims(member *kube.Cluster, namespace string) mirror.Of[*Claim] {
 	resource := multicluster("ClusterClaim", "clusterclaims")
 	resource.Versions = []string{"v1alpha2", "v1alpha1"}
-	return mirror.Define(kube.Collection{Resource: resource, Cluster: member, Namespace: namespace, EmptyIfUnserved: true},
-		func(full *claimJSON) *Claim {
-			return &Claim{Meta: kube.MetaOf(&full.Metadata), Subject: cmp.Or(full.Name, full.Metadata.Name), Value: full.Value}
-		})
+	collection := kube.Collection{Resource: resource, Cluster: member, Namespace: namespace, EmptyIfUnserved: true}
+	return mirror.Define(collection, func(full *claimJSON) *Claim {
+		return &Claim{
+			Meta:    kube.MetaOf(&full.Metadata),
+			Subject: cmp.Or(full.Name, full.Metadata.Name),
+			Value:   full.Value,
+		}
+	})
 }

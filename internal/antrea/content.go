@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Digest stands for content, by its meaning. It is good within one process only,
-// and so nobody can prepare two contents that share one.
+// Digest is a hash of what some content means, however it is spelled. Its seed is random, so it is valid within
+// one process only, and nobody can prepare two contents that have the same digest.
 type Digest uint64
 
 var digestSeed = maphash.MakeSeed()
@@ -69,7 +69,8 @@ func (p Ports) Same(other Ports) bool {
 func (p Ports) String() string {
 	words := make([]string, len(p))
 	for i, port := range p {
-		if words[i] = strconv.Itoa(int(port.Port)); cmp.Or(port.Protocol, "TCP") != "TCP" {
+		words[i] = strconv.Itoa(int(port.Port))
+		if cmp.Or(port.Protocol, "TCP") != "TCP" {
 			words[i] += "/" + port.Protocol
 		}
 		if port.Name != "" {
@@ -122,24 +123,32 @@ func (s Subsets) Digest() Digest {
 	return digestOfSet(parts)
 }
 
-// withoutRepeats keeps the order. Under PodIP, Antrea repeats each address once for each that follows it.
-func (s Subsets) withoutRepeats() (lean Subsets) {
+// withoutRepeats drops repeated addresses and keeps the order. Under PodIP, Antrea repeats each address once for
+// each address that follows it.
+func (s Subsets) withoutRepeats() (unique Subsets) {
 	seen := map[target]bool{}
-	firsts := func(addresses []Address, ready bool, ports Digest) (kept []Address) {
+	unseen := func(addresses []Address, ready bool, ports Digest) (kept []Address) {
 		for _, address := range addresses {
-			if key := (target{address, ready, ports}); !seen[key] {
-				seen[key], kept = true, append(kept, address)
+			key := target{address, ready, ports}
+			if !seen[key] {
+				seen[key] = true
+				kept = append(kept, address)
 			}
 		}
 		return kept
 	}
 	for _, subset := range s {
 		ports := subset.Ports.Digest()
-		if kept := (Subset{firsts(subset.Ready, true, ports), firsts(subset.NotReady, false, ports), subset.Ports}); len(kept.Ready)+len(kept.NotReady) > 0 {
-			lean = append(lean, kept)
+		kept := Subset{
+			Ready:    unseen(subset.Ready, true, ports),
+			NotReady: unseen(subset.NotReady, false, ports),
+			Ports:    subset.Ports,
+		}
+		if len(kept.Ready)+len(kept.NotReady) > 0 {
+			unique = append(unique, kept)
 		}
 	}
-	return lean
+	return unique
 }
 
 // Ready returns the addresses that get traffic.

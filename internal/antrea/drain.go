@@ -13,7 +13,7 @@ import (
 const DrainedMark = "mcgc/drained"
 
 // AnyDrained is the index key of every drained export.
-var AnyDrained = ownKey("drained", "")
+var AnyDrained = internalKey("drained", "")
 
 // Serving is the content of an Endpoints export.
 type Serving struct {
@@ -29,7 +29,10 @@ func servingOf(full *exportJSON) *Serving {
 	if payload == nil || full.Spec.Kind != KindEndpoints {
 		return nil
 	}
-	serving := &Serving{Subsets: payload.Subsets.withoutRepeats(), Drained: metav1.HasAnnotation(full.Metadata, DrainedMark)}
+	serving := &Serving{
+		Subsets: payload.Subsets.withoutRepeats(),
+		Drained: metav1.HasAnnotation(full.Metadata, DrainedMark),
+	}
 	if serving.Drained {
 		serving.LastSign, _ = time.Parse(time.RFC3339, full.Metadata.Annotations[DrainedMark])
 	}
@@ -45,7 +48,10 @@ func (s *Serving) Drain(lastSign time.Time) json.Marshaler {
 func (s *Serving) Undrain() json.Marshaler { return drainChange(nil, s.Subsets.Undrained()) }
 
 func drainChange(mark *string, subsets Subsets) json.Marshaler {
-	return encoded(Change[exportedJSON]{metadataChange{Annotations: map[string]*string{DrainedMark: mark}}, exportedJSON{Endpoints: &endpointsJSON{subsets}}})
+	return encodeLazily(Change[exportedJSON]{
+		Metadata: metadataChange{Annotations: map[string]*string{DrainedMark: mark}},
+		Spec:     exportedJSON{Endpoints: &endpointsJSON{subsets}},
+	})
 }
 
 // Undrained returns an export's JSON as it would be without a drain.

@@ -60,9 +60,10 @@ type exportJSON struct {
 	} `json:"status"`
 }
 
-// ports returns those of a Service export.
+// ports returns the ports of a Service export.
 func (full *exportJSON) ports() Ports {
-	return orZero(parse[Ports](orZero(parse[exportedService](full.Spec.Service)).Spec.Ports))
+	service := orZero(parse[exportedService](full.Spec.Service))
+	return orZero(parse[Ports](service.Spec.Ports))
 }
 
 // Exports is the exports in the leader's namespace.
@@ -75,7 +76,11 @@ func Exports(leader *kube.Cluster, namespace string) mirror.Of[*Export] {
 }
 
 func exportsIn(leader *kube.Cluster, namespace string) kube.Collection {
-	return kube.Collection{Resource: multicluster("ResourceExport", "resourceexports"), Cluster: leader, Namespace: namespace}
+	return kube.Collection{
+		Resource:  multicluster("ResourceExport", "resourceexports"),
+		Cluster:   leader,
+		Namespace: namespace,
+	}
 }
 
 func trimExport(full *exportJSON) Export {
@@ -84,11 +89,12 @@ func trimExport(full *exportJSON) Export {
 	if imported == KindService {
 		imported = KindServiceImport
 	}
+	label := spec.LabelIdentity.NormalizedLabel
 	return Export{
 		Meta:      kube.MetaOf(&full.Metadata),
 		ClusterID: kube.Shared(spec.ClusterID),
 		Kind:      kube.Shared(spec.Kind),
-		Offers:    identify(imported, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.NormalizedLabel),
+		Offers:    pairingKey(imported, full.Metadata.Name, spec.Namespace, spec.Name, label),
 		Created:   full.Metadata.CreationTimestamp.Time,
 		Written:   lastWrite(&full.Metadata),
 		Restored:  metav1.HasAnnotation(full.Metadata, RestoredMark),
@@ -102,7 +108,7 @@ func trimExport(full *exportJSON) Export {
 func (e *Export) ProtectsMember() bool { return !e.Terminating() && (e.Keep || !e.Kind.FromMember()) }
 
 // Protected is the key that the exports which protect a member provide.
-func Protected(clusterID string) mirror.Key { return ownKey("protected", clusterID) }
+func Protected(clusterID string) mirror.Key { return internalKey("protected", clusterID) }
 
 // Keys returns what the export provides.
 func (e *Export) Keys() []mirror.Key {

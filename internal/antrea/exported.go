@@ -13,31 +13,40 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/mirror"
 )
 
-// ServiceExport is a member's wish to export a Service.
+// ServiceExport is a user's request that a member export a Service.
 type ServiceExport struct {
 	kube.Meta
-	// Invalid is set if Antrea once refused the wish, for the reason in Reason.
+	// Invalid is set if Antrea once refused the request, for the reason in Reason.
 	// Nothing corrects a status that is outdated, so it proves nothing.
 	Invalid bool
 	Reason  string
 }
 
-// LacksService reports whether Antrea has found nothing to export. The last two
-// spellings are v1.8's.
+// noServiceReasons are the reasons with which Antrea says that it has found nothing to export.
+var noServiceReasons = []string{
+	"ServiceNotFound", "ServiceWithoutEndpoints",
+	"service_not_found", "service_without_endpoints", // as v1.8 spells them
+}
+
+// LacksService reports whether Antrea has found nothing to export.
 func (e *ServiceExport) LacksService() bool {
-	return e.Invalid && slices.Contains([]string{"ServiceNotFound", "ServiceWithoutEndpoints", "service_not_found", "service_without_endpoints"}, e.Reason)
+	return e.Invalid && slices.Contains(noServiceReasons, e.Reason)
 }
 
 // ServiceExports is all ServiceExports.
 func ServiceExports(member *kube.Cluster) mirror.Of[*ServiceExport] {
-	return mirror.Define(kube.Collection{Resource: multiclusterServices(mcs.ServiceExportKindName, mcs.ServiceExportPluralName), Cluster: member},
-		func(full *mcs.ServiceExport) *ServiceExport {
-			export := &ServiceExport{Meta: kube.MetaOf(&full.ObjectMeta)}
-			if valid := meta.FindStatusCondition(full.Status.Conditions, string(mcs.ServiceExportConditionValid)); valid != nil {
-				export.Invalid, export.Reason = valid.Status == metav1.ConditionFalse, valid.Reason
-			}
-			return export
-		})
+	resource := multiclusterServices(mcs.ServiceExportKindName, mcs.ServiceExportPluralName)
+	return mirror.Define(kube.Collection{Resource: resource, Cluster: member}, trimServiceExport)
+}
+
+func trimServiceExport(full *mcs.ServiceExport) *ServiceExport {
+	export := &ServiceExport{Meta: kube.MetaOf(&full.ObjectMeta)}
+	valid := meta.FindStatusCondition(full.Status.Conditions, string(mcs.ServiceExportConditionValid))
+	if valid != nil {
+		export.Invalid = valid.Status == metav1.ConditionFalse
+		export.Reason = valid.Reason
+	}
+	return export
 }
 
 // Pod is a Pod's labels. Every Pod that exists counts for Antrea: host-network,
@@ -55,15 +64,19 @@ func PodsWith(namespace string, podLabels labels.Set) mirror.Key {
 // Keys returns what the Pod provides.
 func (p *Pod) Keys() []mirror.Key { return []mirror.Key{{Namespace: p.Namespace, Name: p.Labels}} }
 
-// nameOf is the metadata of an object that is never written.
-func nameOf(namespace, name, version string) kube.Meta {
+// readOnlyMeta is the metadata of an object that is never written.
+func readOnlyMeta(namespace, name, version string) kube.Meta {
 	return kube.Meta{Namespace: kube.Shared(namespace), Name: name, ResourceVersion: version}
 }
 
 // Pods is all Pods.
 func Pods(member *kube.Cluster) mirror.Of[*Pod] {
-	return mirror.DefineByMetadata(kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: member, KeysOnly: true}, func(full *metav1.ObjectMeta) *Pod {
-		return &Pod{Meta: nameOf(full.Namespace, full.Name, full.ResourceVersion), Labels: kube.Shared(labels.Set(full.Labels).String())}
+	collection := kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: member, KeysOnly: true}
+	return mirror.DefineByMetadata(collection, func(full *metav1.ObjectMeta) *Pod {
+		return &Pod{
+			Meta:   readOnlyMeta(full.Namespace, full.Name, full.ResourceVersion),
+			Labels: kube.Shared(labels.Set(full.Labels).String()),
+		}
 	})
 }
 
@@ -80,7 +93,7 @@ func (n *Namespace) LabelOf(pods mirror.Key) string { return "ns:" + n.labelText
 
 // Unnamed is the key that namespaces without their name as a label provide.
 // Kubernetes has added that label to all since 1.21.
-var Unnamed = ownKey("unnamed", "")
+var Unnamed = internalKey("unnamed", "")
 
 // Keys returns what the namespace provides.
 func (n *Namespace) Keys() []mirror.Key {
@@ -92,7 +105,8 @@ func (n *Namespace) Keys() []mirror.Key {
 
 // Namespaces is all Namespaces.
 func Namespaces(member *kube.Cluster) mirror.Of[*Namespace] {
-	return mirror.DefineByMetadata(kube.Collection{Resource: kube.Core("Namespace", "namespaces"), Cluster: member}, func(full *metav1.ObjectMeta) *Namespace {
+	collection := kube.Collection{Resource: kube.Core("Namespace", "namespaces"), Cluster: member}
+	return mirror.DefineByMetadata(collection, func(full *metav1.ObjectMeta) *Namespace {
 		return &Namespace{Meta: kube.MetaOf(full), Labels: full.Labels, labelText: labels.Set(full.Labels).String()}
 	})
 }

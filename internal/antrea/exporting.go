@@ -15,7 +15,8 @@ type Exporter struct {
 	ClusterID string
 }
 
-// ExportName is the name of an export of kind Service or Endpoints. It is ambiguous.
+// ExportName is the name of an export of kind Service or Endpoints. Two Services can get the same name, since
+// the parts may have hyphens themselves.
 func ExportName(clusterID, namespace, name string, kind Kind) string {
 	return clusterID + "-" + namespace + "-" + name + "-" + strings.ToLower(string(kind))
 }
@@ -62,13 +63,14 @@ func (x Exporter) export(name string, spec exportedJSON) *Manifest[exportedJSON]
 func (x Exporter) ofService(service *OwnService, spec exportedJSON) metav1.Object {
 	spec.Namespace, spec.Name = service.Namespace, service.Name
 	export := x.export(ExportName(x.ClusterID, service.Namespace, service.Name, spec.Kind), spec)
-	export.Labels["sourceNamespace"], export.Labels["sourceName"] = service.Namespace, service.Name
+	export.Labels["sourceNamespace"] = service.Namespace
+	export.Labels["sourceName"] = service.Name
 	return export
 }
 
 func (s *OwnService) payload() *exportedService {
 	var payload exportedService
-	payload.Spec.Ports = s.wholePorts
+	payload.Spec.Ports = s.rawPorts
 	return &payload
 }
 
@@ -79,7 +81,7 @@ func (x Exporter) Service(service *OwnService) metav1.Object {
 
 // ServiceChange sets an export's ports.
 func (Exporter) ServiceChange(service *OwnService) json.Marshaler {
-	return encoded(Change[exportedJSON]{Spec: exportedJSON{Service: service.payload()}})
+	return encodeLazily(Change[exportedJSON]{Spec: exportedJSON{Service: service.payload()}})
 }
 
 // Endpoints is the export of a Service's addresses.
@@ -89,7 +91,7 @@ func (x Exporter) Endpoints(service *OwnService, subsets Subsets) metav1.Object 
 
 // EndpointsChange sets an export's addresses.
 func (Exporter) EndpointsChange(subsets Subsets) json.Marshaler {
-	return encoded(Change[exportedJSON]{Spec: exportedJSON{Endpoints: &endpointsJSON{subsets}}})
+	return encodeLazily(Change[exportedJSON]{Spec: exportedJSON{Endpoints: &endpointsJSON{subsets}}})
 }
 
 // ClusterInfo is the export of a Gateway in that namespace.
@@ -103,7 +105,7 @@ func (x Exporter) ClusterInfo(namespace string, tunnel Tunnel, podCIDRs []string
 // ClusterInfoChange sets an export's addresses and key. A v2.7 leader refuses a
 // write without the labels, which an older export lacks.
 func (x Exporter) ClusterInfoChange(tunnel Tunnel) json.Marshaler {
-	return encoded(Change[map[string]Tunnel]{
+	return encodeLazily(Change[map[string]Tunnel]{
 		Metadata: metadataChange{Labels: x.labels(KindClusterInfo)},
 		Spec:     map[string]Tunnel{"clusterInfo": tunnel},
 	})
@@ -111,7 +113,8 @@ func (x Exporter) ClusterInfoChange(tunnel Tunnel) json.Marshaler {
 
 // Label is the export of a label string. It has no finalizer.
 func (x Exporter) Label(label string) metav1.Object {
-	export := x.export(LabelExportName(x.ClusterID, label), exportedJSON{Kind: KindLabelIdentity, LabelIdentity: &exportedLabelsJSON{label}})
+	spec := exportedJSON{Kind: KindLabelIdentity, LabelIdentity: &exportedLabelsJSON{label}}
+	export := x.export(LabelExportName(x.ClusterID, label), spec)
 	export.Finalizers = nil
 	return export
 }

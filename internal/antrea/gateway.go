@@ -31,11 +31,17 @@ type gatewayJSON struct {
 
 // Gateways is the Gateways in Antrea's namespace.
 func Gateways(member *kube.Cluster, namespace string) mirror.Of[*Gateway] {
-	return mirror.Define(kube.Collection{Resource: multicluster("Gateway", "gateways"), Cluster: member, Namespace: namespace}, func(full *gatewayJSON) *Gateway {
-		gateway := &Gateway{Meta: kube.MetaOf(&full.Metadata), Tunnel: Tunnel{Gateways: []GatewayAddress{full.GatewayAddress}, ServiceCIDR: full.ServiceCIDR}}
-		if key := full.WireGuard; key.PublicKey != "" {
-			gateway.Tunnel.WireGuard = &key
-		}
-		return gateway
-	})
+	collection := kube.Collection{Resource: multicluster("Gateway", "gateways"), Cluster: member, Namespace: namespace}
+	return mirror.Define(collection, trimGateway)
+}
+
+func trimGateway(full *gatewayJSON) *Gateway {
+	gateway := &Gateway{
+		Meta:   kube.MetaOf(&full.Metadata),
+		Tunnel: Tunnel{Gateways: []GatewayAddress{full.GatewayAddress}, ServiceCIDR: full.ServiceCIDR},
+	}
+	if key := full.WireGuard; key.PublicKey != "" {
+		gateway.Tunnel.WireGuard = &key
+	}
+	return gateway
 }

@@ -39,7 +39,7 @@ func (a *Announce) IsStampedInTheFuture() bool {
 	return a.Touched.After(readAt.Add(futureSlack))
 }
 
-// RecordedSign is the last sign of life that the API server's records bear out.
+// RecordedSign is the last sign of life that the API server's records confirm.
 func (a *Announce) RecordedSign() time.Time {
 	switch {
 	case a.TouchRecorded.After(a.Created):
@@ -88,7 +88,8 @@ func (h Hearing) After(announce *Announce, now time.Time) Hearing {
 	local := time.Now()
 	if announce == nil {
 		if !h.absent {
-			h.absent, h.unchangedSince = true, local
+			h.absent = true
+			h.unchangedSince = local
 		}
 		return h
 	}
@@ -111,7 +112,8 @@ func (h Hearing) After(announce *Announce, now time.Time) Hearing {
 
 // LastHeard returns the sign of life that is on record, unless a later one was witnessed.
 func (h Hearing) LastHeard(recorded, now time.Time) time.Time {
-	if witnessed := now.Add(-time.Since(h.heard)); h.announce != nil && witnessed.After(recorded.Add(clockSlack)) {
+	witnessed := now.Add(-time.Since(h.heard))
+	if h.announce != nil && witnessed.After(recorded.Add(clockSlack)) {
 		return witnessed
 	}
 	return recorded

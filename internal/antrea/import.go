@@ -57,10 +57,15 @@ type importJSON struct {
 }
 
 func (full *importJSON) content() *Content {
-	switch spec := &full.Spec; spec.Kind {
+	spec := &full.Spec
+	switch spec.Kind {
 	case KindServiceImport: // a Service cannot be made without ports
-		if service := parse[servingJSON](spec.ServiceImport.Spec); service != nil && len(service.Ports) > 0 {
-			return &Content{Digest: service.Ports.Digest(), Ports: service.Ports, Type: kube.Shared(cmp.Or(service.Type, "ClusterSetIP"))}
+		if service := parse[serviceSpecJSON](spec.ServiceImport.Spec); service != nil && len(service.Ports) > 0 {
+			return &Content{
+				Digest: service.Ports.Digest(),
+				Ports:  service.Ports,
+				Type:   kube.Shared(cmp.Or(service.Type, "ClusterSetIP")),
+			}
 		}
 	case KindEndpoints:
 		if endpoints := parse[endpointsJSON](spec.Endpoints); endpoints != nil {
@@ -89,24 +94,24 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 			Meta:    kube.MetaOf(&full.Metadata),
 			Kind:    kube.Shared(spec.Kind),
 			Created: full.Metadata.CreationTimestamp.Time,
-			Needs:   identify(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
+			Needs:   pairingKey(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
 			LabelID: spec.LabelIdentity.ID,
 			Content: full.content(),
 		}
 	})
 }
 
-// KeyOf is the key of an import, and so of whatever stands or falls with it.
+// KeyOf is the key of an import. The exports behind it and the objects made from it have the same key.
 func KeyOf(kind Kind, namespace, name string) mirror.Key {
 	return mirror.Key{Kind: string(kind), Namespace: namespace, Name: name}
 }
 
-// ownKey is a key that no object can provide by naming its kind: JSON never
-// decodes to a string that is not UTF-8.
-func ownKey(what, name string) mirror.Key { return mirror.Key{Kind: "\xff" + what, Name: name} }
+// internalKey returns a key for mcgc's own use. No object can provide it through its spec.kind, because JSON
+// never decodes to a string that is not UTF-8.
+func internalKey(what, name string) mirror.Key { return mirror.Key{Kind: "\xff" + what, Name: name} }
 
 // FromAnyMember is the key that every export or import of a member kind provides.
-var FromAnyMember = ownKey("from a member", "")
+var FromAnyMember = internalKey("from a member", "")
 
 // Keys returns what the import justifies on a member.
 func (i *Import) Keys() []mirror.Key {
@@ -138,10 +143,11 @@ func (i *Import) IndexKeys() []mirror.Key {
 	return []mirror.Key{i.Needs}
 }
 
-// identify picks the fields by which Antrea pairs exports and imports of a
-// kind. Object names are ambiguous, and serve for ClusterInfo alone.
-func identify(imported Kind, objectName, namespace, name, label string) mirror.Key {
-	switch imported = kube.Shared(imported); imported {
+// pairingKey picks the fields by which Antrea pairs exports and imports of a
+// kind. Object names are ambiguous, so they are used only for ClusterInfo.
+func pairingKey(imported Kind, objectName, namespace, name, label string) mirror.Key {
+	imported = kube.Shared(imported)
+	switch imported {
 	case KindClusterInfo:
 		return KeyOf(imported, "", objectName)
 	case KindLabelIdentity:
@@ -176,7 +182,7 @@ func Understood(key mirror.Key) error {
 // UnknownKind says that no release of Antrea that mcgc knows has this kind.
 func UnknownKind(kind Kind) error { return fmt.Errorf("mcgc does not know its kind, %q", kind) }
 
-// Describe words what a key stands for.
+// Describe says what a key stands for, for use in a message.
 func Describe(key mirror.Key) string {
 	switch Kind(key.Kind) {
 	case KindServiceImport:

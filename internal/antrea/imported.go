@@ -56,8 +56,8 @@ type localJSON struct {
 	Subsets  json.RawMessage   `json:"subsets"`
 }
 
-// servingJSON is the spec of a Service or a ServiceImport.
-type servingJSON struct {
+// serviceSpecJSON is the spec of a Service or a ServiceImport.
+type serviceSpecJSON struct {
 	Type      string   `json:"type,omitempty"`
 	Ports     Ports    `json:"ports"`
 	ClusterIP string   `json:"clusterIP,omitempty"`
@@ -66,16 +66,19 @@ type servingJSON struct {
 
 // Services is the Services that are annotated as imported, or have the name of one.
 func Services(member *kube.Cluster) mirror.Of[*Local] {
-	return locals(member, "", kube.Core("Service", "services"), annotated(importedServiceMark), func(l *Local, full *localJSON) {
+	resource := kube.Core("Service", "services")
+	return locals(member, "", resource, annotated(importedServiceMark), func(l *Local, full *localJSON) {
 		spec := orZero(parse[importedServiceJSON](full.Spec))
-		l.Digest, l.IP = spec.Ports.Digest(), spec.ClusterIP
+		l.Digest = spec.Ports.Digest()
+		l.IP = spec.ClusterIP
 		l.Misroutes = misroutesOf(&spec)
 	}).Where(markedOrPrefixed)
 }
 
 // Endpoints is the Endpoints that are annotated as imported, or have the name of such.
 func Endpoints(member *kube.Cluster) mirror.Of[*Local] {
-	return locals(member, "", kube.Core("Endpoints", "endpoints"), annotated(importedServiceMark), func(l *Local, full *localJSON) {
+	resource := kube.Core("Endpoints", "endpoints")
+	return locals(member, "", resource, annotated(importedServiceMark), func(l *Local, full *localJSON) {
 		l.Digest = orZero(parse[Subsets](full.Subsets)).Digest()
 	}).Where(markedOrPrefixed)
 }
@@ -88,25 +91,32 @@ type Addresses struct {
 
 // EndpointAddresses is all Endpoints. They are large, so narrow it to one.
 func EndpointAddresses(member *kube.Cluster) mirror.Of[*Addresses] {
-	return mirror.Define(kube.Collection{Resource: kube.Core("Endpoints", "endpoints"), Cluster: member}, func(full *localJSON) *Addresses {
+	collection := kube.Collection{Resource: kube.Core("Endpoints", "endpoints"), Cluster: member}
+	return mirror.Define(collection, func(full *localJSON) *Addresses {
 		return &Addresses{kube.MetaOf(&full.Metadata), orZero(parse[Subsets](full.Subsets))}
 	})
 }
 
 // ServiceImports is all ServiceImports. Other tools write them too.
 func ServiceImports(member *kube.Cluster) mirror.Of[*Local] {
-	return mirror.Define(kube.Collection{Resource: multiclusterServices(mcs.ServiceImportKindName, mcs.ServiceImportPluralName), Cluster: member, EmptyIfUnserved: true},
-		func(full *localJSON) *Local {
-			l := localOf(&full.Metadata, slices.ContainsFunc(full.Metadata.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return isOurs(entry.Manager) }))
-			spec := orZero(parse[servingJSON](full.Spec))
-			l.Digest, l.IP = spec.Ports.Digest(), strings.Join(slices.Compact(spec.IPs), ",")
-			return l
-		})
+	resource := multiclusterServices(mcs.ServiceImportKindName, mcs.ServiceImportPluralName)
+	collection := kube.Collection{Resource: resource, Cluster: member, EmptyIfUnserved: true}
+	return mirror.Define(collection, trimServiceImport)
+}
+
+func trimServiceImport(full *localJSON) *Local {
+	managedByUs := func(entry metav1.ManagedFieldsEntry) bool { return isOurs(entry.Manager) }
+	l := localOf(&full.Metadata, slices.ContainsFunc(full.Metadata.ManagedFields, managedByUs))
+	spec := orZero(parse[serviceSpecJSON](full.Spec))
+	l.Digest = spec.Ports.Digest()
+	l.IP = strings.Join(slices.Compact(spec.IPs), ",")
+	return l
 }
 
 // ACNPs is the Antrea ClusterNetworkPolicies that are annotated as imported, or have the name of one.
 func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
-	return locals(member, "", policyResource("ClusterNetworkPolicy", "clusternetworkpolicies"), annotated(importedACNPMark), func(l *Local, full *localJSON) {
+	resource := policyResource("ClusterNetworkPolicy", "clusternetworkpolicies")
+	return locals(member, "", resource, annotated(importedACNPMark), func(l *Local, full *localJSON) {
 		l.Policy = policyIn(&full.Metadata, full.Spec)
 		l.Digest = orZero(l.Policy).Digest
 	}).Where(markedOrPrefixed)
@@ -114,21 +124,28 @@ func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
 
 // ClusterInfoImports is the ClusterInfoImports in Antrea's namespace.
 func ClusterInfoImports(member *kube.Cluster, namespace string) mirror.Of[*Local] {
-	return locals(member, namespace, multicluster("ClusterInfoImport", "clusterinfoimports"), always, func(l *Local, full *localJSON) {
+	resource := multicluster("ClusterInfoImport", "clusterinfoimports")
+	return locals(member, namespace, resource, always, func(l *Local, full *localJSON) {
 		l.Digest = orZero(parse[ClusterInfo](full.Spec)).Digest()
 	})
 }
 
 // LabelIdentities is all LabelIdentities.
 func LabelIdentities(member *kube.Cluster) mirror.Of[*Local] {
-	return locals(member, "", multicluster("LabelIdentity", "labelidentities"), always, func(l *Local, full *localJSON) {
-		l.LabelID, l.Edited = orZero(parse[labelJSON](full.Spec)).ID, full.Metadata.Generation > 1
+	resource := multicluster("LabelIdentity", "labelidentities")
+	return locals(member, "", resource, always, func(l *Local, full *localJSON) {
+		l.LabelID = orZero(parse[labelJSON](full.Spec)).ID
+		l.Edited = full.Metadata.Generation > 1
 	})
 }
 
-// locals reads the content of marked objects only.
-func locals(member *kube.Cluster, namespace string, resource kube.Resource, marked func(*metav1.ObjectMeta) bool, read func(*Local, *localJSON)) mirror.Of[*Local] {
-	return mirror.Define(kube.Collection{Resource: resource, Cluster: member, Namespace: namespace}, func(full *localJSON) *Local {
+// locals defines a collection of Locals. It reads the content only of the objects that are marked as Antrea's.
+func locals(
+	member *kube.Cluster, namespace string, resource kube.Resource,
+	marked func(*metav1.ObjectMeta) bool, read func(*Local, *localJSON),
+) mirror.Of[*Local] {
+	collection := kube.Collection{Resource: resource, Cluster: member, Namespace: namespace}
+	return mirror.Define(collection, func(full *localJSON) *Local {
 		l := localOf(&full.Metadata, marked(&full.Metadata))
 		if l.Marked {
 			read(l, full)
@@ -142,7 +159,13 @@ func localOf(meta *metav1.ObjectMeta, marked bool) *Local {
 }
 
 func multiclusterServices(kind, plural string) kube.Resource {
-	return kube.Resource{Kind: kind, Group: mcs.GroupName, Plural: plural, Versions: []string{"v1alpha1", "v1beta1"}, Advice: kube.Advice{Missing: advice.Missing}}
+	return kube.Resource{
+		Kind:     kind,
+		Group:    mcs.GroupName,
+		Plural:   plural,
+		Versions: []string{"v1alpha1", "v1beta1"},
+		Advice:   kube.Advice{Missing: advice.Missing},
+	}
 }
 
 func annotated(mark string) func(*metav1.ObjectMeta) bool {

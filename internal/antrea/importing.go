@@ -31,19 +31,23 @@ type metadataChange struct {
 }
 
 func (i *Import) marked(mark string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: i.Needs.Namespace, Name: ImportedPrefix + i.Needs.Name, Annotations: map[string]string{mark: "true"}}
+	return metav1.ObjectMeta{
+		Namespace:   i.Needs.Namespace,
+		Name:        ImportedPrefix + i.Needs.Name,
+		Annotations: map[string]string{mark: "true"},
+	}
 }
 
 type newServiceJSON struct {
-	servingJSON
+	serviceSpecJSON
 	IPFamilies []corev1.IPFamily `json:"ipFamilies"`
 }
 
 // Service is the Service for an import of kind ServiceImport.
 func (i *Import) Service() metav1.Object {
 	spec := newServiceJSON{
-		servingJSON: servingJSON{Type: "ClusterIP", Ports: i.Content.Ports},
-		IPFamilies:  []corev1.IPFamily{corev1.IPv4Protocol}, // the cluster's default may be IPv6
+		serviceSpecJSON: serviceSpecJSON{Type: "ClusterIP", Ports: i.Content.Ports},
+		IPFamilies:      []corev1.IPFamily{corev1.IPv4Protocol}, // the cluster's default may be IPv6
 	}
 	return &Manifest[newServiceJSON]{ObjectMeta: i.marked(importedServiceMark), Spec: spec}
 }
@@ -54,7 +58,7 @@ func (i *Import) ServiceChange(service *Local) json.Marshaler {
 	if service.Digest != i.Content.Digest {
 		spec["ports"], _ = json.Marshal(i.Content.Ports) // they have been decoded before
 	}
-	return encoded(Change[specFields]{Spec: spec})
+	return encodeLazily(Change[specFields]{Spec: spec})
 }
 
 // ServiceImportSpec is a ServiceImport's ports, and the address that only its Service can give.
@@ -67,7 +71,10 @@ type ServiceImportSpec struct {
 // ServiceImport is the ServiceImport for the import, with that spec.
 func (i *Import) ServiceImport(spec *ServiceImportSpec) metav1.Object {
 	spec.Type = i.Content.Type
-	return &Manifest[*ServiceImportSpec]{ObjectMeta: metav1.ObjectMeta{Namespace: i.Needs.Namespace, Name: i.Needs.Name}, Spec: spec}
+	return &Manifest[*ServiceImportSpec]{
+		ObjectMeta: metav1.ObjectMeta{Namespace: i.Needs.Namespace, Name: i.Needs.Name},
+		Spec:       spec,
+	}
 }
 
 // Endpoints is the Endpoints for an import of that kind.
@@ -76,7 +83,9 @@ func (i *Import) Endpoints() metav1.Object {
 }
 
 // EndpointsChange sets the addresses and ports of Endpoints.
-func (i *Import) EndpointsChange() json.Marshaler { return encoded(endpointsJSON{i.Content.Subsets}) }
+func (i *Import) EndpointsChange() json.Marshaler {
+	return encodeLazily(endpointsJSON{i.Content.Subsets})
+}
 
 // ACNP is the policy for an import of that kind.
 func (i *Import) ACNP() metav1.Object {
@@ -87,7 +96,7 @@ func (i *Import) ACNP() metav1.Object {
 func (i *Import) ACNPChange() json.Marshaler {
 	spec := specFields{"tier": nil, "priority": nil, "appliedTo": nil, "ingress": nil, "egress": nil}
 	_ = json.Unmarshal(i.Content.Policy.Spec, &spec) // parsePolicy has found it to be an object
-	return encoded(Change[specFields]{Spec: spec})
+	return encodeLazily(Change[specFields]{Spec: spec})
 }
 
 // ClusterInfoImport is the object for an import of kind ClusterInfo.
@@ -97,17 +106,20 @@ func (i *Import) ClusterInfoImport() metav1.Object {
 
 // ClusterInfoChange replaces a ClusterInfoImport's spec.
 func (i *Import) ClusterInfoChange() json.Marshaler {
-	return encoded(Change[*ClusterInfo]{Spec: i.Content.ClusterInfo})
+	return encodeLazily(Change[*ClusterInfo]{Spec: i.Content.ClusterInfo})
 }
 
 // LabelIdentity is the object for an import of that kind.
 func (i *Import) LabelIdentity() metav1.Object {
-	return &Manifest[labelJSON]{ObjectMeta: metav1.ObjectMeta{Name: i.Name}, Spec: labelJSON{Label: i.Needs.Name, ID: i.LabelID}}
+	return &Manifest[labelJSON]{
+		ObjectMeta: metav1.ObjectMeta{Name: i.Name},
+		Spec:       labelJSON{Label: i.Needs.Name, ID: i.LabelID},
+	}
 }
 
-// deferred encodes only when it is sent, which most patches that a look plans never are.
-type deferred[T any] struct{ value T }
+// lazyJSON is a patch that is encoded only when it is sent. Most patches that a look plans are never sent.
+type lazyJSON[T any] struct{ value T }
 
-func (d deferred[T]) MarshalJSON() ([]byte, error) { return json.Marshal(d.value) }
+func (d lazyJSON[T]) MarshalJSON() ([]byte, error) { return json.Marshal(d.value) }
 
-func encoded[T any](value T) json.Marshaler { return deferred[T]{value} }
+func encodeLazily[T any](value T) json.Marshaler { return lazyJSON[T]{value} }

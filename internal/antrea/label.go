@@ -33,7 +33,7 @@ func parseLabelSet(text string) (labels.Set, bool) {
 	}
 	for pair := range strings.SplitSeq(text, ",") {
 		key, value, paired := strings.Cut(pair, "=")
-		if !paired || key == "" || set.Has(key) || strings.ContainsFunc(key+value, outsideLabels) {
+		if !paired || key == "" || set.Has(key) || strings.ContainsFunc(key+value, invalidInLabel) {
 			return nil, false
 		}
 		set[key] = value
@@ -41,7 +41,7 @@ func parseLabelSet(text string) (labels.Set, bool) {
 	return set, true
 }
 
-func outsideLabels(r rune) bool {
+func invalidInLabel(r rune) bool {
 	alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 	return !alphanumeric && !strings.ContainsRune("-_./", r)
 }

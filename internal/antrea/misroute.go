@@ -15,7 +15,7 @@ import (
 // choose among the same addresses (sessionAffinity, trafficDistribution), or do nothing without a
 // selector (targetPort). A user may set those, and they stay.
 type importedServiceJSON struct {
-	servingJSON
+	serviceSpecJSON
 	Selector                 map[string]string                   `json:"selector"`
 	IPFamilies               []corev1.IPFamily                   `json:"ipFamilies"`
 	InternalTrafficPolicy    corev1.ServiceInternalTrafficPolicy `json:"internalTrafficPolicy"`

@@ -150,7 +150,8 @@ func dropEmpty(tree policyTree) {
 
 // Tiers is all Tiers.
 func Tiers(member *kube.Cluster) mirror.Of[*kube.Meta] {
-	return mirror.DefineByMetadata(kube.Collection{Resource: policyResource("Tier", "tiers"), Cluster: member}, metaOnly)
+	collection := kube.Collection{Resource: policyResource("Tier", "tiers"), Cluster: member}
+	return mirror.DefineByMetadata(collection, metaOnly)
 }
 
 func policyResource(kind, plural string) kube.Resource {

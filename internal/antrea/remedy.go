@@ -7,18 +7,22 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
-// Kubectl words the commands that set Antrea right in one cluster. The suite in
+// Kubectl builds the commands that set Antrea right in one cluster. The suite in
 // test/antrea runs each of them beside Antrea's controller.
 type Kubectl struct {
 	// Kubeconfig and Context are empty for kubectl's defaults.
 	Kubeconfig, Context, Namespace string
 }
 
-// Command words one command, in the namespace if there is one.
+// Command builds one command, in the namespace if there is one.
 func (k Kubectl) Command(words ...string) string {
-	start := slices.DeleteFunc([]string{"kubectl", "--kubeconfig=" + k.Kubeconfig, "--context=" + k.Context}, func(word string) bool {
-		return word == "--kubeconfig=" || word == "--context="
-	})
+	start := []string{"kubectl"}
+	if k.Kubeconfig != "" {
+		start = append(start, "--kubeconfig="+k.Kubeconfig)
+	}
+	if k.Context != "" {
+		start = append(start, "--context="+k.Context)
+	}
 	if k.Namespace != "" {
 		start = append(start, "-n", k.Namespace)
 	}
@@ -58,7 +62,7 @@ func AdviceOnHeldPolicies(policies []string, recoverCommand string) string {
 		"save what the leader lacks first, with " + recoverCommand
 }
 
-// NamePolicies words one or several policies.
+// NamePolicies names one or several policies, for use in a message.
 func NamePolicies(names []string) string {
 	if len(names) == 1 {
 		return "policy " + names[0]

@@ -42,10 +42,10 @@ func (c RestartCost) String() string {
 	return "delete or overwrite " + lost[0]
 }
 
-// SavePolicies words a command that saves a member's policies to a new file, whose name it leaves in $saved.
+// SavePolicies builds a command that saves a member's policies to a new file, whose name it leaves in $saved.
 func SavePolicies(clusterID, recoverCommand string) string {
 	if len(validation.IsDNS1123Subdomain(clusterID)) > 0 {
-		clusterID = "member" // the ID is a cluster's text, and must not pick the folder
+		clusterID = "member" // the ID comes from a cluster, so it must not be able to choose the file's folder
 	}
 	return "saved=policies-" + clusterID + "-$(date +%Y%m%d-%H%M%S).yaml && " + recoverCommand + ` >> "$saved"`
 }

@@ -26,8 +26,8 @@ type OwnService struct {
 	IPv4  string
 	Ports Ports
 
-	wholePorts json.RawMessage
-	imported   bool
+	rawPorts json.RawMessage
+	imported bool
 }
 
 // Keys returns what the Service provides, if it is of a kind that Antrea exports.
@@ -53,7 +53,7 @@ type namedJSON struct {
 	ResourceVersion string `json:"resourceVersion"`
 }
 
-func (n *namedJSON) meta() kube.Meta { return nameOf(n.Namespace, n.Name, n.ResourceVersion) }
+func (n *namedJSON) meta() kube.Meta { return readOnlyMeta(n.Namespace, n.Name, n.ResourceVersion) }
 
 type serviceJSON struct {
 	Metadata struct {
@@ -82,8 +82,10 @@ func trimService(full *serviceJSON) *OwnService {
 		return service
 	}
 	spec := &full.Spec
-	service.ExternalName, service.Headless = spec.Type == corev1.ServiceTypeExternalName, spec.ClusterIP == corev1.ClusterIPNone
-	service.wholePorts, service.Ports = spec.Ports, orZero(parse[Ports](spec.Ports))
+	service.ExternalName = spec.Type == corev1.ServiceTypeExternalName
+	service.Headless = spec.ClusterIP == corev1.ClusterIPNone
+	service.rawPorts = spec.Ports
+	service.Ports = orZero(parse[Ports](spec.Ports))
 	for i := range service.Ports {
 		service.Ports[i].AppProtocol = ""
 	}
@@ -110,7 +112,7 @@ type Slice struct {
 func (s *Slice) Keys() []mirror.Key { return []mirror.Key{ServiceKey(s.Namespace, s.Service)} }
 
 // SelectedForImport is the index key of the slices that a selector has given to a Service named as imported.
-var SelectedForImport = ownKey("selected for an import", "")
+var SelectedForImport = internalKey("selected for an import", "")
 
 // IndexKeys lets a Service's slices be found.
 func (s *Slice) IndexKeys() []mirror.Key {
@@ -139,18 +141,30 @@ type endpointJSON struct {
 
 // ReadySlices is the IPv4 EndpointSlices that have a ready endpoint.
 func ReadySlices(member *kube.Cluster) mirror.Of[*Slice] {
-	resource := kube.Resource{Kind: "EndpointSlice", Group: discoveryv1.GroupName, Plural: "endpointslices", Versions: []string{"v1", "v1beta1"}}
-	return mirror.Define(kube.Collection{Resource: resource, Cluster: member}, func(full *sliceJSON) *Slice {
-		slice := &Slice{Meta: full.Metadata.meta(), Service: full.Metadata.Labels[discoveryv1.LabelServiceName], Subset: Subset{Ports: full.Ports}}
-		slice.bySelector = full.Metadata.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io"
-		for _, endpoint := range full.Endpoints {
-			if endpoint.Conditions.Ready && full.AddressType == discoveryv1.AddressTypeIPv4 {
-				slice.ready = true
-				for _, ip := range endpoint.Addresses {
-					slice.Ready = append(slice.Ready, Address{ip})
-				}
+	resource := kube.Resource{
+		Kind:     "EndpointSlice",
+		Group:    discoveryv1.GroupName,
+		Plural:   "endpointslices",
+		Versions: []string{"v1", "v1beta1"},
+	}
+	return mirror.Define(kube.Collection{Resource: resource, Cluster: member}, trimSlice).
+		Where(func(s *Slice) bool { return s.ready })
+}
+
+func trimSlice(full *sliceJSON) *Slice {
+	slice := &Slice{
+		Meta:    full.Metadata.meta(),
+		Service: full.Metadata.Labels[discoveryv1.LabelServiceName],
+		Subset:  Subset{Ports: full.Ports},
+	}
+	slice.bySelector = full.Metadata.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io"
+	for _, endpoint := range full.Endpoints {
+		if endpoint.Conditions.Ready && full.AddressType == discoveryv1.AddressTypeIPv4 {
+			slice.ready = true
+			for _, ip := range endpoint.Addresses {
+				slice.Ready = append(slice.Ready, Address{ip})
 			}
 		}
-		return slice
-	}).Where(func(s *Slice) bool { return s.ready })
+	}
+	return slice
 }

@@ -47,7 +47,13 @@ func (s *Settings) EndpointIPType() string {
 
 // SettingsIn is the one ConfigMap of settings in Antrea's namespace.
 func SettingsIn(member *kube.Cluster, namespace string) mirror.Of[*Settings] {
-	return mirror.Define(kube.Collection{Resource: kube.Core("ConfigMap", "configmaps"), Cluster: member, Namespace: namespace, Only: SettingsName}, trimSettings)
+	collection := kube.Collection{
+		Resource:  kube.Core("ConfigMap", "configmaps"),
+		Cluster:   member,
+		Namespace: namespace,
+		Only:      SettingsName,
+	}
+	return mirror.Define(collection, trimSettings)
 }
 
 type settingsJSON struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/diff"
 )
 
-// Verifier takes the JSON of an object that was just written. It words how that differs from the goal, or returns "".
+// Verifier takes the JSON of an object that was just written. It says how that differs from the goal, or returns "".
 type Verifier = func(stored []byte) string
 
 func verifier[Stored any](compare func(*Stored) []diff.Change) Verifier {
@@ -30,7 +30,7 @@ func changesIn[T interface{ Digest() Digest }](field string, stored, wanted T) [
 	return diff.Between(field, stored, wanted)
 }
 
-// lostMark matters because Antrea and mcgc take an object without it for a user's.
+// lostMark reports a mark that was not stored. Antrea and mcgc take an object without it for a user's.
 func lostMark(meta *metav1.ObjectMeta, mark string) []diff.Change {
 	if metav1.HasAnnotation(*meta, mark) {
 		return nil
@@ -44,7 +44,8 @@ func (i *Import) VerifyService() Verifier {
 		spec := orZero(parse[importedServiceJSON](stored.Spec))
 		changes := changesIn("spec.ports", spec.Ports, i.Content.Ports)
 		if misroutes := misroutesOf(&spec); len(misroutes) > 0 {
-			changes = append(changes, diff.Change{Field: "spec", Actual: misroutes.String(), Wanted: "as Antrea makes it"})
+			change := diff.Change{Field: "spec", Actual: misroutes.String(), Wanted: "as Antrea makes it"}
+			changes = append(changes, change)
 		}
 		return append(changes, lostMark(&stored.Metadata, importedServiceMark)...)
 	})
@@ -53,7 +54,7 @@ func (i *Import) VerifyService() Verifier {
 // Verify is for a write of a ServiceImport. It goes by the addresses that the spec has by then.
 func (s *ServiceImportSpec) Verify() Verifier {
 	return verifier(func(stored *localJSON) []diff.Change {
-		spec := orZero(parse[servingJSON](stored.Spec))
+		spec := orZero(parse[serviceSpecJSON](stored.Spec))
 		changes := changesIn("spec.ports", spec.Ports, s.Ports)
 		if !slices.Equal(spec.IPs, s.IPs) {
 			changes = append(changes, diff.Between("spec.ips", spec.IPs, s.IPs)...)
@@ -88,7 +89,8 @@ func (i *Import) VerifyClusterInfo() Verifier {
 // VerifyLabelIdentity is for a write of the import's LabelIdentity.
 func (i *Import) VerifyLabelIdentity() Verifier {
 	return verifier(func(stored *localJSON) []diff.Change {
-		return diff.Between("spec", orZero(parse[labelJSON](stored.Spec)), labelJSON{Label: i.Needs.Name, ID: i.LabelID})
+		wanted := labelJSON{Label: i.Needs.Name, ID: i.LabelID}
+		return diff.Between("spec", orZero(parse[labelJSON](stored.Spec)), wanted)
 	})
 }
 

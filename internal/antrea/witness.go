@@ -53,7 +53,8 @@ func AllWitnesses(leader *kube.Cluster, namespace string) mirror.Of[*Witness] {
 	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Witness {
 		witness := &Witness{Export: trimExport(full), Own: ownContent(full)}
 		witness.Serving = servingOf(full)
-		witness.Own.Ports = orZero(parse[[]ExportedPort](orZero(parse[exportedService](full.Spec.Service)).Spec.Ports))
+		service := orZero(parse[exportedService](full.Spec.Service))
+		witness.Own.Ports = orZero(parse[[]ExportedPort](service.Spec.Ports))
 		return witness
 	})
 }
@@ -65,14 +66,16 @@ func ownContent(full *exportJSON) *OwnContent {
 		own.Digest = full.ports().Digest()
 	case KindEndpoints:
 		serving := orZero(servingOf(full))
-		if own.Drained = serving.Drained; own.Drained {
+		own.Drained = serving.Drained
+		if own.Drained {
 			serving.Subsets = serving.Subsets.Undrained()
 		}
 		own.Digest = serving.Subsets.Digest()
 		own.Addresses = serving.Subsets.Ready()
 	case KindClusterInfo:
 		tunnel := orZero(parse[Tunnel](full.Spec.ClusterInfo))
-		own.Digest, own.ServiceCIDR = tunnel.Digest(), tunnel.ServiceCIDR
+		own.Digest = tunnel.Digest()
+		own.ServiceCIDR = tunnel.ServiceCIDR
 	}
 	return own
 }
@@ -89,7 +92,7 @@ func (w *Witness) Keys() []mirror.Key {
 }
 
 // OwnedBy is the index key of all of a member's exports.
-func OwnedBy(clusterID string) mirror.Key { return ownKey("owned", clusterID) }
+func OwnedBy(clusterID string) mirror.Key { return internalKey("owned", clusterID) }
 
 // OfferOf is the index key of a member's exports of one thing.
 func OfferOf(clusterID string, offers mirror.Key) mirror.Key {
