@@ -34,7 +34,7 @@ type policyWatch struct {
 	recovery.Comparer
 	policies mirror.Of[*antrea.Local]
 	imports  mirror.Of[*antrea.Import]
-	// examined has the versions of the policies that the last look has wondered about.
+	// examined has the resourceVersions of the policies that the last look found to be possibly newer.
 	examined sets.Set[string]
 }
 
@@ -62,8 +62,9 @@ func (w *policyWatch) newerCopies(view mirror.View) (copies []newerCopy) {
 	return copies
 }
 
-// doubts has the imports listed afresh before a copy first counts as newer: it may be their cache that is behind.
-func (w *policyWatch) doubts(view mirror.View) []*kube.Collection {
+// needsRelist asks for a fresh list of the imports before a copy first counts as newer, because it may only be
+// the cache of the imports that is behind.
+func (w *policyWatch) needsRelist(view mirror.View) []*kube.Collection {
 	for _, newer := range w.newerCopies(view) {
 		if !w.examined.Has(newer.local.ResourceVersion) {
 			return []*kube.Collection{w.imports.Collection}
@@ -109,7 +110,8 @@ func (w *policyWatch) behind(view mirror.View) Behind {
 	return Behind{Policies: sets.List(names), Message: message, Proven: proven}
 }
 
-// holds covers the delete of every policy too: one that was exported after the restored snapshot has no import.
+// holds returns the LeaderBehind hold, if it applies. It also covers the deletion of every policy, because one
+// that was exported after the restored snapshot was taken has no import.
 func (w *policyWatch) holds(view mirror.View) []stale.Hold {
 	behind := w.behind(view)
 	if len(behind.Policies) == 0 {
@@ -135,7 +137,7 @@ func deletingPolicy(policy *antrea.Local, verdict stale.Verdict) stale.Verdict {
 	return verdict
 }
 
-// nameHeldPolicies is added to the message of every hold.
+// nameHeldPolicies returns the advice on held policies that is added to the message of every hold.
 func (r *Role) nameHeldPolicies(_ mirror.View, held []*kube.Meta) string {
 	var policies []string
 	for _, object := range held {

@@ -18,12 +18,12 @@ import (
 // driftJudge finds the objects whose source exists, but which are missing or outdated.
 type driftJudge struct {
 	*Role
-	leader *link
+	leader *leaderConn
 	// joined is set if the cluster has a ClusterSet and an ID.
 	joined bool
 }
 
-// slot is a name under which Antrea keeps an object, whether or not one is there.
+// slot is the namespace and name at which Antrea keeps an object, whether or not the object exists.
 type slot struct {
 	kube.Meta
 	source mirror.Key
@@ -43,19 +43,25 @@ func (j driftJudge) rules() []stale.Rule {
 	return slices.Concat(j.importRules(), j.exportRules())
 }
 
-// rule makes a rule whose subjects are the slots that are not plainly right. The objects
-// themselves need no fresh list: a create of one that exists fails, and all else has a lock.
+// rule makes a drift rule, whose subjects are the slots that are judged stale or foreign. The objects themselves
+// need no fresh list: a create fails if the object exists, and every other write has a precondition.
 func (j driftJudge) rule(name string, objects *kube.Collection, slots func(mirror.View) iter.Seq[slot],
 	judge func(mirror.View, slot) stale.Verdict, sources ...*kube.Collection,
 ) stale.Rule {
 	rule := stale.Rule{
-		Name: name, Drift: stale.ReportDrift, Dependents: objects, Hints: []*kube.Collection{objects}, Sources: sources,
-		Optional: []*kube.Collection{j.settings.Collection, j.tiers.Collection},
+		Name:       name,
+		Drift:      stale.ReportDrift,
+		Dependents: objects,
+		Hints:      []*kube.Collection{objects},
+		Sources:    sources,
+		Optional:   []*kube.Collection{j.settings.Collection, j.tiers.Collection},
 		Subjects: func(view mirror.View) (subjects []kube.Object) {
 			claimed := sets.New[[2]string]() // of two Services whose exports would share a name, the first gets it
 			for s := range slots(view) {
-				state, name := judge(view, s).State, [2]string{s.Namespace, s.Name}
-				if state == stale.Foreign || state == stale.Stale && !claimed.Has(name) {
+				state := judge(view, s).State
+				name := [2]string{s.Namespace, s.Name}
+				firstToClaim := state == stale.Stale && !claimed.Has(name)
+				if state == stale.Foreign || firstToClaim {
 					subjects = append(subjects, new(s))
 				}
 				if state == stale.Stale {
@@ -67,7 +73,7 @@ func (j driftJudge) rule(name string, objects *kube.Collection, slots func(mirro
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
 			verdict := judge(view, *subject.(*slot))
 			if j.options.Repair && verdict.State == stale.Stale {
-				return unless(j.notAMember(view), verdict)
+				return withObstacle(j.obstacleToRepair(view), verdict)
 			}
 			return verdict
 		},
@@ -77,12 +83,12 @@ func (j driftJudge) rule(name string, objects *kube.Collection, slots func(mirro
 	}
 	if j.options.Repair && j.joined {
 		rule.Sources = append(rule.Sources, j.leader.heartbeat.announces.Collection, j.clusterSets.Collection)
-		rule.Check = func(view mirror.View) error { return j.stillLeadsTo(view, j.leader.route) }
+		rule.Check = func(view mirror.View) error { return j.checkRouteUnchanged(view, j.leader.leaderRoute) }
 	}
 	return rule
 }
 
-// knownSettings returns zero settings with its obstacle.
+// knownSettings returns Antrea's settings. If they cannot be read, it returns empty ones and an obstacle.
 func (r *Role) knownSettings(view mirror.View) (*antrea.Settings, *stale.Obstacle) {
 	if view.Err(r.settings.Collection) == nil {
 		settings, exists := r.settings.Named(view, r.options.Namespace, antrea.SettingsName)
@@ -99,8 +105,10 @@ func (j driftJudge) advise(view mirror.View, sweep *report.Report) {
 	if view.Forbidden(j.settings.Collection) {
 		sweep.Note(withoutSettings + view.Err(j.settings.Collection).Error())
 	} else if view.Err(j.settings.Collection) == nil {
-		if settings, exists := j.settings.Named(view, j.options.Namespace, antrea.SettingsName); !exists {
-			sweep.Note(withoutSettings + "namespace " + j.options.Namespace + " has no ConfigMap " + antrea.SettingsName)
+		settings, exists := j.settings.Named(view, j.options.Namespace, antrea.SettingsName)
+		if !exists {
+			problem := "namespace " + j.options.Namespace + " has no ConfigMap " + antrea.SettingsName
+			sweep.Note(withoutSettings + problem)
 		} else if settings.Problem != nil {
 			sweep.Note(fmt.Sprintf("%s%s cannot be read: %v", withoutSettings, settings, settings.Problem))
 		}
@@ -109,7 +117,7 @@ func (j driftJudge) advise(view mirror.View, sweep *report.Report) {
 		sweep.Note("a missing policy is not noticed, and none is repaired: " + view.Err(j.tiers.Collection).Error())
 	}
 
-	if j.options.RepairCommand == "" || j.notAMember(view) != nil {
+	if j.options.RepairCommand == "" || j.obstacleToRepair(view) != nil {
 		return
 	}
 	if !j.options.Repair && slices.ContainsFunc(sweep.Findings, isRepairable) {
@@ -125,41 +133,56 @@ func isRepairable(f report.Finding) bool {
 	return drifted && f.Obstacle == ""
 }
 
-var right = stale.Verdict{State: stale.Live}
+var upToDate = stale.Verdict{State: stale.Live}
 
-// missing is the verdict that creates. A create destroys nothing, so it counts towards no MassDeletion.
+// missing returns the verdict that creates an object. A create destroys nothing, so it does not count towards
+// MassDeletion.
 func missing[G any](s slot, goal G, message string, create stale.Write) stale.Verdict {
 	return stale.Verdict{
-		State: stale.Stale, Drift: report.Missing, Reason: "Missing", Message: message, Objects: []*kube.Meta{&s.Meta},
-		Evidence: "missing", Goal: fmt.Sprint(goal), Expected: true, Steps: []stale.Step{{Writes: []stale.Write{create}}},
+		State:    stale.Stale,
+		Drift:    report.Missing,
+		Reason:   "Missing",
+		Message:  message,
+		Objects:  []*kube.Meta{&s.Meta},
+		Evidence: "missing",
+		Goal:     fmt.Sprint(goal),
+		Expected: true,
+		Steps:    []stale.Step{{Writes: []stale.Write{create}}},
 	}
 }
 
-// found is what a look has seen of an object that exists.
-type found struct {
+// observed is what a look has seen of an object that exists.
+type observed struct {
 	content, editor string
 }
 
-func foundIn(object *antrea.Local) found { return found{object.Content(), object.Editor} }
+func observe(object *antrea.Local) observed { return observed{object.Content(), object.Editor} }
 
-// outdated is the verdict that changes or deletes the write's object. Grace runs for as long as its content stays the same.
-func outdated[G any](object found, goal G, message string, write stale.Write) stale.Verdict {
+// outdated returns the verdict that changes or deletes the write's object. The grace period runs for as long as
+// the object's content stays the same.
+func outdated[G any](object observed, goal G, message string, write stale.Write) stale.Verdict {
 	if object.editor != "" {
 		message += " (its latest field manager is " + object.editor + ")"
 	}
 	return stale.Verdict{
-		State: stale.Stale, Drift: report.Outdated, Reason: "Outdated", Message: message, Objects: []*kube.Meta{write.Object},
-		Evidence: object.content, Goal: fmt.Sprint(goal), Steps: []stale.Step{{Writes: []stale.Write{write}}},
+		State:    stale.Stale,
+		Drift:    report.Outdated,
+		Reason:   "Outdated",
+		Message:  message,
+		Objects:  []*kube.Meta{write.Object},
+		Evidence: object.content,
+		Goal:     fmt.Sprint(goal),
+		Steps:    []stale.Step{{Writes: []stale.Write{write}}},
 	}
 }
 
-// unwanted is the goal of a repair that deletes.
-const unwanted = "unwanted"
+// goalDeleted is the goal of a repair that deletes.
+const goalDeleted = "unwanted"
 
-// restingOn ties a repair's goal to the very objects that ask for it. When one of them is made anew,
-// as a namespace often is in a test cluster, nothing has undone the last repair, and this is a new one.
-func restingOn(verdict stale.Verdict, sources ...types.UID) stale.Verdict {
-	if verdict.State == stale.Stale && verdict.Goal != unwanted {
+// withSourceUIDs adds the UIDs of the objects that ask for a repair to its goal. If one of them is recreated, as a
+// namespace often is in a test cluster, the next repair then counts as a new one and not as one that was undone.
+func withSourceUIDs(verdict stale.Verdict, sources ...types.UID) stale.Verdict {
+	if verdict.State == stale.Stale && verdict.Goal != goalDeleted {
 		verdict.Goal += fmt.Sprint(sources)
 	}
 	return verdict

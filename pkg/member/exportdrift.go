@@ -16,9 +16,12 @@ import (
 func (j driftJudge) exportRules() []stale.Rule {
 	exports, settings := j.leader.exports.Collection, j.settings.Collection
 	return []stale.Rule{
-		j.rule("service-export", exports, j.serviceSlots, j.exportOfService, j.serviceExports.Collection, j.ownServices.Collection, j.readySlices.Collection, settings),
-		j.rule("cluster-info-export", exports, j.gatewaySlots, j.exportOfGateway, j.gateways.Collection, settings),
-		j.rule("label-export", exports, j.labelSlots, j.exportOfLabel, j.pods.Collection, j.namespaces.Collection, settings),
+		j.rule("service-export", exports, j.serviceSlots, j.exportOfService,
+			j.serviceExports.Collection, j.ownServices.Collection, j.readySlices.Collection, settings),
+		j.rule("cluster-info-export", exports, j.gatewaySlots, j.exportOfGateway,
+			j.gateways.Collection, settings),
+		j.rule("label-export", exports, j.labelSlots, j.exportOfLabel,
+			j.pods.Collection, j.namespaces.Collection, settings),
 	}
 }
 
@@ -38,15 +41,20 @@ func (j driftJudge) ownExport(view mirror.View, offers mirror.Key) (first *antre
 
 func (j driftJudge) exporter() antrea.Exporter { return antrea.Exporter{ClusterID: j.leader.ClusterID} }
 
-// outdatedExport expects one that was put back to be outdated: its member has lived on without it.
+// outdatedExport returns the verdict on an outdated export. That is expected for a restored export, because its
+// member kept changing while the export was gone.
 func outdatedExport[G any](export *antrea.Witness, goal G, message string, write stale.Write) stale.Verdict {
-	verdict := outdated(found{fmt.Sprint(export.UID, export.Own.Digest), export.Own.Editor}, goal, message, write)
+	current := observed{content: fmt.Sprint(export.UID, export.Own.Digest), editor: export.Own.Editor}
+	verdict := outdated(current, goal, message, write)
 	verdict.Expected = export.Restored
 	return verdict
 }
 
 // serviceKinds pairs the kinds of a Service's exports with those of their imports.
-var serviceKinds = [...]struct{ exported, imported antrea.Kind }{{antrea.KindService, antrea.KindServiceImport}, {antrea.KindEndpoints, antrea.KindEndpoints}}
+var serviceKinds = [...]struct{ exported, imported antrea.Kind }{
+	{exported: antrea.KindService, imported: antrea.KindServiceImport},
+	{exported: antrea.KindEndpoints, imported: antrea.KindEndpoints},
+}
 
 func (j driftJudge) serviceSlots(view mirror.View) iter.Seq[slot] {
 	return func(yield func(slot) bool) {
@@ -67,81 +75,89 @@ func (j driftJudge) serviceSlots(view mirror.View) iter.Seq[slot] {
 }
 
 func (j driftJudge) exportOfService(view mirror.View, s slot) stale.Verdict {
-	source, wished := j.serviceExports.Named(view, s.source.Namespace, s.source.Name)
-	if !wished {
+	source, exists := j.serviceExports.Named(view, s.source.Namespace, s.source.Name)
+	if !exists {
 		return stale.Verdict{}
 	}
 	export := j.ownExport(view, s.source)
-	o := j.offerOf(view, source.Namespace, source.Name)
+	desired := j.desiredExportOf(view, source.Namespace, source.Name)
 	switch {
 	case export == nil && source.Terminating():
 		return stale.Verdict{}
 	case export == nil:
-		return restingOn(j.createExport(view, s, o), source.UID)
-	case export.Terminating(), export.Name != s.Name, j.putBackInVain(view, &export.Export, source):
+		return withSourceUIDs(j.createExport(view, s, desired), source.UID)
+	case export.Terminating(), export.Name != s.Name:
 		return stale.Verdict{}
-	case o.accepts(export):
-		return right
+	case j.restoredWithoutService(view, &export.Export, source):
+		return stale.Verdict{} // the garbage rule deletes it
+	case desired.accepts(export):
+		return upToDate
 	}
-	return restingOn(j.rewriteExport(view, export, o), source.UID)
+	return withSourceUIDs(j.rewriteExport(view, export, desired), source.UID)
 }
 
-func (j driftJudge) rewriteExport(view mirror.View, export *antrea.Witness, o offer) stale.Verdict {
+func (j driftJudge) rewriteExport(view mirror.View, export *antrea.Witness, desired desiredExport) stale.Verdict {
 	service := "Service " + export.Offers.Namespace + "/" + export.Offers.Name
 	withdraw := func(refusal string) stale.Verdict {
 		message := service + " " + refusal + ", so it is not to be exported"
-		return outdatedExport(export, unwanted, message, stale.Delete(&export.Meta)[0])
+		return outdatedExport(export, goalDeleted, message, stale.Delete(&export.Meta)[0])
 	}
 	settings, unknown := j.knownSettings(view)
 	switch {
-	case o.refusal != "":
-		return withdraw(o.refusal)
-	case unknown == nil && o.refusalUnder(settings) != "":
-		return unless(j.obstacleToAddresses(view), withdraw(noClusterIP))
+	case desired.refusal != "":
+		return withdraw(desired.refusal)
+	case unknown == nil && desired.refusalUnder(settings) != "":
+		return withObstacle(j.obstacleToAddresses(view), withdraw(noClusterIP))
 	case export.Kind == antrea.KindService:
-		ports := o.service.Ports
-		patch := verified(stale.Patch(&export.Meta, j.exporter().ServiceChange(o.service)), antrea.VerifyExportedPorts(ports))
-		return unless(unknown, outdatedExport(export, ports.Digest(), "its ports are not those of "+service, patch))
+		ports := desired.service.Ports
+		change := j.exporter().ServiceChange(desired.service)
+		patch := verified(stale.Patch(&export.Meta, change), antrea.VerifyExportedPorts(ports))
+		verdict := outdatedExport(export, ports.Digest(), "its ports are not those of "+service, patch)
+		return withObstacle(unknown, verdict)
 	}
 
-	subsets := o.subsets(settings.PodIPs)
+	subsets := desired.subsets(settings.PodIPs)
 	goal := subsets.Digest()
-	if export.Own.Drained { // it is for the leader to end that
+	if export.Own.Drained { // only the leader ends a drain
 		subsets = subsets.Drained()
 	}
-	patch := verified(stale.Patch(&export.Meta, j.exporter().EndpointsChange(subsets)), antrea.VerifyExportedSubsets(subsets))
+	change := j.exporter().EndpointsChange(subsets)
+	patch := verified(stale.Patch(&export.Meta, change), antrea.VerifyExportedSubsets(subsets))
 	verdict := outdatedExport(export, goal, "its addresses or ports are not those of "+service, patch)
-	return unless(j.obstacleToAddresses(view), verdict)
+	return withObstacle(j.obstacleToAddresses(view), verdict)
 }
 
-func (j driftJudge) createExport(view mirror.View, s slot, o offer) stale.Verdict {
+func (j driftJudge) createExport(view mirror.View, s slot, desired desiredExport) stale.Verdict {
 	settings, obstacle := j.knownSettings(view)
-	if o.refusalUnder(settings) != "" {
+	if desired.refusalUnder(settings) != "" {
 		return stale.Verdict{}
 	}
 	service := "Service " + s.source.Namespace + "/" + s.source.Name
-	if other := j.namesake(view, s); other != nil {
+	if other := j.conflictingExport(view, s); other != nil {
 		return nameTaken(new(s.Meta), fmt.Sprintf(
 			"%s cannot be exported, since %s is the export of %s from %s; rename one of the Services",
 			service, other.Name, antrea.Describe(other.Offers), other.ClusterID))
 	}
 
 	ofEndpoints := s.source.Kind == string(antrea.KindEndpoints)
-	if ofEndpoints || o.dependsOnSettings() {
+	if ofEndpoints || desired.dependsOnSettings() {
 		obstacle = j.obstacleToAddresses(view)
 	}
 	message := service + " is to be exported, but the leader lacks this export"
 	if ofEndpoints {
-		subsets := o.subsets(settings.PodIPs)
-		create := verified(stale.Create(s.Collection, j.exporter().Endpoints(o.service, subsets)), antrea.VerifyExportedSubsets(subsets))
-		return unless(obstacle, missing(s, subsets.Digest(), message, create))
+		subsets := desired.subsets(settings.PodIPs)
+		manifest := j.exporter().Endpoints(desired.service, subsets)
+		create := verified(stale.Create(s.Collection, manifest), antrea.VerifyExportedSubsets(subsets))
+		return withObstacle(obstacle, missing(s, subsets.Digest(), message, create))
 	}
-	create := verified(stale.Create(s.Collection, j.exporter().Service(o.service)), antrea.VerifyExportedPorts(o.service.Ports))
-	return unless(obstacle, missing(s, o.service.Ports.Digest(), message, create))
+	manifest := j.exporter().Service(desired.service)
+	create := verified(stale.Create(s.Collection, manifest), antrea.VerifyExportedPorts(desired.service.Ports))
+	return withObstacle(obstacle, missing(s, desired.service.Ports.Digest(), message, create))
 }
 
-// namesake returns another's export that has one of the two names which a Service needs, or nil.
-func (j driftJudge) namesake(view mirror.View, s slot) *antrea.Witness {
+// conflictingExport returns an export of another member or Service that has one of the two names which this
+// Service's exports need, or nil.
+func (j driftJudge) conflictingExport(view mirror.View, s slot) *antrea.Witness {
 	id, service := j.leader.ClusterID, s.source
 	for _, kind := range serviceKinds {
 		name := antrea.ExportName(id, service.Namespace, service.Name, kind.exported)
@@ -157,7 +173,9 @@ func (j driftJudge) namesake(view mirror.View, s slot) *antrea.Witness {
 }
 
 func (j driftJudge) gatewaySlots(mirror.View) iter.Seq[slot] {
-	return slices.Values([]slot{j.exportSlot(antrea.ClusterInfoName(j.leader.ClusterID), antrea.KeyOf(antrea.KindClusterInfo, "", ""))})
+	name := antrea.ClusterInfoName(j.leader.ClusterID)
+	source := antrea.KeyOf(antrea.KindClusterInfo, "", "")
+	return slices.Values([]slot{j.exportSlot(name, source)})
 }
 
 func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
@@ -172,7 +190,7 @@ func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
 	case exists && (export.ClusterID != j.leader.ClusterID || export.Kind != antrea.KindClusterInfo):
 		return nameTaken(&export.Meta, "it is not this member's ClusterInfo, which needs that name")
 	case exists && slices.ContainsFunc(gateways, isExported):
-		return right
+		return upToDate
 	}
 
 	gateway := gateways[0]
@@ -182,9 +200,11 @@ func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
 	}
 	if exists {
 		tunnel := gateway.TunnelOr(export.Own.ServiceCIDR)
-		patch := verified(stale.Patch(&export.Meta, j.exporter().ClusterInfoChange(tunnel)), antrea.VerifyExportedTunnel(tunnel))
-		verdict := outdatedExport(export, tunnel.Digest(), "its addresses or key are not those of "+gateway.String(), patch)
-		return unless(obstacle, restingOn(verdict, gateway.UID))
+		change := j.exporter().ClusterInfoChange(tunnel)
+		patch := verified(stale.Patch(&export.Meta, change), antrea.VerifyExportedTunnel(tunnel))
+		message := "its addresses or key are not those of " + gateway.String()
+		verdict := outdatedExport(export, tunnel.Digest(), message, patch)
+		return withObstacle(obstacle, withSourceUIDs(verdict, gateway.UID))
 	}
 
 	tunnel := gateway.TunnelOr(settings.ServiceCIDR)
@@ -193,25 +213,32 @@ func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
 	}
 	manifest := j.exporter().ClusterInfo(gateway.Namespace, tunnel, settings.PodCIDRs)
 	create := verified(stale.Create(s.Collection, manifest), antrea.VerifyExportedTunnel(tunnel))
-	verdict := missing(s, tunnel.Digest(), "this cluster has "+gateway.String()+", but the leader lacks this export", create)
-	return unless(obstacle, restingOn(verdict, gateway.UID))
+	message := "this cluster has " + gateway.String() + ", but the leader lacks this export"
+	verdict := missing(s, tunnel.Digest(), message, create)
+	return withObstacle(obstacle, withSourceUIDs(verdict, gateway.UID))
 }
 
-// labelSlots has only the label strings that lack an export, since those have no content that could be outdated.
+// labelSlots yields only the label strings that lack an export. A label export has no content that could be outdated.
 func (j driftJudge) labelSlots(view mirror.View) iter.Seq[slot] {
 	return func(yield func(slot) bool) {
 		if settings, _ := j.knownSettings(view); !settings.Stretched {
 			return
 		}
 		for _, pods := range j.pods.Keys(view) {
-			if label := j.unexportedLabel(view, pods); label != "" && !yield(j.exportSlot(antrea.LabelExportName(j.leader.ClusterID, label), pods)) {
+			label := j.unexportedLabel(view, pods)
+			if label == "" {
+				continue
+			}
+			name := antrea.LabelExportName(j.leader.ClusterID, label)
+			if !yield(j.exportSlot(name, pods)) {
 				return
 			}
 		}
 	}
 }
 
-// unexportedLabel is empty also for a namespace without its name as a label, which releases spell differently.
+// unexportedLabel returns the label string of these Pods if it has no export, and otherwise "". It also returns ""
+// if their namespace lacks its name as a label, because Antrea's releases spell that string differently.
 func (j driftJudge) unexportedLabel(view mirror.View, pods mirror.Key) string {
 	namespace, exists := j.namespaces.Named(view, "", pods.Namespace)
 	if !exists || !namespace.Labels.Has(corev1.LabelMetadataName) {
@@ -221,7 +248,10 @@ func (j driftJudge) unexportedLabel(view mirror.View, pods mirror.Key) string {
 	exported := func(label string) bool {
 		return j.ownExport(view, antrea.KeyOf(antrea.KindLabelIdentity, "", label)) != nil
 	}
-	if exported(label) || pods.Name == "" && exported(label+"<none>") { // the latter before v1.14
+	if exported(label) {
+		return ""
+	}
+	if pods.Name == "" && exported(label+"<none>") { // before v1.14, that is how Antrea spells "no labels"
 		return ""
 	}
 	return label
@@ -229,13 +259,18 @@ func (j driftJudge) unexportedLabel(view mirror.View, pods mirror.Key) string {
 
 func (j driftJudge) exportOfLabel(view mirror.View, s slot) stale.Verdict {
 	label := j.unexportedLabel(view, s.source)
-	if settings, _ := j.knownSettings(view); !settings.Stretched || label == "" || !j.pods.Has(view, s.source) || antrea.LabelExportName(j.leader.ClusterID, label) != s.Name {
+	settings, _ := j.knownSettings(view)
+	needsExport := settings.Stretched && label != "" && j.pods.Has(view, s.source)
+	if !needsExport {
 		return stale.Verdict{}
+	}
+	if antrea.LabelExportName(j.leader.ClusterID, label) != s.Name {
+		return stale.Verdict{} // the namespace's labels have changed since the slot was made
 	}
 	if other, exists := j.leader.exports.Named(view, s.Namespace, s.Name); exists {
 		return nameTaken(&other.Meta, "it is not this member's export of the labels "+label+", which needs that name")
 	}
 	create := verified(stale.Create(s.Collection, j.exporter().Label(label)), antrea.VerifyExportedLabel(label))
 	verdict := missing(s, label, "Pods have the labels "+label+", but the leader lacks this export", create)
-	return restingOn(verdict, j.namespaceUID(view, s.source.Namespace))
+	return withSourceUIDs(verdict, j.namespaceUID(view, s.source.Namespace))
 }

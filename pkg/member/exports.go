@@ -11,9 +11,13 @@ import (
 )
 
 // exportRules judges the member's own exports, which are on the leader.
-func (r *Role) exportRules(leader *link) []stale.Rule {
-	own := func(name string, judge func(mirror.View, *antrea.Export) stale.Verdict, sources ...*kube.Collection) stale.Rule {
-		rule := stale.NewRule(name, leader.exports, func(view mirror.View, export *antrea.Witness) stale.Verdict { return judge(view, &export.Export) }, sources...)
+func (r *Role) exportRules(leader *leaderConn) []stale.Rule {
+	type judgeFunc func(mirror.View, *antrea.Export) stale.Verdict
+	newRule := func(name string, judge judgeFunc, sources ...*kube.Collection) stale.Rule {
+		judgeExport := func(view mirror.View, export *antrea.Witness) stale.Verdict {
+			return judge(view, &export.Export)
+		}
+		rule := stale.NewRule(name, leader.exports, judgeExport, sources...)
 		rule.Hints = []*kube.Collection{leader.exports.Collection}
 		rule.Subjects = func(view mirror.View) (exports []kube.Object) {
 			for export := range leader.exports.Under(view, antrea.OwnedBy(leader.ClusterID)) {
@@ -23,16 +27,17 @@ func (r *Role) exportRules(leader *link) []stale.Rule {
 		}
 		return rule
 	}
-	services := own("service-export", r.serviceExport, r.serviceExports.Collection, r.ownServices.Collection, r.readySlices.Collection)
+	services := newRule("service-export", r.serviceExport,
+		r.serviceExports.Collection, r.ownServices.Collection, r.readySlices.Collection)
 	services.Optional = []*kube.Collection{r.readySlices.Collection}
 	return []stale.Rule{
 		services,
-		own("cluster-info-export", r.clusterInfoExport, r.gateways.Collection),
-		own("label-export", r.labelExport, r.pods.Collection, r.namespaces.Collection),
+		newRule("cluster-info-export", r.clusterInfoExport, r.gateways.Collection),
+		newRule("label-export", r.labelExport, r.pods.Collection, r.namespaces.Collection),
 	}
 }
 
-// serviceExport also speaks for the exports that no rule understands.
+// serviceExport judges the exports of a Service. It also reports the exports of a kind that no rule understands.
 func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verdict {
 	switch export.Kind {
 	case antrea.KindService, antrea.KindEndpoints:
@@ -49,19 +54,20 @@ func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verd
 	switch {
 	case !exists:
 		return exportGone(export, "this cluster has no ServiceExport "+export.Offers.Namespace+"/"+export.Offers.Name)
-	case r.putBackInVain(view, export, source):
+	case r.restoredWithoutService(view, export, source):
 		return exportGone(export, "mcgc put it back, but its ServiceExport reports "+source.Reason)
 	}
 	return stale.Verdict{State: stale.Live}
 }
 
-// putBackInVain asks the objects too, since the status may be outdated. But the status shows
+// restoredWithoutService reports whether mcgc has restored an export that has no exportable Service. It checks
+// the objects as well as the ServiceExport's status, which may be outdated. The status is still needed: it shows
 // that Antrea has forgotten the export, and so will make it again when the Service is back.
-func (r *Role) putBackInVain(view mirror.View, export *antrea.Export, source *antrea.ServiceExport) bool {
+func (r *Role) restoredWithoutService(view mirror.View, export *antrea.Export, source *antrea.ServiceExport) bool {
 	if !export.Restored || !source.LacksService() {
 		return false
 	}
-	return r.offerOf(view, source.Namespace, source.Name).refusal != ""
+	return r.desiredExportOf(view, source.Namespace, source.Name).refusal != ""
 }
 
 func (r *Role) clusterInfoExport(view mirror.View, export *antrea.Export) stale.Verdict {
@@ -95,8 +101,12 @@ func (r *Role) namespacesWith(view mirror.View, wanted labels.Set) []string {
 	var names []string
 	if name, named := wanted[corev1.LabelMetadataName]; named {
 		// Through v2.4, Antrea adds the name label to a namespace that lacks it.
-		if namespace, exists := r.namespaces.Named(view, "", name); exists &&
-			labels.Equals(wanted, labels.Merge(labels.Set{corev1.LabelMetadataName: name}, namespace.Labels)) {
+		namespace, exists := r.namespaces.Named(view, "", name)
+		if !exists {
+			return nil
+		}
+		withNameLabel := labels.Merge(labels.Set{corev1.LabelMetadataName: name}, namespace.Labels)
+		if labels.Equals(wanted, withNameLabel) {
 			names = append(names, name)
 		}
 		return names
@@ -112,8 +122,8 @@ func (r *Role) namespacesWith(view mirror.View, wanted labels.Set) []string {
 	return names
 }
 
-// exportGone expects a restored export to be unwanted: a rebuilt cluster that
-// reuses an ID gets back all that its predecessor exported.
+// exportGone returns the verdict that deletes an export. That is expected for a restored export, because a
+// rebuilt cluster that reuses an ID gets back all that its predecessor exported.
 func exportGone(export *antrea.Export, message string) stale.Verdict {
 	verdict := stale.Gone(export, message)
 	verdict.Expected = export.Restored

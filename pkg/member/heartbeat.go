@@ -12,8 +12,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// heartbeatPatience is how long this member may go unheard without a warning.
-const heartbeatPatience = time.Minute
+// heartbeatWarnAfter is how long this member may go unheard without a warning.
+const heartbeatWarnAfter = time.Minute
 
 // heartbeat watches this member's own announce. Antrea's controller can stop
 // touching it while all else works, and the leader then evicts a live member.
@@ -27,13 +27,13 @@ type heartbeat struct {
 	lost time.Time
 }
 
-func newHeartbeat(leader *kube.Cluster, way route) *heartbeat {
-	name := antrea.AnnounceName(way.ClusterID)
-	return &heartbeat{announces: antrea.OneAnnounce(leader, way.LeaderNamespace, name), name: name}
+func newHeartbeat(leader *kube.Cluster, route leaderRoute) *heartbeat {
+	name := antrea.AnnounceName(route.ClusterID)
+	return &heartbeat{announces: antrea.OneAnnounce(leader, route.LeaderNamespace, name), name: name}
 }
 
-// silence is how long the member has gone unheard. Joined is how long it has
-// had its ClusterSet, which is all that a first look has for a missing announce.
+// silence returns how long the leader has not heard this member. joined is how long the member has had its
+// ClusterSet. If the announce is missing at the first look, that is the only measure there is.
 func (h *heartbeat) silence(view mirror.View, joined time.Duration) (silence time.Duration, announced bool) {
 	now := h.announces.Cluster.Now()
 	announce, announced := h.announces.Named(view, h.announces.Namespace, h.name)
@@ -43,22 +43,25 @@ func (h *heartbeat) silence(view mirror.View, joined time.Duration) (silence tim
 	case !announced:
 		return min(time.Since(h.lost), joined), false
 	}
-	return now.Sub(h.hearing.After(announce, now).LastHeard(announce.LastSignOfLife(), now)), true
+	lastHeard := h.hearing.After(announce, now).LastHeard(announce.LastSignOfLife(), now)
+	return now.Sub(lastHeard), true
 }
 
-// doubts has a silence listed afresh before it is first reported: the watch may be what is silent.
-func (h *heartbeat) doubts(view mirror.View, joined time.Duration) []*kube.Collection {
+// needsRelist asks for a fresh list before a silence is first reported, because it may be the watch that is silent.
+func (h *heartbeat) needsRelist(view mirror.View, joined time.Duration) []*kube.Collection {
 	if h.stopped || view.Err(h.announces.Collection) != nil {
 		return nil
 	}
-	if silence, _ := h.silence(view, joined); silence < heartbeatPatience {
+	if silence, _ := h.silence(view, joined); silence < heartbeatWarnAfter {
 		return nil
 	}
 	return []*kube.Collection{h.announces.Collection}
 }
 
 // check warns of a stopped heartbeat, and asks for the next look. The warning gets its remedy when the sweep ends.
-func (h *heartbeat) check(ctx context.Context, view mirror.View, joined time.Duration, sweep *report.Report) (wake stale.Wake) {
+func (h *heartbeat) check(
+	ctx context.Context, view mirror.View, joined time.Duration, sweep *report.Report,
+) (wake stale.Wake) {
 	if err := view.Err(h.announces.Collection); err != nil {
 		if view.Forbidden(h.announces.Collection) {
 			sweep.Note("this member's heartbeat is not checked: " + err.Error())
@@ -72,21 +75,27 @@ func (h *heartbeat) check(ctx context.Context, view mirror.View, joined time.Dur
 	if h.beating && !announced {
 		h.lost = time.Now()
 	}
-	h.stopped = silence >= heartbeatPatience
-	if h.beating = announced && !h.stopped; !h.stopped {
-		wake.In(max(heartbeatPatience-silence, antrea.HeartbeatInterval))
+	h.stopped = silence >= heartbeatWarnAfter
+	h.beating = announced && !h.stopped
+	if !h.stopped {
+		wake.In(max(heartbeatWarnAfter-silence, antrea.HeartbeatInterval))
 		return wake
 	}
 
-	if unwatched := time.Until(h.hearing.WatchedUntil()); announced && versionDoubt != nil && unwatched > 0 {
+	unwatched := time.Until(h.hearing.WatchedUntil())
+	if announced && versionDoubt != nil && unwatched > 0 {
 		sweep.ConfirmAfter(unwatched, versionDoubt) // it may be this member's clock that is behind
 	}
-	message := fmt.Sprintf("the leader can be reached, but has not heard this member for %s, and will evict it", report.Span(silence))
+	message := fmt.Sprintf("the leader can be reached, but has not heard this member for %s, and will evict it",
+		report.Span(silence))
 	if !announced {
 		message = "the leader can be reached, but has no announce of this member"
 	}
-	sweep.Warnings = append(sweep.Warnings, report.Warning{Reason: report.HeartbeatStopped,
-		Message: message + "; antrea-mc-controller is down, is refused, or has stalled, as it does when the ClusterSet's leader or Secret is edited"})
+	sweep.Warnings = append(sweep.Warnings, report.Warning{
+		Reason: report.HeartbeatStopped,
+		Message: message + "; antrea-mc-controller is down, is refused, or has stalled, " +
+			"as it does when the ClusterSet's leader or Secret is edited",
+	})
 	wake.In(antrea.HeartbeatInterval)
 	return wake
 }

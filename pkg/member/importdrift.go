@@ -18,30 +18,32 @@ func (j driftJudge) importRules() []stale.Rule {
 	namespaces, services, endpoints := j.namespaces.Collection, j.services.Collection, j.endpoints.Collection
 	const prefix = antrea.ImportedPrefix
 
-	service := j.importRule("service", j.services, j.importedServiceSlots, j.service, namespaces, j.serviceImports.Collection, endpoints)
+	service := j.importRule("service", j.services, j.importedServiceSlots, j.service,
+		namespaces, j.serviceImports.Collection, endpoints)
 	service.Optional = append(service.Optional, endpoints) // only a Service that is made anew needs them
 
-	labels := j.importRule("label-identity", j.labelIdentities, j.importSlots(j.labelIdentities, antrea.KindLabelIdentity, ""),
-		j.labelIdentity, j.settings.Collection)
+	labelSlots := j.importSlots(j.labelIdentities, antrea.KindLabelIdentity, "")
+	labels := j.importRule("label-identity", j.labelIdentities, labelSlots, j.labelIdentity, j.settings.Collection)
 	labels.NoMassHold = true // a leader that is rebuilt hands out every ID anew
 
+	policySlots := j.importSlots(j.acnps, antrea.KindACNP, prefix)
+	serviceImportSlots := j.importSlots(j.serviceImports, antrea.KindServiceImport, "")
+	endpointsSlots := j.importSlots(j.endpoints, antrea.KindEndpoints, prefix)
+	clusterInfoSlots := j.importSlots(j.clusterInfoImports, antrea.KindClusterInfo, "")
 	return []stale.Rule{
-		j.importRule(policyRule, j.acnps, j.importSlots(j.acnps, antrea.KindACNP, prefix), j.acnp, j.tiers.Collection),
+		j.importRule(policyRule, j.acnps, policySlots, j.acnp, j.tiers.Collection),
 		service,
-		j.importRule("service-import", j.serviceImports, j.importSlots(j.serviceImports, antrea.KindServiceImport, ""),
-			j.serviceImport, namespaces, services),
-		j.importRule("endpoints", j.endpoints, j.importSlots(j.endpoints, antrea.KindEndpoints, prefix),
-			j.importedEndpoints, namespaces, services),
-		j.importRule("cluster-info", j.clusterInfoImports, j.importSlots(j.clusterInfoImports, antrea.KindClusterInfo, ""),
-			j.clusterInfo),
+		j.importRule("service-import", j.serviceImports, serviceImportSlots, j.serviceImport, namespaces, services),
+		j.importRule("endpoints", j.endpoints, endpointsSlots, j.importedEndpoints, namespaces, services),
+		j.importRule("cluster-info", j.clusterInfoImports, clusterInfoSlots, j.clusterInfo),
 		labels,
 	}
 }
 
-// compareFunc judges what is in a slot, which is nil if nothing is, by its import.
+// compareFunc compares the object in a slot with its import. The object is nil if the slot is empty.
 type compareFunc func(mirror.View, slot, *antrea.Import, *antrea.Local) stale.Verdict
 
-// importRule adds what holds for every kind of import.
+// importRule makes a drift rule from compare, and adds the checks that every kind of import needs.
 func (j driftJudge) importRule(name string, objects mirror.Of[*antrea.Local], slots func(mirror.View) iter.Seq[slot],
 	compare compareFunc, sources ...*kube.Collection,
 ) stale.Rule {
@@ -54,15 +56,15 @@ func (j driftJudge) importRule(name string, objects mirror.Of[*antrea.Local], sl
 			return stale.Verdict{}
 		case object != nil && object.Terminating():
 			return stale.Verdict{}
-		case object == nil && !j.canHold(view, s):
+		case object == nil && !j.namespaceIsActive(view, s):
 			return stale.Verdict{}
 		}
 		verdict := compare(view, s, imported, object)
 		if verdict.State != stale.Stale {
 			return verdict
 		}
-		verdict = restingOn(verdict, imported.UID, j.namespaceUID(view, s.source.Namespace))
-		return unless(j.lacksExport(view, imported), verdict)
+		verdict = withSourceUIDs(verdict, imported.UID, j.namespaceUID(view, s.source.Namespace))
+		return withObstacle(j.obstacleIfNoExport(view, imported), verdict)
 	}
 
 	exports := j.leader.exports.Collection
@@ -83,7 +85,9 @@ func (j driftJudge) namespaceUID(view mirror.View, name string) types.UID {
 	return ""
 }
 
-func (j driftJudge) importSlots(objects mirror.Of[*antrea.Local], kind antrea.Kind, prefix string) func(mirror.View) iter.Seq[slot] {
+func (j driftJudge) importSlots(
+	objects mirror.Of[*antrea.Local], kind antrea.Kind, prefix string,
+) func(mirror.View) iter.Seq[slot] {
 	return func(view mirror.View) iter.Seq[slot] {
 		return func(yield func(slot) bool) {
 			for imported := range j.leader.imports.All(view) {
@@ -107,7 +111,8 @@ func (j driftJudge) importSlots(objects mirror.Of[*antrea.Local], kind antrea.Ki
 // importFor returns nil unless exactly one import says what belongs in the slot.
 func (j driftJudge) importFor(view mirror.View, s slot) (sole *antrea.Import) {
 	if s.source.Kind == string(antrea.KindLabelIdentity) {
-		if imported, exists := j.leader.imports.Named(view, j.leader.LeaderNamespace, s.Name); exists && imported.LabelID != 0 && !imported.Terminating() {
+		imported, exists := j.leader.imports.Named(view, j.leader.LeaderNamespace, s.Name)
+		if exists && imported.LabelID != 0 && !imported.Terminating() {
 			return imported
 		}
 		return nil
@@ -121,8 +126,9 @@ func (j driftJudge) importFor(view mirror.View, s slot) (sole *antrea.Import) {
 	return sole
 }
 
-// canHold reports whether the namespace of an import is here to stay.
-func (j driftJudge) canHold(view mirror.View, s slot) bool {
+// namespaceIsActive reports whether the slot's namespace exists and is not being deleted. It is true for an
+// import that has no namespace.
+func (j driftJudge) namespaceIsActive(view mirror.View, s slot) bool {
 	if s.source.Namespace == "" {
 		return true
 	}
@@ -130,12 +136,14 @@ func (j driftJudge) canHold(view mirror.View, s slot) bool {
 	return exists && !namespace.Terminating()
 }
 
-func lacking(s slot) string {
+func missingMessage(s slot) string {
 	return "the leader has a ResourceImport for " + antrea.Describe(s.source) + ", but it is not here"
 }
 
-func blocks(object *antrea.Local, s slot) stale.Verdict {
-	return nameTaken(&object.Meta, "it is not Antrea's, and keeps "+antrea.Describe(s.source)+" from being imported; give it another name")
+func blocksImport(object *antrea.Local, s slot) stale.Verdict {
+	message := "it is not Antrea's, and keeps " + antrea.Describe(s.source) + " from being imported; " +
+		"give it another name"
+	return nameTaken(&object.Meta, message)
 }
 
 const otherSpec = "its spec is not that of its ResourceImport"
@@ -152,19 +160,19 @@ func (j driftJudge) acnp(view mirror.View, s slot, imported *antrea.Import, loca
 	switch {
 	case local == nil && tier != nil:
 		create := verified(stale.Create(s.Collection, imported.ACNP()), imported.VerifyACNP())
-		return restingOn(missing(s, goal, lacking(s), create), tier.UID)
+		return withSourceUIDs(missing(s, goal, missingMessage(s), create), tier.UID)
 	case local == nil, !local.Marked && tier == nil:
 		return stale.Verdict{}
 	case !local.Marked:
-		return blocks(local, s)
+		return blocksImport(local, s)
 	case tier == nil && obstacle == nil:
 		message := fmt.Sprintf("its ResourceImport names the Tier %q, which is not here", policy.Tier)
-		return deletingPolicy(local, outdated(foundIn(local), unwanted, message, stale.Delete(&local.Meta)[0]))
+		return deletingPolicy(local, outdated(observe(local), goalDeleted, message, stale.Delete(&local.Meta)[0]))
 	case local.Policy == nil || !policy.Accepts(local.Policy.PolicyShape):
 		patch := verified(stale.Patch(&local.Meta, imported.ACNPChange()), imported.VerifyACNP())
-		return unless(obstacle, outdated(foundIn(local), goal, otherSpec, patch))
+		return withObstacle(obstacle, outdated(observe(local), goal, otherSpec, patch))
 	}
-	return right
+	return upToDate
 }
 
 func (j driftJudge) clusterInfo(_ mirror.View, s slot, imported *antrea.Import, local *antrea.Local) stale.Verdict {
@@ -174,29 +182,31 @@ func (j driftJudge) clusterInfo(_ mirror.View, s slot, imported *antrea.Import, 
 		return stale.Verdict{}
 	case local == nil:
 		create := verified(stale.Create(s.Collection, imported.ClusterInfoImport()), imported.VerifyClusterInfo())
-		return missing(s, goal, lacking(s), create)
+		return missing(s, goal, missingMessage(s), create)
 	case local.Digest != goal:
 		patch := verified(stale.Patch(&local.Meta, imported.ClusterInfoChange()), imported.VerifyClusterInfo())
-		return outdated(foundIn(local), goal, otherSpec, patch)
+		return outdated(observe(local), goal, otherSpec, patch)
 	}
-	return right
+	return upToDate
 }
 
-func (j driftJudge) labelIdentity(view mirror.View, s slot, imported *antrea.Import, local *antrea.Local) stale.Verdict {
+func (j driftJudge) labelIdentity(
+	view mirror.View, s slot, imported *antrea.Import, local *antrea.Local,
+) stale.Verdict {
 	if local != nil && local.LabelID == imported.LabelID && !local.Edited {
-		return right
+		return upToDate
 	}
 	if settings, _ := j.knownSettings(view); !settings.Stretched {
 		return stale.Verdict{}
 	}
 	if local == nil {
 		create := verified(stale.Create(s.Collection, imported.LabelIdentity()), imported.VerifyLabelIdentity())
-		return missing(s, imported.LabelID, lacking(s), create)
+		return missing(s, imported.LabelID, missingMessage(s), create)
 	}
 	message := fmt.Sprintf("it has the ID %d, but its ResourceImport has %d", local.LabelID, imported.LabelID)
 	if local.LabelID == imported.LabelID {
 		message = "it was changed in place, which Antrea's policy engine ignores"
 	}
 	replace := verified(stale.Replace(&local.Meta, imported.LabelIdentity()), imported.VerifyLabelIdentity())
-	return outdated(foundIn(local), imported.LabelID, message, replace)
+	return outdated(observe(local), imported.LabelID, message, replace)
 }

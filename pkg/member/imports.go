@@ -13,13 +13,14 @@ const importFamily = "import"
 
 // importRules judges what Antrea has made of the leader's imports. With a nil
 // leader, the cluster has no ClusterSet and so no imports.
-func (r *Role) importRules(leader *link) []stale.Rule {
+func (r *Role) importRules(leader *leaderConn) []stale.Rule {
 	j := importJudge{Role: r, leader: leader}
 	rules := []stale.Rule{
 		stale.NewRule(policyRule, r.acnps, j.acnp, j.sources()...),
 		stale.NewRule("service-import", r.serviceImports, j.serviceImport, j.sources(r.services.Collection)...),
 		stale.NewRule("endpoints", r.endpoints, j.importedEndpoints, j.sources()...),
-		stale.NewRule("service", r.services, j.service, j.sources(r.serviceImports.Collection, r.endpoints.Collection)...),
+		stale.NewRule("service", r.services, j.service,
+			j.sources(r.serviceImports.Collection, r.endpoints.Collection)...),
 		stale.NewRule("cluster-info", r.clusterInfoImports, j.byName(antrea.KindClusterInfo), j.sources()...),
 		stale.NewRule("label-identity", r.labelIdentities, j.byName(antrea.KindLabelIdentity), j.sources()...),
 	}
@@ -34,17 +35,18 @@ func (r *Role) importRules(leader *link) []stale.Rule {
 
 type importJudge struct {
 	*Role
-	leader *link
+	leader *leaderConn
 }
 
-// service goes last: it is the evidence that its ServiceImport is Antrea's, and
-// the API server deletes its Endpoints along with it.
+// service has an imported Service deleted last, because it is the evidence that its ServiceImport is Antrea's,
+// and because the API server deletes its Endpoints along with it.
 func (j importJudge) service(view mirror.View, service *antrea.Local) stale.Verdict {
 	verdict := j.prefixed(view, service, antrea.KindServiceImport)
 	if verdict.State != stale.Stale {
 		return verdict
 	}
-	if serviceImport, exists := j.serviceImports.Named(view, service.Namespace, strings.TrimPrefix(service.Name, antrea.ImportedPrefix)); exists {
+	exportedName := strings.TrimPrefix(service.Name, antrea.ImportedPrefix)
+	if serviceImport, exists := j.serviceImports.Named(view, service.Namespace, exportedName); exists {
 		verdict.After = append(verdict.After, &serviceImport.Meta)
 	}
 	if endpoints, exists := j.endpoints.Named(view, service.Namespace, service.Name); exists {
@@ -55,18 +57,22 @@ func (j importJudge) service(view mirror.View, service *antrea.Local) stale.Verd
 
 func (j importJudge) serviceImport(view mirror.View, serviceImport *antrea.Local) stale.Verdict {
 	if !j.isAntreas(view, serviceImport) {
-		return stale.Verdict{State: stale.Foreign, Reason: "NotAntreas",
-			Message: "nothing shows that Antrea made it; if it did, pass --service-imports=all"}
+		return stale.Verdict{
+			State:   stale.Foreign,
+			Reason:  "NotAntreas",
+			Message: "nothing shows that Antrea made it; if it did, pass --service-imports=all",
+		}
 	}
-	return j.backedBy(view, serviceImport, antrea.KeyOf(antrea.KindServiceImport, serviceImport.Namespace, serviceImport.Name))
+	key := antrea.KeyOf(antrea.KindServiceImport, serviceImport.Namespace, serviceImport.Name)
+	return j.judgeByImport(view, serviceImport, key)
 }
 
 func (r *Role) isAntreas(view mirror.View, serviceImport *antrea.Local) bool {
 	if serviceImport.Marked || r.options.AllServiceImports {
 		return true
 	}
-	service, beside := r.services.Named(view, serviceImport.Namespace, antrea.ImportedPrefix+serviceImport.Name)
-	return beside && service.Marked
+	service, exists := r.services.Named(view, serviceImport.Namespace, antrea.ImportedPrefix+serviceImport.Name)
+	return exists && service.Marked
 }
 
 func (j importJudge) importedEndpoints(view mirror.View, endpoints *antrea.Local) stale.Verdict {
@@ -84,33 +90,41 @@ func (j importJudge) prefixed(view mirror.View, object *antrea.Local, kind antre
 	}
 	name, named := strings.CutPrefix(object.Name, antrea.ImportedPrefix)
 	if !named {
-		return stale.Verdict{State: stale.Foreign, Reason: "NotAntreas",
-			Message: "it has Antrea's annotation but not a name that Antrea gives, so it may be someone's copy"}
+		return stale.Verdict{
+			State:   stale.Foreign,
+			Reason:  "NotAntreas",
+			Message: "it has Antrea's annotation but not a name that Antrea gives, so it may be someone's copy",
+		}
 	}
-	return j.backedBy(view, object, antrea.KeyOf(kind, object.Namespace, name))
+	return j.judgeByImport(view, object, antrea.KeyOf(kind, object.Namespace, name))
 }
 
 // byName judges objects that have the very name of their import.
 func (j importJudge) byName(kind antrea.Kind) func(mirror.View, *antrea.Local) stale.Verdict {
 	return func(view mirror.View, object *antrea.Local) stale.Verdict {
-		return j.backedBy(view, object, antrea.KeyOf(kind, "", object.Name))
+		return j.judgeByImport(view, object, antrea.KeyOf(kind, "", object.Name))
 	}
 }
 
-func (j importJudge) backedBy(view mirror.View, object *antrea.Local, key mirror.Key) stale.Verdict {
+func (j importJudge) judgeByImport(view mirror.View, object *antrea.Local, key mirror.Key) stale.Verdict {
 	switch {
 	case j.leader == nil:
-		return stale.Gone(object, belongsNowhere)
+		return stale.Gone(object, noClusterSetMessage)
 	case j.leader.imports.Has(view, key):
 		return stale.Verdict{State: stale.Live}
 	case j.hasExport(view, key):
-		return stale.Verdict{State: stale.Pending, Reason: "ImportPending",
-			Message: "the leader has an export for " + antrea.Describe(key) + ", but no ResourceImport yet; if that lasts, restart antrea-mc-controller on the leader"}
+		return stale.Verdict{
+			State:  stale.Pending,
+			Reason: "ImportPending",
+			Message: "the leader has an export for " + antrea.Describe(key) + ", but no ResourceImport yet; " +
+				"if that lasts, restart antrea-mc-controller on the leader",
+		}
 	}
 	return stale.Gone(object, "the leader has no ResourceImport for "+antrea.Describe(key))
 }
 
-// hasExport is false where the exports may not be listed. The imports are the only witness then, and a note says so.
+// hasExport is false if the exports may not be listed. The verdict then rests on the imports alone, and a note
+// in the report says so.
 func (j importJudge) hasExport(view mirror.View, key mirror.Key) bool {
 	exports := j.leader.exports
 	return view.Err(exports.Collection) == nil && exports.Has(view, key)
@@ -123,13 +137,13 @@ func (j importJudge) sources(others ...*kube.Collection) []*kube.Collection {
 	return append(others, j.leader.imports.Collection, j.leader.exports.Collection)
 }
 
-const belongsNowhere = "this cluster has no ClusterSet"
+const noClusterSetMessage = "this cluster has no ClusterSet"
 
 // gatewayRule keeps Gateways for as long as the cluster has a leader.
-func (r *Role) gatewayRule(leader *link) stale.Rule {
+func (r *Role) gatewayRule(leader *leaderConn) stale.Rule {
 	return stale.NewRule("gateway", r.gateways, func(_ mirror.View, gateway *antrea.Gateway) stale.Verdict {
 		if leader == nil {
-			return stale.Gone(gateway, belongsNowhere)
+			return stale.Gone(gateway, noClusterSetMessage)
 		}
 		return stale.Verdict{State: stale.Live}
 	})

@@ -40,14 +40,14 @@ type Inventory struct {
 	Behind         Behind
 }
 
-// Inventory takes the view that the latest plan's End was given.
+// Inventory returns what the rules have seen. Pass it the view that the latest plan's End was given.
 func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
-	if r.link == nil {
+	if r.leaderConn == nil {
 		return inventory
 	}
-	j := driftJudge{Role: r, leader: r.link}
+	j := driftJudge{Role: r, leader: r.leaderConn}
 	inventory.HasGateway = view.Err(r.gateways.Collection) == nil && len(view.Objects(r.gateways.Collection)) > 0
-	inventory.Behind = r.link.policies.behind(view)
+	inventory.Behind = r.leaderConn.policies.behind(view)
 	if settings, unknown := r.knownSettings(view); unknown == nil {
 		inventory.EndpointIPType = settings.EndpointIPType()
 	}
@@ -58,12 +58,13 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 	}
 	if view.Err(r.serviceExports.Collection) == nil {
 		for source := range r.serviceExports.All(view) {
-			inventory.ServiceExports = append(inventory.ServiceExports, types.NamespacedName{Namespace: source.Namespace, Name: source.Name})
+			name := types.NamespacedName{Namespace: source.Namespace, Name: source.Name}
+			inventory.ServiceExports = append(inventory.ServiceExports, name)
 			inventory.Obstacles = append(inventory.Obstacles, j.obstacleToExport(view, source)...)
 		}
 	}
-	if view.Err(r.link.imports.Collection) == nil {
-		for imported := range r.link.imports.All(view) {
+	if view.Err(r.leaderConn.imports.Collection) == nil {
+		for imported := range r.leaderConn.imports.All(view) {
 			inventory.Obstacles = append(inventory.Obstacles, j.obstacleToImport(view, imported)...)
 		}
 	}
@@ -76,12 +77,16 @@ type Aftermath struct {
 	LeftoverSlices []LeftoverSlice
 }
 
-// Aftermath takes the view that the latest plan's End was given, and that plan's report.
+// Aftermath returns what follows from a sweep. Pass it the view that the latest plan's End was given, and that
+// plan's report.
 func (r *Role) Aftermath(view mirror.View, sweep *report.Report) Aftermath {
-	if r.link == nil {
+	if r.leaderConn == nil {
 		return Aftermath{RestartCost: antrea.RestartCost{Unknown: true}}
 	}
-	return Aftermath{RestartCost: r.restartCost(view, r.link, sweep), LeftoverSlices: r.leftoverSlices(view, sweep)}
+	return Aftermath{
+		RestartCost:    r.restartCost(view, r.leaderConn, sweep),
+		LeftoverSlices: r.leftoverSlices(view, sweep),
+	}
 }
 
 func (j driftJudge) obstacleToExport(view mirror.View, source *antrea.ServiceExport) []Obstacle {
@@ -102,14 +107,25 @@ func (j driftJudge) obstacleToExport(view mirror.View, source *antrea.ServiceExp
 
 func (j driftJudge) obstacleToImport(view mirror.View, imported *antrea.Import) []Obstacle {
 	name := types.NamespacedName{Namespace: imported.Needs.Namespace, Name: imported.Needs.Name}
+	if imported.Terminating() {
+		return nil
+	}
+	if name.Namespace != "" && len(validation.IsDNS1123Label(name.Namespace)) > 0 {
+		return nil // no cluster could have a namespace of that name
+	}
+
 	switch {
-	case imported.Terminating(), name.Namespace != "" && len(validation.IsDNS1123Label(name.Namespace)) > 0: // no cluster could have it
-	case imported.Kind == antrea.KindServiceImport && view.Err(j.namespaces.Collection) == nil && !j.canHold(view, slotOf(j.services.Collection, name.Namespace, name.Name, imported.Needs)):
-		return []Obstacle{{Reason: NamespaceMissing, NamespacedName: name, Message: "there is no namespace " + name.Namespace}}
+	case imported.Kind == antrea.KindServiceImport && view.Err(j.namespaces.Collection) == nil:
+		service := slotOf(j.services.Collection, name.Namespace, name.Name, imported.Needs)
+		if !j.namespaceIsActive(view, service) {
+			message := "there is no namespace " + name.Namespace
+			return []Obstacle{{Reason: NamespaceMissing, NamespacedName: name, Message: message}}
+		}
 	case imported.Kind == antrea.KindACNP && imported.Content != nil && view.Err(j.tiers.Collection) == nil:
 		tier := imported.Content.Policy.Tier
 		if _, exists := j.tiers.Named(view, "", tier); !exists {
-			return []Obstacle{{Reason: TierMissing, NamespacedName: name, Tier: tier, Message: fmt.Sprintf("there is no Tier %q", tier)}}
+			message := fmt.Sprintf("there is no Tier %q", tier)
+			return []Obstacle{{Reason: TierMissing, NamespacedName: name, Tier: tier, Message: message}}
 		}
 	}
 	return nil

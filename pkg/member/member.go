@@ -1,7 +1,6 @@
-// Package member is mcgc's role on a member cluster. It collects the local
-// objects whose import is gone from the leader (imports.go), and the member's
-// own exports whose local source is gone (exports.go). It also finds those that
-// are missing or outdated (importdrift.go, exportdrift.go), and may repair them.
+// Package member is mcgc's role on a member cluster. It collects the local objects whose import is gone from the
+// leader (import_garbage.go), and the member's own exports whose local source is gone (export_garbage.go). It also
+// finds those that are missing or outdated (import_drift.go, export_drift.go), and may repair them.
 package member
 
 import (
@@ -53,14 +52,16 @@ type Options struct {
 	LeaderCluster *kube.Cluster
 }
 
-func (o Options) leaderGiven() bool { return o.Leader != nil || o.LeaderCluster != nil }
+func (desired Options) leaderGiven() bool {
+	return desired.Leader != nil || desired.LeaderCluster != nil
+}
 
 // Role is the member role.
 type Role struct {
 	options Options
 	local
-	// link is the way to the leader that was last used. It outlasts a plan that fails, and so do its caches.
-	link *link
+	// leaderConn is the connection that was used last. It outlasts a plan that fails, and so do its caches.
+	leaderConn *leaderConn
 	// namespaceAssumed is set if the options name no namespace.
 	namespaceAssumed bool
 }
@@ -119,9 +120,10 @@ func New(cluster *kube.Cluster, options Options) *Role {
 // RuleNames lists the role's rules.
 func RuleNames() []string {
 	role := New(nil, Options{})
-	leader := role.newLink(nil, route{})
+	leader := role.newLeaderConn(nil, leaderRoute{})
+	rules := slices.Concat(role.importRules(leader), role.exportRules(leader), []stale.Rule{role.gatewayRule(leader)})
 	var names []string
-	for _, rule := range slices.Concat(role.importRules(leader), role.exportRules(leader), []stale.Rule{role.gatewayRule(leader)}) {
+	for _, rule := range rules {
 		names = append(names, rule.Name)
 	}
 	return names
@@ -135,28 +137,36 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 	if r.cluster == nil {
 		return stale.Plan{}, errors.New("the role has no cluster; make it with New and kube.Connect")
 	}
-	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: Name, Server: r.cluster.Server, Namespace: r.options.Namespace})
-	way, view, err := r.findRoute(ctx, reader, sweep)
+	sweep.Clusters = append(sweep.Clusters, report.Cluster{
+		Name:      Name,
+		Server:    r.cluster.Server,
+		Namespace: r.options.Namespace,
+	})
+	route, view, err := r.findRoute(ctx, reader, sweep)
 	if err != nil {
 		return stale.Plan{}, err
 	}
-	if way == nil {
+	if route == nil {
 		return r.planWithoutLeader(view), nil
 	}
 
-	sweep.Clusters[0].ClusterID = way.ClusterID
-	leader, err := r.connect(ctx, *way)
+	sweep.Clusters[0].ClusterID = route.ClusterID
+	leader, err := r.connect(ctx, *route)
 	if err != nil {
 		return stale.Plan{}, err
 	}
-	r.link = leader
-	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: r.link.cluster.Name, Server: r.link.cluster.Server, Namespace: way.LeaderNamespace})
-	set, _ := r.ownClusterSet(view) // findRoute has judged the error
-	return r.planWith(r.link, set, sweep), nil
+	r.leaderConn = leader
+	sweep.Clusters = append(sweep.Clusters, report.Cluster{
+		Name:      r.leaderConn.cluster.Name,
+		Server:    r.leaderConn.cluster.Server,
+		Namespace: route.LeaderNamespace,
+	})
+	set, _ := r.ownClusterSet(view) // findRoute has already dealt with the error
+	return r.planWith(r.leaderConn, set, sweep), nil
 }
 
-// planWith takes a nil ClusterSet where the options alone name the leader.
-func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Report) stale.Plan {
+// planWith plans a sweep against a leader. The ClusterSet is nil if only the options name that leader.
+func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *report.Report) stale.Plan {
 	rules := append(r.importRules(leader), r.gatewayRule(leader))
 	if leader.ClusterID != "" {
 		rules = append(rules, r.exportRules(leader)...)
@@ -164,11 +174,12 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 		sweep.Note("the export rules are skipped: give --cluster-id to say which exports are this member's")
 	}
 	if !r.options.leaderGiven() {
-		r.guard(rules, func(view mirror.View) error { return r.stillLeadsTo(view, leader.route) })
+		routeUnchanged := func(view mirror.View) error { return r.checkRouteUnchanged(view, leader.leaderRoute) }
+		r.recheckClusterSets(rules, routeUnchanged)
 	}
 	drift := driftJudge{Role: r, leader: leader, joined: set != nil && leader.ClusterID != ""}
 	drift.spareReexported(rules)
-	rules = r.heedMarks(append(rules, drift.rules()...), leader)
+	rules = r.applyKeepMarks(append(rules, drift.rules()...), leader)
 
 	sendsHeartbeats := set != nil && leader.ClusterID != "" // without a ClusterSet, Antrea sends none
 	plan := stale.Plan{
@@ -180,9 +191,9 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 		Advise: r.nameHeldPolicies,
 		Reads:  []*kube.Collection{leader.imports.Collection},
 		Doubts: func(view mirror.View) []*kube.Collection {
-			doubted := leader.policies.doubts(view)
+			doubted := leader.policies.needsRelist(view)
 			if sendsHeartbeats {
-				doubted = append(doubted, leader.heartbeat.doubts(view, view.Now.Sub(set.Created))...)
+				doubted = append(doubted, leader.heartbeat.needsRelist(view, view.Now.Sub(set.Created))...)
 			}
 			return doubted
 		},
@@ -196,7 +207,7 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 		End: func(view mirror.View) {
 			sweep.LeaderReachable = view.Reached(leader.imports.Collection)
 			sweep.MissingExports = r.missingExports(view, leader)
-			r.noteWhatIsUnseen(view, leader, sweep)
+			r.noteForbiddenSources(view, leader, sweep)
 			drift.advise(view, sweep)
 			r.adviseRestart(view, leader, set, sweep)
 			r.warnOfLeaderBehind(leader.policies.behind(view), sweep)
@@ -209,7 +220,7 @@ func (r *Role) planWith(leader *link, set *antrea.ClusterSet, sweep *report.Repo
 	return plan
 }
 
-func (r *Role) noteWhatIsUnseen(view mirror.View, leader *link, sweep *report.Report) {
+func (r *Role) noteForbiddenSources(view mirror.View, leader *leaderConn, sweep *report.Report) {
 	if view.Forbidden(leader.exports.Collection) && sweep.LeaderReachable {
 		sweep.Note("the leader's imports are the only witness: " + view.Err(leader.exports.Collection).Error())
 	}
@@ -217,7 +228,7 @@ func (r *Role) noteWhatIsUnseen(view mirror.View, leader *link, sweep *report.Re
 		sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " +
 			view.Err(r.readySlices.Collection).Error())
 	}
-	r.noteUnseenMarks(view, sweep)
+	r.noteForbiddenNamespaces(view, sweep)
 }
 
 // planWithoutLeader is for a cluster that has left, or never joined. Everything
@@ -227,8 +238,8 @@ func (r *Role) planWithoutLeader(view mirror.View) stale.Plan {
 	for i := range rules {
 		rules[i].NoMassHold = true // to force NoClusterSet is to ask for all of it
 	}
-	r.guard(rules, r.stillAlone)
-	rules = r.heedMarks(rules, nil)
+	r.recheckClusterSets(rules, r.checkNoClusterSet)
+	rules = r.applyKeepMarks(rules, nil)
 	hold := r.noClusterSet(view)
 	return stale.Plan{
 		Clock:  r.cluster,
@@ -238,9 +249,9 @@ func (r *Role) planWithoutLeader(view mirror.View) stale.Plan {
 	}
 }
 
-// guard makes the ClusterSets a source of every rule: which leader to believe
-// needs fresh proof as much as what that leader says.
-func (r *Role) guard(rules []stale.Rule, check func(mirror.View) error) {
+// recheckClusterSets makes the ClusterSets a source of every rule, and sets the rule's check. The choice of
+// leader needs fresh proof just as much as what that leader says.
+func (r *Role) recheckClusterSets(rules []stale.Rule, check func(mirror.View) error) {
 	for i := range rules {
 		rules[i].Sources = append(rules[i].Sources, r.clusterSets.Collection)
 		rules[i].Check = check

@@ -11,7 +11,7 @@ import (
 
 // missingExports names the Services that Antrea would export but that the
 // leader lacks, as after an eviction that was not undone.
-func (r *Role) missingExports(view mirror.View, leader *link) []string {
+func (r *Role) missingExports(view mirror.View, leader *leaderConn) []string {
 	if view.Err(r.serviceExports.Collection, r.ownServices.Collection, leader.exports.Collection) != nil {
 		return nil
 	}
@@ -23,11 +23,11 @@ func (r *Role) missingExports(view mirror.View, leader *link) []string {
 	}
 	var missing []string
 	for source := range r.serviceExports.All(view) {
-		whole := exported.HasAll(
+		hasBothExports := exported.HasAll(
 			antrea.KeyOf(antrea.KindServiceImport, source.Namespace, source.Name),
 			antrea.KeyOf(antrea.KindEndpoints, source.Namespace, source.Name),
 		)
-		if !whole && r.shouldBeExported(view, source) {
+		if !hasBothExports && r.shouldBeExported(view, source) {
 			missing = append(missing, source.Namespace+"/"+source.Name)
 		}
 	}
@@ -35,9 +35,10 @@ func (r *Role) missingExports(view mirror.View, leader *link) []string {
 	return missing
 }
 
-// shouldBeExported takes the status for a hint only where the objects cannot tell.
+// shouldBeExported goes by the Service and its endpoints. It uses the ServiceExport's status only where those
+// cannot tell.
 func (r *Role) shouldBeExported(view mirror.View, source *antrea.ServiceExport) bool {
-	leftAlone := source.Keep || r.coverOfNamespace(view, source.Namespace) != ""
+	leftAlone := source.Keep || r.keepReasonOfNamespace(view, source.Namespace) != ""
 	if leftAlone || source.Terminating() {
 		return false
 	}

@@ -51,17 +51,19 @@ var (
 	}
 )
 
-// unless leaves drift only to be reported, if there is an obstacle.
-func unless(obstacle *stale.Obstacle, verdict stale.Verdict) stale.Verdict {
+// withObstacle takes the repair out of a verdict if the obstacle is not nil. The drift is then only reported.
+func withObstacle(obstacle *stale.Obstacle, verdict stale.Verdict) stale.Verdict {
 	if obstacle != nil && len(verdict.Steps) > 0 {
-		verdict.Steps, verdict.After, verdict.Obstacle = nil, nil, obstacle
+		verdict.Steps = nil
+		verdict.After = nil
+		verdict.Obstacle = obstacle
 		verdict.Message += "; it cannot be repaired while " + obstacle.Message
 	}
 	return verdict
 }
 
-// notAMember returns why nothing may be repaired here, or nil.
-func (j driftJudge) notAMember(view mirror.View) *stale.Obstacle {
+// obstacleToRepair returns why nothing may be repaired here, or nil.
+func (j driftJudge) obstacleToRepair(view mirror.View) *stale.Obstacle {
 	if !j.joined {
 		return notJoined
 	}
@@ -72,8 +74,8 @@ func (j driftJudge) notAMember(view mirror.View) *stale.Obstacle {
 	return nil
 }
 
-// lacksExport returns nil also where the exports may not be listed.
-func (j driftJudge) lacksExport(view mirror.View, imported *antrea.Import) *stale.Obstacle {
+// obstacleIfNoExport returns an obstacle if the import has no export. It returns nil if the exports may not be listed.
+func (j driftJudge) obstacleIfNoExport(view mirror.View, imported *antrea.Import) *stale.Obstacle {
 	exports := j.leader.exports
 	if view.Err(exports.Collection) == nil && !exports.Has(view, imported.Backing()) {
 		return noExport
@@ -82,7 +84,7 @@ func (j driftJudge) lacksExport(view mirror.View, imported *antrea.Import) *stal
 }
 
 // obstacleToAddresses returns why it is unknown which addresses Antrea would export, or nil.
-// The settings are only a hint: what Antrea has exported shows which it runs with.
+// The settings are only a hint: the addresses that Antrea has exported show which settings it runs with.
 func (j driftJudge) obstacleToAddresses(view mirror.View) *stale.Obstacle {
 	settings, unknown := j.knownSettings(view)
 	if unknown != nil {
@@ -97,11 +99,11 @@ func (j driftJudge) obstacleToAddresses(view mirror.View) *stale.Obstacle {
 		if export.Kind != antrea.KindEndpoints || export.Terminating() {
 			continue
 		}
-		offered := j.offerOf(view, export.Offers.Namespace, export.Offers.Name)
-		if sharesAddress(export, offered.subsets(settings.PodIPs)) {
+		desired := j.desiredExportOf(view, export.Offers.Namespace, export.Offers.Name)
+		if sharesAddress(export, desired.subsets(settings.PodIPs)) {
 			return nil
 		}
-		contradicted = contradicted || sharesAddress(export, offered.subsets(!settings.PodIPs))
+		contradicted = contradicted || sharesAddress(export, desired.subsets(!settings.PodIPs))
 	}
 	if contradicted {
 		return settingsNotInEffect

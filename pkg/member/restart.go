@@ -15,7 +15,7 @@ func (r *Role) kubectl() antrea.Kubectl {
 }
 
 // restartCost says what Antrea's own cleanup would take from this member, by the findings of a sweep.
-func (r *Role) restartCost(view mirror.View, leader *link, sweep *report.Report) antrea.RestartCost {
+func (r *Role) restartCost(view mirror.View, leader *leaderConn, sweep *report.Report) antrea.RestartCost {
 	if view.Err(r.acnps.Collection, leader.imports.Collection) != nil {
 		return antrea.RestartCost{Unknown: true}
 	}
@@ -43,8 +43,9 @@ func (r *Role) restartCost(view mirror.View, leader *link, sweep *report.Report)
 	return cost
 }
 
-// restarting returns commands that restart Antrea's controller, so that none runs unless the policies are saved.
-func (r *Role) restarting(cost antrea.RestartCost, clusterID string, commands []string) []string {
+// savePoliciesFirst takes commands that restart Antrea's controller. If that puts policies at risk, it chains the
+// commands so that none runs unless the policies have been saved.
+func (r *Role) savePoliciesFirst(cost antrea.RestartCost, clusterID string, commands []string) []string {
 	if !cost.RisksPolicies() {
 		return commands
 	}
@@ -53,14 +54,18 @@ func (r *Role) restarting(cost antrea.RestartCost, clusterID string, commands []
 }
 
 // adviseRestart completes the report's remedies that restart Antrea's controller, and says what they cost.
-func (r *Role) adviseRestart(view mirror.View, leader *link, set *antrea.ClusterSet, sweep *report.Report) {
+func (r *Role) adviseRestart(view mirror.View, leader *leaderConn, set *antrea.ClusterSet, sweep *report.Report) {
 	exportsAgain := len(sweep.MissingExports) > 0 && sweep.ExportAgain == nil
-	if set == nil || !exportsAgain && !sweep.Warns(report.HeartbeatStopped) {
+	if set == nil {
+		return
+	}
+	needsRestart := exportsAgain || sweep.Warns(report.HeartbeatStopped)
+	if !needsRestart {
 		return
 	}
 	cost := r.restartCost(view, leader, sweep)
 	if exportsAgain {
-		sweep.ExportAgain = r.restarting(cost, leader.ClusterID, r.kubectl().ExportAgain(set.Name))
+		sweep.ExportAgain = r.savePoliciesFirst(cost, leader.ClusterID, r.kubectl().ExportAgain(set.Name))
 	}
 	if exportsAgain && cost.String() != "" {
 		sweep.Note("to export again takes a restart, which has Antrea " + cost.String())
@@ -70,7 +75,7 @@ func (r *Role) adviseRestart(view mirror.View, leader *link, set *antrea.Cluster
 		if warning.Reason != report.HeartbeatStopped {
 			continue
 		}
-		warning.Remedy = r.restarting(cost, leader.ClusterID, r.kubectl().Restart())
+		warning.Remedy = r.savePoliciesFirst(cost, leader.ClusterID, r.kubectl().Restart())
 		if cost.String() != "" {
 			warning.Message += "; a restart has Antrea " + cost.String()
 		}

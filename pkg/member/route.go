@@ -17,56 +17,67 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// route is the way to the leader: what the ClusterSet says, with flags applied.
-type route struct {
+// leaderRoute says how to reach the leader. It is what the ClusterSet says, with the flags applied.
+type leaderRoute struct {
 	antrea.Membership
-	// declared is the ClusterSet's own word, to notice when it changes.
+	// declared is what the ClusterSet says without the flags. It is kept to notice when that changes.
 	declared antrea.Membership
 }
 
 var errWhichMember = errors.New("it is unclear which member this is")
 
 // findRoute returns nil if the cluster has neither a ClusterSet nor a leader given by flags.
-func (r *Role) findRoute(ctx context.Context, reader stale.Reader, sweep *report.Report) (*route, mirror.View, error) {
+func (r *Role) findRoute(
+	ctx context.Context, reader stale.Reader, sweep *report.Report,
+) (*leaderRoute, mirror.View, error) {
 	view := reader.Read(ctx, []*kube.Collection{r.clusterSets.Collection})
 	byFlags := r.options.leaderGiven()
+	flagsSuffice := byFlags && r.options.LeaderNamespace != ""
 	set, err := r.ownClusterSet(view)
 	switch {
-	case err != nil && byFlags && r.options.LeaderNamespace != "" && !errors.Is(err, errWhichMember):
+	case err != nil && flagsSuffice && !errors.Is(err, errWhichMember):
 		sweep.Note("going by the flags alone: " + err.Error())
 	case err != nil:
 		return nil, view, err
 	case set == nil:
-		if err := r.stillAlone(view); err != nil || !byFlags {
+		if err := r.checkNoClusterSet(view); err != nil || !byFlags {
 			return nil, view, err
 		}
 	}
 
-	var way route
+	var route leaderRoute
 	if set != nil {
-		way = route{Membership: set.Membership, declared: set.Membership}
+		route = leaderRoute{Membership: set.Membership, declared: set.Membership}
 	}
-	way.LeaderNamespace = cmp.Or(r.options.LeaderNamespace, way.LeaderNamespace)
-	if set != nil && way.ClusterID == "" {
-		if way.ClusterID, err = r.claimedID(ctx, reader); err != nil && (r.options.ClusterID == "" || !apierrors.IsForbidden(err)) {
-			return nil, view, err
+	route.LeaderNamespace = cmp.Or(r.options.LeaderNamespace, route.LeaderNamespace)
+	if set != nil && route.ClusterID == "" {
+		route.ClusterID, err = r.claimedID(ctx, reader)
+		if err != nil {
+			flagStandsIn := r.options.ClusterID != "" && apierrors.IsForbidden(err)
+			if !flagStandsIn {
+				return nil, view, err
+			}
 		}
-		if way.ClusterID == "" && r.options.ClusterID == "" && !byFlags { // an upgrade may have moved it to a newer version of the ClusterSet
+		idUnknown := route.ClusterID == "" && r.options.ClusterID == ""
+		if idUnknown && !byFlags {
+			// An upgrade may have moved the ID to a newer API version of the ClusterSet.
 			r.clusterSets.Rediscover()
 			if cache, cached := reader.(mirror.Refresher); cached {
 				cache.Refresh(ctx, view, []*kube.Collection{r.clusterSets.Collection})
 			}
 		}
 	}
-	if given := r.options.ClusterID; given != "" && way.ClusterID != "" && given != way.ClusterID {
-		return nil, view, fmt.Errorf("%w: --cluster-id says %q, but %s is that of %q; leave the flag out, or check --context", errWhichMember, given, set, way.ClusterID)
+	if given := r.options.ClusterID; given != "" && route.ClusterID != "" && given != route.ClusterID {
+		return nil, view, fmt.Errorf(
+			"%w: --cluster-id says %q, but %s is that of %q; leave the flag out, or check --context",
+			errWhichMember, given, set, route.ClusterID)
 	}
-	way.ClusterID = cmp.Or(way.ClusterID, r.options.ClusterID)
+	route.ClusterID = cmp.Or(route.ClusterID, r.options.ClusterID)
 	if byFlags {
-		way.LeaderNamespace = cmp.Or(way.LeaderNamespace, antrea.LeaderNamespace)
-		return &way, view, nil
+		route.LeaderNamespace = cmp.Or(route.LeaderNamespace, antrea.LeaderNamespace)
+		return &route, view, nil
 	}
-	return &way, view, way.complete(set)
+	return &route, view, route.checkComplete(set)
 }
 
 // ownClusterSet returns the ClusterSet in Antrea's namespace, or nil.
@@ -74,7 +85,7 @@ func (r *Role) ownClusterSet(view mirror.View) (*antrea.ClusterSet, error) {
 	if err := view.Err(r.clusterSets.Collection); err != nil {
 		return nil, err
 	}
-	if err := r.unambiguous(view); err != nil {
+	if err := r.checkOneNamespace(view); err != nil {
 		return nil, err
 	}
 	var own *antrea.ClusterSet
@@ -83,19 +94,21 @@ func (r *Role) ownClusterSet(view mirror.View) (*antrea.ClusterSet, error) {
 			continue
 		}
 		if own != nil {
-			return nil, fmt.Errorf("namespace %s has more than one ClusterSet, so its leader is unclear; delete the one that is not in use", set.Namespace)
+			return nil, fmt.Errorf("namespace %s has more than one ClusterSet, so its leader is unclear; "+
+				"delete the one that is not in use", set.Namespace)
 		}
 		own = set
 	}
 	if own != nil && !own.OfMember() && !r.options.leaderGiven() {
-		return nil, fmt.Errorf("%s names no spec.leaders[0].server or secret, so it is a leader's; pass --role=leader, or name the member's namespace with -n", own)
+		return nil, fmt.Errorf("%s names no spec.leaders[0].server or secret, so it is a leader's; "+
+			"pass --role=leader, or name the member's namespace with -n", own)
 	}
 	return own, nil
 }
 
-// unambiguous refuses to assume the namespace while several have a member's
+// checkOneNamespace refuses to assume the namespace while several have a member's
 // ClusterSet. One of them may be a leftover, which leads to the wrong leader.
-func (r *Role) unambiguous(view mirror.View) error {
+func (r *Role) checkOneNamespace(view mirror.View) error {
 	namespaces := sets.New[string]()
 	for set := range r.clusterSets.All(view) {
 		if set.OfMember() {
@@ -103,7 +116,8 @@ func (r *Role) unambiguous(view mirror.View) error {
 		}
 	}
 	if r.namespaceAssumed && len(namespaces) > 1 {
-		return fmt.Errorf("%w: namespaces %s each have a member's ClusterSet; name the one in which Antrea runs with -n, or delete the ClusterSet that is not in use",
+		return fmt.Errorf("%w: namespaces %s each have a member's ClusterSet; "+
+			"name the one in which Antrea runs with -n, or delete the ClusterSet that is not in use",
 			errWhichMember, strings.Join(sets.List(namespaces), " and "))
 	}
 	return nil
@@ -121,45 +135,48 @@ func (r *Role) claimedID(ctx context.Context, reader stale.Reader) (string, erro
 		}
 	}
 	if len(ids) > 1 {
-		return "", fmt.Errorf("%w: the ClusterClaims in namespace %s give it the IDs %q; delete the one that is not in use", errWhichMember, r.options.Namespace, sets.List(ids))
+		return "", fmt.Errorf("%w: the ClusterClaims in namespace %s give it the IDs %q; "+
+			"delete the one that is not in use", errWhichMember, r.options.Namespace, sets.List(ids))
 	}
 	id, _ := ids.PopAny()
 	return id, nil
 }
 
-func (w route) complete(set *antrea.ClusterSet) error {
+func (r leaderRoute) checkComplete(set *antrea.ClusterSet) error {
 	switch {
-	case w.Server == "":
+	case r.Server == "":
 		return fmt.Errorf("%s has no spec.leaders[0].server; set it, or pass --leader-kubeconfig", set)
-	case w.Secret == "":
+	case r.Secret == "":
 		return fmt.Errorf("%s has no spec.leaders[0].secret; set it, or pass --leader-kubeconfig", set)
-	case w.LeaderNamespace == "":
+	case r.LeaderNamespace == "":
 		return fmt.Errorf("%s has no spec.namespace; set it, or pass --leader-namespace", set)
-	case w.ClusterID == "":
-		return fmt.Errorf("%s has no spec.clusterID, and no ClusterClaim %s stands beside it; set one, or pass --cluster-id", set, antrea.IDClaim)
+	case r.ClusterID == "":
+		return fmt.Errorf("%s has no spec.clusterID, and no ClusterClaim %s stands beside it; "+
+			"set one, or pass --cluster-id", set, antrea.IDClaim)
 	}
 	return nil
 }
 
 var errClusterSetChanged = errors.New("the ClusterSet changed during the sweep; the next sweep follows it")
 
-func (r *Role) stillLeadsTo(view mirror.View, way route) error {
+func (r *Role) checkRouteUnchanged(view mirror.View, route leaderRoute) error {
 	set, err := r.ownClusterSet(view)
-	if err == nil && (set == nil || set.Membership != way.declared) {
+	if err == nil && (set == nil || set.Membership != route.declared) {
 		return errClusterSetChanged
 	}
 	return err
 }
 
-// stillAlone refuses to take a cluster for one that has left, while it has a
+// checkNoClusterSet refuses to take a cluster for one that has left, while it has a
 // member's ClusterSet in any namespace.
-func (r *Role) stillAlone(view mirror.View) error {
+func (r *Role) checkNoClusterSet(view mirror.View) error {
 	for set := range r.clusterSets.All(view) {
 		if set.Namespace == r.options.Namespace {
 			return errClusterSetChanged
 		}
 		if set.OfMember() {
-			return fmt.Errorf("namespace %s has no ClusterSet, but namespace %s has a member's; pass -n %[2]s", r.options.Namespace, set.Namespace)
+			return fmt.Errorf("namespace %s has no ClusterSet, but namespace %s has a member's; pass -n %[2]s",
+				r.options.Namespace, set.Namespace)
 		}
 	}
 	return nil

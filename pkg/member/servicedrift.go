@@ -36,9 +36,9 @@ func (j driftJudge) service(view mirror.View, s slot, imported *antrea.Import, s
 	case service == nil:
 		return j.createService(view, s, imported)
 	case !service.Marked:
-		return blocks(service, s)
+		return blocksImport(service, s)
 	case service.Digest == goal && len(service.Misroutes) == 0:
-		return right
+		return upToDate
 	case service.Misroutes.NeedNewService():
 		return j.replaceService(view, s, imported, service)
 	}
@@ -51,33 +51,36 @@ func (j driftJudge) service(view mirror.View, s slot, imported *antrea.Import, s
 		faults = append(faults, otherPorts)
 	}
 	patch := verified(stale.Patch(&service.Meta, imported.ServiceChange(service)), imported.VerifyService())
-	return outdated(foundIn(service), goal, strings.Join(faults, "; "), patch)
+	return outdated(observe(service), goal, strings.Join(faults, "; "), patch)
 }
 
 func (j driftJudge) createService(view mirror.View, s slot, imported *antrea.Import) stale.Verdict {
 	// Beside an imported Service, another tool's ServiceImport would pass for Antrea's.
 	other, exists := j.serviceImports.Named(view, s.Namespace, s.source.Name)
 	if exists && !other.Marked && !j.options.AllServiceImports {
-		return nameTaken(new(s.Meta),
-			lacking(s)+", and nothing shows that Antrea made "+other.String()+"; if it did, pass --service-imports=all")
+		message := missingMessage(s) + ", and nothing shows that Antrea made " + other.String() +
+			"; if it did, pass --service-imports=all"
+		return nameTaken(new(s.Meta), message)
 	}
 	create := verified(stale.Create(s.Collection, imported.Service()), imported.VerifyService())
-	return missing(s, imported.Content.Digest, lacking(s), create)
+	return missing(s, imported.Content.Digest, missingMessage(s), create)
 }
 
 // replaceService makes the Endpoints again too, since the API server deletes them along with their Service.
-func (j driftJudge) replaceService(view mirror.View, s slot, imported *antrea.Import, service *antrea.Local) stale.Verdict {
+func (j driftJudge) replaceService(
+	view mirror.View, s slot, imported *antrea.Import, service *antrea.Local,
+) stale.Verdict {
 	replace := verified(stale.Replace(&service.Meta, imported.Service()), imported.VerifyService())
-	verdict := outdated(foundIn(service), imported.Content.Digest, service.Misroutes.String(), replace)
+	verdict := outdated(observe(service), imported.Content.Digest, service.Misroutes.String(), replace)
 	if view.Err(j.endpoints.Collection) != nil {
-		return unless(endpointsAtRisk, verdict)
+		return withObstacle(endpointsAtRisk, verdict)
 	}
 
 	addresses := j.importFor(view, slot{source: antrea.KeyOf(antrea.KindEndpoints, s.Namespace, s.source.Name)})
-	canCreate := addresses != nil && j.lacksExport(view, addresses) == nil
+	canCreate := addresses != nil && j.obstacleIfNoExport(view, addresses) == nil
 	endpoints, exist := j.endpoints.Named(view, s.Namespace, s.Name)
 	if exist && (endpoints.Keep || !endpoints.Marked || !canCreate) {
-		return unless(endpointsAtRisk, verdict)
+		return withObstacle(endpointsAtRisk, verdict)
 	}
 	if canCreate {
 		create := verified(stale.Create(j.endpoints.Collection, addresses.Endpoints()), addresses.VerifyEndpoints())
@@ -87,9 +90,13 @@ func (j driftJudge) replaceService(view mirror.View, s slot, imported *antrea.Im
 	return verdict
 }
 
-// afterService has a repair wait for that of its Service, which is nil if it is missing.
+// afterService has a repair wait for the repair of its Service. service is nil if the Service is missing.
 func (j driftJudge) afterService(verdict stale.Verdict, s slot, service *antrea.Local) stale.Verdict {
-	awaited := &kube.Meta{Collection: j.services.Collection, Namespace: s.Namespace, Name: antrea.ImportedPrefix + s.source.Name}
+	awaited := &kube.Meta{
+		Collection: j.services.Collection,
+		Namespace:  s.Namespace,
+		Name:       antrea.ImportedPrefix + s.source.Name,
+	}
 	if service != nil {
 		awaited.ResourceVersion = service.ResourceVersion
 	}
@@ -98,14 +105,17 @@ func (j driftJudge) afterService(verdict stale.Verdict, s slot, service *antrea.
 	return verdict
 }
 
-// serviceImport follows its Service, whose ClusterIP it needs.
-func (j driftJudge) serviceImport(view mirror.View, s slot, imported *antrea.Import, serviceImport *antrea.Local) stale.Verdict {
-	serviceName, goal := antrea.ImportedPrefix+s.Name, imported.Content.Digest
+// serviceImport judges a ServiceImport. It depends on the imported Service, whose ClusterIP it must have.
+func (j driftJudge) serviceImport(
+	view mirror.View, s slot, imported *antrea.Import, serviceImport *antrea.Local,
+) stale.Verdict {
+	serviceName := antrea.ImportedPrefix + s.Name
+	goal := imported.Content.Digest
 	service, hasService := j.services.Named(view, s.Namespace, serviceName)
 	if hasService && (!service.Marked || service.Terminating()) {
 		return stale.Verdict{} // the Service is a user's, or is being deleted
 	}
-	if !hasService && !j.canHold(view, s) {
+	if !hasService && !j.namespaceIsActive(view, s) {
 		return stale.Verdict{}
 	}
 	if serviceImport != nil && !j.isAntreas(view, serviceImport) {
@@ -113,20 +123,21 @@ func (j driftJudge) serviceImport(view mirror.View, s slot, imported *antrea.Imp
 	}
 	getsNewIP := !hasService || service.Misroutes.Has(antrea.ExternalName) || service.Misroutes.NeedNewService()
 	if !getsNewIP && serviceImport != nil && serviceImport.Digest == goal && serviceImport.IP == service.IP {
-		return right
+		return upToDate
 	}
 
 	var verdict stale.Verdict
 	spec := &antrea.ServiceImportSpec{Ports: imported.Content.Ports}
 	if serviceImport == nil {
-		verdict = missing(s, goal, lacking(s), verified(stale.Create(s.Collection, imported.ServiceImport(spec)), spec.Verify()))
+		create := verified(stale.Create(s.Collection, imported.ServiceImport(spec)), spec.Verify())
+		verdict = missing(s, goal, missingMessage(s), create)
 	} else {
 		message := "its address is not the ClusterIP of Service " + serviceName
 		if serviceImport.Digest != goal {
 			message = otherPorts
 		}
 		patch := stale.Patch(&serviceImport.Meta, antrea.Change[*antrea.ServiceImportSpec]{Spec: spec})
-		verdict = outdated(foundIn(serviceImport), goal, message, verified(patch, spec.Verify()))
+		verdict = outdated(observe(serviceImport), goal, message, verified(patch, spec.Verify()))
 	}
 	verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) {
 		return "", j.fetchClusterIP(ctx, s.Namespace, serviceName, spec)
@@ -151,7 +162,9 @@ func (j driftJudge) fetchClusterIP(ctx context.Context, namespace, name string, 
 	return nil
 }
 
-func (j driftJudge) importedEndpoints(view mirror.View, s slot, imported *antrea.Import, endpoints *antrea.Local) stale.Verdict {
+func (j driftJudge) importedEndpoints(
+	view mirror.View, s slot, imported *antrea.Import, endpoints *antrea.Local,
+) stale.Verdict {
 	goal := imported.Content.Digest
 	service, hasService := j.services.Named(view, s.Namespace, s.Name)
 	var verdict stale.Verdict
@@ -160,14 +173,15 @@ func (j driftJudge) importedEndpoints(view mirror.View, s slot, imported *antrea
 		return stale.Verdict{}
 	case endpoints == nil:
 		create := verified(stale.Create(s.Collection, imported.Endpoints()), imported.VerifyEndpoints())
-		verdict = missing(s, goal, lacking(s), create)
+		verdict = missing(s, goal, missingMessage(s), create)
 	case !endpoints.Marked:
-		return blocks(endpoints, s)
+		return blocksImport(endpoints, s)
 	case endpoints.Digest != goal:
 		patch := verified(stale.Patch(&endpoints.Meta, imported.EndpointsChange()), imported.VerifyEndpoints())
-		verdict = outdated(foundIn(endpoints), goal, "its addresses or ports are not those of its ResourceImport", patch)
+		const message = "its addresses or ports are not those of its ResourceImport"
+		verdict = outdated(observe(endpoints), goal, message, patch)
 	default:
-		return right
+		return upToDate
 	}
 
 	// Kubernetes overwrites the Endpoints of a Service with a selector, and deletes those of one that is replaced.

@@ -28,7 +28,10 @@ func (r *Role) leftoverSlices(view mirror.View, sweep *report.Report) (leftovers
 	}
 	for slice := range r.readySlices.Under(view, antrea.SelectedForImport) {
 		service, exists := r.services.Named(view, slice.Namespace, slice.Service)
-		if !exists || !service.Marked || service.Keep || r.coverOfNamespace(view, slice.Namespace) != "" {
+		if !exists || !service.Marked {
+			continue
+		}
+		if service.Keep || r.keepReasonOfNamespace(view, slice.Namespace) != "" {
 			continue
 		}
 		isRepaired := func(f report.Finding) bool { return f.UID == service.UID && f.Outcome == report.Repaired }
@@ -37,13 +40,15 @@ func (r *Role) leftoverSlices(view mirror.View, sweep *report.Report) (leftovers
 		}
 		kubectl := r.kubectl()
 		kubectl.Namespace = slice.Namespace
+		message := fmt.Sprintf(
+			"%s no longer has a selector, but EndpointSlice %s still sends traffic to the Pods that it selected",
+			service, slice.Name)
 		leftovers = append(leftovers, LeftoverSlice{
 			Namespace: slice.Namespace,
 			Name:      slice.Name,
 			Service:   service.Name[len(antrea.ImportedPrefix):],
-			Message: fmt.Sprintf("%s no longer has a selector, but EndpointSlice %s still sends traffic to the Pods that it selected",
-				service, slice.Name),
-			Remedy: kubectl.Command("delete", "endpointslice", slice.Name),
+			Message:   message,
+			Remedy:    kubectl.Command("delete", "endpointslice", slice.Name),
 		})
 	}
 	slices.SortFunc(leftovers, func(a, b LeftoverSlice) int {
