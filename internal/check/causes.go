@@ -13,82 +13,101 @@ import (
 
 // byCause drops the problems that only follow from another.
 func (c *clusterSet) byCause(problems []Problem) []Problem {
-	return c.foldArrears(c.dropEffects(problems))
+	return c.foldIntoDisconnects(c.dropEffects(problems))
 }
 
 func (p *Problem) isDifference() bool {
 	return p.Reason == Stale || p.Reason == Outdated || p.Reason == Missing
 }
 
+// dropEffects drops each problem that another in the list explains.
 func (c *clusterSet) dropEffects(problems []Problem) []Problem {
+	// A member's export of a Service and its import of the same Service fail apart from each other.
 	type side struct {
-		touch
+		memberTarget
 		ofExport bool
 	}
-	blocked, missing, shared, pending := sets.New[side](), sets.New[side](), sets.New[string](), false
+	blocked := sets.New[side]()
+	missing := sets.New[side]()
+	duplicateIDs := sets.New[string]()
+	hasPendingImport := false
 	for _, p := range problems {
 		switch p.Reason {
 		case member.NotExportable, member.TierMissing, member.LeaderBehind, NameTaken:
-			for _, t := range p.touches {
+			for _, t := range p.affected {
 				blocked.Insert(side{t, p.ofExport})
 			}
 		case Missing:
-			for _, t := range p.touches {
+			for _, t := range p.affected {
 				missing.Insert(side{t, p.ofExport})
 			}
 		case DuplicateClusterID:
-			shared.Insert(p.Cluster)
+			duplicateIDs.Insert(p.Cluster)
 		case ImportPending:
-			pending = true
+			hasPendingImport = true
 		}
 	}
 	// While Antrea's leader controller is down, its webhooks refuse every heartbeat and every export.
-	leaderDown := pending && c.noneHeard()
+	leaderDown := hasPendingImport && c.noneHeard()
 
 	return slices.DeleteFunc(problems, func(p Problem) bool {
-		switch {
-		case p.Reason == MemberSilent, p.Reason == HeartbeatStopped, p.Reason == leader.FleetSilent:
+		switch p.Reason {
+		case MemberSilent, HeartbeatStopped, leader.FleetSilent:
 			return leaderDown
-		case p.Reason == stale.MassDeletion, p.Reason == NoGateway:
-			return shared.Has(p.Cluster)
-		case !p.isDifference():
+		case stale.MassDeletion, NoGateway:
+			return duplicateIDs.Has(p.Cluster)
+		}
+		if !p.isDifference() {
 			return false
-		case p.ofExport && (shared.Has(p.Cluster) || leaderDown): // each twin finds the other's exports stale
+		}
+		// Of two clusters with one ID, each finds the other's exports stale.
+		exportsAreExplained := duplicateIDs.Has(p.Cluster) || leaderDown
+		if p.ofExport && exportsAreExplained {
 			return true
 		}
-		return slices.ContainsFunc(p.touches, func(t touch) bool {
-			return blocked.Has(side{t, p.ofExport}) || p.Reason == Outdated && missing.Has(side{t, p.ofExport})
+		return slices.ContainsFunc(p.affected, func(t memberTarget) bool {
+			at := side{t, p.ofExport}
+			followsFromMissing := p.Reason == Outdated && missing.Has(at)
+			return blocked.Has(at) || followsFromMissing
 		})
 	})
 }
 
-// foldArrears counts the differences on a member that has lost touch with the leader towards the reason why.
-// Antrea makes up for most of them once that is mended, and the next check has the rest.
-func (c *clusterSet) foldArrears(problems []Problem) []Problem {
-	type arrears struct {
-		objects int
-		touches []touch
+// disconnectReasons are the reasons for which a member that lives may be cut off from its leader.
+var disconnectReasons = []string{HeartbeatStopped, TokenRefused, LeaderUntrusted, LeaderUnreachable}
+
+func (c *clusterSet) isDisconnect(p *Problem) bool {
+	return slices.Contains(disconnectReasons, p.Reason) && c.unheard(p.Cluster)
+}
+
+// foldIntoDisconnects replaces the differences on a disconnected member with a count, in the problem that says why
+// it is disconnected. Antrea catches up on most of them once it reconnects, and the next check reports the rest.
+func (c *clusterSet) foldIntoDisconnects(problems []Problem) []Problem {
+	type backlog struct {
+		objects  int
+		affected []memberTarget
 	}
-	cutOff := map[string]*arrears{}
-	isCause := func(p *Problem) bool {
-		return slices.Contains([]string{HeartbeatStopped, TokenRefused, LeaderUntrusted, LeaderUnreachable}, p.Reason) && c.unheard(p.Cluster)
-	}
+	backlogs := map[string]*backlog{}
 	for i := range problems {
-		if isCause(&problems[i]) {
-			cutOff[problems[i].Cluster] = &arrears{}
+		if c.isDisconnect(&problems[i]) {
+			backlogs[problems[i].Cluster] = &backlog{}
 		}
 	}
 	problems = slices.DeleteFunc(problems, func(p Problem) bool {
-		behind := cutOff[p.Cluster]
+		behind := backlogs[p.Cluster]
 		if behind == nil || !p.isDifference() {
 			return false
 		}
-		behind.objects, behind.touches = behind.objects+1, append(behind.touches, p.touches...)
+		behind.objects++
+		behind.affected = append(behind.affected, p.affected...)
 		return true
 	})
 	for i := range problems {
-		if p, behind := &problems[i], cutOff[problems[i].Cluster]; isCause(p) && behind.objects > 0 {
-			p.Message, p.touches = p.Message+"; it has fallen behind on "+report.Count(behind.objects, "object"), behind.touches
+		p := &problems[i]
+		behind := backlogs[p.Cluster]
+		if c.isDisconnect(p) && behind.objects > 0 {
+			p.Message += "; it has fallen behind on " + report.Count(behind.objects, "object")
+			p.affected = behind.affected
 		}
 	}
 	return problems

@@ -39,11 +39,11 @@ type Result struct {
 	Problems []Problem        `json:"problems"`
 	Notes    []string         `json:"notes,omitempty"`
 
-	// Sets has the same for people, ClusterSet by ClusterSet.
+	// Sets has the same results grouped by ClusterSet, for the table output.
 	Sets []Set `json:"-"`
 	// Unsettled is set if a second look might tell something else.
 	Unsettled bool `json:"-"`
-	sighted   sets.Set[sighting]
+	seen      sets.Set[problemKey]
 }
 
 // Cluster is one role of one cluster that was read.
@@ -82,51 +82,74 @@ type Line struct {
 // leaves out what only one of the two has seen.
 func Run(surveyed *survey.Survey, earlier *Result) *Result {
 	result := &Result{
-		Clusters: []Cluster{}, Problems: []Problem{}, Errors: append([]survey.Failure{}, surveyed.Failures...),
-		Notes: slices.Clone(surveyed.Notes), sighted: sets.New[sighting](),
+		Clusters: []Cluster{},
+		Problems: []Problem{},
+		Errors:   append([]survey.Failure{}, surveyed.Failures...),
+		Notes:    slices.Clone(surveyed.Notes),
+		seen:     sets.New[problemKey](),
 	}
 	for _, set := range surveyed.Sets {
 		c := index(set)
-		if c.isStranger() {
-			result.passOver(set.Members[0], surveyed.SkipsStrangers())
+		if c.hasNoClusterSet() {
+			result.skipContext(set.Members[0], surveyed.SkipsStrangers())
 			continue
 		}
-		var problems []Problem
-		for i, family := range families {
-			for _, problem := range family.run(c) {
-				if problem.family = i; result.lasts(&problem, earlier) {
-					problems = append(problems, problem)
-				}
-			}
-		}
-		problems = merge(c.byCause(problems))
-		answer := Set{Name: c.name(), Clusters: c.clusters(), Lines: c.lines(problems), Grid: c.grid(problems), Problems: problems, facts: c}
-
-		result.Sets, result.Unsettled = append(result.Sets, answer), result.Unsettled || set.Unsettled()
-		result.Clusters, result.Problems = append(result.Clusters, answer.Clusters...), append(result.Problems, problems...)
-		result.Errors, result.Notes = append(result.Errors, c.failures()...), append(result.Notes, c.notes()...)
+		problems := result.runFamilies(c, earlier)
+		result.addSet(c, merge(c.byCause(problems)))
 	}
-	if len(result.Sets)+len(result.Errors) == 0 {
-		result.Errors = append(result.Errors, survey.Failure{Message: "no context leads to a cluster that is in a ClusterSet; check the kubeconfig"})
+	if len(result.Sets) == 0 && len(result.Errors) == 0 {
+		result.Errors = append(result.Errors, survey.Failure{
+			Message: "no context leads to a cluster that is in a ClusterSet; check the kubeconfig",
+		})
 	}
 	return result
 }
 
-// lasts reports whether a problem is to be told. One that may be in transit must have been seen before, unchanged.
-func (r *Result) lasts(problem *Problem, earlier *Result) bool {
-	if !problem.mayPass {
-		return true
+// runFamilies runs every check on one ClusterSet, and returns the problems to report.
+func (r *Result) runFamilies(c *clusterSet, earlier *Result) (problems []Problem) {
+	for i, family := range families {
+		for _, problem := range family.run(c) {
+			problem.family = i
+			if !problem.mayBeTransient {
+				problems = append(problems, problem)
+				continue
+			}
+			// A change in transit can look like this, so it counts only if the earlier look saw the same.
+			r.seen.Insert(problem.key())
+			r.Unsettled = true
+			if earlier == nil || earlier.seen.Has(problem.key()) {
+				problems = append(problems, problem)
+			}
+		}
 	}
-	r.sighted.Insert(problem.sighting())
-	r.Unsettled = true
-	return earlier == nil || earlier.sighted.Has(problem.sighting())
+	return problems
 }
 
-func (r *Result) passOver(m *survey.Member, quietly bool) {
+func (r *Result) addSet(c *clusterSet, problems []Problem) {
+	set := Set{
+		Name:     c.name(),
+		Clusters: c.clusters(),
+		Lines:    c.lines(problems),
+		Grid:     c.grid(problems),
+		Problems: problems,
+		facts:    c,
+	}
+	r.Sets = append(r.Sets, set)
+	r.Unsettled = r.Unsettled || c.Unsettled()
+	r.Clusters = append(r.Clusters, set.Clusters...)
+	r.Problems = append(r.Problems, problems...)
+	r.Errors = append(r.Errors, c.failures()...)
+	r.Notes = append(r.Notes, c.notes()...)
+}
+
+func (r *Result) skipContext(m *survey.Member, quietly bool) {
 	if quietly {
 		r.Notes = append(r.Notes, "context "+m.Context+" is skipped: it has no ClusterSet")
 	} else {
-		r.Errors = append(r.Errors, survey.Failure{Context: m.Context, Message: "the cluster has no ClusterSet; check that this is the right context"})
+		r.Errors = append(r.Errors, survey.Failure{
+			Context: m.Context,
+			Message: "the cluster has no ClusterSet; check that this is the right context",
+		})
 	}
 }
 
@@ -143,11 +166,14 @@ func Count(problems []Problem, severity Severity) (count int) {
 func (c *clusterSet) lines(problems []Problem) []Line {
 	lines := make([]Line, len(families))
 	for i, family := range families {
-		lines[i] = Line{Title: family.title, Skipped: family.needsLeader && !c.readable() || family.needsMember && len(c.Members) == 0}
+		lacksLeader := family.needsLeader && !c.readable()
+		lacksMember := family.needsMember && len(c.Members) == 0
+		lines[i] = Line{Title: family.title, Skipped: lacksLeader || lacksMember}
 	}
 	for _, problem := range problems {
 		if line := &lines[problem.family]; line.Severity != Fault {
-			line.Severity, line.Skipped = problem.Severity, false
+			line.Severity = problem.Severity
+			line.Skipped = false
 		}
 	}
 	return lines

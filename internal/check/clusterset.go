@@ -29,40 +29,51 @@ type clusterSet struct {
 
 func index(set *survey.Set) *clusterSet {
 	c := &clusterSet{
-		Set: set, contexts: map[string][]*survey.Member{}, standings: map[string]report.Member{}, announced: sets.New[string](),
-		exportsNamed: map[string]*antrea.Witness{}, imports: map[mirror.Key]*antrea.Import{}, importsNamed: map[string]*antrea.Import{},
+		Set:          set,
+		contexts:     map[string][]*survey.Member{},
+		standings:    map[string]report.Member{},
+		announced:    sets.New[string](),
+		exportsNamed: map[string]*antrea.Witness{},
+		imports:      map[mirror.Key]*antrea.Import{},
+		importsNamed: map[string]*antrea.Import{},
 	}
 	for _, m := range set.Members {
 		c.contexts[m.ID] = append(c.contexts[m.ID], m)
 	}
 	if c.readable() {
-		for _, standing := range set.Leader.Report.Members {
-			c.standings[standing.ClusterID] = standing
-		}
-		for _, announce := range set.Leader.Announces {
-			if !announce.Terminating() {
-				c.announced.Insert(announce.ClusterID)
-			}
-		}
-		for _, export := range set.Leader.Exports {
-			if c.exportsNamed[export.Name] = export; !export.Terminating() {
-				c.exports = append(c.exports, export)
-			}
-		}
-		for _, imported := range set.Leader.Imports {
-			if c.importsNamed[imported.Name] = imported; !imported.Terminating() {
-				c.imports[imported.Needs] = imported
-			}
-		}
+		c.indexLeader()
 	}
 	c.ids = sets.List(sets.KeySet(c.contexts).Union(sets.KeySet(c.standings)).Delete(""))
 	return c
 }
 
+func (c *clusterSet) indexLeader() {
+	for _, standing := range c.Leader.Report.Members {
+		c.standings[standing.ClusterID] = standing
+	}
+	for _, announce := range c.Leader.Announces {
+		if !announce.Terminating() {
+			c.announced.Insert(announce.ClusterID)
+		}
+	}
+	for _, export := range c.Leader.Exports {
+		c.exportsNamed[export.Name] = export
+		if !export.Terminating() {
+			c.exports = append(c.exports, export)
+		}
+	}
+	for _, imported := range c.Leader.Imports {
+		c.importsNamed[imported.Name] = imported
+		if !imported.Terminating() {
+			c.imports[imported.Needs] = imported
+		}
+	}
+}
+
 func (c *clusterSet) readable() bool { return c.Leader != nil && c.Leader.Readable }
 
-// isStranger is true of a cluster that has no ClusterSet, and nothing left of one.
-func (c *clusterSet) isStranger() bool {
+// hasNoClusterSet is true of a cluster that has no ClusterSet, and nothing left of one.
+func (c *clusterSet) hasNoClusterSet() bool {
 	if c.Leader != nil || c.Members[0].ID != "" {
 		return false
 	}
@@ -100,7 +111,13 @@ func (c *clusterSet) name() string {
 func (c *clusterSet) clusters() (clusters []Cluster) {
 	add := func(seat *survey.Seat, context, id string) {
 		clusters = append(clusters, Cluster{
-			Context: context, Role: seat.Role, ClusterSet: c.name(), ClusterID: id, Server: seat.Cluster.Server, Namespace: seat.Namespace, Controller: seat.Published,
+			Context:    context,
+			Role:       seat.Role,
+			ClusterSet: c.name(),
+			ClusterID:  id,
+			Server:     seat.Cluster.Server,
+			Namespace:  seat.Namespace,
+			Controller: seat.Published,
 		})
 	}
 	if l := c.Leader; l != nil && l.Through != nil {
@@ -114,27 +131,30 @@ func (c *clusterSet) clusters() (clusters []Cluster) {
 	return clusters
 }
 
-// failures says once what the leader's report and every member's say alike.
+// failures lists what could not be read. It does not repeat for each member an error that the leader's report has.
 func (c *clusterSet) failures() (failures []survey.Failure) {
-	told := sets.New[string]()
-	if l := c.Leader; l != nil {
-		for _, failure := range l.Report.Errors {
-			told.Insert(failure.Message)
-			failures = append(failures, survey.Failure{Context: c.leaderName(), Message: failure.Message})
+	add := func(context, message string) {
+		failures = append(failures, survey.Failure{Context: context, Message: message})
+	}
+	leaderErrors := sets.New[string]()
+	if c.Leader != nil {
+		for _, failure := range c.Leader.Report.Errors {
+			leaderErrors.Insert(failure.Message)
+			add(c.leaderName(), failure.Message)
 		}
 	}
 	for _, m := range c.Members {
 		switch {
 		case m.Report != nil:
 			for _, failure := range m.Report.Errors {
-				if !told.Has(failure.Message) {
-					failures = append(failures, survey.Failure{Context: m.Context, Message: failure.Message})
+				if !leaderErrors.Has(failure.Message) {
+					add(m.Context, failure.Message)
 				}
 			}
 		case m.Link.Fault == survey.Untried:
-			failures = append(failures, survey.Failure{Context: m.Context, Message: m.Link.Err.Error() + "; or add the leader's context to --contexts"})
+			add(m.Context, m.Link.Err.Error()+"; or add the leader's context to --contexts")
 		case m.Link.Fault == survey.Unreachable:
-			failures = append(failures, survey.Failure{Context: m.Context, Message: "its leader could not be read, so its imports and exports are not checked"})
+			add(m.Context, "its leader could not be read, so its imports and exports are not checked")
 		}
 	}
 	return failures
@@ -152,15 +172,18 @@ func (c *clusterSet) notes() (notes []string) {
 			notes = append(notes, name+": "+note)
 		}
 		if kept := seat.Report.Summary[report.Protected]; kept > 0 {
-			notes = append(notes, name+": "+report.Count(kept, "object")+" would be deleted or repaired but for a keep mark; mcgc status names them")
+			notes = append(notes, name+": "+report.Count(kept, "object")+
+				" would be deleted or repaired but for a keep mark; mcgc status names them")
 		}
 	}
 	if l := c.Leader; l != nil {
 		add(c.leaderName(), &l.Seat)
 		if l.Through != nil {
-			notes = append(notes, "the leader is read with the token of "+l.Through.ID+", which cannot see what is parked or who has access; add the leader's context to --contexts")
+			notes = append(notes, "the leader is read with the token of "+l.Through.ID+
+				", which cannot see what is parked or who has access; add the leader's context to --contexts")
 		} else if l.Accounts == nil {
-			notes = append(notes, c.leaderName()+": its ServiceAccounts cannot be listed, so access that is left over is not noticed")
+			notes = append(notes, c.leaderName()+
+				": its ServiceAccounts cannot be listed, so access that is left over is not noticed")
 		}
 	}
 	for _, m := range c.Members {

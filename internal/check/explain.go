@@ -9,7 +9,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
-// Explanation is one thing, followed from end to end. Its JSON is the report of `mcgc explain`.
+// Explanation is one Service, policy or member, followed from end to end. Its JSON is the report of `mcgc explain`.
 type Explanation struct {
 	Subject  string           `json:"subject"`
 	Chain    []Link           `json:"chain"`
@@ -45,9 +45,15 @@ type Link struct {
 	First bool `json:"first,omitempty"`
 }
 
-// explain gathers the chains of every ClusterSet that has the subject. A nil chain says that one has not.
+// explain gathers the chains of every ClusterSet that has the subject. For one that does not, follow returns nil.
 func (r *Result) explain(subject string, follow func(*Set) ([]Link, []Problem)) *Explanation {
-	explanation := &Explanation{Subject: subject, Chain: []Link{}, Problems: []Problem{}, Errors: r.Errors, Notes: r.Notes}
+	explanation := &Explanation{
+		Subject:  subject,
+		Chain:    []Link{},
+		Problems: []Problem{},
+		Errors:   r.Errors,
+		Notes:    r.Notes,
+	}
 	for i := range r.Sets {
 		chain, problems := follow(&r.Sets[i])
 		for j := range chain {
@@ -56,27 +62,33 @@ func (r *Result) explain(subject string, follow func(*Set) ([]Link, []Problem)) 
 		if first := slices.IndexFunc(chain, func(link Link) bool { return link.State == Broken }); first >= 0 {
 			chain[first].First = true
 		}
-		explanation.Chain, explanation.Problems = append(explanation.Chain, chain...), append(explanation.Problems, problems...)
+		explanation.Chain = append(explanation.Chain, chain...)
+		explanation.Problems = append(explanation.Problems, problems...)
 	}
 	if len(explanation.Chain) == 0 {
-		explanation.Errors = append(explanation.Errors, survey.Failure{Message: fmt.Sprintf("no cluster that could be read has %s; check the name, or add contexts with --contexts", subject)})
+		message := fmt.Sprintf("no cluster that could be read has %s; check the name, or add contexts with --contexts",
+			subject)
+		explanation.Errors = append(explanation.Errors, survey.Failure{Message: message})
 	}
 	return explanation
 }
 
-// judged gives a link the verdict of the rules on its object, if they have one.
-func judged(link Link, seat *survey.Seat) Link {
+// withFindings gives a link the verdict of the rules on its object, if they have one.
+func withFindings(link Link, seat *survey.Seat) Link {
 	if seat.Report == nil {
 		return link
 	}
 	for _, f := range seat.Report.Findings {
-		if f.Kind != link.Kind || f.Namespace != link.Namespace || f.Name != link.Name || f.Outcome == report.Live {
+		isSameObject := f.Kind == link.Kind && f.Namespace == link.Namespace && f.Name == link.Name
+		if !isSameObject || f.Outcome == report.Live {
 			continue
 		}
 		if link.Detail != "" {
 			link.Detail += "; "
 		}
-		link.State, link.Detail, link.Next = Broken, link.Detail+f.Message, next(f, seat)
+		link.State = Broken
+		link.Detail += f.Message
+		link.Next = nextForObject(f, seat)
 		isForeign := f.Outcome == report.Foreign && f.Reason != NameTaken
 		isInTransit := f.Outcome == report.Waiting && f.Reason != report.Blocked && f.Reason != leader.WouldUndrain
 		if f.Outcome == report.Protected || isForeign || isInTransit {
@@ -86,10 +98,11 @@ func judged(link Link, seat *survey.Seat) Link {
 	return link
 }
 
-// next words what becomes of an object that has a finding.
-func next(f report.Finding, seat *survey.Seat) string {
+// nextForObject says what mcgc will do about an object that has a finding.
+func nextForObject(f report.Finding, seat *survey.Seat) string {
 	const unknown = "no controller has published its settings here; "
-	switch controller := seat.Published; {
+	controller := seat.Published
+	switch {
 	case f.Outcome == report.Held:
 		return "mcgc keeps it while " + f.Reason + " holds"
 	case f.Outcome == report.Protected:
@@ -116,10 +129,11 @@ func next(f report.Finding, seat *survey.Seat) string {
 	return "the controller only reports it, since it runs without --repair"
 }
 
-// blame marks a link broken by the first of the problems that passes the test.
-func blame(link Link, problems []Problem, test func(Problem) bool) Link {
+// withProblem marks a link broken by the first of the problems that passes the test.
+func withProblem(link Link, problems []Problem, test func(Problem) bool) Link {
 	if at := slices.IndexFunc(problems, test); at >= 0 {
-		link.State, link.Detail = Broken, problems[at].Message
+		link.State = Broken
+		link.Detail = problems[at].Message
 		if link.Next == "" {
 			link.Next = "mcgc cannot mend that; see " + problems[at].Reason + " below"
 		}
@@ -127,10 +141,11 @@ func blame(link Link, problems []Problem, test func(Problem) bool) Link {
 	return link
 }
 
-func with(cluster string, reasons ...string) func(Problem) bool {
+// hasReason returns a test for the problems of one cluster that have one of the reasons.
+func hasReason(cluster string, reasons ...string) func(Problem) bool {
 	return func(p Problem) bool { return p.Cluster == cluster && slices.Contains(reasons, p.Reason) }
 }
 
-func only(problems []Problem, test func(Problem) bool) []Problem {
+func filter(problems []Problem, test func(Problem) bool) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return !test(p) })
 }

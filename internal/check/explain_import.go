@@ -21,131 +21,196 @@ func (r *Result) ExplainImport(namespace, name string, objects map[*survey.Membe
 		subject = "policy " + name
 	}
 	return r.explain(subject, func(set *Set) ([]Link, []Problem) {
-		t := trail{clusterSet: set.facts, thing: thing{namespace, name}, objects: objects, exporters: sets.New[string]()}
+		t := chainBuilder{
+			clusterSet: set.facts,
+			target:     target{namespace, name},
+			objects:    objects,
+			exporters:  sets.New[string](),
+		}
 		for _, export := range t.exports {
-			if thingOf(export.Offers) == t.thing {
+			if targetOf(export.Offers) == t.target {
 				t.exporters.Insert(export.ClusterID)
 			}
 		}
-		t.problems = only(set.Problems, func(p Problem) bool {
-			return slices.ContainsFunc(p.touches, func(at touch) bool { return at.thing == t.thing }) || t.exporters.Has(p.Cluster) && slices.Contains(unserved, p.Reason)
-		})
+		t.problems = filter(set.Problems, t.isRelevant)
 		chain := slices.Concat(t.sources(), t.onLeader(), t.onMembers())
-		if !slices.ContainsFunc(chain, func(link Link) bool { return link.State != Absent && link.State != Unknown }) {
+		isPresent := func(link Link) bool { return link.State != Absent && link.State != Unknown }
+		if !slices.ContainsFunc(chain, isPresent) {
 			return nil, nil
 		}
 		return chain, t.problems
 	})
 }
 
-// unserved has the reasons for which a member may not answer at the addresses that it exports.
-var unserved = []string{MemberSilent, HeartbeatStopped, LeaderUnreachable, DuplicateClusterID, CIDROverlap, NoGateway}
+// noTrafficReasons has the reasons for which a member may not answer at the addresses that it exports.
+var noTrafficReasons = []string{
+	MemberSilent, HeartbeatStopped, LeaderUnreachable, DuplicateClusterID, CIDROverlap, NoGateway,
+}
 
-// trail is one Service or policy in one ClusterSet.
-type trail struct {
+// chainBuilder builds the chain of one Service or policy in one ClusterSet.
+type chainBuilder struct {
 	*clusterSet
-	thing     thing
+	target    target
 	objects   map[*survey.Member]*survey.Objects
 	exporters sets.Set[string]
 	problems  []Problem
 }
 
-// sources has the ServiceExports.
-func (t trail) sources() (chain []Link) {
+// isRelevant reports whether a problem breaks the target, or stops the traffic to a member that exports it.
+func (t chainBuilder) isRelevant(p Problem) bool {
+	breaksTarget := slices.ContainsFunc(p.affected, func(at memberTarget) bool { return at.target == t.target })
+	stopsExporter := t.exporters.Has(p.Cluster) && slices.Contains(noTrafficReasons, p.Reason)
+	return breaksTarget || stopsExporter
+}
+
+// sources returns a link for each ServiceExport.
+func (t chainBuilder) sources() (chain []Link) {
+	source := types.NamespacedName{Namespace: t.target.namespace, Name: t.target.name}
 	for _, m := range t.Members {
-		if !slices.Contains(m.Inventory.ServiceExports, types.NamespacedName{Namespace: t.thing.namespace, Name: t.thing.name}) {
+		if !slices.Contains(m.Inventory.ServiceExports, source) {
 			continue
 		}
-		link := Link{Cluster: m.ID, Kind: "ServiceExport", Namespace: t.thing.namespace, Name: t.thing.name, State: Whole}
+		link := Link{Cluster: m.ID, Kind: "ServiceExport", Namespace: source.Namespace, Name: source.Name, State: Whole}
 		if service := t.objects[m].Own.Object; service != nil {
-			link.Detail = fmt.Sprintf("its Service has %s, port %s", cmp.Or(service.IPv4, "no ClusterIP"), service.Ports)
+			address := cmp.Or(service.IPv4, "no ClusterIP")
+			link.Detail = fmt.Sprintf("its Service has %s, port %s", address, service.Ports)
 		}
-		chain = append(chain, blame(link, t.problems, with(m.ID, member.NotExportable, member.NoEndpoints)))
+		chain = append(chain, withProblem(link, t.problems, hasReason(m.ID, member.NotExportable, member.NoEndpoints)))
 	}
 	return chain
 }
 
-func (t trail) onLeader() (chain []Link) {
+func (t chainBuilder) onLeader() []Link {
 	if !t.readable() {
-		return []Link{{Cluster: t.leaderName(), Kind: "ResourceImport", State: Unknown, Detail: "the leader could not be read"}}
+		return []Link{{
+			Cluster: t.leaderName(),
+			Kind:    "ResourceImport",
+			State:   Unknown,
+			Detail:  "the leader could not be read",
+		}}
 	}
-	link := func(kind, name, detail string) Link {
-		return Link{Cluster: t.leaderName(), Kind: kind, Namespace: t.Leader.Namespace, Name: name, State: Whole, Detail: detail}
+	return slices.Concat(t.resourceExports(), t.missingResourceExports(), t.resourceImports())
+}
+
+func (t chainBuilder) leaderLink(kind, name, detail string) Link {
+	return Link{
+		Cluster:   t.leaderName(),
+		Kind:      kind,
+		Namespace: t.Leader.Namespace,
+		Name:      name,
+		State:     Whole,
+		Detail:    detail,
 	}
+}
+
+func (t chainBuilder) resourceExports() (chain []Link) {
 	for _, export := range t.Leader.Exports {
-		if thingOf(export.Offers) != t.thing {
+		if targetOf(export.Offers) != t.target {
 			continue
 		}
-		exported := judged(link("ResourceExport", export.Name, offered(export)), &t.Leader.Seat)
+		link := t.leaderLink("ResourceExport", export.Name, offered(export))
+		link = withFindings(link, &t.Leader.Seat)
 		for _, m := range t.contexts[export.ClusterID] {
-			exported = judged(exported, &m.Seat)
+			link = withFindings(link, &m.Seat)
 		}
 		if export.Kind == antrea.KindService {
-			exported = blame(exported, t.problems, with(export.ClusterID, ExportConflict))
-		} else if exported.State == Whole {
-			exported = blame(exported, only(t.problems, func(p Problem) bool { return p.Severity == Fault }), with(export.ClusterID, unserved...))
-			exported.Next = cmp.Or(t.prospect(export.ClusterID), exported.Next)
+			link = withProblem(link, t.problems, hasReason(export.ClusterID, ExportConflict))
+		} else if link.State == Whole {
+			faults := filter(t.problems, func(p Problem) bool { return p.Severity == Fault })
+			link = withProblem(link, faults, hasReason(export.ClusterID, noTrafficReasons...))
+			link.Next = cmp.Or(t.nextForMember(export.ClusterID), link.Next)
 		}
-		chain = append(chain, exported)
+		chain = append(chain, link)
 	}
+	return chain
+}
+
+// missingResourceExports returns a link for each export that a member has a finding for and the leader lacks.
+func (t chainBuilder) missingResourceExports() (chain []Link) {
 	for _, m := range t.Members {
 		for _, kind := range []antrea.Kind{antrea.KindService, antrea.KindEndpoints} {
-			name := antrea.ExportName(m.ID, t.thing.namespace, t.thing.name, kind)
-			if lacking := judged(link("ResourceExport", name, ""), &m.Seat); lacking.State != Whole && t.exportsNamed[name] == nil {
-				chain = append(chain, lacking)
+			name := antrea.ExportName(m.ID, t.target.namespace, t.target.name, kind)
+			link := withFindings(t.leaderLink("ResourceExport", name, ""), &m.Seat)
+			if link.State != Whole && t.exportsNamed[name] == nil {
+				chain = append(chain, link)
 			}
 		}
 	}
+	return chain
+}
 
+func (t chainBuilder) resourceImports() (chain []Link) {
 	kinds := []antrea.Kind{antrea.KindServiceImport, antrea.KindEndpoints}
-	if t.thing.namespace == "" {
+	if t.target.namespace == "" {
 		kinds = []antrea.Kind{antrea.KindACNP}
 	}
 	for _, kind := range kinds {
-		key := antrea.KeyOf(kind, t.thing.namespace, t.thing.name)
-		imported := link("ResourceImport", "", "there is none for "+antrea.Describe(key))
+		key := antrea.KeyOf(kind, t.target.namespace, t.target.name)
+		link := t.leaderLink("ResourceImport", "", "there is none for "+antrea.Describe(key))
 		if found := t.imports[key]; found != nil {
-			imported = judged(link("ResourceImport", found.Name, content(found.Content)), &t.Leader.Seat)
+			link = t.leaderLink("ResourceImport", found.Name, content(found.Content))
+			link = withFindings(link, &t.Leader.Seat)
 		} else {
-			imported.State = Absent
+			link.State = Absent
 		}
-		chain = append(chain, blame(imported, t.problems, with(t.leaderName(), ImportPending)))
+		chain = append(chain, withProblem(link, t.problems, hasReason(t.leaderName(), ImportPending)))
 	}
 	return chain
 }
 
-func (t trail) onMembers() (chain []Link) {
-	imported := antrea.ImportedPrefix + t.thing.name
+func (t chainBuilder) onMembers() (chain []Link) {
 	for _, m := range t.Members {
-		objects := t.objects[m]
-		add := func(kind, name string, exists bool, err error, detail func() string) {
-			link := Link{Cluster: nameOf(m), Kind: kind, Namespace: t.thing.namespace, Name: name, State: Absent}
-			if err != nil {
-				link.State, link.Detail = Unknown, err.Error()
-			} else if exists {
-				link.State, link.Detail = Whole, detail()
-			}
-			if link = judged(link, &m.Seat); link.State == Absent && kind != "ServiceImport" && kind != "Endpoints" {
-				link = blame(link, t.problems, with(m.ID, member.NamespaceMissing, member.TierMissing))
-			}
-			if kind == policyKind && slices.Contains(m.Inventory.Behind.Policies, t.thing.name) {
-				link.Next = "mcgc keeps it while " + member.LeaderBehind + " holds"
-				link = blame(link, t.problems, with(m.ID, member.LeaderBehind))
-			}
-			if kind == "Service" {
-				link = blame(link, t.problems, with(m.ID, LeftoverSlices))
-			}
-			chain = append(chain, link)
+		for _, link := range t.localObjects(m) {
+			link.Cluster = nameOf(m)
+			link.Namespace = t.target.namespace
+			chain = append(chain, t.withMemberProblems(link, m))
 		}
-		if t.thing.namespace == "" {
-			add("ClusterNetworkPolicy", imported, objects.Policy.Object != nil, objects.Policy.Err, func() string { return report.Count(len(objects.Policy.Object.RuleNames()), "rule") })
-			continue
-		}
-		add("Service", imported, objects.Service.Object != nil, objects.Service.Err, func() string { return objects.Service.Object.IP })
-		add("ServiceImport", t.thing.name, objects.ServiceImport.Object != nil, objects.ServiceImport.Err, func() string { return objects.ServiceImport.Object.IP })
-		add("Endpoints", imported, objects.Endpoints.Object != nil, objects.Endpoints.Err, func() string { return addresses(objects.Endpoints.Object.Subsets) })
 	}
 	return chain
+}
+
+// localObjects returns a link for each object that Antrea makes on the member when it imports the target.
+func (t chainBuilder) localObjects(m *survey.Member) []Link {
+	objects := t.objects[m]
+	importedName := antrea.ImportedPrefix + t.target.name
+	if t.target.namespace == "" {
+		countRules := func(policy *antrea.Local) string { return report.Count(len(policy.RuleNames()), "rule") }
+		return []Link{objectLink(policyKind, importedName, objects.Policy, countRules)}
+	}
+	clusterIP := func(local *antrea.Local) string { return local.IP }
+	readyAddresses := func(endpoints *antrea.Addresses) string { return addresses(endpoints.Subsets) }
+	return []Link{
+		objectLink("Service", importedName, objects.Service, clusterIP),
+		objectLink("ServiceImport", t.target.name, objects.ServiceImport, clusterIP),
+		objectLink("Endpoints", importedName, objects.Endpoints, readyAddresses),
+	}
+}
+
+func objectLink[T any](kind, name string, found survey.Found[T], detail func(*T) string) Link {
+	switch {
+	case found.Err != nil:
+		return Link{Kind: kind, Name: name, State: Unknown, Detail: found.Err.Error()}
+	case found.Object != nil:
+		return Link{Kind: kind, Name: name, State: Whole, Detail: detail(found.Object)}
+	}
+	return Link{Kind: kind, Name: name, State: Absent}
+}
+
+// withMemberProblems marks the link of a member's object with the findings and the problems that concern it.
+func (t chainBuilder) withMemberProblems(link Link, m *survey.Member) Link {
+	link = withFindings(link, &m.Seat)
+	goesWithService := link.Kind == "ServiceImport" || link.Kind == "Endpoints"
+	if link.State == Absent && !goesWithService {
+		link = withProblem(link, t.problems, hasReason(m.ID, member.NamespaceMissing, member.TierMissing))
+	}
+	if link.Kind == policyKind && slices.Contains(m.Inventory.Behind.Policies, t.target.name) {
+		link.Next = "mcgc keeps it while " + member.LeaderBehind + " holds"
+		link = withProblem(link, t.problems, hasReason(m.ID, member.LeaderBehind))
+	}
+	if link.Kind == "Service" {
+		link = withProblem(link, t.problems, hasReason(m.ID, LeftoverSlices))
+	}
+	return link
 }
 
 func offered(export *antrea.Witness) string {
@@ -177,5 +242,5 @@ func addresses(subsets antrea.Subsets) string {
 	for _, address := range subsets.Ready() {
 		ready.Insert(address.IP)
 	}
-	return cmp.Or(some(sets.List(ready)), "no ready address")
+	return cmp.Or(nameFirstFew(sets.List(ready)), "no ready address")
 }

@@ -14,8 +14,9 @@ import (
 func (r *Result) ExplainMember(id string) *Explanation {
 	return r.explain("member "+id, func(set *Set) ([]Link, []Problem) {
 		c := set.facts
-		problems := only(set.Problems, func(p Problem) bool {
-			return p.Cluster == id || p.Reason == leader.FleetSilent && isHeld(c.standings[id])
+		problems := filter(set.Problems, func(p Problem) bool {
+			holdsMember := p.Reason == leader.FleetSilent && isHeld(c.standings[id])
+			return p.Cluster == id || holdsMember
 		})
 		if !slices.Contains(c.ids, id) && len(problems) == 0 {
 			return nil, nil
@@ -23,63 +24,103 @@ func (r *Result) ExplainMember(id string) *Explanation {
 
 		var chain []Link
 		for _, m := range c.contexts[id] {
-			membership := Link{Cluster: id, Kind: "ClusterSet", Namespace: m.Namespace, Name: m.Set.Name, State: Whole, Detail: "context " + m.Context + ", leader " + m.Link.Server}
-			secret := Link{Cluster: id, Kind: "Secret", Namespace: m.Namespace, Name: m.Set.Secret, State: Whole, Detail: "the leader accepts its token"}
-			if m.Link.Fault != survey.Sound {
-				secret.State, secret.Detail = Unknown, m.Link.Err.Error()
-			}
-			chain = append(chain, blame(membership, problems, with(id, DuplicateClusterID, ClusterSetMismatch, LeaderUnreachable)), blame(secret, problems, with(id, TokenRefused, LeaderUntrusted)))
+			chain = append(chain, clusterSetLink(m, problems), secretLink(m, problems))
 		}
 		if c.readable() {
-			chain = append(chain, c.standingOf(id, problems)...)
+			chain = append(chain, c.announceLink(id), c.gatewayLink(id, problems), c.exportsLink(id, problems))
 		}
 		for _, m := range c.contexts[id] {
 			if m.Report != nil {
-				chain = append(chain, tally(Link{Cluster: id, Kind: "imports"}, imported(m.Report), problems, false))
+				imports := Link{Cluster: id, Kind: "imports"}
+				chain = append(chain, summaryLink(imports, countLiveImports(m.Report), problems, false))
 			}
 		}
 		return chain, problems
 	})
 }
 
-func (c *clusterSet) standingOf(id string, problems []Problem) []Link {
-	standing, onLeader := c.standings[id], Link{Cluster: c.leaderName(), Namespace: c.Leader.Namespace, State: Absent}
-	announce, gateway, exports := onLeader, onLeader, onLeader
-
-	announce.Kind, announce.Name = antrea.AnnounceKind, antrea.AnnounceName(id)
-	if c.announced.Has(id) {
-		announce.State, announce.Detail = Whole, "heard "+seconds(standing.SilentSeconds)+" ago"
+func clusterSetLink(m *survey.Member, problems []Problem) Link {
+	link := Link{
+		Cluster:   m.ID,
+		Kind:      "ClusterSet",
+		Namespace: m.Namespace,
+		Name:      m.Set.Name,
+		State:     Whole,
+		Detail:    "context " + m.Context + ", leader " + m.Link.Server,
 	}
-	if c.unheard(id) {
-		announce.State = Broken
-	}
-	announce.Next = c.prospect(id)
-
-	gateway.Kind, gateway.Name = "ResourceImport", antrea.ClusterInfoName(id)
-	if imported := c.importsNamed[gateway.Name]; imported != nil && imported.Content != nil && imported.Content.ClusterInfo != nil {
-		gateway.State, gateway.Detail = Whole, "Service CIDR "+imported.Content.ClusterInfo.ServiceCIDR
-		for _, address := range imported.Content.ClusterInfo.Gateways {
-			gateway.Detail += ", Gateway " + address.IP
-		}
-	}
-
-	exports.Kind, exports.Namespace = "exports", ""
-	return []Link{announce, blame(gateway, problems, with(id, CIDROverlap, NoGateway)),
-		tally(exports, fmt.Sprintf("%d standing, %d drained, %d parked", standing.Exports, standing.Drained, standing.Parked), problems, true)}
+	return withProblem(link, problems, hasReason(m.ID, DuplicateClusterID, ClusterSetMismatch, LeaderUnreachable))
 }
 
-// tally is the link for all of a member's exports, or all of its imports.
-func tally(link Link, detail string, problems []Problem, ofExport bool) Link {
-	link.State, link.Detail = Whole, detail
-	if faults := Count(only(problems, func(p Problem) bool {
-		return (len(p.touches) > 0 || p.unit != "") && (p.ofExport || p.Reason == ExportConflict) == ofExport
-	}), Fault); faults > 0 {
-		link.State, link.Detail = Broken, detail+"; "+report.Count(faults, "problem")+" below"
+func secretLink(m *survey.Member, problems []Problem) Link {
+	link := Link{
+		Cluster:   m.ID,
+		Kind:      "Secret",
+		Namespace: m.Namespace,
+		Name:      m.Set.Secret,
+		State:     Whole,
+		Detail:    "the leader accepts its token",
+	}
+	if m.Link.Fault != survey.Sound {
+		link.State = Unknown
+		link.Detail = m.Link.Err.Error()
+	}
+	return withProblem(link, problems, hasReason(m.ID, TokenRefused, LeaderUntrusted))
+}
+
+func (c *clusterSet) absentOnLeader(kind, name string) Link {
+	return Link{Cluster: c.leaderName(), Kind: kind, Namespace: c.Leader.Namespace, Name: name, State: Absent}
+}
+
+func (c *clusterSet) announceLink(id string) Link {
+	link := c.absentOnLeader(antrea.AnnounceKind, antrea.AnnounceName(id))
+	if c.announced.Has(id) {
+		link.State = Whole
+		link.Detail = "heard " + seconds(c.standings[id].SilentSeconds) + " ago"
+	}
+	if c.unheard(id) {
+		link.State = Broken
+	}
+	link.Next = c.nextForMember(id)
+	return link
+}
+
+func (c *clusterSet) gatewayLink(id string, problems []Problem) Link {
+	link := c.absentOnLeader("ResourceImport", antrea.ClusterInfoName(id))
+	imported := c.importsNamed[link.Name]
+	hasClusterInfo := imported != nil && imported.Content != nil && imported.Content.ClusterInfo != nil
+	if hasClusterInfo {
+		link.State = Whole
+		link.Detail = "Service CIDR " + imported.Content.ClusterInfo.ServiceCIDR
+		for _, address := range imported.Content.ClusterInfo.Gateways {
+			link.Detail += ", Gateway " + address.IP
+		}
+	}
+	return withProblem(link, problems, hasReason(id, CIDROverlap, NoGateway))
+}
+
+func (c *clusterSet) exportsLink(id string, problems []Problem) Link {
+	standing := c.standings[id]
+	detail := fmt.Sprintf("%d standing, %d drained, %d parked", standing.Exports, standing.Drained, standing.Parked)
+	return summaryLink(Link{Cluster: c.leaderName(), Kind: "exports"}, detail, problems, true)
+}
+
+// summaryLink completes the link that stands for all of a member's exports, or for all of its imports.
+func summaryLink(link Link, detail string, problems []Problem, ofExport bool) Link {
+	relevant := filter(problems, func(p Problem) bool {
+		isAboutObjects := len(p.affected) > 0 || p.unit != ""
+		isAboutExports := p.ofExport || p.Reason == ExportConflict
+		return isAboutObjects && isAboutExports == ofExport
+	})
+	link.State = Whole
+	link.Detail = detail
+	if faults := Count(relevant, Fault); faults > 0 {
+		link.State = Broken
+		link.Detail += "; " + report.Count(faults, "problem") + " below"
 	}
 	return link
 }
 
-func imported(sweep *report.Report) string {
+func countLiveImports(sweep *report.Report) string {
 	live := 0
 	for _, rule := range []string{"acnp", "service", "service-import", "endpoints", "cluster-info", "label-identity"} {
 		live += sweep.Rules[rule][report.Live]
@@ -87,9 +128,10 @@ func imported(sweep *report.Report) string {
 	return report.Count(live, "object") + " in order"
 }
 
-// prospect says what the leader role will do about a member that is not heard, and when.
-func (c *clusterSet) prospect(id string) string {
-	standing, controller := c.standings[id], c.Leader.Published
+// nextForMember says what the leader role will do about a member that is not heard, and when.
+func (c *clusterSet) nextForMember(id string) string {
+	standing := c.standings[id]
+	controller := c.Leader.Published
 	switch {
 	case standing.Parked > 0 && !c.announced.Has(id):
 		return "mcgc puts its exports back if it returns"
@@ -106,9 +148,11 @@ func (c *clusterSet) prospect(id string) string {
 	}
 	switch {
 	case controller == nil:
-		return fmt.Sprintf("no controller has published its settings here; one with --stale-after=%s evicts it %s", c.Leader.AsLeader.StaleAfter, when)
+		return fmt.Sprintf("no controller has published its settings here; one with --stale-after=%s evicts it %s",
+			c.Leader.AsLeader.StaleAfter, when)
 	case standing.Drained == 0 && controller.Flags["drain-after"] != "0s":
-		return fmt.Sprintf("the controller drains what others can serve after %s of silence, and evicts it %s", controller.Flags["drain-after"], when)
+		return fmt.Sprintf("the controller drains what others can serve after %s of silence, and evicts it %s",
+			controller.Flags["drain-after"], when)
 	}
 	return fmt.Sprintf("the controller evicts it %s, after a grace of %s", when, controller.Flags["grace"])
 }

@@ -8,12 +8,12 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 )
 
-// Grid is Services by members.
+// Grid is a table with a row for each Service and a column for each member.
 type Grid struct {
 	Members []Column
 	// Services is sorted by name.
 	Services []string
-	// Cell says how a member stands with a Service. They are too many to be worth keeping.
+	// Cell says how a member stands with a Service. It is a function because the cells are too many to store.
 	Cell func(service, member int) Cell
 	// Troubles has each cell that has something wrong, in no order.
 	Troubles [][2]int
@@ -29,52 +29,69 @@ type Cell struct {
 }
 
 func (c *clusterSet) grid(problems []Problem) (grid Grid) {
-	services, exported, wrong, troubles := map[thing]bool{}, map[touch]bool{}, map[touch]Cell{}, map[string]string{}
+	services := map[target]bool{}
+	exported := map[memberTarget]bool{}
 	for _, export := range c.exports {
 		if export.Kind == antrea.KindService {
-			services[thingOf(export.Offers)], exported[touch{thingOf(export.Offers), export.ClusterID}] = true, true
+			service := targetOf(export.Offers)
+			services[service] = true
+			exported[memberTarget{service, export.ClusterID}] = true
 		}
 	}
-	for _, problem := range slices.Backward(problems) { // the first has the last word
-		if len(problem.touches) == 0 && problem.cause == "" && problem.Severity == Fault && problem.unit == "" {
+
+	wrong := map[memberTarget]Cell{}
+	troubles := map[string]string{}
+	for _, problem := range slices.Backward(problems) { // backwards, so that the first problem of a cell wins
+		isAboutWholeMember := len(problem.affected) == 0 && problem.cause == "" && problem.unit == ""
+		if isAboutWholeMember && problem.Severity == Fault {
 			troubles[problem.Cluster] = problem.Reason
 		}
-		for _, t := range problem.touches {
+		for _, t := range problem.affected {
 			if t.namespace != "" {
-				services[t.thing], wrong[t] = true, Cell{problem.Reason, problem.Severity}
+				services[t.target] = true
+				wrong[t] = Cell{problem.Reason, problem.Severity}
 			}
 		}
 	}
 
-	rows := slices.SortedFunc(maps.Keys(services), func(a, b thing) int {
+	rows := slices.SortedFunc(maps.Keys(services), func(a, b target) int {
 		return cmp.Or(cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
 	})
-	rowOf := make(map[thing]int, len(rows))
+	rowOf := make(map[target]int, len(rows))
 	for i, service := range rows {
-		grid.Services, rowOf[service] = append(grid.Services, service.String()), i
+		grid.Services = append(grid.Services, service.String())
+		rowOf[service] = i
 	}
 	for _, id := range c.ids {
 		grid.Members = append(grid.Members, Column{id, troubles[id]})
 	}
 	for t := range wrong {
 		if column, isMember := slices.BinarySearch(c.ids, t.clusterID); isMember {
-			grid.Troubles = append(grid.Troubles, [2]int{rowOf[t.thing], column})
+			grid.Troubles = append(grid.Troubles, [2]int{rowOf[t.target], column})
 		}
 	}
 	grid.Cell = func(service, member int) Cell {
-		at := touch{rows[service], c.ids[member]}
+		at := memberTarget{rows[service], c.ids[member]}
 		if cell, isWrong := wrong[at]; isWrong {
 			return cell
 		}
-		switch m := c.contextOf(at.clusterID); {
-		case exported[at]:
+		if exported[at] {
 			return Cell{Text: "exports"}
-		case m == nil || m.Report == nil || len(m.Report.Errors) > 0:
-			return Cell{Text: "?"}
-		case c.imports[antrea.KeyOf(antrea.KindServiceImport, at.namespace, at.name)] != nil:
-			return Cell{Text: "imports"}
 		}
-		return Cell{Text: "-"}
+		return c.importCell(at)
 	}
 	return grid
+}
+
+// importCell is the cell of a member that neither exports the Service nor has a problem with it.
+func (c *clusterSet) importCell(at memberTarget) Cell {
+	m := c.contextOf(at.clusterID)
+	wasRead := m != nil && m.Report != nil && len(m.Report.Errors) == 0
+	if !wasRead {
+		return Cell{Text: "?"}
+	}
+	if c.imports[antrea.KeyOf(antrea.KindServiceImport, at.namespace, at.name)] != nil {
+		return Cell{Text: "imports"}
+	}
+	return Cell{Text: "-"}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
-// missedOne is a silence, in seconds, that no member whose heartbeats get through has.
-const missedOne = int64(antrea.HeartbeatInterval/time.Second) + 3
+// missedHeartbeatSeconds is a silence that a member reaches only if one of its heartbeats has not got through.
+const missedHeartbeatSeconds = int64(antrea.HeartbeatInterval/time.Second) + 3
 
 func (c *clusterSet) heard(id string) bool { return c.announced.Has(id) && !c.standings[id].Silent }
 
@@ -28,19 +28,22 @@ func (c *clusterSet) unheard(id string) bool {
 }
 
 func (c *clusterSet) noneHeard() bool {
-	return !slices.ContainsFunc(c.ids, func(id string) bool { return c.announced.Has(id) && c.standings[id].SilentSeconds < missedOne })
+	return !slices.ContainsFunc(c.ids, func(id string) bool {
+		return c.announced.Has(id) && c.standings[id].SilentSeconds < missedHeartbeatSeconds
+	})
 }
 
-// heartbeats has the silences that no broken link explains.
+// heartbeats finds the silences that no broken link explains, and the members whose clocks are off.
 func heartbeats(c *clusterSet) (problems []Problem) {
 	if !c.readable() {
 		return nil
 	}
 	var together []string
 	for _, id := range c.ids {
-		if m := c.contextOf(id); !c.unheard(id) {
+		if !c.unheard(id) {
 			continue
-		} else if m != nil {
+		}
+		if m := c.contextOf(id); m != nil {
 			if _, broken := c.brokenLink(m); broken {
 				continue
 			}
@@ -57,10 +60,22 @@ func heartbeats(c *clusterSet) (problems []Problem) {
 		problems = append(problems, c.fleetSilence(together))
 	}
 
+	return append(problems, c.clockSkews()...)
+}
+
+func (c *clusterSet) clockSkews() (problems []Problem) {
 	for _, f := range c.Leader.Report.Findings {
 		if f.Reason == ClockSkew {
-			problems = append(problems, Problem{Severity: Warning, Reason: ClockSkew, Cluster: f.Unit, Kind: f.Kind, Namespace: f.Namespace, Name: f.Name, Message: f.Message,
-				Remedy: comment("Set the clocks of the Nodes of " + f.Unit + ", as with NTP.")})
+			problems = append(problems, Problem{
+				Severity:  Warning,
+				Reason:    ClockSkew,
+				Cluster:   f.Unit,
+				Kind:      f.Kind,
+				Namespace: f.Namespace,
+				Name:      f.Name,
+				Message:   f.Message,
+				Remedy:    comment("Set the clocks of the Nodes of " + f.Unit + ", as with NTP."),
+			})
 		}
 	}
 	return problems
@@ -69,47 +84,68 @@ func heartbeats(c *clusterSet) (problems []Problem) {
 func (c *clusterSet) silence(id string) Problem {
 	standing := c.standings[id]
 	problem := Problem{
-		Severity: Fault, Cluster: id, Kind: antrea.AnnounceKind, Namespace: c.Leader.Namespace, Name: antrea.AnnounceName(id),
-		Message: "the leader has not heard " + id + " for " + seconds(standing.SilentSeconds) + fate(standing), mayPass: true,
+		Severity:       Fault,
+		Cluster:        id,
+		Kind:           antrea.AnnounceKind,
+		Namespace:      c.Leader.Namespace,
+		Name:           antrea.AnnounceName(id),
+		Message:        "the leader has not heard " + id + " for " + seconds(standing.SilentSeconds),
+		mayBeTransient: true,
 	}
 	if !c.announced.Has(id) {
-		problem.Message = "the leader has no announce of " + id + fate(standing)
+		problem.Message = "the leader has no announce of " + id
 	}
-	switch m := c.contextOf(id); {
+	problem.Message += evictionSuffix(standing)
+
+	m := c.contextOf(id)
+	switch {
 	case m == nil:
+		advice := comment("If " + id + " lives, add its context to --contexts to see why.")
 		problem.Reason = MemberSilent
-		problem.Remedy = script(lines(comment("If "+id+" lives, add its context to --contexts to see why.")), c.evict(id))
+		problem.Remedy = script(lines(advice), c.evict(id))
 	case strings.Contains(m.Set.Disconnected, "failed calling webhook"):
-		problem.Reason, problem.Remedy = HeartbeatStopped, script(c.reviveLeader())
+		problem.Reason = HeartbeatStopped
+		problem.Remedy = script(c.reviveLeader())
 		problem.Message += "; it gets through, but the webhook of Antrea's leader controller does not answer"
 	case m.Set.Disconnected != "":
-		problem.Reason, problem.Remedy = TokenRefused, script(c.newToken(m))
+		problem.Reason = TokenRefused
+		problem.Remedy = script(c.newToken(m))
 		problem.Message += "; its heartbeats are refused: " + m.Set.Disconnected
 	default:
-		problem.Reason, problem.Remedy = HeartbeatStopped, script(revive(m))
-		problem.Message += "; the cluster lives, so its antrea-mc-controller is down, or has stalled as it does when the ClusterSet's leader or Secret is edited"
+		problem.Reason = HeartbeatStopped
+		problem.Remedy = script(revive(m))
+		problem.Message += "; the cluster lives, so its antrea-mc-controller is down, " +
+			"or has stalled as it does when the ClusterSet's leader or Secret is edited"
 	}
 	return problem
 }
 
 func (c *clusterSet) fleetSilence(ids []string) Problem {
-	var members []string
+	var reviveMembers []string
 	for _, id := range ids {
-		if m := c.contextOf(id); m != nil && m.Set.Disconnected == "" { // one that complains is running
-			members = append(members, revive(m)...)
+		// A controller that reports a disconnect is running, and needs no restart.
+		if m := c.contextOf(id); m != nil && m.Set.Disconnected == "" {
+			reviveMembers = append(reviveMembers, revive(m)...)
 		}
 	}
-	if len(members) > 0 {
-		members = append(lines(comment("If they are not heard within a minute, their own controllers have stopped:")), members...)
+	if len(reviveMembers) > 0 {
+		advice := comment("If they are not heard within a minute, their own controllers have stopped:")
+		reviveMembers = append(lines(advice), reviveMembers...)
 	}
 	return Problem{
-		Severity: Fault, Reason: leader.FleetSilent, Cluster: c.leaderName(), Remedy: script(c.reviveLeader(), members), mayPass: true,
-		Message: fmt.Sprintf("%s fell silent together, so none is drained or evicted; Antrea's leader controller may be down, and its webhook then fails every heartbeat", some(ids)),
+		Severity: Fault,
+		Reason:   leader.FleetSilent,
+		Cluster:  c.leaderName(),
+		Remedy:   script(c.reviveLeader(), reviveMembers),
+		Message: fmt.Sprintf("%s fell silent together, so none is drained or evicted; "+
+			"Antrea's leader controller may be down, and its webhook then fails every heartbeat", nameFirstFew(ids)),
+		mayBeTransient: true,
 	}
 }
 
-func fate(standing report.Member) string {
-	switch left := standing.EvictionInSeconds; {
+func evictionSuffix(standing report.Member) string {
+	left := standing.EvictionInSeconds
+	switch {
 	case standing.State == report.MemberProtected:
 		return ", but it is protected from eviction"
 	case left == nil:
@@ -123,8 +159,8 @@ func fate(standing report.Member) string {
 
 func seconds(n int64) string { return report.Span(time.Duration(n) * time.Second) }
 
-// some names the first few, and counts the rest.
-func some(names []string) string {
+// nameFirstFew names the first few, and counts the rest.
+func nameFirstFew(names []string) string {
 	const few = 5
 	if len(names) > few {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)

@@ -15,8 +15,8 @@ import (
 // identities checks what no two members may share.
 func identities(c *clusterSet) (problems []Problem) {
 	for _, id := range c.ids {
-		if twins := c.contexts[id]; len(twins) > 1 {
-			problems = append(problems, duplicateID(twins))
+		if duplicates := c.contexts[id]; len(duplicates) > 1 {
+			problems = append(problems, duplicateID(duplicates))
 		}
 	}
 	if c.routesServiceCIDRs() {
@@ -28,7 +28,8 @@ func identities(c *clusterSet) (problems []Problem) {
 // routesServiceCIDRs is false only if the members are known to export their Pods' addresses, without WireGuard.
 func (c *clusterSet) routesServiceCIDRs() bool {
 	for _, imported := range c.imports {
-		if imported.Kind == antrea.KindClusterInfo && imported.Content != nil && imported.Content.ClusterInfo.HasWireGuard() {
+		hasClusterInfo := imported.Kind == antrea.KindClusterInfo && imported.Content != nil
+		if hasClusterInfo && imported.Content.ClusterInfo.HasWireGuard() {
 			return true
 		}
 	}
@@ -48,67 +49,101 @@ func (c *clusterSet) endpointIPTypeOf(export *antrea.Witness) string {
 	if info == nil || len(export.Own.Addresses) == 0 {
 		return ""
 	}
-	serviceCIDR, cidrErr := netip.ParsePrefix(info.Own.ServiceCIDR)
+	cidr, cidrErr := netip.ParsePrefix(info.Own.ServiceCIDR)
 	address, addressErr := netip.ParseAddr(export.Own.Addresses[0].IP)
 	switch {
 	case cidrErr != nil || addressErr != nil:
 		return ""
-	case serviceCIDR.Contains(address):
+	case cidr.Contains(address):
 		return antrea.ClusterIP
 	}
 	return antrea.PodIP
 }
 
-// duplicateID asks the later ones to go. Leaving deletes the announce, and with it the exports of the one that stays.
-func duplicateID(twins []*survey.Member) Problem {
-	twins = slices.SortedStableFunc(slices.Values(twins), func(a, b *survey.Member) int { return a.Set.Created.Compare(b.Set.Created) })
-	first, last := twins[0], twins[len(twins)-1]
-	contexts, remedy := lines(first.Context), lines(comment("Take out all but the first to join. Join them again with IDs and tokens of their own."))
-	for _, twin := range twins[1:] {
-		contexts, remedy = append(contexts, twin.Context), append(remedy, leave(twin)...)
+// duplicateID asks all but the first cluster to leave. Leaving deletes the announce, and with it the exports of the
+// cluster that stays, so the remedy ends with a repair there.
+func duplicateID(duplicates []*survey.Member) Problem {
+	byJoinTime := func(a, b *survey.Member) int { return a.Set.Created.Compare(b.Set.Created) }
+	duplicates = slices.SortedStableFunc(slices.Values(duplicates), byJoinTime)
+	first, last := duplicates[0], duplicates[len(duplicates)-1]
+
+	contexts := []string{first.Context}
+	remedy := lines(comment("Take out all but the first to join. Join them again with IDs and tokens of their own."))
+	for _, later := range duplicates[1:] {
+		contexts = append(contexts, later.Context)
+		remedy = append(remedy, leave(later)...)
 	}
 	return Problem{
-		Severity: Fault, Reason: DuplicateClusterID, Cluster: first.ID, Kind: "ClusterSet", Namespace: last.Namespace, Name: last.Set.Name,
-		Message: fmt.Sprintf("contexts %s are different clusters with the one ID %s, so they overwrite and delete each other's exports", some(contexts), first.ID),
-		Remedy:  script(remedy, lines("sleep 15", sweepMember(first, "--repair"))),
+		Severity:  Fault,
+		Reason:    DuplicateClusterID,
+		Cluster:   first.ID,
+		Kind:      "ClusterSet",
+		Namespace: last.Namespace,
+		Name:      last.Set.Name,
+		Message: fmt.Sprintf("contexts %s are different clusters with the one ID %s, "+
+			"so they overwrite and delete each other's exports", nameFirstFew(contexts), first.ID),
+		Remedy: script(remedy, lines("sleep 15", sweepMember(first, "--repair"))),
 	}
 }
 
-// overlaps compares each range with the widest before it, since two ranges are nested or apart.
-func (c *clusterSet) overlaps() (problems []Problem) {
-	type claim struct {
-		netip.Prefix
-		*antrea.Import
-	}
-	var claims []claim
+// serviceCIDR is the range that a member advertises, and the ClusterInfo import that has it.
+type serviceCIDR struct {
+	netip.Prefix
+	*antrea.Import
+}
+
+// sortedServiceCIDRs sorts by first address, and puts a range before those that it contains.
+func (c *clusterSet) sortedServiceCIDRs() (cidrs []serviceCIDR) {
 	for _, imported := range c.imports {
 		if imported.Kind == antrea.KindClusterInfo && imported.Content != nil {
 			if prefix, err := netip.ParsePrefix(imported.Content.ClusterInfo.ServiceCIDR); err == nil {
-				claims = append(claims, claim{prefix.Masked(), imported})
+				cidrs = append(cidrs, serviceCIDR{prefix.Masked(), imported})
 			}
 		}
 	}
-	slices.SortFunc(claims, func(a, b claim) int {
-		return cmp.Or(a.Addr().Compare(b.Addr()), cmp.Compare(a.Bits(), b.Bits()), a.Created.Compare(b.Created), cmp.Compare(a.Name, b.Name))
+	slices.SortFunc(cidrs, func(a, b serviceCIDR) int {
+		return cmp.Or(
+			a.Addr().Compare(b.Addr()),
+			cmp.Compare(a.Bits(), b.Bits()),
+			a.Created.Compare(b.Created),
+			cmp.Compare(a.Name, b.Name),
+		)
 	})
-	var widest claim
-	for _, next := range claims {
-		if !widest.Overlaps(next.Prefix) {
+	return cidrs
+}
+
+// overlaps compares each range only with the widest before it, since two ranges are either nested or apart.
+func (c *clusterSet) overlaps() (problems []Problem) {
+	var widest serviceCIDR
+	for _, next := range c.sortedServiceCIDRs() {
+		if widest.Overlaps(next.Prefix) {
+			problems = append(problems, c.overlap(next, widest))
+		} else {
 			widest = next
-			continue
 		}
-		id := next.Content.ClusterInfo.ClusterID
-		remedy := lines(comment("Rebuild " + id + " with a Service CIDR of its own. Until then, take it out of the ClusterSet."))
-		if m := c.contextOf(id); m != nil {
-			remedy = append(remedy, leave(m)...)
-		}
-		problems = append(problems, Problem{
-			Severity: Fault, Reason: CIDROverlap, Cluster: id, Kind: "ResourceImport", Namespace: next.Namespace, Name: next.Name, Remedy: script(remedy),
-			Message: fmt.Sprintf("the Service CIDR of %s, %s, overlaps that of %s, %s, so an address does not say which cluster is meant",
-				id, next.Prefix, widest.Content.ClusterInfo.ClusterID, widest.Prefix),
-		})
 	}
 	return problems
+}
+
+func (c *clusterSet) overlap(inner, outer serviceCIDR) Problem {
+	id := inner.Content.ClusterInfo.ClusterID
+	remedy := lines(comment("Rebuild " + id +
+		" with a Service CIDR of its own. Until then, take it out of the ClusterSet."))
+	if m := c.contextOf(id); m != nil {
+		remedy = append(remedy, leave(m)...)
+	}
+	return Problem{
+		Severity:  Fault,
+		Reason:    CIDROverlap,
+		Cluster:   id,
+		Kind:      "ResourceImport",
+		Namespace: inner.Namespace,
+		Name:      inner.Name,
+		Remedy:    script(remedy),
+		Message: fmt.Sprintf("the Service CIDR of %s, %s, overlaps that of %s, %s, "+
+			"so an address does not say which cluster is meant",
+			id, inner.Prefix, outer.Content.ClusterInfo.ClusterID, outer.Prefix),
+	}
 }
 
 // gateways finds the members whose Services no other can reach.
@@ -130,9 +165,15 @@ func gateways(c *clusterSet) (problems []Problem) {
 		namespace := kubectl.Namespace
 		kubectl.Namespace = ""
 		problems = append(problems, Problem{
-			Severity: Warning, Reason: NoGateway, Cluster: id, Kind: "Gateway", Namespace: namespace, mayPass: true,
-			Message: id + " exports Services but has no Gateway, so other members reach them only if the network routes to its Pods",
-			Remedy:  script(hint, electGateway(kubectl)),
+			Severity:  Warning,
+			Reason:    NoGateway,
+			Cluster:   id,
+			Kind:      "Gateway",
+			Namespace: namespace,
+			Message: id + " exports Services but has no Gateway, " +
+				"so other members reach them only if the network routes to its Pods",
+			Remedy:         script(hint, electGateway(kubectl)),
+			mayBeTransient: true,
 		})
 	}
 	return problems
@@ -140,9 +181,11 @@ func gateways(c *clusterSet) (problems []Problem) {
 
 // electGateway picks a Node that is Ready, since Antrea takes no other.
 func electGateway(kubectl antrea.Kubectl) []string {
-	lastReady := kubectl.Command("get", "nodes", "--no-headers") + ` | awk '$2 == "Ready" { node = $1 } END { print node }'`
+	listNodes := kubectl.Command("get", "nodes", "--no-headers")
+	lastReady := listNodes + ` | awk '$2 == "Ready" { node = $1 } END { print node }'`
+	annotate := kubectl.Command("annotate", "--overwrite", "node")
 	return lines(
 		comment("This makes its last Ready Node the Gateway. Pick one that the other members can reach."),
-		kubectl.Command("annotate", "--overwrite", "node")+` "$(`+lastReady+`)" multicluster.antrea.io/gateway=true`,
+		annotate+` "$(`+lastReady+`)" multicluster.antrea.io/gateway=true`,
 	)
 }

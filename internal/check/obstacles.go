@@ -14,97 +14,173 @@ import (
 )
 
 func obstacleOn(m *survey.Member, obstacle member.Obstacle) Problem {
-	return Problem{Reason: obstacle.Reason, Cluster: m.ID, mayPass: true, evidence: obstacle.String(), touches: []touch{{thing{obstacle.Namespace, obstacle.Name}, m.ID}}}
+	return Problem{
+		Reason:         obstacle.Reason,
+		Cluster:        m.ID,
+		affected:       []memberTarget{{target{obstacle.Namespace, obstacle.Name}, m.ID}},
+		mayBeTransient: true,
+		evidence:       obstacle.String(),
+	}
 }
 
-// exportObstacles finds the ServiceExports that come to nothing.
+// exportObstacles finds the ServiceExports that Antrea cannot export, or that have no endpoints.
 func exportObstacles(c *clusterSet) (problems []Problem) {
 	for _, m := range c.Members {
 		for _, obstacle := range m.Inventory.Obstacles {
-			problem, kubectl := obstacleOn(m, obstacle), kubectlOn(&m.Seat)
-			problem.Kind, problem.Namespace, problem.Name, problem.ofExport = "ServiceExport", obstacle.Namespace, obstacle.Name, true
-			problem.Message, kubectl.Namespace = m.ID+" has a ServiceExport, but "+obstacle.Message, obstacle.Namespace
-
 			switch obstacle.Reason {
 			case member.NoEndpoints:
-				problem.Severity = Warning
-				problem.Remedy = script(lines(comment("Get one of its Pods ready. This shows which it selects:"), kubectl.Command("describe", "service", obstacle.Name)))
+				problems = append(problems, noEndpoints(m, obstacle))
 			case member.NotExportable:
-				remedy := lines(comment("Give it a Service of that name with a ClusterIP, or else withdraw it:"), kubectl.Command("delete", "serviceexport", obstacle.Name))
-				if c.exportsNamed[antrea.ExportName(m.ID, obstacle.Namespace, obstacle.Name, antrea.KindEndpoints)] != nil {
-					problem.Message, remedy = problem.Message+"; other members still send traffic to its old address", append(remedy, sweepMember(m, "--repair"))
-				}
-				problem.Severity, problem.Remedy = Fault, script(remedy)
-				problem.stage = restoreExports
-			default:
-				continue
+				problems = append(problems, c.notExportable(m, obstacle))
 			}
-			problems = append(problems, problem)
 		}
 	}
 	return problems
+}
+
+func exportObstacleOn(m *survey.Member, obstacle member.Obstacle) Problem {
+	problem := obstacleOn(m, obstacle)
+	problem.Kind = "ServiceExport"
+	problem.Namespace = obstacle.Namespace
+	problem.Name = obstacle.Name
+	problem.Message = m.ID + " has a ServiceExport, but " + obstacle.Message
+	problem.ofExport = true
+	return problem
+}
+
+func noEndpoints(m *survey.Member, obstacle member.Obstacle) Problem {
+	problem := exportObstacleOn(m, obstacle)
+	problem.Severity = Warning
+	problem.Remedy = script(lines(
+		comment("Get one of its Pods ready. This shows which it selects:"),
+		kubectlInNamespace(m, obstacle.Namespace).Command("describe", "service", obstacle.Name),
+	))
+	return problem
+}
+
+func (c *clusterSet) notExportable(m *survey.Member, obstacle member.Obstacle) Problem {
+	problem := exportObstacleOn(m, obstacle)
+	remedy := lines(
+		comment("Give it a Service of that name with a ClusterIP, or else withdraw it:"),
+		kubectlInNamespace(m, obstacle.Namespace).Command("delete", "serviceexport", obstacle.Name),
+	)
+	endpointsExport := antrea.ExportName(m.ID, obstacle.Namespace, obstacle.Name, antrea.KindEndpoints)
+	if c.exportsNamed[endpointsExport] != nil {
+		problem.Message += "; other members still send traffic to its old address"
+		remedy = append(remedy, sweepMember(m, "--repair"))
+	}
+	problem.Severity = Fault
+	problem.Remedy = script(remedy)
+	problem.stage = restoreExports
+	return problem
 }
 
 // importObstacles finds what a member lacks, or has in the way, to take an import.
 func importObstacles(c *clusterSet) (problems []Problem) {
 	for _, m := range c.Members {
 		for _, obstacle := range m.Inventory.Obstacles {
-			problem := obstacleOn(m, obstacle)
 			switch obstacle.Reason {
 			case member.NamespaceMissing:
-				problem.Severity, problem.Kind, problem.Name, problem.unit = Warning, "Namespace", obstacle.Namespace, "Service"
-				problem.Message = fmt.Sprintf("%s has no namespace %s, so it does not import Service %s", m.ID, obstacle.Namespace, obstacle.NamespacedName)
-				problem.Remedy = script(lines(comment("If its Pods need that:"), kubectlAcross(m).Command("create", "namespace", obstacle.Namespace), sweepMember(m, "--repair")))
+				problems = append(problems, namespaceMissing(m, obstacle))
 			case member.TierMissing:
-				problem.Severity, problem.Kind, problem.Name, problem.unit = Fault, "Tier", obstacle.Tier, "import"
-				problem.Message = fmt.Sprintf("%s has no Tier %q, so it does not enforce policy %s", m.ID, obstacle.Tier, obstacle.Name)
-				problem.Remedy, problem.stage = script(c.provideTier(m, obstacle)), restoreImports
-			default:
-				continue
+				problems = append(problems, c.tierMissing(m, obstacle))
 			}
-			problem.cause = "lacks " + problem.Name
-			problems = append(problems, problem)
 		}
 		problems = append(problems, c.takenNames(m)...)
 	}
 	return problems
 }
 
+func namespaceMissing(m *survey.Member, obstacle member.Obstacle) Problem {
+	problem := obstacleOn(m, obstacle)
+	problem.Severity = Warning
+	problem.Kind = "Namespace"
+	problem.Name = obstacle.Namespace
+	problem.Message = fmt.Sprintf("%s has no namespace %s, so it does not import Service %s",
+		m.ID, obstacle.Namespace, obstacle.NamespacedName)
+	problem.Remedy = script(lines(
+		comment("If its Pods need that:"),
+		kubectlAcross(m).Command("create", "namespace", obstacle.Namespace),
+		sweepMember(m, "--repair"),
+	))
+	problem.cause = "lacks " + problem.Name
+	problem.unit = "Service"
+	return problem
+}
+
+func (c *clusterSet) tierMissing(m *survey.Member, obstacle member.Obstacle) Problem {
+	problem := obstacleOn(m, obstacle)
+	problem.Severity = Fault
+	problem.Kind = "Tier"
+	problem.Name = obstacle.Tier
+	problem.Message = fmt.Sprintf("%s has no Tier %q, so it does not enforce policy %s",
+		m.ID, obstacle.Tier, obstacle.Name)
+	problem.Remedy = script(c.provideTier(m, obstacle))
+	problem.stage = restoreImports
+	problem.cause = "lacks " + problem.Name
+	problem.unit = "import"
+	return problem
+}
+
 // provideTier never picks a Tier's priority: that decides which policy wins.
 func (c *clusterSet) provideTier(m *survey.Member, obstacle member.Obstacle) []string {
 	const tiers = "tiers.crd.antrea.io"
 	if len(validation.IsDNS1123Subdomain(obstacle.Tier)) > 0 {
-		return lines(comment(fmt.Sprintf("No Tier can have that name. In the ResourceExport of policy %s on the leader, set tier to one of: %s.",
+		return lines(comment(fmt.Sprintf("No Tier can have that name. "+
+			"In the ResourceExport of policy %s on the leader, set tier to one of: %s.",
 			obstacle.Name, strings.Join(m.Inventory.Tiers, ", "))))
 	}
 	for _, other := range c.Members {
 		if slices.Contains(other.Inventory.Tiers, obstacle.Tier) {
-			return lines(kubectlAcross(other).Command("get", tiers, obstacle.Tier, "-o", "json")+" |\n  "+kubectlAcross(m).Command("create", "-f", "-"), sweepMember(m, "--repair"))
+			get := kubectlAcross(other).Command("get", tiers, obstacle.Tier, "-o", "json")
+			create := kubectlAcross(m).Command("create", "-f", "-")
+			return lines(get+" |\n  "+create, sweepMember(m, "--repair"))
 		}
 	}
-	return lines(comment("Create Tier "+obstacle.Tier+" on "+m.ID+", with the priority that it is to have. Then:"), sweepMember(m, "--repair"))
+	return lines(
+		comment("Create Tier "+obstacle.Tier+" on "+m.ID+", with the priority that it is to have. Then:"),
+		sweepMember(m, "--repair"),
+	)
 }
 
 func (c *clusterSet) takenNames(m *survey.Member) (problems []Problem) {
 	if m.Report == nil {
 		return nil
 	}
-	subjects := c.subjectsOn(m)
+	scope := c.scopeOf(m)
 	for _, f := range m.Report.Findings {
 		if f.Reason != NameTaken {
 			continue
 		}
-		problem := subjects.problem(f, NameTaken, "")
+		problem := scope.problem(f, NameTaken, "")
 		problem.stage = restoreImports
 		problem.Message = fmt.Sprintf("%s on %s: %s", describe(f), m.ID, f.Message)
-		problem.Remedy = script(lines(comment("Do as the message says. Then:"), sweepMember(m, "--repair")))
-		if kubectl := kubectlOn(&m.Seat); !problem.ofExport && f.UID != "" {
-			resource := map[string]string{"Service": "service", "Endpoints": "endpoints", policyKind: "clusternetworkpolicies.crd.antrea.io"}[f.Kind]
-			kubectl.Namespace = f.Namespace
-			problem.Remedy = script(lines(comment("This saves it to a file, from which to create it under another name, and deletes it."),
-				kubectl.Command("get", resource, f.Name, "-o", "yaml")+" >> "+report.Command(f.Name+".yaml")+" &&\n  "+kubectl.Command("delete", resource, f.Name), sweepMember(m, "--repair")))
+		isLocalObject := !problem.ofExport && f.UID != ""
+		if isLocalObject {
+			problem.Remedy = saveAndDelete(m, f)
+		} else {
+			problem.Remedy = script(lines(comment("Do as the message says. Then:"), sweepMember(m, "--repair")))
 		}
 		problems = append(problems, problem)
 	}
 	return problems
+}
+
+// resourceOfKind has kubectl's name for each kind of object that can take the name of an import.
+var resourceOfKind = map[string]string{
+	"Service":   "service",
+	"Endpoints": "endpoints",
+	policyKind:  "clusternetworkpolicies.crd.antrea.io",
+}
+
+// saveAndDelete is the remedy for an object that has the name which an import needs.
+func saveAndDelete(m *survey.Member, f report.Finding) string {
+	kubectl := kubectlInNamespace(m, f.Namespace)
+	resource := resourceOfKind[f.Kind]
+	save := kubectl.Command("get", resource, f.Name, "-o", "yaml") + " >> " + report.Command(f.Name+".yaml")
+	return script(lines(
+		comment("This saves it to a file, from which to create it under another name, and deletes it."),
+		chain(save, kubectl.Command("delete", resource, f.Name)),
+		sweepMember(m, "--repair"),
+	))
 }

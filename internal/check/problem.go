@@ -62,17 +62,18 @@ type Problem struct {
 	family int
 	// stage orders the remedies. That of most problems is zero, which is reconnect.
 	stage stage
-	// touches has the Services and policies that it breaks, and where.
-	touches []touch
-	// cause, if set, makes one problem of all that share it, their reason and their cluster.
+	// affected has the Services and policies that it breaks, and where.
+	affected []memberTarget
+	// cause, if set, has merge make one problem of all that have the same cause, reason and cluster.
 	cause string
 	// unit is what the merged problems are counted in.
 	unit string
 	// ofExport is set if it comes from a finding about a member's export.
 	ofExport bool
-	// mayPass is set if a change in transit can look like it, and evidence is what that change would alter.
-	mayPass  bool
-	evidence string
+	// mayBeTransient is set if a change in transit can look like this problem.
+	// evidence is what such a change would alter between two looks.
+	mayBeTransient bool
+	evidence       string
 }
 
 // stage says when a remedy is safe to paste: what brings objects back goes before what deletes those that are left.
@@ -95,56 +96,75 @@ func (p *Problem) order() stage {
 	return p.stage
 }
 
-// thing is a Service, or with no namespace, a policy.
-type thing struct{ namespace, name string }
+// target is a Service, or with no namespace, a policy.
+type target struct{ namespace, name string }
 
-func (t thing) String() string { return strings.TrimPrefix(t.namespace+"/"+t.name, "/") }
+func (t target) String() string { return strings.TrimPrefix(t.namespace+"/"+t.name, "/") }
 
-// thingOf is zero for a key of any other kind.
-func thingOf(key mirror.Key) thing {
+// targetOf is zero for a key of any other kind.
+func targetOf(key mirror.Key) target {
 	switch antrea.Kind(key.Kind) {
 	case antrea.KindServiceImport, antrea.KindEndpoints, antrea.KindACNP:
-		return thing{key.Namespace, key.Name}
+		return target{key.Namespace, key.Name}
 	}
-	return thing{}
+	return target{}
 }
 
-type touch struct {
-	thing
+// memberTarget is one Service or policy on one cluster.
+type memberTarget struct {
+	target
 	clusterID string
 }
 
-type sighting struct{ reason, cluster, kind, namespace, name, evidence string }
+// problemKey is equal for two looks that have seen the same problem, unchanged.
+type problemKey struct{ reason, cluster, kind, namespace, name, evidence string }
 
-func (p *Problem) sighting() sighting {
-	return sighting{p.Reason, p.Cluster, p.Kind, p.Namespace, p.Name, p.evidence}
+func (p *Problem) key() problemKey {
+	return problemKey{p.Reason, p.Cluster, p.Kind, p.Namespace, p.Name, p.evidence}
 }
 
 // merge sorts the problems, and makes one of those that have one cause.
 func merge(problems []Problem) (merged []Problem) {
-	slices.SortStableFunc(problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.order(), b.order()), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.family, b.family),
-			cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Cluster, b.Cluster),
-			cmp.Compare(a.cause, b.cause), cmp.Compare(rank(a.Kind), rank(b.Kind)), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
-	})
+	slices.SortStableFunc(problems, compareProblems)
 	for len(problems) > 0 {
-		first, others := problems[0], 0
+		first := problems[0]
+		others := 0
 		for _, next := range problems[1:] {
-			if first.cause == "" || next.cause != first.cause || next.Reason != first.Reason || next.Cluster != first.Cluster {
+			if !first.sharesCauseWith(&next) {
 				break
 			}
-			first.touches, others = append(first.touches, next.touches...), others+1
+			first.affected = append(first.affected, next.affected...)
+			others++
 		}
 		if others > 0 {
 			first.Message += " (and " + report.Count(others, "more "+first.unit) + ")"
 		}
-		merged, problems = append(merged, first), problems[others+1:]
+		merged = append(merged, first)
+		problems = problems[others+1:]
 	}
 	return merged
 }
 
-// rank lets a Service speak for the objects that go with it.
-func rank(kind string) string {
+func (p *Problem) sharesCauseWith(other *Problem) bool {
+	return p.cause != "" && other.cause == p.cause && other.Reason == p.Reason && other.Cluster == p.Cluster
+}
+
+func compareProblems(a, b Problem) int {
+	return cmp.Or(
+		cmp.Compare(a.order(), b.order()),
+		cmp.Compare(a.Severity, b.Severity),
+		cmp.Compare(a.family, b.family),
+		cmp.Compare(a.Reason, b.Reason),
+		cmp.Compare(a.Cluster, b.Cluster),
+		cmp.Compare(a.cause, b.cause),
+		cmp.Compare(kindSortKey(a.Kind), kindSortKey(b.Kind)),
+		cmp.Compare(a.Namespace, b.Namespace),
+		cmp.Compare(a.Name, b.Name),
+	)
+}
+
+// kindSortKey sorts a Service first, so that a merged problem names it and not the objects that go with it.
+func kindSortKey(kind string) string {
 	if kind == "Service" {
 		return ""
 	}

@@ -20,6 +20,12 @@ func kubectlOn(seat *survey.Seat) antrea.Kubectl {
 	return antrea.Kubectl{Kubeconfig: seat.AsMember.Kubeconfig, Context: seat.Context, Namespace: seat.Namespace}
 }
 
+func kubectlInNamespace(m *survey.Member, namespace string) antrea.Kubectl {
+	kubectl := kubectlOn(&m.Seat)
+	kubectl.Namespace = namespace
+	return kubectl
+}
+
 // kubectlAcross is for objects that are in no namespace.
 func kubectlAcross(m *survey.Member) antrea.Kubectl {
 	return antrea.Kubectl{Kubeconfig: m.AsMember.Kubeconfig, Context: m.Context}
@@ -30,7 +36,8 @@ func (c *clusterSet) kubectlIn(id, namespace string) (kubectl antrea.Kubectl, hi
 	if m := c.contextOf(id); m != nil {
 		kubectl = kubectlOn(&m.Seat)
 	} else {
-		kubectl, hint = antrea.Kubectl{Context: id, Namespace: antrea.MemberNamespace}, lines(comment("Put the context of member "+id+" after --context."))
+		kubectl = antrea.Kubectl{Context: id, Namespace: antrea.MemberNamespace}
+		hint = lines(comment("Put the context of member " + id + " after --context."))
 	}
 	if namespace != "" {
 		kubectl.Namespace = namespace
@@ -41,7 +48,11 @@ func (c *clusterSet) kubectlIn(id, namespace string) (kubectl antrea.Kubectl, hi
 // leaderKubectl takes the member whose leader is meant, in case that could not be read.
 func (c *clusterSet) leaderKubectl(m *survey.Member) (kubectl antrea.Kubectl, hint []string) {
 	if c.Leader == nil {
-		kubectl = antrea.Kubectl{Kubeconfig: m.AsMember.Kubeconfig, Context: survey.UnknownContext, Namespace: m.Link.Namespace}
+		kubectl = antrea.Kubectl{
+			Kubeconfig: m.AsMember.Kubeconfig,
+			Context:    survey.UnknownContext,
+			Namespace:  m.Link.Namespace,
+		}
 	} else {
 		kubectl = kubectlOn(&c.Leader.Seat)
 	}

@@ -6,20 +6,27 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
 
-// leaderBehind finds the policies that the leader has lost a change of.
+// leaderBehind finds the policies whose last change the member has and the leader has lost.
 func (c *clusterSet) leaderBehind(m *survey.Member) []Problem {
 	behind := m.Inventory.Behind
 	if len(behind.Policies) == 0 {
 		return nil
 	}
 	problem := Problem{
-		Severity: Fault, Reason: member.LeaderBehind, Cluster: m.ID,
-		Kind: policyKind, Name: antrea.ImportedPrefix + behind.Policies[0],
-		Message: "on " + m.ID + ": " + behind.Message, Remedy: script(c.recovery(m, behind.Proven)),
-		stage: recoverPolicies, unit: "policy", mayPass: true, evidence: behind.Message,
+		Severity:       Fault,
+		Reason:         member.LeaderBehind,
+		Cluster:        m.ID,
+		Kind:           policyKind,
+		Name:           antrea.ImportedPrefix + behind.Policies[0],
+		Message:        "on " + m.ID + ": " + behind.Message,
+		Remedy:         script(c.recovery(m, behind.Proven)),
+		stage:          recoverPolicies,
+		unit:           "policy",
+		mayBeTransient: true,
+		evidence:       behind.Message,
 	}
 	for _, name := range behind.Policies {
-		problem.touches = append(problem.touches, touch{thing{name: name}, m.ID})
+		problem.affected = append(problem.affected, memberTarget{target{name: name}, m.ID})
 	}
 	return []Problem{problem}
 }

@@ -29,7 +29,8 @@ func (c *clusterSet) revoked(m *survey.Member) bool {
 	return m.Link.Token.AccountUID != "" && c.accounts() != nil && c.Leader.AccountOf(m) == nil
 }
 
-// lacksOwnAccount reports whether the leader wants a ServiceAccount that is marked for the member, and the token's is not.
+// lacksOwnAccount reports whether the leader wants a ServiceAccount that is marked for the member,
+// and the token's is not.
 func (c *clusterSet) lacksOwnAccount(m *survey.Member) bool {
 	// A member keeps the first complaint of an outage, which in an upgrade is about the webhook being down.
 	hasComplained := strings.Contains(m.Set.Disconnected, antrea.AccountMark)
@@ -134,7 +135,8 @@ func (c *clusterSet) copyCA(m *survey.Member) string {
 	return setSecret(m, "ca.crt", read)
 }
 
-// setSecret takes a command that prints base64. It changes nothing if that fails, and keeps its output off every command line.
+// setSecret stores the output of a command that prints base64. It changes nothing if that command fails,
+// and keeps the output off every command line.
 func setSecret(m *survey.Member, key, command string) string {
 	patch := kubectlOn(&m.Seat).Command("patch", "secret", m.Set.Secret, "--type=merge", "--patch-file=/dev/stdin")
 	return chain("value=$("+command+")", `printf '{"data":{"`+key+`":"%s"}}' "$value" |`+"\n  "+patch)

@@ -9,8 +9,8 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
 
-// A remedy has no hidden cost. Those that can destroy something are worded here: each says
-// what is lost, and does not run unless the policies, which no member can export again, are saved.
+// This file has the remedies that can destroy something. A remedy has no hidden cost, so each of these says what is
+// lost. Each also saves the policies first, and stops if that fails, since no member can export a policy again.
 
 func savePolicies(m *survey.Member) string {
 	return antrea.SavePolicies(m.ID, m.AsMember.RecoverCommand)
@@ -37,7 +37,8 @@ func revive(m *survey.Member) []string { return withCleanup(m, kubectlOn(&m.Seat
 
 // leave takes a member out of the ClusterSet.
 func leave(m *survey.Member) []string {
-	cost := comment("Context " + m.Context + " then loses its exports, and every Service and policy that it has imported.")
+	cost := comment("Context " + m.Context +
+		" then loses its exports, and every Service and policy that it has imported.")
 	command := kubectlOn(&m.Seat).Command("delete", "clustersets."+antrea.Group, m.Set.Name)
 	return slices.Concat(lines(cost), withCleanup(m, command))
 }
@@ -90,7 +91,7 @@ func (c *clusterSet) policyImports(outcomes ...report.Outcome) (names []string) 
 	return names
 }
 
-// anyMember returns one that has been compared with the leader, or nil.
+// anyMember returns a member that has been compared with the leader, or nil.
 func (c *clusterSet) anyMember() *survey.Member {
 	for _, m := range c.Members {
 		if !m.Aftermath.RestartCost.Unknown {

@@ -11,10 +11,10 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
-// onlyGiveBack leaves a run on the leader the rules that undrain and put back.
-const onlyGiveBack = "--skip-rules=member,resource-import"
+// restoreOnlyFlag limits a run on the leader to the rules that undrain members and put their exports back.
+const restoreOnlyFlag = "--skip-rules=member,resource-import"
 
-// absences has what is left on the leader of members that are away.
+// absences finds what the leader still has of members that are away: drains, parked exports and ServiceAccounts.
 func absences(c *clusterSet) []Problem {
 	if !c.readable() {
 		return nil
@@ -35,26 +35,36 @@ func absences(c *clusterSet) []Problem {
 	return append(problems, c.leftoverAccess()...)
 }
 
-// stuckDrains has the undrains that are due. A controller makes them at once, so one that lasts shows that none does.
+// stuckDrains finds the undrains that are due. A controller undrains at once, so an undrain that stays due shows
+// that no controller is doing so.
 func (c *clusterSet) stuckDrains() (problems []Problem) {
 	remedy := script(
 		lines(comment("Start mcgc's leader controller, or see in its log why it fails. This undrains once:")),
 		c.leaderHint(),
-		lines(c.Leader.Once(onlyGiveBack)),
+		lines(c.Leader.Once(restoreOnlyFlag)),
 	)
 	for _, f := range c.Leader.Report.Findings {
 		export := c.exportsNamed[f.Name]
 		if f.Reason != leader.WouldUndrain || export == nil {
 			continue
 		}
-		service := thingOf(export.Offers)
+		service := targetOf(export.Offers)
 		problems = append(problems, Problem{
-			Severity: Fault, Reason: DrainStuck, Cluster: export.ClusterID,
-			Kind: f.Kind, Namespace: f.Namespace, Name: f.Name,
-			Message: fmt.Sprintf("%s still gets no traffic for Service %s, though %s", export.ClusterID, service, f.Message),
-			Remedy:  remedy,
-			touches: []touch{{service, export.ClusterID}}, cause: "drain", unit: "Service", ofExport: true,
-			mayPass: true, evidence: export.ResourceVersion,
+			Severity:  Fault,
+			Reason:    DrainStuck,
+			Cluster:   export.ClusterID,
+			Kind:      f.Kind,
+			Namespace: f.Namespace,
+			Name:      f.Name,
+			Message: fmt.Sprintf("%s still gets no traffic for Service %s, though %s",
+				export.ClusterID, service, f.Message),
+			Remedy:         remedy,
+			affected:       []memberTarget{{service, export.ClusterID}},
+			cause:          "drain",
+			unit:           "Service",
+			ofExport:       true,
+			mayBeTransient: true,
+			evidence:       export.ResourceVersion,
 		})
 	}
 	return problems
@@ -64,7 +74,7 @@ func (c *clusterSet) absence(reason, id, message string) Problem {
 	return Problem{
 		Severity: Warning, Reason: reason, Cluster: id,
 		Kind: antrea.AnnounceKind, Namespace: c.Leader.Namespace, Name: antrea.AnnounceName(id),
-		Message: message, mayPass: true,
+		Message: message, mayBeTransient: true,
 	}
 }
 
@@ -77,7 +87,7 @@ func (c *clusterSet) drained(id string) Problem {
 			comment("To send traffic to every drained member now, dead or not, stop that controller, and run:"),
 		),
 		c.leaderHint(),
-		lines(c.Leader.Once("--undrain", onlyGiveBack)),
+		lines(c.Leader.Once("--undrain", restoreOnlyFlag)),
 	)
 	return problem
 }
@@ -94,7 +104,7 @@ func (c *clusterSet) parked(id string) Problem {
 	problem.Message += ", though it is back"
 	problem.stage = restoreExports
 	advice := comment("A leader controller puts them back at once. Without one:")
-	problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.Once(onlyGiveBack)))
+	problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.Once(restoreOnlyFlag)))
 	return problem
 }
 
