@@ -44,19 +44,28 @@ type record struct {
 }
 
 func (p Place) configMaps() mirror.Of[*record] {
-	return mirror.Define(kube.Collection{Resource: kube.Core("ConfigMap", "configmaps"), Cluster: p.Cluster, Namespace: p.StateNamespace, Only: p.name()},
-		func(full *corev1.ConfigMap) *record { return &record{kube.MetaOf(&full.ObjectMeta), full.Data} })
+	collection := kube.Collection{
+		Resource:  kube.Core("ConfigMap", "configmaps"),
+		Cluster:   p.Cluster,
+		Namespace: p.StateNamespace,
+		Only:      p.name(),
+	}
+	return mirror.Define(collection, func(full *corev1.ConfigMap) *record {
+		return &record{kube.MetaOf(&full.ObjectMeta), full.Data}
+	})
 }
 
 // Publish replaces what was published before. Nothing depends on it, so a failure
-// is told once, and it tries again each minute until the context ends.
+// is logged once, and it tries again each minute until the context ends.
 func (p Place) Publish(ctx context.Context, settings Settings, log logr.Logger) {
-	told := false
+	logged := false
 	_ = wait.PollUntilContextCancel(ctx, time.Minute, true, func(ctx context.Context) (bool, error) {
 		err := p.write(ctx, settings)
-		if err != nil && !told && ctx.Err() == nil {
-			told = true
-			log.Info("Going on without publishing the settings, so status and check will assume the defaults", "to", p.String(), "why", report.Text(err.Error()))
+		isRealFailure := err != nil && ctx.Err() == nil
+		if isRealFailure && !logged {
+			logged = true
+			log.Info("Going on without publishing the settings, so status and check will assume the defaults",
+				"to", p.String(), "why", report.Text(err.Error()))
 		}
 		return err == nil, nil
 	})
@@ -66,9 +75,12 @@ func (p Place) write(ctx context.Context, settings Settings) error {
 	data := map[string]string{versionKey: settings.Version}
 	maps.Copy(data, settings.Flags)
 	return kube.Apply(ctx, p.configMaps().Collection, &corev1.ConfigMap{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
-		ObjectMeta: metav1.ObjectMeta{Name: p.name(), Labels: map[string]string{"app.kubernetes.io/name": "mcgc", "app.kubernetes.io/component": p.Role}},
-		Data:       data,
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:   p.name(),
+			Labels: map[string]string{"app.kubernetes.io/name": "mcgc", "app.kubernetes.io/component": p.Role},
+		},
+		Data: data,
 	})
 }
 

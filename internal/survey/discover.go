@@ -22,7 +22,8 @@ import (
 const firstContact = 8 * time.Second
 
 // ErrNoAntrea means that a cluster has none of Antrea Multi-cluster's CRDs.
-var ErrNoAntrea = errors.New("the cluster does not serve the APIs of Antrea Multi-cluster; check that this is the right context")
+var ErrNoAntrea = errors.New(
+	"the cluster does not serve the APIs of Antrea Multi-cluster; check that this is the right context")
 
 // Discover returns the roles that a cluster plays, with their Role, Namespace and Set.
 // One that has Antrea's CRDs and no ClusterSet counts as a member that has left.
@@ -31,7 +32,8 @@ func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]S
 	if err := cluster.Reach(ctx, firstContact); err != nil {
 		return nil, err
 	}
-	usual := []string{cmp.Or(namespace, antrea.LeaderNamespace), cmp.Or(namespace, antrea.MemberNamespace)}
+	memberNamespace := cmp.Or(namespace, antrea.MemberNamespace)
+	usual := []string{cmp.Or(namespace, antrea.LeaderNamespace), memberNamespace}
 	sets, setsErr := anywhere(ctx, cluster, antrea.ClusterSets, usual)
 	announces, announcesErr := anywhere(ctx, cluster, antrea.Announces, usual)
 
@@ -47,29 +49,36 @@ func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]S
 		}
 	}
 	seats := slices.Concat(seatsIn(leader.Name, leaders, namespace), seatsIn(member.Name, members, namespace))
-	switch {
-	case len(seats) > 0:
+	if len(seats) > 0 {
 		return seats, nil
-	case setsErr != nil:
+	}
+	if setsErr != nil {
 		return nil, setsErr
-	case errors.Is(announcesErr, kube.ErrNotServed) && !serves(ctx, antrea.Gateways(cluster, usual[1]).Collection):
+	}
+	lacksLeaderCRDs := errors.Is(announcesErr, kube.ErrNotServed)
+	if lacksLeaderCRDs && !serves(ctx, antrea.Gateways(cluster, memberNamespace).Collection) {
 		return nil, ErrNoAntrea
 	}
-	return []Seat{{Role: member.Name, Namespace: usual[1]}}, nil
+	return []Seat{{Role: member.Name, Namespace: memberNamespace}}, nil
 }
 
 func seatsIn(role string, sets map[string]*antrea.ClusterSet, wanted string) (seats []Seat) {
-	_, picks := sets[wanted]
+	_, hasWanted := sets[wanted]
 	for _, namespace := range slices.Sorted(maps.Keys(sets)) {
-		if !picks || namespace == wanted {
+		if !hasWanted || namespace == wanted {
 			seats = append(seats, Seat{Role: role, Namespace: namespace, Set: sets[namespace]})
 		}
 	}
 	return seats
 }
 
-// anywhere lists all namespaces, or with fewer rights than that, the usual ones.
-func anywhere[T kube.Object](ctx context.Context, cluster *kube.Cluster, in func(*kube.Cluster, string) mirror.Of[T], usual []string) ([]T, error) {
+// anywhere lists all namespaces. If that is forbidden, it lists the usual ones, and still returns the error.
+func anywhere[T kube.Object](
+	ctx context.Context,
+	cluster *kube.Cluster,
+	in func(*kube.Cluster, string) mirror.Of[T],
+	usual []string,
+) ([]T, error) {
 	found, err := list(ctx, in(cluster, ""))
 	if apierrors.IsForbidden(err) {
 		for _, namespace := range slices.Compact(slices.Clone(usual)) {
@@ -86,7 +95,8 @@ func list[T kube.Object](ctx context.Context, collection mirror.Of[T]) ([]T, err
 }
 
 func serves(ctx context.Context, collection *kube.Collection) bool {
-	return !errors.Is(mirror.Direct{}.Read(ctx, []*kube.Collection{collection}).Err(collection), kube.ErrNotServed)
+	view := mirror.Direct{}.Read(ctx, []*kube.Collection{collection})
+	return !errors.Is(view.Err(collection), kube.ErrNotServed)
 }
 
 // visit is what one context has shown.
@@ -113,13 +123,21 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 		}
 	}
 	for _, seat := range seats {
-		place := published.Place{Cluster: seat.Cluster, Role: seat.Role, Namespace: seat.Namespace, StateNamespace: s.request.StateNamespace}
-		if seat.Published, err = place.Read(ctx); err != nil {
+		place := published.Place{
+			Cluster:        seat.Cluster,
+			Role:           seat.Role,
+			Namespace:      seat.Namespace,
+			StateNamespace: s.request.StateNamespace,
+		}
+		seat.Published, err = place.Read(ctx)
+		if err != nil {
 			v.notes = append(v.notes, context.Name+": the controller's settings are unknown: "+err.Error())
 		}
 		if seat.Role == leader.Name {
 			v.leaders = append(v.leaders, s.newLeader(ctx, seat, nil))
-		} else if m, err := s.newMember(ctx, seat, memberSeats > 1); err != nil {
+			continue
+		}
+		if m, err := s.newMember(ctx, seat, memberSeats > 1); err != nil {
 			fail(err)
 		} else {
 			v.members = append(v.members, m)
@@ -140,8 +158,10 @@ func (s *Survey) seatsOf(ctx context.Context, context Context) ([]Seat, error) {
 	seats, err := Discover(ctx, cluster, s.request.Namespace)
 	for i := range seats {
 		seat := &seats[i]
-		seat.Context, seat.config = context.Name, context.Config
-		if seat.Cluster, err = kube.Connect(seat.Role, credentials, context.Config); err != nil { // reports name a cluster by its role
+		seat.Context = context.Name
+		seat.config = context.Config
+		seat.Cluster, err = kube.Connect(seat.Role, credentials, context.Config) // reports name a cluster by its role
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -167,12 +187,13 @@ func (s *Survey) newMember(ctx context.Context, seat Seat, ambiguous bool) (*Mem
 	m := &Member{Seat: seat}
 	m.Aftermath.RestartCost.Unknown = true // until a look has compared it with its leader
 	options := s.request.Tune(&m.Seat).AsMember
-	if ambiguous { // the role words the refusal
+	if ambiguous { // without a namespace, the member role refuses the cluster and says why
 		options.Namespace = ""
 	}
 	access, err := member.New(m.Cluster, options).Access(ctx)
 	if err == nil && access != nil {
-		m.ID, m.Link = access.ClusterID, try(ctx, access, "Secret "+m.Namespace+"/"+m.Set.Secret)
+		m.ID = access.ClusterID
+		m.Link = tryLink(ctx, access, "Secret "+m.Namespace+"/"+m.Set.Secret)
 	}
 	return m, err
 }

@@ -21,14 +21,18 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 	// A token that works can stand in for the leader's context, also for the members whose own does not.
 	slices.SortStableFunc(members, func(a, b *Member) int { return cmp.Compare(a.Link.Fault, b.Link.Fault) })
 	for _, m := range members {
-		set := placeOf(m, sets)
+		set := findSet(m, sets)
 		if set == nil {
 			set = &Set{}
 			sets = append(sets, set)
 		}
 		if set.Leader == nil && m.ID != "" && m.Link.Fault == Sound {
 			set.Leader = s.newLeader(ctx, Seat{
-				Context: UnknownContext, Role: leader.Name, Namespace: m.Link.Namespace, Cluster: m.Link.cluster, config: m.Link.config,
+				Context:   UnknownContext,
+				Role:      leader.Name,
+				Namespace: m.Link.Namespace,
+				Cluster:   m.Link.cluster,
+				config:    m.Link.config,
 			}, m)
 		}
 		set.Members = append(set.Members, m)
@@ -38,7 +42,8 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 	for _, set := range sets {
 		slices.SortStableFunc(set.Members, func(a, b *Member) int { return cmp.Compare(a.ID, b.ID) })
 		if set.hasUnmarkedAccount() {
-			webhooks, _ := list(ctx, antrea.Webhooks(set.Leader.Cluster)) // a member's own complaint may still show it
+			// If this list fails, a member's own complaint may still show that the leader binds IDs.
+			webhooks, _ := list(ctx, antrea.Webhooks(set.Leader.Cluster))
 			set.Leader.BindsIDs = slices.ContainsFunc(webhooks, func(w *antrea.Webhook) bool { return w.BindsIDs })
 		}
 	}
@@ -65,24 +70,27 @@ func otherNamespace(m *Member, l *Leader) string {
 	return ""
 }
 
-// kinship is how sure it is that a leader is a member's.
-type kinship int
+// match is how sure it is that a leader is a member's.
+type match int
 
 const (
-	unrelated kinship = iota
-	// likely rests on names, which two ClusterSets may share. No command is worded on it.
+	unrelated match = iota
+	// likely rests on names, which two ClusterSets may share, so no command is built on it.
 	likely
 	proven
 )
 
-// placeOf returns the member's ClusterSet, or nil if it is none of these or could be several.
-func placeOf(m *Member, sets []*Set) *Set {
+// findSet returns the member's ClusterSet, or nil if it is none of these or could be several.
+// It also records on the member what the match shows about its way to the leader.
+func findSet(m *Member, sets []*Set) *Set {
 	var candidates []*Set
 	for _, set := range sets {
-		switch kin := kinshipOf(m, set); kin {
+		switch matchSet(m, set) {
 		case proven:
-			if l := set.Leader; l != nil && l.Through == nil && m.Link.Fault != Sound {
-				m.LeaderContext, m.Link.SameCA = l.Context, sameCA(m.Link.config, l.config)
+			leaderHasContext := set.Leader != nil && set.Leader.Through == nil
+			if leaderHasContext && m.Link.Fault != Sound {
+				m.LeaderContext = set.Leader.Context
+				m.Link.SameCA = sameCA(m.Link.config, set.Leader.config)
 			}
 			return set
 		case likely:
@@ -96,27 +104,33 @@ func placeOf(m *Member, sets []*Set) *Set {
 	return candidates[0]
 }
 
-func kinshipOf(m *Member, set *Set) kinship {
-	l, link := set.Leader, &m.Link
+func matchSet(m *Member, set *Set) match {
+	if m.ID == "" {
+		return unrelated
+	}
+	if set.Leader != nil {
+		return matchLeader(m, set.Leader)
+	}
+	other := set.Members[0].Link
+	if other.Server == m.Link.Server && other.Namespace == m.Link.Namespace {
+		return proven
+	}
+	return unrelated
+}
+
+// matchLeader weighs the evidence from the strongest to the weakest.
+func matchLeader(m *Member, l *Leader) match {
+	link := &m.Link
+	issuedToken := l.AccountOf(m) != nil
+	bothShowAnnounces := len(link.announces) > 0 && len(l.Announces) > 0
 	switch {
-	case m.ID == "":
-		return unrelated
-	case l == nil:
-		if other := set.Members[0].Link; other.Server == link.Server && other.Namespace == link.Namespace {
-			return proven
-		}
-		return unrelated
-	case link.Fault != Sound && l.AccountOf(m) != nil: // even if its ClusterSet names another namespace
+	case link.Fault != Sound && issuedToken: // even if its ClusterSet names another namespace
 		return proven
 	case l.Namespace != link.Namespace:
 		return unrelated
-	case l.Cluster.Server == link.Server,
-		l.AccountOf(m) != nil,
-		slices.ContainsFunc(l.Announces, func(a *antrea.Announce) bool {
-			return slices.ContainsFunc(link.announces, func(seen *antrea.Announce) bool { return seen.UID == a.UID })
-		}):
+	case l.Cluster.Server == link.Server, issuedToken, shareAnnounce(l.Announces, link.announces):
 		return proven
-	case len(link.announces) > 0 && len(l.Announces) > 0, !namedAlike(m.Set, l):
+	case bothShowAnnounces, !namedAlike(m.Set, l):
 		return unrelated
 	case sameCA(link.config, l.config):
 		return likely
@@ -128,16 +142,32 @@ func kinshipOf(m *Member, set *Set) kinship {
 	return unrelated
 }
 
-// namedAlike holds nothing against a leader whose ClusterSet is unknown.
+// shareAnnounce reports whether two lists have an announce with the same UID, and so come from one cluster.
+func shareAnnounce(these, those []*antrea.Announce) bool {
+	return slices.ContainsFunc(these, func(a *antrea.Announce) bool {
+		return slices.ContainsFunc(those, func(b *antrea.Announce) bool { return a.UID == b.UID })
+	})
+}
+
+// namedAlike compares the names in two ClusterSets. It is true if the leader's ClusterSet is unknown.
 func namedAlike(own *antrea.ClusterSet, l *Leader) bool {
 	other := l.Set
 	if l.Through != nil {
 		other = l.Through.Set
 	}
-	return other == nil || other.Name == own.Name && other.LeaderID == own.LeaderID
+	if other == nil {
+		return true
+	}
+	return other.Name == own.Name && other.LeaderID == own.LeaderID
 }
 
 func sameCA(link, leader *rest.Config) bool {
 	files := rest.CopyConfig(leader)
-	return len(link.CAData) > 0 && rest.LoadTLSFiles(files) == nil && bytes.Equal(bytes.TrimSpace(files.CAData), link.CAData)
+	if len(link.CAData) == 0 {
+		return false
+	}
+	if err := rest.LoadTLSFiles(files); err != nil {
+		return false
+	}
+	return bytes.Equal(bytes.TrimSpace(files.CAData), link.CAData)
 }

@@ -77,7 +77,8 @@ func parseToken(text string) (token Token) {
 	}
 	token = Token{Namespace: said.Namespace, Account: said.Account, AccountUID: said.AccountUID}
 	if token.Account == "" {
-		token = Token{Namespace: said.Bound.Namespace, Account: said.Bound.Account.Name, AccountUID: said.Bound.Account.UID}
+		bound := said.Bound
+		token = Token{Namespace: bound.Namespace, Account: bound.Account.Name, AccountUID: bound.Account.UID}
 	}
 	if said.ExpiresAt != nil {
 		token.Expires = said.ExpiresAt.Time
@@ -85,42 +86,74 @@ func parseToken(text string) (token Token) {
 	return token
 }
 
-// try sends the token only to the address that the member sends it to.
-func try(ctx context.Context, access *member.Access, secret string) Link {
-	link := Link{Server: access.Config.Host, Namespace: access.Namespace, Token: parseToken(access.Config.BearerToken), config: access.Config}
-	if link.Err = access.SecretErr; link.Err != nil {
-		switch link.Fault = Untried; {
-		case errors.Is(link.Err, member.ErrNoSecret):
-			link.Fault = NoSecret
-		case errors.Is(link.Err, member.ErrNoToken):
-			link.Fault = NoToken
-		}
+// tryLink tries a member's way to its leader. It sends the token only to the address that the member sends it to.
+func tryLink(ctx context.Context, access *member.Access, secret string) Link {
+	link := Link{
+		Server:    access.Config.Host,
+		Namespace: access.Namespace,
+		Token:     parseToken(access.Config.BearerToken),
+		config:    access.Config,
+	}
+	if access.SecretErr != nil {
+		link.Err = access.SecretErr
+		link.Fault = secretFault(link.Err)
 		return link
 	}
 
-	if link.cluster, link.Err = kube.Connect(leader.Name, secret, access.Config); link.Err != nil {
-		if link.Fault = Unreachable; len(access.Config.CAData) > 0 && parsesWithoutCA(access.Config) {
-			link.Fault = Untrusted
-		}
+	link.cluster, link.Err = kube.Connect(leader.Name, secret, access.Config)
+	if link.Err != nil {
+		link.Fault = configFault(access.Config)
 		return link
 	}
-	if link.Server, link.Err = link.cluster.Server, link.cluster.Reach(ctx, firstContact); link.Err == nil {
-		link.announces, link.Err = list(ctx, antrea.OneAnnounce(link.cluster, link.Namespace, antrea.AnnounceName(access.ClusterID)))
-	}
-	if link.Err == nil && len(link.announces) == 0 {
-		link.announces, link.Err = list(ctx, antrea.Announces(link.cluster, link.Namespace))
-	}
-	switch {
-	case kube.IsUntrusted(link.Err):
-		link.Fault = Untrusted
-	case apierrors.IsUnauthorized(link.Err):
-		link.Fault = Refused
-	case apierrors.IsForbidden(link.Err):
-		link.Fault = Forbidden
-	case link.Err != nil:
-		link.Fault = Unreachable
-	}
+
+	link.Server = link.cluster.Server
+	link.announces, link.Err = readAnnounces(ctx, link.cluster, access)
+	link.Fault = requestFault(link.Err)
 	return link
+}
+
+// readAnnounces returns the member's own announce, or all announces if it has none.
+func readAnnounces(ctx context.Context, cluster *kube.Cluster, access *member.Access) ([]*antrea.Announce, error) {
+	if err := cluster.Reach(ctx, firstContact); err != nil {
+		return nil, err
+	}
+	own, err := list(ctx, antrea.OneAnnounce(cluster, access.Namespace, antrea.AnnounceName(access.ClusterID)))
+	if err != nil || len(own) > 0 {
+		return own, err
+	}
+	return list(ctx, antrea.Announces(cluster, access.Namespace))
+}
+
+func secretFault(err error) Fault {
+	switch {
+	case errors.Is(err, member.ErrNoSecret):
+		return NoSecret
+	case errors.Is(err, member.ErrNoToken):
+		return NoToken
+	}
+	return Untried
+}
+
+// configFault is the fault of a config from which no client can be made.
+func configFault(config *rest.Config) Fault {
+	if len(config.CAData) > 0 && parsesWithoutCA(config) {
+		return Untrusted
+	}
+	return Unreachable
+}
+
+func requestFault(err error) Fault {
+	switch {
+	case kube.IsUntrusted(err):
+		return Untrusted
+	case apierrors.IsUnauthorized(err):
+		return Refused
+	case apierrors.IsForbidden(err):
+		return Forbidden
+	case err != nil:
+		return Unreachable
+	}
+	return Sound
 }
 
 // parsesWithoutCA tells a CA that is no certificate from an address that is no URL.

@@ -76,7 +76,8 @@ func (s *Set) reports() (reports []*report.Report) {
 
 func (s *Seat) sweep(ctx context.Context) {
 	earlier := s.Report
-	if s.Report = s.engine.Sweep(ctx).Report; earlier != nil {
+	s.Report = s.engine.Sweep(ctx).Report
+	if earlier != nil {
 		s.Report.KeepLasting(earlier)
 	}
 }
@@ -84,10 +85,17 @@ func (s *Seat) sweep(ctx context.Context) {
 func (l *Leader) prepare() {
 	if l.shared == nil {
 		l.shared = &shared{
-			cluster: l.Cluster, byToken: l.Through != nil,
-			imports: antrea.Imports(l.Cluster, l.Namespace), exports: antrea.AllWitnesses(l.Cluster, l.Namespace), announces: antrea.Announces(l.Cluster, l.Namespace),
+			cluster:   l.Cluster,
+			byToken:   l.Through != nil,
+			imports:   antrea.Imports(l.Cluster, l.Namespace),
+			exports:   antrea.AllWitnesses(l.Cluster, l.Namespace),
+			announces: antrea.Announces(l.Cluster, l.Namespace),
 		}
-		l.engine = &stale.Engine{Options: l.Engine, Role: leader.New(l.Cluster, l.AsLeader), Reader: leaderReader{l.shared}}
+		l.engine = &stale.Engine{
+			Options: l.Engine,
+			Role:    leader.New(l.Cluster, l.AsLeader),
+			Reader:  leaderReader{l.shared},
+		}
 	}
 	l.shared.read = make(chan struct{})
 }
@@ -100,7 +108,9 @@ func (l *Leader) look(ctx context.Context) {
 	close(sh.read)
 	l.sweep(ctx)
 	l.Readable = sh.view.Err(collections...) == nil
-	l.Announces, l.Exports, l.Imports = slices.Collect(sh.announces.All(sh.view)), slices.Collect(sh.exports.All(sh.view)), slices.Collect(sh.imports.All(sh.view))
+	l.Announces = slices.Collect(sh.announces.All(sh.view))
+	l.Exports = slices.Collect(sh.exports.All(sh.view))
+	l.Imports = slices.Collect(sh.imports.All(sh.view))
 }
 
 // look takes a nil leader for a cluster that has no ClusterSet.
@@ -109,7 +119,8 @@ func (m *Member) look(ctx context.Context, l *Leader) {
 		options := m.AsMember
 		m.engine = &stale.Engine{Options: m.Engine}
 		if l != nil {
-			options.LeaderCluster, m.engine.Reader = l.Cluster, l.shared
+			options.LeaderCluster = l.Cluster
+			m.engine.Reader = l.shared
 		}
 		m.engine.Role = inventoried{member.New(m.Cluster, options), m}
 	}

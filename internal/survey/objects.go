@@ -25,7 +25,8 @@ type Objects struct {
 
 // Objects reads what each member that has a ClusterSet has of a Service, or with no namespace, of a policy.
 func (s *Survey) Objects(ctx context.Context, namespace, name string) map[*Member]*Objects {
-	all, imported := map[*Member]*Objects{}, antrea.ImportedPrefix+name
+	all := map[*Member]*Objects{}
+	imported := antrea.ImportedPrefix + name
 	var reads sync.WaitGroup
 	for _, set := range s.Sets {
 		for _, m := range set.Members {
@@ -52,9 +53,11 @@ func find[T any, Record interface {
 	*T
 	kube.Object
 }](ctx context.Context, collection mirror.Of[Record], namespace, name string) (found Found[T]) {
-	collection.Namespace, collection.Only = namespace, name
+	collection.Namespace = namespace
+	collection.Only = name
 	records, err := list(ctx, collection)
-	if found.Err = err; len(records) > 0 {
+	found.Err = err
+	if len(records) > 0 {
 		found.Object = records[0]
 	}
 	return found

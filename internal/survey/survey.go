@@ -163,8 +163,10 @@ func Begin(ctx context.Context, request Request) *Survey {
 	var leaders []*Leader
 	var members []*Member
 	for _, v := range found {
-		s.Failures, s.Notes = append(s.Failures, v.failures...), append(s.Notes, v.notes...)
-		leaders, members = append(leaders, v.leaders...), append(members, v.members...)
+		s.Failures = append(s.Failures, v.failures...)
+		s.Notes = append(s.Notes, v.notes...)
+		leaders = append(leaders, v.leaders...)
+		members = append(members, v.members...)
 	}
 	s.Sets = s.group(ctx, distinct(s, leaders), distinct(s, members))
 	return s
@@ -181,7 +183,8 @@ func distinct[T interface{ seat() *Seat }](s *Survey, seats []T) []T {
 		}
 		first, repeated := firsts[identity]
 		if repeated {
-			s.Notes = append(s.Notes, fmt.Sprintf("contexts %s and %s lead to the same %s", first.Context, seat.Context, seat.Role))
+			note := fmt.Sprintf("contexts %s and %s lead to the same %s", first.Context, seat.Context, seat.Role)
+			s.Notes = append(s.Notes, note)
 		} else {
 			firsts[identity] = seat
 		}
@@ -191,13 +194,14 @@ func distinct[T interface{ seat() *Seat }](s *Survey, seats []T) []T {
 
 func (s *Seat) seat() *Seat { return s }
 
-// counter reports progress through so many clusters. Its result counts one as done.
+// counter reports progress through a number of clusters. Each call of step counts one cluster as done.
 func (s *Survey) counter(doing string, clusters int) (step func()) {
 	done := -1
 	step = func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if done++; s.request.Progress != nil {
+		done++
+		if s.request.Progress != nil {
 			s.request.Progress(fmt.Sprintf("%s clusters: %d of %d", doing, done, clusters))
 		}
 	}

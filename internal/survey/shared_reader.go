@@ -20,7 +20,7 @@ type shared struct {
 	exports   mirror.Of[*antrea.Witness]
 	announces mirror.Of[*antrea.Announce]
 
-	// view is that of the present look once read is closed.
+	// view belongs to the present look. It may be used once read is closed.
 	view mirror.View
 	read chan struct{}
 }
@@ -37,7 +37,8 @@ func (s *shared) copyOf(wanted *kube.Collection) *kube.Collection {
 
 // Read lists the member's own collections while the leader's are being read.
 func (s *shared) Read(ctx context.Context, collections []*kube.Collection) mirror.View {
-	view := s.Direct.Read(ctx, slices.DeleteFunc(slices.Clone(collections), func(c *kube.Collection) bool { return s.copyOf(c) != nil }))
+	isShared := func(c *kube.Collection) bool { return s.copyOf(c) != nil }
+	view := s.Direct.Read(ctx, slices.DeleteFunc(slices.Clone(collections), isShared))
 	for _, wanted := range collections {
 		if own := s.copyOf(wanted); own != nil {
 			<-s.read
@@ -47,15 +48,17 @@ func (s *shared) Read(ctx context.Context, collections []*kube.Collection) mirro
 	return view
 }
 
-// leaderReader is shared for the leader role, which has its own records of exports.
+// leaderReader serves the shared copy to the leader role, which has its own record type for exports.
 type leaderReader struct{ *shared }
 
 func (r leaderReader) Read(ctx context.Context, collections []*kube.Collection) mirror.View {
 	var view mirror.View
 	for _, wanted := range collections {
-		switch own := r.copyOf(wanted); {
+		own := r.copyOf(wanted)
+		switch {
 		case own == r.exports.Collection:
-			view = view.With(mirror.Convert(r.view, r.exports, wanted, func(w *antrea.Witness) *antrea.Export { return &w.Export }))
+			toExport := func(w *antrea.Witness) *antrea.Export { return &w.Export }
+			view = view.With(mirror.Convert(r.view, r.exports, wanted, toExport))
 		case own == nil && r.byToken: // what is parked, which no member may read
 			view = view.With(mirror.Empty(wanted))
 		default:
