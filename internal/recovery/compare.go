@@ -57,7 +57,8 @@ type Comparer struct {
 
 // Learn asks the servers for what Compare needs. Until then, Compare errs towards MayBeNewer.
 func (c *Comparer) Learn(ctx context.Context) {
-	if c.VersionDoubt = c.Leader.AskVersion(ctx); c.VersionDoubt == nil {
+	c.VersionDoubt = c.Leader.AskVersion(ctx)
+	if c.VersionDoubt == nil {
 		c.VersionDoubt = c.Policies.Cluster.AskVersion(ctx)
 	}
 	if time.Now().Before(c.nextRead) {
@@ -66,14 +67,16 @@ func (c *Comparer) Learn(ctx context.Context) {
 	root, err := schema.Read(ctx, c.Policies)
 	if err != nil {
 		c.SchemaDoubt = fmt.Errorf("it is unknown which fields this cluster's CRD drops: %w", err)
-		c.specSchema, c.nextRead = nil, time.Now().Add(retrySchemaAfter)
+		c.specSchema = nil
+		c.nextRead = time.Now().Add(retrySchemaAfter)
 		return
 	}
 	c.specSchema, _ = root.Field("spec")
-	c.SchemaDoubt, c.nextRead = nil, time.Now().Add(rereadSchemaAfter)
+	c.SchemaDoubt = nil
+	c.nextRead = time.Now().Add(rereadSchemaAfter)
 }
 
-// Compare does no I/O.
+// Compare says how the member's copy of a policy stands to its import. It does no I/O.
 func (c *Comparer) Compare(local, imported *antrea.Policy) Standing {
 	member := c.Policies.Cluster
 	switch {

@@ -35,16 +35,16 @@ func (p *planner) entriesFor(name string, local *antrea.Policy) []Entry {
 	}
 
 	export := exports[0]
-	spec, doubt := p.successor(name, local)
+	spec, doubt := p.specForExport(name, local)
 	entry := Entry{Export: withSpec(export.Manifest, spec), Doubtful: doubt != ""}
-	if entry.Doubtful {
+	switch {
+	case entry.Doubtful:
 		entry.Why = []string{fmt.Sprintf("Policy %s is commented out, since %s.", name, doubt), lastWriter(local)}
-	} else {
+	case p.VersionDoubt != nil:
+		entry.Why = []string{fmt.Sprintf("Policy %s may be newer here than on the leader, or older: %v. "+
+			"Compare before you apply it.", name, p.VersionDoubt)}
+	default:
 		entry.Why = []string{"Policy " + name + " is newer here than on the leader."}
-	}
-	if !entry.Doubtful && p.VersionDoubt != nil {
-		entry.Why = []string{fmt.Sprintf(
-			"Policy %s may be newer here than on the leader, or older: %v. Compare before you apply it.", name, p.VersionDoubt)}
 	}
 	if export.Policy != nil {
 		entry.Why = append(entry.Why, differences(export.Policy.Within(p.specSchema), local)...)
@@ -77,9 +77,10 @@ func (p *planner) withoutExport(name string, local *antrea.Policy) []Entry {
 	return []Entry{fromImport, {Export: withSpec(export, spec), Why: []string{why, lastWriter(local)}, Doubtful: true}}
 }
 
-// successor returns the spec to put in a policy's export, and why that may be wrong.
-func (p *planner) successor(name string, local *antrea.Policy) (spec json.RawMessage, doubt string) {
-	export, imported := p.exports[name][0], p.imports[name]
+// specForExport returns the spec to put in a policy's export, and why that may be wrong.
+func (p *planner) specForExport(name string, local *antrea.Policy) (spec json.RawMessage, doubt string) {
+	export := p.exports[name][0]
+	imported := p.imports[name]
 	switch {
 	case len(p.exports[name]) > 1:
 		return local.Spec, "it has several exports"
@@ -156,7 +157,8 @@ func lastWriter(local *antrea.Policy) string {
 
 func differences(leaders, local *antrea.Policy) (lines []string) {
 	for _, change := range local.ChangesFrom(leaders) {
-		lines = append(lines, fmt.Sprintf("  %s: %s here, %s on the leader", change.Field, change.Actual, change.Wanted))
+		line := fmt.Sprintf("  %s: %s here, %s on the leader", change.Field, change.Actual, change.Wanted)
+		lines = append(lines, line)
 	}
 	return lines
 }

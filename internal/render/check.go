@@ -10,13 +10,13 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/report"
 )
 
-// Check has, for each ClusterSet, a line for each check, the grid, and the problems.
+// Check prints, for each ClusterSet, a line for each check, the grid, and the problems.
 func Check(p *Page, result *check.Result) {
 	for i := range result.Sets {
 		set := &result.Sets[i]
 		p.gap()
 		p.styled(heading, strings.TrimSpace("ClusterSet "+set.Name))
-		p.seats(set.Clusters)
+		p.clusterList(set.Clusters)
 		p.gap()
 		for _, line := range set.Lines {
 			if line.Skipped {
@@ -31,7 +31,7 @@ func Check(p *Page, result *check.Result) {
 	p.verdict(result.Notes, result.Problems, len(result.Errors))
 }
 
-func (p *Page) seats(clusters []check.Cluster) {
+func (p *Page) clusterList(clusters []check.Cluster) {
 	var members []string
 	for _, cluster := range clusters {
 		switch {
@@ -55,11 +55,11 @@ func (p *Page) seats(clusters []check.Cluster) {
 
 // problems prints a remedy once, after all the problems of one reason that it mends.
 func (p *Page) problems(problems []check.Problem) {
-	type kin struct{ reason, remedy string }
-	groups := map[kin][]check.Problem{}
-	var order []kin
+	type groupKey struct{ reason, remedy string }
+	groups := map[groupKey][]check.Problem{}
+	var order []groupKey
 	for _, problem := range problems {
-		key := kin{problem.Reason, problem.Remedy}
+		key := groupKey{problem.Reason, problem.Remedy}
 		if groups[key] == nil {
 			order = append(order, key)
 		}

@@ -7,9 +7,15 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/check"
 )
 
-var linkMarks = map[check.State]mark{check.Whole: passed, check.Broken: broken, check.Kept: kept, check.Absent: skipped, check.Unknown: unknown}
+var linkMarks = map[check.State]mark{
+	check.Whole:   passed,
+	check.Broken:  broken,
+	check.Kept:    kept,
+	check.Absent:  skipped,
+	check.Unknown: unknown,
+}
 
-// Explain has the chain, link by link, and then the problems that touch it.
+// Explain prints the chain, link by link, and then the problems that concern it.
 func Explain(p *Page, explanation *check.Explanation) {
 	if len(explanation.Chain) == 0 {
 		return
@@ -29,7 +35,7 @@ func Explain(p *Page, explanation *check.Explanation) {
 	p.verdict(explanation.Notes, explanation.Problems, len(explanation.Errors))
 }
 
-// chain has a heading wherever it enters another cluster.
+// chain prints a heading wherever the chain enters another cluster.
 func (p *Page) chain(links []check.Link) {
 	for i, link := range links {
 		if i == 0 || link.Cluster != links[i-1].Cluster {

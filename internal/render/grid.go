@@ -22,7 +22,8 @@ func (p *Page) grid(grid *check.Grid) {
 	}
 	p.gap()
 	if len(grid.Services) <= gridRows {
-		if whole := p.cells(grid, upTo(len(grid.Services)), upTo(len(grid.Members))); whole.width() <= p.width {
+		whole := p.cells(grid, upTo(len(grid.Services)), upTo(len(grid.Members)))
+		if whole.width() <= p.width {
 			p.columns(whole)
 			return
 		}
@@ -40,25 +41,41 @@ func (p *Page) grid(grid *check.Grid) {
 	}
 	p.line(fmt.Sprintf("%s, of which %d and %d have something wrong:", size, len(rows), len(columns)))
 	shown := sets.List(rows)[:min(len(rows), gridRows)]
-	troubled := func(services, members []int) bool {
-		return slices.ContainsFunc(services, func(service int) bool {
-			return slices.ContainsFunc(members, func(member int) bool { return grid.Cell(service, member).Severity != "" })
+	p.troubleTables(grid, shown, sets.List(columns))
+	p.more("", len(rows)-gridRows)
+}
+
+// troubleTables prints the members that have a problem with one of the Services. Columns that do not fit the page go
+// to a further table, and each table has only the rows with a problem in its own columns.
+func (p *Page) troubleTables(grid *check.Grid, services, members []int) {
+	tableOf := func(columns []int) cells {
+		rows := slices.DeleteFunc(slices.Clone(services), func(service int) bool {
+			return !hasTrouble(grid, []int{service}, columns)
 		})
+		return p.cells(grid, rows, columns)
 	}
-	// Columns that do not fit go to a further band, which has only its own rows.
-	for left := slices.DeleteFunc(sets.List(columns), func(member int) bool { return !troubled(shown, []int{member}) }); len(left) > 0; {
-		band := func(n int) cells {
-			return p.cells(grid, slices.DeleteFunc(slices.Clone(shown), func(service int) bool { return !troubled([]int{service}, left[:n]) }), left[:n])
-		}
+	left := slices.DeleteFunc(members, func(member int) bool { return !hasTrouble(grid, services, []int{member}) })
+	for len(left) > 0 {
 		fitting := 1
-		for fitting < len(left) && band(fitting+1).width() <= p.width {
+		for fitting < len(left) && tableOf(left[:fitting+1]).width() <= p.width {
 			fitting++
 		}
 		p.gap()
-		p.columns(band(fitting))
+		p.columns(tableOf(left[:fitting]))
 		left = left[fitting:]
 	}
-	p.more("", len(rows)-gridRows)
+}
+
+// hasTrouble reports whether any of the members has a problem with any of the Services.
+func hasTrouble(grid *check.Grid, services, members []int) bool {
+	for _, service := range services {
+		for _, member := range members {
+			if grid.Cell(service, member).Severity != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func upTo(n int) []int {

@@ -29,7 +29,8 @@ func Status(p *Page, sweep *report.Report) {
 
 	if missing := sweep.MissingExports; len(missing) > 0 {
 		p.gap()
-		p.line(fmt.Sprintf("Missing on the leader (%s): %s", report.Count(len(missing), "ServiceExport"), strings.Join(missing[:min(len(missing), shortList)], ", ")))
+		names := strings.Join(missing[:min(len(missing), shortList)], ", ")
+		p.line(fmt.Sprintf("Missing on the leader (%s): %s", report.Count(len(missing), "ServiceExport"), names))
 		p.commands("To export them again:", sweep.ExportAgain)
 	}
 	p.holdsAndNotes(sweep)
@@ -38,9 +39,10 @@ func Status(p *Page, sweep *report.Report) {
 	}
 }
 
-// sample takes findings of each outcome and rule in turn, so that every count gets a name before any gets two.
+// sample takes findings of each outcome and rule in turn, so that each such group shows one before any shows two.
 func sample(findings []report.Finding) []report.Finding {
-	turns, picked := make([]int, len(findings)), upTo(len(findings))
+	turns := make([]int, len(findings))
+	picked := upTo(len(findings))
 	for i := 1; i < len(findings); i++ {
 		if findings[i].Outcome == findings[i-1].Outcome && findings[i].Rule == findings[i-1].Rule {
 			turns[i] = turns[i-1] + 1
@@ -56,26 +58,11 @@ func sample(findings []report.Finding) []report.Finding {
 
 // members shows as many as fit, the longest silent first, and counts the rest.
 func (p *Page) members(members []report.Member) {
-	members = slices.SortedStableFunc(slices.Values(members), func(a, b report.Member) int { return cmp.Compare(urgency(b), urgency(a)) })
+	mostUrgentFirst := func(a, b report.Member) int { return cmp.Compare(urgency(b), urgency(a)) }
+	members = slices.SortedStableFunc(slices.Values(members), mostUrgentFirst)
 	var rows [][]string
 	for _, m := range members[:min(len(members), shortList)] {
-		var heard, eviction, parked string
-		state := string(m.State)
-		if m.Drained > 0 {
-			state += ", drained of " + report.Count(m.Drained, "Service")
-		}
-		if !m.LastHeard.IsZero() {
-			heard = seconds(m.SilentSeconds) + " ago"
-		}
-		if left := m.EvictionInSeconds; left != nil && *left > 0 {
-			eviction = "in " + seconds(*left)
-		} else if left != nil {
-			eviction = "due"
-		}
-		if m.Parked > 0 {
-			parked = fmt.Sprintf("%d until %s", m.Parked, m.ParkedUntil.Format(time.RFC3339))
-		}
-		rows = append(rows, []string{m.ClusterID, state, heard, eviction, strconv.Itoa(m.Exports), parked})
+		rows = append(rows, memberRow(m))
 	}
 	p.table([]string{"MEMBER", "STATE", "HEARD", "EVICTION", "EXPORTS", "PARKED"}, rows)
 
@@ -92,6 +79,26 @@ func (p *Page) members(members []report.Member) {
 	}
 }
 
+func memberRow(m report.Member) []string {
+	var heard, eviction, parked string
+	state := string(m.State)
+	if m.Drained > 0 {
+		state += ", drained of " + report.Count(m.Drained, "Service")
+	}
+	if !m.LastHeard.IsZero() {
+		heard = seconds(m.SilentSeconds) + " ago"
+	}
+	if left := m.EvictionInSeconds; left != nil && *left > 0 {
+		eviction = "in " + seconds(*left)
+	} else if left != nil {
+		eviction = "due"
+	}
+	if m.Parked > 0 {
+		parked = fmt.Sprintf("%d until %s", m.Parked, m.ParkedUntil.Format(time.RFC3339))
+	}
+	return []string{m.ClusterID, state, heard, eviction, strconv.Itoa(m.Exports), parked}
+}
+
 func urgency(m report.Member) int64 {
 	if m.State == report.MemberLive && m.Parked+m.Drained == 0 {
 		return 0
@@ -100,7 +107,15 @@ func urgency(m report.Member) int64 {
 }
 
 func (p *Page) rules(rules map[string]report.Counts) {
-	outcomes := []report.Outcome{report.Live, report.WouldDelete, report.Missing, report.Outdated, report.Held, report.Waiting, report.Protected, report.Foreign, report.Stuck}
+	header := []string{
+		"RULE",
+		"LIVE", "STALE", "MISSING", "OUTDATED",
+		"HELD", "WAITING", "PROTECTED", "FOREIGN", "STUCK",
+	}
+	outcomes := []report.Outcome{
+		report.Live, report.WouldDelete, report.Missing, report.Outdated,
+		report.Held, report.Waiting, report.Protected, report.Foreign, report.Stuck,
+	}
 	var rows [][]string
 	for _, rule := range slices.Sorted(maps.Keys(rules)) {
 		row := []string{rule}
@@ -109,7 +124,7 @@ func (p *Page) rules(rules map[string]report.Counts) {
 		}
 		rows = append(rows, row)
 	}
-	p.table([]string{"RULE", "LIVE", "STALE", "MISSING", "OUTDATED", "HELD", "WAITING", "PROTECTED", "FOREIGN", "STUCK"}, rows)
+	p.table(header, rows)
 }
 
 func seconds(n int64) string { return report.Span(time.Duration(n) * time.Second) }

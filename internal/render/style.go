@@ -44,7 +44,8 @@ func (p *Page) sign(m mark) cell {
 
 // paint escapes the text. The library sees to NO_COLOR.
 func (p *Page) paint(s style, text string) string {
-	if text = report.Text(text); !p.terminal || s == 0 {
+	text = report.Text(text)
+	if !p.terminal || s == 0 {
 		return text
 	}
 	return color.New(color.Attribute(s)).Sprint(text)

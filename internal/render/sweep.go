@@ -44,14 +44,15 @@ func (p *Page) clusters(sweep *report.Report) {
 func (p *Page) findings(findings []report.Finding) {
 	rows := make([][]string, len(findings))
 	for i, f := range findings {
-		rows[i] = []string{string(f.Outcome), f.Rule, f.Kind, strings.TrimPrefix(f.Namespace+"/"+f.Name, "/"), f.Message}
+		name := strings.TrimPrefix(f.Namespace+"/"+f.Name, "/")
+		rows[i] = []string{string(f.Outcome), f.Rule, f.Kind, name, f.Message}
 	}
 	p.table([]string{"OUTCOME", "RULE", "KIND", "NAME", "WHY"}, rows)
 }
 
 func (p *Page) holdsAndNotes(sweep *report.Report) {
 	p.gap()
-	command := "" // the holds that have one all have the same
+	command := "" // every hold that has a command has the same one
 	for _, hold := range sweep.Holds {
 		command = cmp.Or(command, hold.Command)
 		p.line(fmt.Sprintf("Hold %s (%s): %s.", hold.Name, report.Count(hold.Objects, "object"), hold.Message))
