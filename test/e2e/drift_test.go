@@ -34,7 +34,9 @@ func driftedMember(t *testing.T) (w *world, missing, outdated []Object) {
 
 	changed := []Object{webEndpoints(), With(Policy("deny"), "spec: {priority: 2, tier: ops, egress: [{action: Allow}]}")}
 	going := []Object{With(LabelIdentity(label), "spec: {id: 2}"), Export("east", "Service", "a", "db")}
-	w.live(changed...)
+	w.live(changed[0])
+	w.ok(member.Add(ctx, changed[1])) // as a user, since Antrea's own version of a policy may be held
+	w.expect(true, changed[1])
 	w.garbage(going...)
 	return w, []Object{Service("a", "web"), ServiceImport("a", "web"), Export("east", "Endpoints", "a", "pay")}, append(changed, going...)
 }

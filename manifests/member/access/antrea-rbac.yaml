@@ -1,6 +1,6 @@
 # The rights in Antrea's namespace. manifests/pinned says why they are in a List.
 apiVersion: v1
-kind: List
+kind: Pinned
 metadata:
   name: mcgc-member
   namespace: mcgc-system
