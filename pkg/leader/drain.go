@@ -23,28 +23,32 @@ const WouldUndrain = "WouldUndrain"
 // drainJudge takes the traffic off silent members, Service by Service, and gives it back.
 type drainJudge struct {
 	*Role
-	// vigil and hearings are those of the plan's own look.
-	vigil    vigil
-	hearings map[string]antrea.Hearing
-	// going names the members that the plan evicts by order.
-	going sets.Set[string]
+	// heartbeats and hearings are copies from the sweep that this plan belongs to.
+	heartbeats heartbeatTracker
+	hearings   map[string]antrea.Hearing
+	// evicting names the members that the plan evicts by an operator's order.
+	evicting sets.Set[string]
 }
 
 func (j *drainJudge) rules() []stale.Rule {
 	if j.options.DrainAfter == 0 {
 		return []stale.Rule{j.undrainRule()}
 	}
-	drain := stale.NewRule(drainRule, j.exports, j.judgeDrain, j.exports.Collection, j.imports.Collection, j.announces.Collection)
-	drain.Subjects, drain.NoGrace = j.exportsOfTheStill, true
-	drain.NoMassHold = true // FleetSilent stands in for it
+	sources := []*kube.Collection{j.exports.Collection, j.imports.Collection, j.announces.Collection}
+	drain := stale.NewRule(drainRule, j.exports, j.judgeDrain, sources...)
+	drain.Subjects = j.exportsOfSilentMembers
+	drain.NoGrace = true
+	drain.NoMassHold = true // FleetSilent does that job for drains
 	drain.Wording = &stale.Wording{Done: report.Drained, DryRun: report.WouldDrain}
 	return []stale.Rule{j.undrainRule(), drain}
 }
 
-// undrainRule waits for no list of the exports: the lock is proof enough for giving traffic back.
+// undrainRule does not wait for a list of the exports. The optimistic lock on the patch is proof enough for
+// giving traffic back.
 func (j *drainJudge) undrainRule() stale.Rule {
 	rule := stale.NewRule("undrain", j.exports, j.judgeUndrain, j.announces.Collection)
-	rule.Urgent, rule.Hints = true, []*kube.Collection{j.exports.Collection, j.imports.Collection}
+	rule.Urgent = true
+	rule.Hints = []*kube.Collection{j.exports.Collection, j.imports.Collection}
 	rule.Wording = &stale.Wording{Done: report.Undrained, DryRun: report.Waiting, DryRunReason: WouldUndrain}
 	rule.Subjects = func(view mirror.View) (drained []kube.Object) {
 		for export := range j.exports.Under(view, antrea.AnyDrained) {
@@ -55,58 +59,61 @@ func (j *drainJudge) undrainRule() stale.Rule {
 	return rule
 }
 
-// still names the members whose heartbeat has stood still for that long.
-func (v vigil) still(limit time.Duration) sets.Set[string] {
-	still := sets.New[string]()
-	for id, p := range v.pulses {
-		if limit > 0 && time.Since(p.stillSince) >= limit {
-			still.Insert(id)
-		}
+func (j *drainJudge) exportsOfSilentMembers(view mirror.View) (subjects []kube.Object) {
+	silent := j.heartbeats.unchangedFor(j.options.DrainAfter)
+	if len(silent) == 0 {
+		return nil
 	}
-	return still
-}
-
-func (j *drainJudge) exportsOfTheStill(view mirror.View) (subjects []kube.Object) {
-	if still := j.vigil.still(j.options.DrainAfter); len(still) > 0 {
-		for export := range j.exports.All(view) {
-			if export.Serving != nil && !export.Terminating() && still.Has(export.ClusterID) {
-				subjects = append(subjects, export)
-			}
+	for export := range j.exports.All(view) {
+		if export.Serving != nil && !export.Terminating() && silent.Has(export.ClusterID) {
+			subjects = append(subjects, export)
 		}
 	}
 	return subjects
 }
 
-// sound returns the member's liveliest announce that is not terminating, or nil, and its pulse as of that.
-func (j *drainJudge) sound(view mirror.View, clusterID string) (liveliest *antrea.Announce, _ pulse) {
+// latestHeartbeat returns the member's most recently heard announce that is not terminating, or nil.
+// It also returns the member's tracked heartbeat, brought up to date with that announce.
+func (j *drainJudge) latestHeartbeat(view mirror.View, clusterID string) (latest *antrea.Announce, _ heartbeat) {
 	for announce := range j.announces.Under(view, antrea.Announced(clusterID)) {
-		if liveliest == nil || livelier(announce, liveliest) {
-			liveliest = announce
+		if latest == nil || isPreferredAnnounce(announce, latest) {
+			latest = announce
 		}
 	}
-	return liveliest, j.vigil.pulses[clusterID].with(liveliest)
+	return latest, j.heartbeats.byMember[clusterID].with(latest)
 }
 
 func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.Verdict {
-	announce, pulse := j.sound(view, export.ClusterID)
-	if export.Serving.Drained || len(export.Serving.Subsets.Ready()) == 0 || time.Since(pulse.stillSince) < j.options.DrainAfter {
+	id := export.ClusterID
+	announce, beat := j.latestHeartbeat(view, id)
+	nothingToDrain := export.Serving.Drained || len(export.Serving.Subsets.Ready()) == 0
+	if nothingToDrain || time.Since(beat.unchangedSince) < j.options.DrainAfter {
 		return stale.Verdict{}
 	}
-	message := fmt.Sprintf("the heartbeat of member %s has stood still for over %s", export.ClusterID, j.options.DrainAfter)
-	verdict := stale.Verdict{State: stale.Live, Owner: export.ClusterID}
-	switch kept, cover := j.kept(view, export), j.cover(view, export); {
-	case kept != "":
-		verdict.State, verdict.Reason, verdict.Message = stale.Protected, "Keep", message+", but "+kept
-	case cover == "":
-		verdict.Reason, verdict.Message = "NotCovered", message+", but no other member can serve "+serviceOf(export)
-	case !j.merged(view, export): // Antrea would take in the drain with another's change, but never the undrain
-		verdict.Reason, verdict.Message = "NotCovered", message+", but Antrea does not merge its export of "+serviceOf(export)
+	message := fmt.Sprintf("the heartbeat of member %s has stood still for over %s", id, j.options.DrainAfter)
+	verdict := stale.Verdict{State: stale.Live, Owner: id}
+	protection := j.drainProtection(view, export)
+	fallback := j.heardFallback(view, export)
+	switch {
+	case protection != "":
+		verdict.State = stale.Protected
+		verdict.Reason = "Keep"
+		verdict.Message = message + ", but " + protection
+	case fallback == "":
+		verdict.Reason = "NotCovered"
+		verdict.Message = message + ", but no other member can serve " + serviceOf(export)
+	case !j.isMerged(view, export):
+		// Antrea would pick up the drain along with another member's change, but would never pick up the undrain.
+		verdict.Reason = "NotCovered"
+		verdict.Message = message + ", but Antrea does not merge its export of " + serviceOf(export)
 	default:
 		lastSign := export.Written
 		if announce != nil {
 			lastSign = announce.DrainMark()
 		}
-		verdict.State, verdict.Reason, verdict.Message = stale.Stale, "MemberSilent", message+", and "+cover+" serves "+serviceOf(export)
+		verdict.State = stale.Stale
+		verdict.Reason = "MemberSilent"
+		verdict.Message = message + ", and " + fallback + " serves " + serviceOf(export)
 		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Drain(lastSign))}}}
 	}
 	return verdict
@@ -116,20 +123,24 @@ func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale
 	id := export.ClusterID
 	verdict := stale.Verdict{State: stale.Stale, Owner: id}
 	switch {
-	case j.going.Has(id):
+	case j.evicting.Has(id):
 		return stale.Verdict{}
 	case j.heardSinceDrain(view, export):
-		verdict.Reason, verdict.Message = "MemberReturned", "member "+id+" is heard again"
+		verdict.Reason = "MemberReturned"
+		verdict.Message = "member " + id + " is heard again"
 	case j.options.Undrain:
-		verdict.Reason, verdict.Message = "Ordered", "the undrain of member "+id+" is ordered"
-	case j.kept(view, export) != "":
-		verdict.Reason, verdict.Message = "Keep", "member "+id+" is silent, but "+j.kept(view, export)
-	case j.staysCovered(view, export):
+		verdict.Reason = "Ordered"
+		verdict.Message = "the undrain of member " + id + " is ordered"
+	case j.drainProtection(view, export) != "":
+		verdict.Reason = "Keep"
+		verdict.Message = "member " + id + " is silent, but " + j.drainProtection(view, export)
+	case j.stillHasFallback(view, export):
 		return stale.Verdict{}
 	default:
 		verdict.Reason = "NotCovered"
-		verdict.Message = "member " + id + " is silent, but no other member can serve " + serviceOf(export) + " any more"
-		verdict.NotBefore = j.coversConfirmedSilentAt(view, export)
+		verdict.Message = "member " + id + " is silent, but no other member can serve " +
+			serviceOf(export) + " any more"
+		verdict.NotBefore = j.fallbacksConfirmedSilentAt(view, export)
 	}
 	verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Undrain())}}}
 	return verdict
@@ -137,43 +148,49 @@ func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale
 
 // heardSinceDrain compares the member's announce with the mark on its drained export.
 func (j *drainJudge) heardSinceDrain(view mirror.View, export *antrea.Export) bool {
-	announce, pulse := j.sound(view, export.ClusterID)
+	announce, beat := j.latestHeartbeat(view, export.ClusterID)
 	mark := export.Serving.LastSign
 	switch {
 	case announce == nil:
 		return false
-	case !announce.Touched.IsZero() && mark.Equal(announce.Touched): // the leader may have been upgraded since
+	case !announce.Touched.IsZero() && mark.Equal(announce.Touched):
+		// The mark is the member's own stamp. The leader may have been upgraded since it was made.
 		return false
 	case !mark.Equal(announce.RecordedSign()):
 		return true
 	}
-	// An earlier release has marked it with a time that no heartbeat moves on an old leader.
-	return !announce.IsOnRecord() && time.Since(pulse.heard) < missedHeartbeats
+	// An earlier release of mcgc marked the export with a recorded time, which no heartbeat moves on an old leader.
+	return !announce.IsOnRecord() && time.Since(beat.heard) < missedHeartbeats
 }
 
 func serviceOf(export *antrea.Export) string {
 	return export.Offers.Namespace + "/" + export.Offers.Name
 }
 
-// kept says why the export must keep its traffic, or is empty.
-func (j *drainJudge) kept(view mirror.View, export *antrea.Export) string {
+// drainProtection says why the export must keep its traffic, or is empty.
+func (j *drainJudge) drainProtection(view mirror.View, export *antrea.Export) string {
 	if export.Keep {
 		return "this export is marked " + kube.KeepMark
 	}
-	return j.protection(&member{Meta: kube.Meta{Name: export.ClusterID}, announces: slices.Collect(j.announces.Under(view, antrea.Announced(export.ClusterID)))})
+	announces := slices.Collect(j.announces.Under(view, antrea.Announced(export.ClusterID)))
+	return j.protection(&member{Meta: kube.Meta{Name: export.ClusterID}, announces: announces})
 }
 
-// stakes is the members that are drained, or are about to be, and their Services.
-type stakes struct {
+// drainTargets is the members that are drained, or are about to be, and their Services.
+type drainTargets struct {
 	members  sets.Set[string]
 	services sets.Set[mirror.Key]
 }
 
-// followDrains asks for a sweep when a drain or the end of a cover is due, and tells the watches what cannot wait.
-func (r *Role) followDrains(wake *stale.Wake, view mirror.View, members []*member) {
-	at := stakes{r.vigil.still(r.options.DrainAfter), sets.New[mirror.Key]()}
+// scheduleDrainChecks asks for a sweep when a drain is due, or a fallback stops counting. It also stores the
+// drain targets, from which the watches tell which changes need a sweep at once.
+func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members []*member) {
+	targets := drainTargets{
+		members:  r.heartbeats.unchangedFor(r.options.DrainAfter),
+		services: sets.New[mirror.Key](),
+	}
 	for export := range r.exports.Under(view, antrea.AnyDrained) {
-		at.members.Insert(export.ClusterID)
+		targets.members.Insert(export.ClusterID)
 	}
 	wakeAt := func(moment time.Time) {
 		if left := time.Until(moment); left > 0 {
@@ -181,37 +198,37 @@ func (r *Role) followDrains(wake *stale.Wake, view mirror.View, members []*membe
 		}
 	}
 	for _, m := range members {
-		if at.members.Has(m.Name) {
+		if targets.members.Has(m.Name) {
 			for _, export := range m.exports {
-				at.services.Insert(antrea.ServiceKey(export.Offers.Namespace, export.Offers.Name))
+				targets.services.Insert(antrea.ServiceKey(export.Offers.Namespace, export.Offers.Name))
 			}
 		}
-		if len(at.members) > 0 {
-			wakeAt(r.vigil.pulses[m.Name].heard.Add(missedHeartbeats))
-			wakeAt(r.vigil.lastHeard.Add(lateBeat))
-			wakeAt(r.vigil.excusedUntil)
+		if len(targets.members) > 0 {
+			wakeAt(r.heartbeats.byMember[m.Name].heard.Add(missedHeartbeats))
+			wakeAt(r.heartbeats.lastHeard.Add(heartbeatLateAfter))
+			wakeAt(r.heartbeats.outageGraceUntil)
 		}
 		if r.options.DrainAfter > 0 {
-			wakeAt(r.vigil.pulses[m.Name].stillSince.Add(r.options.DrainAfter))
-			wakeAt(r.vigil.steadyUntil)
+			wakeAt(r.heartbeats.byMember[m.Name].unchangedSince.Add(r.options.DrainAfter))
+			wakeAt(r.heartbeats.majorityLateAt)
 		}
 	}
-	r.atStake.Store(&at)
+	r.drainTargets.Store(&targets)
 }
 
-// endsDrain reports whether a change may end a drain: a heartbeat of its member, or a change to its cover.
-func (r *Role) endsDrain(changed kube.Object) bool {
-	at := r.atStake.Load()
-	if at == nil || len(at.members) == 0 {
+// mayEndDrain reports whether a change may end a drain: a heartbeat of its member, or a change to a fallback.
+func (r *Role) mayEndDrain(changed kube.Object) bool {
+	targets := r.drainTargets.Load()
+	if targets == nil || len(targets.members) == 0 {
 		return false
 	}
 	switch changed := changed.(type) {
 	case *antrea.Announce:
-		return at.members.Has(changed.ClusterID)
+		return targets.members.Has(changed.ClusterID)
 	case *antrea.Export:
 		service := antrea.ServiceKey(changed.Offers.Namespace, changed.Offers.Name)
-		mayBeOfCover := changed.Kind == antrea.KindClusterInfo || at.services.Has(service)
-		return mayBeOfCover && !at.members.Has(changed.ClusterID)
+		mayAffectFallback := changed.Kind == antrea.KindClusterInfo || targets.services.Has(service)
+		return mayAffectFallback && !targets.members.Has(changed.ClusterID)
 	}
 	return false
 }

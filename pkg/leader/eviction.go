@@ -15,12 +15,12 @@ import (
 
 // memberRule judges each member as a whole. The exports are read before the
 // announces, so an export of a member that has just joined is never seen alone.
-func (r *Role) memberRule(rosterOf func(mirror.View) roster, judge func(mirror.View, *member) stale.Verdict) stale.Rule {
+func (r *Role) memberRule(rosterOf rosterFunc, judge func(mirror.View, *member) stale.Verdict) stale.Rule {
 	return stale.Rule{
 		Name:       memberRule,
 		Dependents: r.exports.Collection,
 		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection},
-		NoMassHold: true, // FleetSilent stands in for it
+		NoMassHold: true, // FleetSilent does that job for evictions
 		Subjects: func(view mirror.View) []kube.Object {
 			roster := rosterOf(view)
 			subjects := slices.Clone(roster.rest)
@@ -35,7 +35,8 @@ func (r *Role) memberRule(rosterOf func(mirror.View) roster, judge func(mirror.V
 				return judgeStray(subject)
 			}
 			verdict := judge(view, m)
-			verdict.Objects, verdict.Owner = m.objects(), m.Name
+			verdict.Objects = m.objects()
+			verdict.Owner = m.Name
 			verdict.Spared = func(view mirror.View) bool { return r.returned(view, m) }
 			return verdict
 		},
@@ -43,16 +44,17 @@ func (r *Role) memberRule(rosterOf func(mirror.View) roster, judge func(mirror.V
 }
 
 // evictionRule evicts the members that are silent, or have left.
-func (r *Role) evictionRule(rosterOf func(mirror.View) roster) stale.Rule {
+func (r *Role) evictionRule(rosterOf rosterFunc) stale.Rule {
 	rule := r.memberRule(rosterOf, r.judgeSilence)
 	if r.options.ParkFor > 0 {
 		rule.Sources = append(rule.Sources, r.parked.Shards.Collection)
-		rule.Optional = []*kube.Collection{r.parked.Shards.Collection} // without them, it is the parking that fails
+		// If the shards cannot be read, the rule still runs, and only its parking step fails.
+		rule.Optional = []*kube.Collection{r.parked.Shards.Collection}
 	}
 	return rule
 }
 
-// judgeStray speaks for the objects that no eviction would delete.
+// judgeStray judges the objects that no eviction would delete.
 func judgeStray(subject kube.Object) stale.Verdict {
 	export, isExport := subject.(*antrea.Export)
 	switch {
@@ -69,8 +71,8 @@ func notUnderstood(why string) stale.Verdict {
 }
 
 // evict is the verdict on a member that is to go: park, delete the announce,
-// delete the exports, release the announce. Each step can be taken again.
-// The terminating announce marks the eviction as unfinished, and after it, what is parked.
+// delete the exports, release the announce. Each step is safe to repeat.
+// A later sweep knows an unfinished eviction by the terminating announce or, once that is gone, by what is parked.
 func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message string) stale.Verdict {
 	if protection := r.protection(m); protection != "" {
 		return stale.Verdict{State: stale.Protected, Reason: "Keep", Message: message + ", but " + protection}
@@ -90,7 +92,8 @@ func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message 
 
 	var steps []stale.Step
 	if parking && r.options.ParkFor > 0 && len(exports) > 0 {
-		steps = append(steps, stale.Step{Prepare: func(ctx context.Context) (string, error) { return r.park(ctx, view, m) }})
+		parkExports := func(ctx context.Context) (string, error) { return r.park(ctx, view, m) }
+		steps = append(steps, stale.Step{Prepare: parkExports})
 	}
 	releases := stale.Release([]string{finalizer}, finalized...)
 	for i := range releases {
@@ -99,7 +102,8 @@ func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message 
 	steps = append(steps,
 		stale.Step{Writes: stale.Delete(announces...)},
 		stale.Step{Writes: stale.Delete(exports...)},
-		stale.Step{Writes: releases, DespiteFailures: true}, // the member cannot return while its old announce is there
+		// Release it even if a delete failed: the member cannot return while its old announce is there.
+		stale.Step{Writes: releases, DespiteFailures: true},
 	)
 	verdict := stale.Verdict{State: stale.Stale, Reason: reason, Message: message, Steps: steps}
 	if m.announce != nil {
@@ -109,7 +113,7 @@ func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message 
 			return nil
 		}
 	} else if unfinished, _ := r.partlyEvicted(view, m); !unfinished {
-		// An announce that others removed may have had a heartbeat that no look saw, so grace starts afresh.
+		// An announce that others removed may have had a heartbeat that no sweep saw, so grace starts afresh.
 		verdict.Evidence = "no announce"
 	}
 	return verdict
@@ -124,7 +128,8 @@ func (r *Role) protection(m *member) string {
 		return "its announce is marked " + kube.KeepMark
 	}
 	if m.protectedBy != "" {
-		return "Antrea would delete export " + m.protectedBy + " with it, which is marked " + kube.KeepMark + " or is not of a member's kind"
+		return "Antrea would delete export " + m.protectedBy +
+			" with it, which is marked " + kube.KeepMark + " or is not of a member's kind"
 	}
 	return ""
 }
@@ -143,38 +148,51 @@ func (r *Role) returned(view mirror.View, m *member) bool {
 			unchanged++
 		}
 	}
-	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged || r.exports.Has(view, antrea.Protected(m.Name)) ||
-		r.exports.Heard(view, func(e *antrea.Export) bool { return e.ClusterID == m.Name && e.Written.After(m.lastExported) })
+	isNewerExport := func(e *antrea.Export) bool { return e.ClusterID == m.Name && e.Written.After(m.lastExported) }
+	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged ||
+		r.exports.Has(view, antrea.Protected(m.Name)) ||
+		r.exports.Heard(view, isNewerExport)
 }
 
-// park saves a member's exports, whole, beside what is parked for it already.
+// park is the step that saves a member's exports. If the state namespace does not exist, the eviction goes
+// ahead with a remark. Any other failure stops it.
 func (r *Role) park(ctx context.Context, view mirror.View, m *member) (remark string, err error) {
-	now := r.cluster.Now().UTC()
-	times := park.Times{LastHeard: m.lastRecorded.UTC(), ParkedAt: now, Expires: now.Add(r.options.ParkFor).Truncate(time.Second)}
-	var parked *park.Exports
-	if err = view.Err(r.parked.Shards.Collection); err == nil {
-		parked, err = r.parked.Open(m.Name, r.parked.ByMember(view)[m.Name], now)
-	}
-	if err == nil {
-		err = kube.Retry(ctx, func() error {
-			return r.exports.ReadWhole(ctx, m.exportMetas(), func(_ *kube.Meta, whole []byte) error {
-				undrained, err := antrea.Undrained(whole)
-				if err != nil {
-					return err
-				}
-				return parked.Add(undrained, times)
-			})
-		})
-	}
-	if err == nil {
-		err = parked.Save(ctx)
-	}
+	err = r.saveExports(ctx, view, m)
 	switch {
 	case kube.IsNamespaceGone(err):
-		return fmt.Sprintf("nothing is parked for member %s, so its eviction cannot be undone: namespace %s (--state-namespace) does not exist",
+		return fmt.Sprintf("nothing is parked for member %s, so its eviction cannot be undone: "+
+			"namespace %s (--state-namespace) does not exist",
 			m.Name, r.options.StateNamespace), nil
 	case err != nil:
 		return "", fmt.Errorf("the eviction waits until the exports are parked: %w", err)
 	}
 	return "", nil
+}
+
+// saveExports saves a member's exports, whole, beside what is parked for it already.
+func (r *Role) saveExports(ctx context.Context, view mirror.View, m *member) error {
+	now := r.cluster.Now().UTC()
+	times := park.Times{
+		LastHeard: m.lastRecorded.UTC(),
+		ParkedAt:  now,
+		Expires:   now.Add(r.options.ParkFor).Truncate(time.Second),
+	}
+	if err := view.Err(r.parked.Shards.Collection); err != nil {
+		return err
+	}
+	parked, err := r.parked.Open(m.Name, r.parked.ByMember(view)[m.Name], now)
+	if err != nil {
+		return err
+	}
+	add := func(_ *kube.Meta, whole []byte) error {
+		undrained, err := antrea.Undrained(whole)
+		if err != nil {
+			return err
+		}
+		return parked.Add(undrained, times)
+	}
+	if err := kube.Retry(ctx, func() error { return r.exports.ReadWhole(ctx, m.exportMetas(), add) }); err != nil {
+		return err
+	}
+	return parked.Save(ctx)
 }

@@ -19,8 +19,8 @@ const FleetSilent = "FleetSilent"
 const (
 	// fleetWindow is how close the last heartbeats must be to count as together.
 	fleetWindow = 2 * time.Minute
-	// fleetPatience ends the hold at the age at which Antrea itself evicts.
-	fleetPatience = 24 * time.Hour
+	// fleetHoldLimit ends the hold at the age at which Antrea itself evicts.
+	fleetHoldLimit = 24 * time.Hour
 )
 
 // silentTogether returns the members that fell silent within fleetWindow of
@@ -32,12 +32,15 @@ func silentTogether(members []*member, now time.Time, options Options) sets.Set[
 	slices.SortFunc(silent, func(a, b *member) int { return a.lastHeard.Compare(b.lastHeard) })
 
 	together := sets.New[string]()
+	// The window is silent[first:last+1]. The members before index unmarked need not be inserted again.
 	first, unmarked := 0, 0
 	for last := range silent {
 		for silent[last].lastHeard.Sub(silent[first].lastHeard) > fleetWindow {
 			first++
 		}
-		if size := last - first + 1; size >= 2 && size*100 > options.MaxDeletePercent*len(members) {
+		size := last - first + 1
+		overPercentage := size*100 > options.MaxDeletePercent*len(members)
+		if size >= 2 && overPercentage {
 			for _, m := range silent[max(first, unmarked) : last+1] {
 				together.Insert(m.Name)
 			}
@@ -47,7 +50,7 @@ func silentTogether(members []*member, now time.Time, options Options) sets.Set[
 	return together
 }
 
-func (r *Role) fleetSilent(view mirror.View, rosterOf func(mirror.View) roster, tallies []stale.Tally) []stale.Hold {
+func (r *Role) fleetSilent(view mirror.View, rosterOf rosterFunc, tallies []stale.Tally) []stale.Hold {
 	if view.Err(r.exports.Collection, r.announces.Collection) != nil {
 		return nil
 	}
@@ -58,7 +61,7 @@ func (r *Role) fleetSilent(view mirror.View, rosterOf func(mirror.View) roster, 
 	}
 	held := sets.New[string]()
 	for _, m := range members {
-		if together.Has(m.Name) && view.Now.Sub(m.lastHeard) < fleetPatience {
+		if together.Has(m.Name) && view.Now.Sub(m.lastHeard) < fleetHoldLimit {
 			held.Insert(m.Name)
 		}
 	}
@@ -81,30 +84,36 @@ func evictionIsDue(members sets.Set[string], tallies []stale.Tally) bool {
 }
 
 func fleetMessage(silent, all int) string {
-	return fmt.Sprintf("%d of %d members fell silent within 2 minutes of each other; check that they can reach the leader, and that its webhook accepts their heartbeats", silent, all)
+	return fmt.Sprintf("%d of %d members fell silent within 2 minutes of each other; "+
+		"check that they can reach the leader, and that its webhook accepts their heartbeats", silent, all)
 }
 
 // fleet remembers an outage, so that the members which are slow to come back
 // from it are not evicted the moment that the others are heard.
 type fleet struct {
 	together sets.Set[string]
-	// reprieved is when the hold lifted, for those that were still silent then.
-	reprieved map[string]time.Time
+	// timerRestarted is when the hold lifted, for the members that were still silent then.
+	// Their StaleAfter counts from that time.
+	timerRestarted map[string]time.Time
 }
 
 func (f *fleet) observe(members []*member, now time.Time, options Options) {
 	together := silentTogether(members, now, options)
-	reprieved := map[string]time.Time{}
+	timerRestarted := map[string]time.Time{}
 	for _, m := range members {
 		silence := now.Sub(m.lastHeard)
 		lifted := f.together.Has(m.Name) && !together.Has(m.Name)
-		switch earlier := f.reprieved[m.Name]; {
-		// A group that breaks up because its first member has outlasted the hold earns no reprieve.
-		case lifted && silence >= options.silentAfter() && silence < fleetPatience-fleetWindow:
-			reprieved[m.Name] = now
+		stillSilent := silence >= options.silentAfter()
+		// If a group breaks up because its first member has outlasted the hold, nobody's timer restarts.
+		holdRanOut := silence >= fleetHoldLimit-fleetWindow
+		earlier := f.timerRestarted[m.Name]
+		switch {
+		case lifted && stillSilent && !holdRanOut:
+			timerRestarted[m.Name] = now
 		case earlier.After(m.lastHeard):
-			reprieved[m.Name] = earlier
+			timerRestarted[m.Name] = earlier
 		}
 	}
-	f.together, f.reprieved = together, reprieved
+	f.together = together
+	f.timerRestarted = timerRestarted
 }

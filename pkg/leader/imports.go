@@ -44,10 +44,12 @@ func policySpecOf(imported *antrea.Import) string {
 
 func (r *Role) emptyLeader(view mirror.View, tallies []stale.Tally) []stale.Hold {
 	for _, tally := range tallies {
-		if tally.Rule.Name == importRule && tally.Stale > lastMemberSize && !r.exports.Has(view, antrea.FromAnyMember) {
+		manyStaleImports := tally.Rule.Name == importRule && tally.Stale > lastMemberSize
+		if manyStaleImports && !r.exports.Has(view, antrea.FromAnyMember) {
 			return []stale.Hold{{
 				Name: EmptyLeader,
-				Message: fmt.Sprintf("namespace %s has no ResourceExport from any member, yet %d imports that lack one; check that the leader is not being restored",
+				Message: fmt.Sprintf("namespace %s has no ResourceExport from any member, "+
+					"yet %d imports that lack one; check that the leader is not being restored",
 					r.options.Namespace, tally.Stale),
 				Covers: func(rule string, _ kube.Object, _ stale.Verdict) bool { return rule == importRule },
 			}}
@@ -56,7 +58,8 @@ func (r *Role) emptyLeader(view mirror.View, tallies []stale.Tally) []stale.Hold
 	return nil
 }
 
-// nameHeldPolicies is for a hold on imports. Antrea deletes a policy on every member along with its import.
+// nameHeldPolicies words the advice for a hold on imports. It names the held policies, because Antrea deletes
+// a policy on every member along with its import.
 func (r *Role) nameHeldPolicies(view mirror.View, held []*kube.Meta) string {
 	var policies []string
 	for _, object := range held {

@@ -32,7 +32,7 @@ const (
 // RuleNames lists the role's rules.
 func RuleNames() []string { return []string{memberRule, importRule, drainRule} }
 
-// What empty options stand for.
+// The defaults of options that are left empty.
 const (
 	DefaultStaleAfter     = 24 * time.Hour
 	DefaultStateNamespace = "mcgc-system"
@@ -62,11 +62,13 @@ type Options struct {
 }
 
 func (o Options) validate() error {
+	drainAfterInRange := o.DrainAfter >= MinDrainAfter && o.DrainAfter < o.StaleAfter
 	switch {
 	case o.StaleAfter < 0 || o.ParkFor < 0 || o.MaxDeletePercent < 0:
 		return errors.New("the options StaleAfter, ParkFor and MaxDeletePercent must be zero or more")
-	case o.DrainAfter != 0 && (o.DrainAfter < MinDrainAfter || o.DrainAfter >= o.StaleAfter || o.Undrain):
-		return fmt.Errorf("the option DrainAfter must be at least %s and less than StaleAfter, and does not go with Undrain", MinDrainAfter)
+	case o.DrainAfter != 0 && (!drainAfterInRange || o.Undrain):
+		return fmt.Errorf("the option DrainAfter must be at least %s and less than StaleAfter, "+
+			"and does not go with Undrain", MinDrainAfter)
 	case o.StateNamespace == o.Namespace:
 		return errors.New("the option StateNamespace must not be Antrea's namespace, where members can write")
 	}
@@ -82,13 +84,13 @@ type Role struct {
 	imports   mirror.Of[*antrea.Import]
 	parked    *park.Store
 
-	fleet     fleet
-	hearings  map[string]antrea.Hearing
-	evictions evictions
-	vigil     vigil
-	// atStake is read by the watches, to ask for a sweep at once.
-	atStake atomic.Pointer[stakes]
-	// announcesListed is when doubtSilence last had the announces listed.
+	fleet      fleet
+	hearings   map[string]antrea.Hearing
+	evictions  evictions
+	heartbeats heartbeatTracker
+	// drainTargets is read by the watches, to ask for a sweep at once.
+	drainTargets atomic.Pointer[drainTargets]
+	// announcesListed is when relistAtMilestone last had the announces listed.
 	announcesListed time.Time
 	// roleChecked is set once the namespace is known not to be a member's.
 	roleChecked bool
@@ -99,7 +101,8 @@ type Role struct {
 // New returns the role for a leader cluster.
 func New(cluster *kube.Cluster, options Options) *Role {
 	options.Namespace = cmp.Or(options.Namespace, antrea.LeaderNamespace)
-	options.StaleAfter, options.StateNamespace = cmp.Or(options.StaleAfter, DefaultStaleAfter), cmp.Or(options.StateNamespace, DefaultStateNamespace)
+	options.StaleAfter = cmp.Or(options.StaleAfter, DefaultStaleAfter)
+	options.StateNamespace = cmp.Or(options.StateNamespace, DefaultStateNamespace)
 	r := &Role{
 		options:   options,
 		cluster:   cluster,
@@ -108,10 +111,15 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		imports:   antrea.Imports(cluster, options.Namespace),
 		parked:    park.NewStore(cluster, options.StateNamespace, options.Namespace),
 	}
-	r.announces.NeedsNamespace, r.exports.NeedsNamespace = true, true
-	r.announces.Pressing, r.exports.Pressing = r.endsDrain, r.endsDrain
-	const advice = "on a leader, name Antrea's namespace with -n and check that its CRDs are installed; on a member, pass --role=member"
-	r.announces.Advice.Missing, r.exports.Advice.Missing, r.imports.Advice.Missing = advice, advice, advice
+	r.announces.NeedsNamespace = true
+	r.exports.NeedsNamespace = true
+	r.announces.Pressing = r.mayEndDrain
+	r.exports.Pressing = r.mayEndDrain
+	const advice = "on a leader, name Antrea's namespace with -n and check that its CRDs are installed; " +
+		"on a member, pass --role=member"
+	r.announces.Advice.Missing = advice
+	r.exports.Advice.Missing = advice
+	r.imports.Advice.Missing = advice
 	return r
 }
 
@@ -120,14 +128,16 @@ func (*Role) Name() string { return Name }
 
 // Plan implements stale.Role.
 func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (stale.Plan, error) {
-	if err := r.introduce(ctx, sweep); err != nil {
+	if err := r.prepare(ctx, sweep); err != nil {
 		return stale.Plan{}, err
 	}
 	var members []*member
-	rosterOf, drains := r.rosters(), &drainJudge{Role: r}
+	rosterOf := r.rosters()
+	drains := &drainJudge{Role: r}
+	rules := []stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule()}
 	return stale.Plan{
 		Clock: r.cluster,
-		Rules: append([]stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule()}, drains.rules()...),
+		Rules: append(rules, drains.rules()...),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
 			return append(r.fleetSilent(view, rosterOf, tallies), r.emptyLeader(view, tallies)...)
 		},
@@ -136,39 +146,45 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			if view.Err(r.announces.Collection, r.exports.Collection) != nil {
 				return nil
 			}
-			return r.doubtSilence(rosterOf(view).members, view.Now)
+			return r.relistAtMilestone(rosterOf(view).members, view.Now)
 		},
 		Reads: []*kube.Collection{r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection},
 		Begin: func(_ context.Context, view mirror.View) (wake stale.Wake) {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if err := view.Err(r.announces.Collection, r.exports.Collection); err != nil {
 				sweep.Fail(err.Error())
-				r.vigil.disturbed, r.vigil.noneHeard = true, true
+				r.heartbeats.leaderSuspect = true
+				r.heartbeats.noneHeard = true
 			} else {
 				members = rosterOf(view).members
 				r.remember(members, sweep)
 				r.askForSecondLook(view, members, sweep)
 				r.fleet.observe(members, view.Now, r.options)
 				r.wakeForMembers(&wake, members, view.Now)
-				r.vigil = r.vigil.after(members, view.Now, r.fleet.together)
-				r.followDrains(&wake, view, members)
+				r.heartbeats = r.heartbeats.after(members, view.Now, r.fleet.together)
+				r.scheduleDrainChecks(&wake, view, members)
 			}
-			drains.vigil, drains.hearings = r.vigil, r.hearings
+			drains.heartbeats = r.heartbeats
+			drains.hearings = r.hearings
 			return wake
 		},
 		End: func(view mirror.View) { r.describe(view, members, sweep) },
 	}, nil
 }
 
-// introduce names the cluster in the report, refuses a member's namespace, and asks for the release of Kubernetes.
-func (r *Role) introduce(ctx context.Context, sweep *report.Report) error {
+// prepare names the cluster in the report, refuses a member's namespace, and asks for the version of Kubernetes.
+func (r *Role) prepare(ctx context.Context, sweep *report.Report) error {
 	if r.cluster == nil {
 		return errors.New("the role has no cluster; make it with New and kube.Connect")
 	}
 	if err := r.options.validate(); err != nil {
 		return err
 	}
-	sweep.Clusters = append(sweep.Clusters, report.Cluster{Name: Name, Server: r.cluster.Server, Namespace: r.options.Namespace})
+	sweep.Clusters = append(sweep.Clusters, report.Cluster{
+		Name:      Name,
+		Server:    r.cluster.Server,
+		Namespace: r.options.Namespace,
+	})
 	if err := r.refuseMemberNamespace(ctx); err != nil {
 		return err
 	}
@@ -182,9 +198,12 @@ func (r *Role) refuseMemberNamespace(ctx context.Context) error {
 	}
 	sets := antrea.ClusterSets(r.cluster, r.options.Namespace)
 	view := mirror.Direct{}.Read(ctx, []*kube.Collection{sets.Collection})
-	if err := view.Err(sets.Collection); kube.IsUnreachable(err) {
+	err := view.Err(sets.Collection)
+	if kube.IsUnreachable(err) {
 		return err
-	} else if err == nil { // no rule rests on this check, so it needs no permission of its own
+	}
+	// Other errors are ignored. No rule rests on this check, so it should need no permission of its own.
+	if err == nil {
 		for set := range sets.All(view) {
 			if set.OfMember() && !r.hasAnnounces(ctx) {
 				return fmt.Errorf("%s is a member's; pass --role=member, or name the leader's namespace with -n", set)

@@ -41,7 +41,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 	if r == nil {
 		return stale.Plan{}, errors.New("the order has no Role; make one with New")
 	}
-	if err := r.introduce(ctx, sweep); err != nil {
+	if err := r.prepare(ctx, sweep); err != nil {
 		return stale.Plan{}, err
 	}
 	if o.ordered == nil {
@@ -59,7 +59,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 			return !isMember || !o.ordered.Has(subject.Metadata().Name)
 		})
 	}
-	drains := &drainJudge{Role: r, going: o.ordered}
+	drains := &drainJudge{Role: r, evicting: o.ordered}
 	plan := stale.Plan{
 		Clock: r.cluster,
 		Rules: []stale.Rule{eviction, o.shardRule(rosterOf), drains.undrainRule()},
@@ -68,14 +68,15 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 			if view.Err(r.exports.Collection, r.announces.Collection) == nil {
 				members := slices.Clone(rosterOf(view).members) // refuse sorts them
 				r.remember(members, sweep)
-				drains.vigil, drains.hearings = vigil{}.after(members, view.Now, nil), r.hearings
+				drains.heartbeats = heartbeatTracker{}.after(members, view.Now, nil)
+				drains.hearings = r.hearings
 				o.refuse(view, members, sweep)
 			}
 			return stale.Wake{}
 		},
 	}
 	if o.ReleaseFinalizers {
-		o.release(&plan)
+		o.addFinalizerRelease(&plan)
 	}
 	return plan, nil
 }
@@ -87,10 +88,13 @@ func (o *Order) refuse(view mirror.View, members []*member, sweep *report.Report
 		if !o.ordered.Has(m.Name) {
 			continue
 		}
-		if verdict := o.judge(view, m); verdict.State == stale.Live || verdict.State == stale.Protected && !o.All {
+		verdict := o.judge(view, m)
+		namedButProtected := verdict.State == stale.Protected && !o.All
+		if verdict.State == stale.Live || namedButProtected {
 			sweep.Fail("member " + m.Name + " is not evicted: " + verdict.Message)
 		} else if verdict.State == stale.Stale && stillHeard(view, m) {
-			sweep.Note("member " + m.Name + " is still heard; if it runs mcgc with --repair, it exports everything again, unless its token is revoked")
+			sweep.Note("member " + m.Name + " is still heard; if it runs mcgc with --repair, " +
+				"it exports everything again, unless its token is revoked")
 		}
 	}
 }
@@ -135,8 +139,12 @@ func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
 	verdict := o.Role.evict(view, m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
 	if verdict.State == stale.Stale && stillHeard(view, m) && !o.Force {
-		return stale.Verdict{State: stale.Live, Reason: "StillHeard",
-			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", report.Span(view.Now.Sub(m.lastHeard)))}
+		silence := report.Span(view.Now.Sub(m.lastHeard))
+		return stale.Verdict{
+			State:   stale.Live,
+			Reason:  "StillHeard",
+			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", silence),
+		}
 	}
 	if !o.Force && !m.leaving() {
 		verdict.NotBefore = o.Role.silenceConfirmedAt(m)
@@ -148,14 +156,15 @@ func stillHeard(view mirror.View, m *member) bool {
 	return !m.leaving() && view.Now.Sub(m.lastHeard) < missedHeartbeats
 }
 
-// orderedShard is a shard that is parked for an ordered member. Its member is nil if nothing else is left of that.
+// orderedShard is a shard that is parked for an ordered member.
+// Its member is nil if that member has no announce or export left.
 type orderedShard struct {
 	*park.Shard
 	member *member
 }
 
 // shardRule drops what is parked for the ordered members, readable or not, unless the member stays.
-func (o *Order) shardRule(rosterOf func(mirror.View) roster) stale.Rule {
+func (o *Order) shardRule(rosterOf rosterFunc) stale.Rule {
 	r := o.Role
 	shards := r.parked.Shards.Collection
 	return stale.Rule{

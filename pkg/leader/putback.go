@@ -45,7 +45,8 @@ func (r *Role) parkedMembers(view mirror.View) (subjects []kube.Object) {
 	heard := map[string]time.Time{}
 	for announce := range r.announces.All(view) {
 		sign := announce.LastSignOfLife()
-		silence := view.Now.Sub(r.hearings[announce.ClusterID].After(announce, view.Now).LastHeard(sign, view.Now))
+		hearing := r.hearings[announce.ClusterID].After(announce, view.Now)
+		silence := view.Now.Sub(hearing.LastHeard(sign, view.Now))
 		if !announce.Terminating() && silence < r.options.StaleAfter && sign.After(heard[announce.ClusterID]) {
 			heard[announce.ClusterID] = sign
 		}
@@ -57,7 +58,8 @@ func (r *Role) parkedMembers(view mirror.View) (subjects []kube.Object) {
 }
 
 func (r *Role) judgeParked(view mirror.View, m *parkedMember, dryRun bool) stale.Verdict {
-	expired := slices.DeleteFunc(slices.Clone(m.shards), func(shard *park.Shard) bool { return shard.Expires.After(view.Now) })
+	unexpired := func(shard *park.Shard) bool { return shard.Expires.After(view.Now) }
+	expired := slices.DeleteFunc(slices.Clone(m.shards), unexpired)
 	switch {
 	case len(expired) > 0 && (m.heard.IsZero() || len(expired) == len(m.shards)):
 		return expire(expired)
@@ -73,25 +75,29 @@ func (r *Role) judgeParked(view mirror.View, m *parkedMember, dryRun bool) stale
 }
 
 func expire(shards []*park.Shard) stale.Verdict {
-	return stale.Verdict{State: stale.Stale, Spared: func(mirror.View) bool { return false }, Steps: []stale.Step{{
-		Prepare: func(ctx context.Context) (string, error) {
-			var errs []error
-			for _, shard := range shards {
-				errs = append(errs, shard.Drop(ctx))
-			}
-			return "", errors.Join(errs...)
-		},
-	}}}
+	drop := func(ctx context.Context) (string, error) {
+		var errs []error
+		for _, shard := range shards {
+			errs = append(errs, shard.Drop(ctx))
+		}
+		return "", errors.Join(errs...)
+	}
+	return stale.Verdict{
+		State:  stale.Stale,
+		Spared: func(mirror.View) bool { return false },
+		Steps:  []stale.Step{{Prepare: drop}},
+	}
 }
 
-// putBack creates even what the view shows to exist: only the server's word
-// settles an entry, since a cache may show an export that is gone.
+// putBack creates an export even if the view shows that it exists. A cache may show an export that is gone,
+// so only the server's reply can take an entry out of the parked ones.
 func (r *Role) putBack(view mirror.View, m *parkedMember, parked *park.Exports, dryRun bool) stale.Verdict {
 	create := func(entry park.Entry) (write stale.Write, exists bool) {
 		write = stale.Create(r.exports.Collection, entry.Export(r.exports.Collection))
 		current, exists := r.exports.Named(view, r.options.Namespace, entry.Name)
 		switch {
-		case !m.heard.After(entry.LastHeard): // another run, with a shorter --stale-after, may be evicting the member right now
+		case !m.heard.After(entry.LastHeard):
+			// Another run, with a shorter --stale-after, may be evicting the member right now.
 			write.Wait = "it stays parked until its member is heard again"
 		case exists && current.Terminating():
 			write.Wait = "it is put back once the old export of that name has finished terminating"
@@ -99,17 +105,23 @@ func (r *Role) putBack(view mirror.View, m *parkedMember, parked *park.Exports, 
 		return write, exists
 	}
 
-	// Antrea merges an Endpoints export only once its Service's is there.
-	steps, services, waits := []stale.Step{{}, {DespiteFailures: true}}, map[mirror.Key]stale.Write{}, 0
-	for i, endpoints := range []bool{false, true} {
+	// Antrea merges an Endpoints export only once its Service's export is there.
+	// So the second step creates the Endpoints exports, and the first step all others.
+	steps := []stale.Step{{}, {DespiteFailures: true}}
+	services := map[mirror.Key]stale.Write{}
+	waits := 0
+	for i, endpointsStep := range []bool{false, true} {
 		for _, entry := range parked.Entries {
-			if entry.Identity.Kind == antrea.KindEndpoints != endpoints {
+			isEndpoints := entry.Identity.Kind == antrea.KindEndpoints
+			if isEndpoints != endpointsStep {
 				continue
 			}
 			write, exists := create(entry)
 			key := antrea.ServiceKey(entry.Identity.Namespace, entry.Identity.Name)
-			if service := services[key]; endpoints && !exists {
-				if write.Needs = service.Object; service.Wait != "" && write.Wait == "" {
+			if isEndpoints && !exists {
+				service := services[key]
+				write.Needs = service.Object
+				if service.Wait != "" && write.Wait == "" {
 					write.Wait = "it is put back after the export of its Service"
 				}
 			}
@@ -118,15 +130,21 @@ func (r *Role) putBack(view mirror.View, m *parkedMember, parked *park.Exports, 
 			} else if dryRun && exists {
 				continue
 			}
-			if steps[i].Writes = append(steps[i].Writes, write); entry.Identity.Kind == antrea.KindService {
+			steps[i].Writes = append(steps[i].Writes, write)
+			if entry.Identity.Kind == antrea.KindService {
 				services[key] = write
 			}
 		}
 	}
 
 	return stale.Verdict{
-		State: stale.Stale, Reason: "MemberReturned", Message: "member " + m.Name + " is back", Owner: m.Name, Steps: steps,
-		Evidence: fmt.Sprint(waits, " wait"), // what has stopped waiting does not sit out the backoff of another
+		State:   stale.Stale,
+		Reason:  "MemberReturned",
+		Message: "member " + m.Name + " is back",
+		Owner:   m.Name,
+		Steps:   steps,
+		// The evidence changes when a write stops waiting, so that write does not sit out the backoff of another.
+		Evidence: fmt.Sprint(waits, " wait"),
 		Spared:   func(view mirror.View) bool { return !r.announces.Has(view, antrea.Announced(m.Name)) },
 		Finally: func(ctx context.Context, made func(*kube.Meta) bool) error {
 			for _, write := range slices.Concat(steps[0].Writes, steps[1].Writes) {

@@ -31,7 +31,8 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 	case !view.Now.Before(r.deadline(m)):
 		message := fmt.Sprintf("member %s has been silent for %s", m.Name, report.Span(silence))
 		if m.announce == nil {
-			message = fmt.Sprintf("member %s has no announce, and has written nothing for %s", m.Name, report.Span(silence))
+			message = fmt.Sprintf("member %s has no announce, and has written nothing for %s",
+				m.Name, report.Span(silence))
 		}
 		verdict := r.evict(view, m, true, "MemberSilent", message)
 		verdict.NotBefore = r.silenceConfirmedAt(m)
@@ -69,25 +70,30 @@ func judgeClock(view mirror.View, m *member) stale.Verdict {
 // deadline is when the member becomes stale, unless it is heard again.
 func (r *Role) deadline(m *member) time.Time {
 	from := m.lastHeard
-	if reprieved := r.fleet.reprieved[m.Name]; reprieved.After(from) {
-		from = reprieved
+	if restarted := r.fleet.timerRestarted[m.Name]; restarted.After(from) {
+		from = restarted
 	}
 	return from.Add(r.options.StaleAfter)
 }
 
-// onlyReprieved reports whether the member would be stale, had FleetSilent not just lifted.
-func (r *Role) onlyReprieved(m *member, now time.Time) bool {
+// savedByTimerRestart reports whether the member would be stale, had its timer not restarted when FleetSilent lifted.
+func (r *Role) savedByTimerRestart(m *member, now time.Time) bool {
 	return now.Sub(m.lastHeard) >= r.options.StaleAfter && now.Before(r.deadline(m))
 }
 
 // silentAfter is how long a member goes unheard before it counts as silent.
 func (o Options) silentAfter() time.Duration { return min(missedHeartbeats, o.StaleAfter/2) }
 
-// milestones are the moments at which silence alone changes something: a member
-// falls silent, is worth an alert, is half-way, is due, or outlasts a hold.
+// milestones are the moments at which silence alone changes something.
 func (r *Role) milestones(m *member) [5]time.Time {
 	from := m.lastHeard
-	return [...]time.Time{from.Add(r.options.silentAfter()), from.Add(alertAfter), from.Add(r.options.StaleAfter / 2), r.deadline(m), from.Add(fleetPatience)}
+	return [...]time.Time{
+		from.Add(r.options.silentAfter()),  // the member counts as silent
+		from.Add(alertAfter),               // it is worth an alert
+		from.Add(r.options.StaleAfter / 2), // it is half-way to its eviction
+		r.deadline(m),                      // its eviction is due
+		from.Add(fleetHoldLimit),           // it outlasts FleetSilent
+	}
 }
 
 // wakeForMembers asks for a sweep at the next milestone.
@@ -101,9 +107,9 @@ func (r *Role) wakeForMembers(wake *stale.Wake, members []*member, now time.Time
 	}
 }
 
-// doubtSilence has the announces listed afresh when a member seems to pass a
-// milestone, since it may be the watch that is silent.
-func (r *Role) doubtSilence(members []*member, now time.Time) []*kube.Collection {
+// relistAtMilestone has the announces listed afresh when a member seems to pass a
+// milestone, since it may be the watch that is silent, and not the member.
+func (r *Role) relistAtMilestone(members []*member, now time.Time) []*kube.Collection {
 	for _, m := range members {
 		for _, at := range r.milestones(m) {
 			if at.After(r.announcesListed) && !at.After(now) {
@@ -115,13 +121,15 @@ func (r *Role) doubtSilence(members []*member, now time.Time) []*kube.Collection
 	return nil
 }
 
-// remember keeps what has been heard of each member for as long as it is one.
+// remember keeps what has been heard of each member, and forgets the clusters that are no longer members.
 func (r *Role) remember(members []*member, sweep *report.Report) {
 	r.hearings = make(map[string]antrea.Hearing, len(members))
 	for _, m := range members {
 		r.hearings[m.Name] = m.hearing
-		if m.announce != nil && m.announce.IsOnRecord() && m.lastHeard.Sub(m.lastRecorded) > tolerableSkew {
-			sweep.Note("heartbeats are arriving that look old by the Date header of the leader's replies; set the clock of the proxy in front of its API server")
+		onRecord := m.announce != nil && m.announce.IsOnRecord()
+		if onRecord && m.lastHeard.Sub(m.lastRecorded) > tolerableSkew {
+			sweep.Note("heartbeats are arriving that look old by the Date header of the leader's replies; " +
+				"set the clock of the proxy in front of its API server")
 		}
 	}
 	r.evictions.keepOnly(r.hearings)

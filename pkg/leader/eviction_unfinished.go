@@ -45,7 +45,7 @@ func (e *evictions) keepOnly(members map[string]antrea.Hearing) {
 }
 
 // partlyEvicted reports whether an eviction has taken the member's announce but
-// left exports behind, with no sign of life since. What is parked shows that to a later run too.
+// left exports behind, with no sign of life since. A later run can tell that too, from what is parked.
 func (r *Role) partlyEvicted(view mirror.View, m *member) (unfinished, parked bool) {
 	if m.announce != nil {
 		return false, false
@@ -55,7 +55,8 @@ func (r *Role) partlyEvicted(view mirror.View, m *member) (unfinished, parked bo
 			parked = parked || !m.lastHeard.After(shard.ParkedAt)
 		}
 	}
-	if last := r.evictions.of(m.Name); !parked && !m.lastHeard.After(last.judged) {
+	last := r.evictions.of(m.Name)
+	if !parked && !m.lastHeard.After(last.judged) {
 		return true, last.parked
 	}
 	return parked, parked

@@ -7,10 +7,12 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// Before Kubernetes 1.25, the leader keeps no record of a heartbeat. All that one look has is the member's
-// own stamp, and a member's clock must evict nobody. So a silence is watched before anything is done about it.
+// Before Kubernetes 1.25, the leader does not record when a heartbeat arrived. A single read then shows only the
+// member's own timestamp, and a member's wrong clock must not get it evicted. So on such a leader, mcgc watches
+// a silence for a while before it acts on it.
 
-// silenceConfirmedAt is the local time from which the member's silence may be acted on. It is zero if that is now.
+// silenceConfirmedAt is the local time from which the member's silence may be acted on.
+// It is zero if there is no need to wait.
 func (r *Role) silenceConfirmedAt(m *member) time.Time {
 	if r.cluster.RecordsWriteTimes() {
 		return time.Time{}

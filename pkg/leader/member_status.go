@@ -10,13 +10,14 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// describe adds each member's standing to the report.
+// describe adds each member's status to the report.
 func (r *Role) describe(view mirror.View, members []*member, sweep *report.Report) {
 	described := map[string]report.Member{}
 	for _, m := range members {
-		described[m.Name] = r.standing(view, m)
-		if described[m.Name].State == report.MemberSilent && r.onlyReprieved(m, view.Now) {
-			sweep.Note("members that fell silent together are being heard again, so those still silent get a full --stale-after from then")
+		described[m.Name] = r.memberStatus(view, m)
+		if described[m.Name].State == report.MemberSilent && r.savedByTimerRestart(m, view.Now) {
+			sweep.Note("members that fell silent together are being heard again, " +
+				"so those still silent get a full --stale-after from then")
 		}
 	}
 	if len(members) > 0 {
@@ -51,29 +52,37 @@ func (r *Role) describe(view mirror.View, members []*member, sweep *report.Repor
 		sweep.Members = append(sweep.Members, described[id])
 	}
 
-	if !sweep.Holding(FleetSilent) && slices.ContainsFunc(sweep.Members, func(m report.Member) bool { return m.State == report.MemberHeld }) {
+	isHeld := func(m report.Member) bool { return m.State == report.MemberHeld }
+	if !sweep.Holding(FleetSilent) && slices.ContainsFunc(sweep.Members, isHeld) {
 		sweep.Note(fleetMessage(len(r.fleet.together), len(members)))
 	}
 }
 
-func (r *Role) standing(view mirror.View, m *member) report.Member {
+func (r *Role) memberStatus(view mirror.View, m *member) report.Member {
 	silence := max(view.Now.Sub(m.lastHeard), 0)
-	standing := report.Member{
-		ClusterID: m.Name, State: report.MemberLive, Exports: len(m.exports),
-		LastHeard: m.lastHeard.UTC(), SilentSeconds: int64(silence / time.Second), Silent: silence >= r.options.silentAfter(),
+	status := report.Member{
+		ClusterID:     m.Name,
+		State:         report.MemberLive,
+		Exports:       len(m.exports),
+		LastHeard:     m.lastHeard.UTC(),
+		SilentSeconds: int64(silence / time.Second),
+		Silent:        silence >= r.options.silentAfter(),
 	}
 	deadline := r.deadline(m)
 	switch {
 	case r.protection(m) != "":
-		standing.State = report.MemberProtected
-		return standing
+		status.State = report.MemberProtected
+		return status
 	case m.leaving():
-		standing.State, deadline = report.MemberLeaving, view.Now
-	case r.fleet.together.Has(m.Name) && silence < fleetPatience:
-		standing.State, deadline = report.MemberHeld, m.lastHeard.Add(max(fleetPatience, r.options.StaleAfter))
-	case standing.Silent:
-		standing.State = report.MemberSilent
+		status.State = report.MemberLeaving
+		deadline = view.Now
+	case r.fleet.together.Has(m.Name) && silence < fleetHoldLimit:
+		status.State = report.MemberHeld
+		deadline = m.lastHeard.Add(max(fleetHoldLimit, r.options.StaleAfter))
+	case status.Silent:
+		status.State = report.MemberSilent
 	}
-	standing.EvictionInSeconds = new(int64(max(deadline.Sub(view.Now), 0) / time.Second))
-	return standing
+	timeLeft := max(deadline.Sub(view.Now), 0)
+	status.EvictionInSeconds = new(int64(timeLeft / time.Second))
+	return status
 }

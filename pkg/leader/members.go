@@ -20,7 +20,7 @@ type member struct {
 	// protectedBy names the first of the exports that must outlive the member.
 	protectedBy string
 
-	// announce is the liveliest one, terminating only if all of them are.
+	// announce is the most recently heard one. It is terminating only if all of them are.
 	announce *antrea.Announce
 	// lastRecorded is the last sign of life that the objects show. lastHeard is
 	// that, or a later one that this role has witnessed.
@@ -31,7 +31,9 @@ type member struct {
 // leaving reports whether someone has deleted the member's announce.
 func (m *member) leaving() bool { return m.announce != nil && m.announce.Terminating() }
 
-func livelier(a, b *antrea.Announce) bool {
+// isPreferredAnnounce reports whether a, rather than b, should stand for their member. An announce that is not
+// terminating wins, then the more recently heard one, then the first by name.
+func isPreferredAnnounce(a, b *antrea.Announce) bool {
 	if a.Terminating() != b.Terminating() {
 		return b.Terminating()
 	}
@@ -49,8 +51,11 @@ type roster struct {
 	rest []kube.Object
 }
 
-// rosters returns a function that builds a view's roster, unless it has just done so.
-func (r *Role) rosters() func(mirror.View) roster {
+// rosterFunc returns the roster of a view.
+type rosterFunc func(mirror.View) roster
+
+// rosters returns a function that builds a view's roster, and reuses the last one while the view is the same.
+func (r *Role) rosters() rosterFunc {
 	var last *roster
 	return func(view mirror.View) roster {
 		if last == nil || !last.view.Same(view, r.exports.Collection, r.announces.Collection) {
@@ -75,7 +80,8 @@ func (r *Role) roster(view mirror.View) roster {
 	protectors := map[string]string{}
 	for export := range r.exports.All(view) {
 		if export.ProtectsMember() {
-			protectors[export.ClusterID] = min(cmp.Or(protectors[export.ClusterID], export.Name), export.Name)
+			firstSoFar := cmp.Or(protectors[export.ClusterID], export.Name)
+			protectors[export.ClusterID] = min(firstSoFar, export.Name)
 		}
 		if export.ClusterID == "" || !export.Kind.FromMember() || export.Terminating() {
 			rest = append(rest, export)
@@ -84,7 +90,8 @@ func (r *Role) roster(view mirror.View) roster {
 		m := of(export.ClusterID)
 		m.exports = append(m.exports, export)
 		if export.Written.After(m.lastExported) {
-			m.lastExported, m.lastRecorded = export.Written, export.Written
+			m.lastExported = export.Written
+			m.lastRecorded = export.Written
 		}
 	}
 	for announce := range r.announces.All(view) {
@@ -94,8 +101,10 @@ func (r *Role) roster(view mirror.View) roster {
 		}
 		m := of(announce.ClusterID)
 		m.announces = append(m.announces, announce)
-		if m.announce == nil || livelier(announce, m.announce) {
-			m.announce, m.UID, m.lastRecorded = announce, announce.UID, announce.LastSignOfLife()
+		if m.announce == nil || isPreferredAnnounce(announce, m.announce) {
+			m.announce = announce
+			m.UID = announce.UID
+			m.lastRecorded = announce.LastSignOfLife()
 		}
 	}
 	for _, m := range members {
@@ -106,17 +115,19 @@ func (r *Role) roster(view mirror.View) roster {
 	return roster{view, members, rest}
 }
 
-// objects begins with the one that stands for the member in a report.
+// objects returns the member's announces and exports. The first is the one that stands for the member in a report.
 func (m *member) objects() []*kube.Meta {
 	objects := make([]*kube.Meta, 0, len(m.announces)+len(m.exports))
 	first := 0
 	for i, announce := range m.announces {
-		if objects = append(objects, &announce.Meta); announce == m.announce {
+		objects = append(objects, &announce.Meta)
+		if announce == m.announce {
 			first = i
 		}
 	}
 	for i, export := range m.exports {
-		if objects = append(objects, &export.Meta); m.announce == nil && export.Name < objects[first].Name {
+		objects = append(objects, &export.Meta)
+		if m.announce == nil && export.Name < objects[first].Name {
 			first = i
 		}
 	}
