@@ -21,7 +21,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// home is the cluster that mcgc looks after.
+// home is the cluster that mcgc looks after, with the configuration that reaches it.
 type home struct {
 	*kube.Cluster
 	config *rest.Config
@@ -30,19 +30,22 @@ type home struct {
 func (s *settings) connect() (home, error) {
 	config, err := loadKubeconfig(s.kubeconfig, s.context)
 	if errors.Is(err, errNoCluster) && s.kubeconfig == "" && s.context == "" {
-		if inCluster, inClusterErr := rest.InClusterConfig(); !errors.Is(inClusterErr, rest.ErrNotInCluster) {
+		inCluster, inClusterErr := rest.InClusterConfig()
+		if !errors.Is(inClusterErr, rest.ErrNotInCluster) {
 			config, err = inCluster, inClusterErr
 		}
 	}
 	if err != nil {
 		return home{}, cannotLoad(err)
 	}
-	cluster, err := kube.Connect(cmp.Or(s.role, "cluster"), "the kubeconfig or ServiceAccount that mcgc runs with", config)
+	const credentials = "the kubeconfig or ServiceAccount that mcgc runs with"
+	cluster, err := kube.Connect(cmp.Or(s.role, "cluster"), credentials, config)
 	return home{cluster, config}, err
 }
 
 func cannotLoad(err error) error {
-	return fmt.Errorf("cannot load the kubeconfig: %w; name a cluster with --kubeconfig, --context or KUBECONFIG", err)
+	return fmt.Errorf("cannot load the kubeconfig: %w; "+
+		"name a cluster with --kubeconfig, --context or KUBECONFIG", err)
 }
 
 var errNoCluster = errors.New("none was found that names a cluster")
@@ -71,7 +74,9 @@ func loadFiles(path string) (kubeconfig, error) {
 }
 
 func configOf(files kubeconfig, context string) (*rest.Config, error) {
-	config, err := clientcmd.NewNonInteractiveClientConfig(*files.Config, context, &clientcmd.ConfigOverrides{}, files.access).ClientConfig()
+	noOverrides := &clientcmd.ConfigOverrides{}
+	loader := clientcmd.NewNonInteractiveClientConfig(*files.Config, context, noOverrides, files.access)
+	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errNoCluster
 	}
@@ -80,17 +85,31 @@ func configOf(files kubeconfig, context string) (*rest.Config, error) {
 
 func (s *settings) leaderOptions() leader.Options {
 	return leader.Options{
-		Namespace: s.namespace, StaleAfter: s.staleAfter, KeepMembers: s.keepMembers, MaxDeletePercent: s.maxDeletePercent,
-		ParkFor: s.parkFor, StateNamespace: s.stateNamespace, DrainAfter: s.drainAfter, Undrain: s.undrain,
+		Namespace:               s.namespace,
+		StaleAfter:              s.staleAfter,
+		KeepMembers:             s.keepMembers,
+		MaxDeletePercent:        s.maxDeletePercent,
+		ParkFor:                 s.parkFor,
+		StateNamespace:          s.stateNamespace,
+		DrainAfter:              s.drainAfter,
+		Undrain:                 s.undrain,
 		AlwaysReportFleetSilent: s.onlyLooks,
 	}
 }
 
 func (s *settings) memberOptions() member.Options {
 	return member.Options{
-		Settle: s.settle, Kubeconfig: s.kubeconfig, Context: s.context, Repair: s.repair, RepairCommand: s.onceCommand("--repair"),
-		Namespace: s.namedNamespace, AllServiceImports: s.serviceImports == "all", SkipNamespaces: strings.Join(s.skipNamespaces, ","),
-		LeaderNamespace: s.leaderNamespace, ClusterID: s.clusterID, RecoverCommand: s.recoverCommand(),
+		Settle:            s.settle,
+		Kubeconfig:        s.kubeconfig,
+		Context:           s.context,
+		Repair:            s.repair,
+		RepairCommand:     s.onceCommand("--repair"),
+		Namespace:         s.namedNamespace,
+		AllServiceImports: s.serviceImports == "all",
+		SkipNamespaces:    strings.Join(s.skipNamespaces, ","),
+		LeaderNamespace:   s.leaderNamespace,
+		ClusterID:         s.clusterID,
+		RecoverCommand:    s.recoverCommand(),
 	}
 }
 
@@ -118,10 +137,12 @@ func (s *settings) engineFor(cluster home) (*stale.Engine, error) {
 func (s *settings) memberRole(cluster home) (*member.Role, error) {
 	options := s.memberOptions()
 	if s.leaderKubeconfig != "" || s.leaderContext != "" {
-		var err error
-		if options.Leader, err = loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext); err != nil {
-			return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; check --leader-kubeconfig and --leader-context", err)
+		config, err := loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext)
+		if err != nil {
+			return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; "+
+				"check --leader-kubeconfig and --leader-context", err)
 		}
+		options.Leader = config
 	}
 	return member.New(cluster.Cluster, options), nil
 }
@@ -132,8 +153,15 @@ func (s *settings) engine(role stale.Role) *stale.Engine {
 
 func (s *settings) engineOptions() stale.Options {
 	options := stale.Options{
-		Grace: s.grace, MaxDeletePercent: s.maxDeletePercent, Force: s.force, SkipRules: s.skipRules, DryRun: s.dryRun,
-		Concurrency: s.concurrency, QPS: s.qps, ForceCommand: s.forceCommand, Log: klog.Background(),
+		Grace:            s.grace,
+		MaxDeletePercent: s.maxDeletePercent,
+		Force:            s.force,
+		SkipRules:        s.skipRules,
+		DryRun:           s.dryRun,
+		Concurrency:      s.concurrency,
+		QPS:              s.qps,
+		ForceCommand:     s.forceCommand,
+		Log:              klog.Background(),
 	}
 	if s.backupDir != "" {
 		options.Backup = backup.Dir{Path: s.backupDir, Subfolder: s.backupSubfolder}

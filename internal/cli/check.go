@@ -41,7 +41,8 @@ mcgc check --all-contexts -o json`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			var result *check.Result
-			if err := s.survey(command.Context(), func(_ context.Context, _ *survey.Survey, checked *check.Result) { result = checked }); err != nil {
+			keepResult := func(_ context.Context, _ *survey.Survey, checked *check.Result) { result = checked }
+			if err := s.survey(command.Context(), keepResult); err != nil {
 				return err
 			}
 			return concludeCheck(s.output, result, render.Check, result.Errors, result.Problems)
@@ -56,7 +57,7 @@ func (s *settings) bindSurvey(command *cobra.Command) {
 	command.MarkFlagsMutuallyExclusive("context", "contexts", "all-contexts")
 }
 
-// survey checks the contexts. It calls then with the result, while --timeout and the progress line still stand.
+// survey checks the contexts. It passes the result to then, while --timeout and the progress line still apply.
 func (s *settings) survey(ctx context.Context, then func(context.Context, *survey.Survey, *check.Result)) error {
 	if err := s.validateForAnyRole(); err != nil {
 		return err
@@ -67,19 +68,25 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 	}
 	ctx, release := s.bounded(ctx)
 	defer release()
-	request := survey.Request{Contexts: contexts, SkipStrangers: s.allContexts, Namespace: s.namespace, StateNamespace: s.stateNamespace, Tune: s.tune}
+	request := survey.Request{
+		Contexts:       contexts,
+		SkipStrangers:  s.allContexts,
+		Namespace:      s.namespace,
+		StateNamespace: s.stateNamespace,
+		Tune:           s.judgingFor,
+	}
 	if isTerminal(os.Stderr) {
 		line := &progressLine{}
 		defer line.clear()
 		request.Progress = line.show
 	}
 
-	setGCPercent(briskGCPercent)
+	setGCPercent(interactiveGCPercent)
 	surveyed := survey.Begin(ctx, request)
 	surveyed.Look(ctx)
 	result := check.Run(surveyed, nil)
 	if s.recheck > 0 && result.Unsettled {
-		surveyed.Pause(ctx, s.recheck) // if it is cut short, the look says why
+		surveyed.Pause(ctx, s.recheck) // if the pause is cut short, the next Look reports why
 		surveyed.Look(ctx)
 		result = check.Run(surveyed, result)
 	}
@@ -87,7 +94,7 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 	return nil
 }
 
-// chosenContexts makes a usage error of a name that the kubeconfig lacks.
+// chosenContexts returns the contexts that the flags name. A name that the kubeconfig lacks is a usage error.
 func (s *settings) chosenContexts() (contexts []survey.Context, _ error) {
 	files, err := loadFiles(s.kubeconfig)
 	if err != nil {
@@ -105,7 +112,8 @@ func (s *settings) chosenContexts() (contexts []survey.Context, _ error) {
 	case len(names) == 0 && files.CurrentContext != "":
 		names = []string{files.CurrentContext}
 	case len(names) == 0 && len(known) > 0:
-		return nil, fmt.Errorf("the kubeconfig has no current context; pass --all-contexts, or --contexts with some of: %s", listOrNone(known))
+		return nil, fmt.Errorf("the kubeconfig has no current context; "+
+			"pass --all-contexts, or --contexts with some of: %s", listOrNone(known))
 	}
 	if len(names) == 0 {
 		cluster, err := s.connect()
@@ -119,13 +127,16 @@ func (s *settings) chosenContexts() (contexts []survey.Context, _ error) {
 		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("the kubeconfig has no context %q; it has: %s", name, listOrNone(known))
 		}
-		if !slices.ContainsFunc(contexts, func(earlier survey.Context) bool { return earlier.Name == name }) {
-			config, err := configOf(files, name)
-			if errors.Is(err, errNoCluster) {
-				err = fmt.Errorf("the kubeconfig has no server for its cluster %q; check the context's cluster", files.Contexts[name].Cluster)
-			}
-			contexts = append(contexts, survey.Context{Name: name, Config: config, Err: err})
+		isDuplicate := slices.ContainsFunc(contexts, func(earlier survey.Context) bool { return earlier.Name == name })
+		if isDuplicate {
+			continue
 		}
+		config, err := configOf(files, name)
+		if errors.Is(err, errNoCluster) {
+			err = fmt.Errorf("the kubeconfig has no server for its cluster %q; check the context's cluster",
+				files.Contexts[name].Cluster)
+		}
+		contexts = append(contexts, survey.Context{Name: name, Config: config, Err: err})
 	}
 	return contexts, nil
 }
@@ -137,18 +148,29 @@ func listOrNone(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// tune judges a seat by the given flags, and then by its controller's.
-func (s *settings) tune(seat *survey.Seat) survey.Judging {
-	// The flags were found valid for any role, and the seat's names are a cluster's own.
-	tuned, _ := s.forRole(seat.Role, map[string]string{"context": seat.Context, "namespace": s.namespaceFlag(seat), "leader-context": seat.LeaderContext})
+// judgingFor returns the options by which one role of one cluster is judged. Flags on the command line come first,
+// and then the settings that its controller has published.
+func (s *settings) judgingFor(seat *survey.Seat) survey.Judging {
+	// The error is ignored: the flags were found valid for any role, and the overrides are a cluster's own names.
+	tuned, _ := s.forRole(seat.Role, map[string]string{
+		"context":        seat.Context,
+		"namespace":      s.namespaceFlag(seat),
+		"leader-context": seat.LeaderContext,
+	})
 	tuned, origin := tuned.adopting(seat.Published)
 	judging := survey.Judging{
-		Engine: tuned.engineOptions(), AsLeader: tuned.leaderOptions(), AsMember: tuned.memberOptions(), Once: tuned.onceCommand, Origin: origin,
+		Engine:   tuned.engineOptions(),
+		AsLeader: tuned.leaderOptions(),
+		AsMember: tuned.memberOptions(),
+		Once:     tuned.onceCommand,
+		Origin:   origin,
 		Evict: func(clusterID string) string {
-			return s.program + " " + report.Command(slices.Concat([]string{"evict"}, tuned.given("kubeconfig", "context", "namespace", "state-namespace", "keep-members"), operand(clusterID))...)
+			flags := tuned.given("kubeconfig", "context", "namespace", "state-namespace", "keep-members")
+			return s.program + " " + report.Command(slices.Concat([]string{"evict"}, flags, operand(clusterID))...)
 		},
 	}
-	judging.Engine.Log, judging.AsMember.Namespace = logr.Discard(), seat.Namespace
+	judging.Engine.Log = logr.Discard()
+	judging.AsMember.Namespace = seat.Namespace
 	return judging
 }
 
@@ -160,7 +182,14 @@ func operand(name string) []string {
 	return []string{name}
 }
 
-func concludeCheck[T *check.Result | *check.Explanation](format string, answer T, layout func(*render.Page, T), failures []survey.Failure, problems []check.Problem) error {
+// concludeCheck prints the answer of check or explain, and returns the exit code that goes with it.
+func concludeCheck[T *check.Result | *check.Explanation](
+	format string,
+	answer T,
+	layout func(*render.Page, T),
+	failures []survey.Failure,
+	problems []check.Problem,
+) error {
 	if err := show(format, answer, layout); err != nil {
 		return failed(err)
 	}

@@ -39,14 +39,14 @@ const (
 )
 
 const (
-	// leanGCPercent trades a little CPU for memory: most of the heap is a cache that
+	// lowMemoryGCPercent trades a little CPU for memory: most of the heap is a cache that
 	// stays, and Go's default would reserve as much again.
-	leanGCPercent = 25
-	// briskGCPercent is for the commands that a person waits for, and no Pod has to fit.
-	briskGCPercent = 80
+	lowMemoryGCPercent = 25
+	// interactiveGCPercent is for the commands that a person waits for, which need not fit into a Pod's memory.
+	interactiveGCPercent = 80
 )
 
-// setGCPercent yields to the user's GOGC.
+// setGCPercent does nothing if the user has set GOGC.
 func setGCPercent(percent int) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
@@ -56,10 +56,10 @@ func setGCPercent(percent int) {
 // Main runs the program, and returns its exit code.
 func Main() int {
 	defer klog.Flush()
-	setGCPercent(leanGCPercent)
+	setGCPercent(lowMemoryGCPercent)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal kills
+	context.AfterFunc(ctx, stop) // so that a second signal kills the process
 	// A reader that has seen enough, such as head, must not kill a sweep half-way.
 	// Ignoring the signal would pass that on to credential plugins.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -153,5 +153,6 @@ func noArguments(command *cobra.Command, arguments []string) error {
 }
 
 func examples(program, text string) string {
-	return strings.TrimPrefix(strings.NewReplacer("\nmcgc ", "\n  "+program+" ", "\n#", "\n  #").Replace(text), "\n")
+	indent := strings.NewReplacer("\nmcgc ", "\n  "+program+" ", "\n#", "\n  #")
+	return strings.TrimPrefix(indent.Replace(text), "\n")
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
 
-// completionPatience is how long a press of Tab may take.
-const completionPatience = 3 * time.Second
+// completionTimeout is how long a press of Tab may take.
+const completionTimeout = 3 * time.Second
 
 func (s *settings) completeFlags(command *cobra.Command) {
 	fixed := func(values []string) cobra.CompletionFunc {
@@ -31,11 +31,17 @@ func (s *settings) completeFlags(command *cobra.Command) {
 		}
 		return offer(slices.Sorted(maps.Keys(files.Contexts)))
 	}
-	for name, complete := range map[string]cobra.CompletionFunc{
-		"role": fixed([]string{leader.Name, member.Name}), "output": fixed(render.Formats), "service-imports": fixed(serviceImportModes),
-		"skip-rules": fixed(allRules()), "context": contexts, "leader-context": contexts, "contexts": completeList(contexts),
-		"keep-members": completeList(s.completeNames(antrea.KindClusterInfo)),
-	} {
+	completions := map[string]cobra.CompletionFunc{
+		"role":            fixed([]string{leader.Name, member.Name}),
+		"output":          fixed(render.Formats),
+		"service-imports": fixed(serviceImportModes),
+		"skip-rules":      fixed(allRules()),
+		"context":         contexts,
+		"leader-context":  contexts,
+		"contexts":        completeList(contexts),
+		"keep-members":    completeList(s.completeNames(antrea.KindClusterInfo)),
+	}
+	for name, complete := range completions {
 		// This fails only for a flag that the command does not have.
 		_ = command.RegisterFlagCompletionFunc(name, complete)
 	}
@@ -50,7 +56,8 @@ func offer(names []string) ([]string, cobra.ShellCompDirective) {
 
 // completeList completes the last item of a list with commas.
 func completeList(item cobra.CompletionFunc) cobra.CompletionFunc {
-	return func(command *cobra.Command, arguments []string, partial string) (lists []string, _ cobra.ShellCompDirective) {
+	return func(command *cobra.Command, arguments []string, partial string) ([]string, cobra.ShellCompDirective) {
+		var lists []string
 		earlier := partial[:strings.LastIndex(partial, ",")+1]
 		names, directive := item(command, arguments, "")
 		for _, name := range names {
@@ -72,7 +79,7 @@ func (s *settings) completeNames(kind antrea.Kind) cobra.CompletionFunc {
 		if err != nil {
 			return offer(nil)
 		}
-		ctx, cancel := context.WithTimeout(command.Context(), completionPatience)
+		ctx, cancel := context.WithTimeout(command.Context(), completionTimeout)
 		defer cancel()
 		return offer(survey.Names(ctx, cluster.Cluster, s.namespace, kind))
 	}

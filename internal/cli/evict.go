@@ -37,12 +37,16 @@ mcgc evict east
 mcgc evict --all --release-finalizers`),
 		ValidArgsFunction: s.completeNames(antrea.KindClusterInfo),
 		RunE: func(command *cobra.Command, members []string) error {
-			s.role, s.grace, order.Members = cmp.Or(s.role, leader.Name), 0, members
+			s.role = cmp.Or(s.role, leader.Name)
+			s.grace = 0
+			order.Members = members
 			if err := cmp.Or(
-				require(s.role == leader.Name, "evict works on the leader; leave --role out, and name the leader with --context"),
+				require(s.role == leader.Name,
+					"evict works on the leader; leave --role out, and name the leader with --context"),
 				s.validate(),
 				require(order.All != (len(members) > 0), "name the members to evict, or pass --all, but not both"),
-				require(yes || s.dryRun || isTerminal(os.Stdin), "evict asks first, and there is no terminal to ask on; look with --dry-run, then pass --yes"),
+				require(yes || s.dryRun || isTerminal(os.Stdin),
+					"evict asks first, and there is no terminal to ask on; look with --dry-run, then pass --yes"),
 			); err != nil {
 				return err
 			}
@@ -52,7 +56,9 @@ mcgc evict --all --release-finalizers`),
 	flags := command.Flags()
 	flags.BoolVar(&order.All, "all", false, "evict every member")
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
-	flags.BoolVar(&order.Force, "force", false, "evict even a member heard in the last 30s; one that runs mcgc with --repair comes back, unless its token is revoked")
+	flags.BoolVar(&order.Force, "force", false,
+		"evict even a member heard in the last 30s; "+
+			"one that runs mcgc with --repair comes back, unless its token is revoked")
 	flags.BoolVar(&order.ReleaseFinalizers, "release-finalizers", false,
 		"where Antrea is uninstalled: release every terminating export, and delete the imports left without exports")
 	s.bind(command, roleFlag, connectionFlags, actingFlags, oneShotFlags)
@@ -60,7 +66,7 @@ mcgc evict --all --release-finalizers`),
 	return command
 }
 
-// runEvict always looks first, so that a refusal comes before any delete.
+// runEvict always does a dry run first, so that a refusal comes before any delete.
 func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) error {
 	cluster, err := s.connect()
 	if err != nil {
@@ -68,19 +74,21 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 	}
 	order.Role = leader.New(cluster.Cluster, s.leaderOptions())
 
-	rehearsal := s.engine(order)
-	rehearsal.DryRun = true
-	preview := s.sweep(ctx, rehearsal, cluster, rehearsal.Once)
-	if preview.DryRun = s.dryRun; !s.dryRun && len(preview.Errors) > 0 {
+	dryEngine := s.engine(order)
+	dryEngine.DryRun = true
+	preview := s.sweep(ctx, dryEngine, cluster, dryEngine.Once)
+	preview.DryRun = s.dryRun
+	if !s.dryRun && len(preview.Errors) > 0 {
 		preview.Note("nothing was changed")
 	}
-	doomed := preview.Summary[report.WouldDelete]
-	question := "Delete " + report.Count(doomed, "object") + " for good?"
+	toDelete := preview.Summary[report.WouldDelete]
+	question := "Delete " + report.Count(toDelete, "object") + " for good?"
 	if order.ReleaseFinalizers {
-		question = "Remove Antrea's finalizers, and delete " + report.Count(doomed, "object") + " for good?"
+		question = "Remove Antrea's finalizers, and delete " + report.Count(toDelete, "object") + " for good?"
 	}
-	if s.dryRun || len(preview.Errors) > 0 || doomed == 0 && !order.ReleaseFinalizers {
-		return s.conclude(s.withAccess(ctx, cluster, preview), render.Sweep).orNil()
+	nothingToDo := toDelete == 0 && !order.ReleaseFinalizers
+	if s.dryRun || len(preview.Errors) > 0 || nothingToDo {
+		return s.conclude(s.withAccessWarnings(ctx, cluster, preview), render.Sweep).orNil()
 	}
 	if !yes {
 		if err := render.Write(os.Stderr, render.Table, preview, render.Sweep); err != nil {
@@ -91,14 +99,16 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 		}
 	}
 	engine := s.engine(order)
-	return s.conclude(s.withAccess(ctx, cluster, s.sweep(ctx, engine, cluster, engine.Once)), render.Sweep).orNil()
+	sweep := s.sweep(ctx, engine, cluster, engine.Once)
+	return s.conclude(s.withAccessWarnings(ctx, cluster, sweep), render.Sweep).orNil()
 }
 
-// withAccess warns of each ServiceAccount that would let an evicted member back in.
-func (s *settings) withAccess(ctx context.Context, cluster home, sweep *report.Report) *report.Report {
+// withAccessWarnings warns of each ServiceAccount that would let an evicted member back in.
+func (s *settings) withAccessWarnings(ctx context.Context, cluster home, sweep *report.Report) *report.Report {
 	evicted := sets.New[string]()
 	for _, finding := range sweep.Findings {
-		if finding.Unit != "" && (finding.Outcome == report.Deleted || finding.Outcome == report.WouldDelete) {
+		isDelete := finding.Outcome == report.Deleted || finding.Outcome == report.WouldDelete
+		if finding.Unit != "" && isDelete {
 			evicted.Insert(finding.Unit)
 		}
 	}
@@ -108,13 +118,19 @@ func (s *settings) withAccess(ctx context.Context, cluster home, sweep *report.R
 	accounts := antrea.Accounts(cluster.Cluster, s.namespace)
 	view := mirror.Direct{}.Read(ctx, []*kube.Collection{accounts.Collection})
 	if err := view.Err(accounts.Collection); err != nil {
-		sweep.Note("an evicted member's token still works until its ServiceAccount is deleted, and those cannot be listed: " + err.Error())
+		sweep.Note("an evicted member's token still works until its ServiceAccount is deleted, " +
+			"and those cannot be listed: " + err.Error())
 		return sweep
 	}
 	kubectl := antrea.Kubectl{Kubeconfig: s.kubeconfig, Context: s.context, Namespace: s.namespace}
-	for _, account := range slices.SortedFunc(accounts.All(view), func(a, b *antrea.Account) int { return cmp.Compare(a.Name, b.Name) }) {
+	byName := func(a, b *antrea.Account) int { return cmp.Compare(a.Name, b.Name) }
+	for _, account := range slices.SortedFunc(accounts.All(view), byName) {
 		if evicted.Has(account.ClusterID) {
-			sweep.Warnings = append(sweep.Warnings, report.Warning{Reason: report.LeftoverAccess, Message: account.Leftover(), Remedy: kubectl.Revoke(account)})
+			sweep.Warnings = append(sweep.Warnings, report.Warning{
+				Reason:  report.LeftoverAccess,
+				Message: account.Leftover(),
+				Remedy:  kubectl.Revoke(account),
+			})
 		}
 	}
 	return sweep

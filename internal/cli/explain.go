@@ -39,17 +39,28 @@ mcgc explain member east --context=hub`),
 		},
 	}
 	command.AddCommand(
-		newSubject(program, "service NAMESPACE/NAME", "Follow a Service from its ServiceExports to each member's addresses", antrea.KindServiceImport, followService),
-		newSubject(program, "policy NAME", "Follow a policy from its export to each member", antrea.KindACNP, followPolicy),
-		newSubject(program, "member ID", "Follow a member from its token to its exports and imports", antrea.KindClusterInfo, followMember),
+		newSubject(program, "service NAMESPACE/NAME",
+			"Follow a Service from its ServiceExports to each member's addresses",
+			antrea.KindServiceImport, followService),
+		newSubject(program, "policy NAME",
+			"Follow a policy from its export to each member",
+			antrea.KindACNP, followPolicy),
+		newSubject(program, "member ID",
+			"Follow a member from its token to its exports and imports",
+			antrea.KindClusterInfo, followMember),
 	)
 	return command
 }
 
-func newSubject(program, use, short string, kind antrea.Kind, parse func(name string) (follower, error)) *cobra.Command {
+// subjectParser checks the name on the command line, and returns the follower for it.
+type subjectParser func(name string) (follower, error)
+
+func newSubject(program, use, short string, kind antrea.Kind, parse subjectParser) *cobra.Command {
 	s := &settings{program: program}
 	command := &cobra.Command{
-		Use: use, Short: short, Long: short + ".\n\n" + checkExitCodes + " A name that is nowhere is 1.",
+		Use:               use,
+		Short:             short,
+		Long:              short + ".\n\n" + checkExitCodes + " A name that is nowhere is 1.",
 		ValidArgsFunction: s.completeOne(kind),
 		RunE: func(command *cobra.Command, names []string) error {
 			if len(names) != 1 {
@@ -60,9 +71,10 @@ func newSubject(program, use, short string, kind antrea.Kind, parse func(name st
 				return err
 			}
 			var explanation *check.Explanation
-			if err := s.survey(command.Context(), func(ctx context.Context, surveyed *survey.Survey, result *check.Result) {
+			explain := func(ctx context.Context, surveyed *survey.Survey, result *check.Result) {
 				explanation = follow(ctx, surveyed, result)
-			}); err != nil {
+			}
+			if err := s.survey(command.Context(), explain); err != nil {
 				return err
 			}
 			return concludeCheck(s.output, explanation, render.Explain, explanation.Errors, explanation.Problems)
@@ -82,12 +94,14 @@ func followService(text string) (follower, error) {
 
 func followPolicy(name string) (follower, error) {
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
-		return nil, fmt.Errorf("%q names no policy; a name has lower-case letters, digits, dashes and dots, and no namespace", name)
+		return nil, fmt.Errorf("%q names no policy; "+
+			"a name has lower-case letters, digits, dashes and dots, and no namespace", name)
 	}
 	return followImport("", name), nil
 }
 
-// followImport takes the prefix for part of the name only if nothing has the name without it.
+// followImport first tries a name without Antrea's prefix for imported objects. It treats the prefix as part of
+// the name only if that finds nothing.
 func followImport(namespace, name string) follower {
 	return func(ctx context.Context, surveyed *survey.Survey, result *check.Result) *check.Explanation {
 		explain := func(name string) *check.Explanation {

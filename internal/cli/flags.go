@@ -59,9 +59,18 @@ type settings struct {
 
 type flagGroup func(*settings, *pflag.FlagSet)
 
-var allFlags = []flagGroup{roleFlag, connectionFlags, routeFlags, judgingFlags, lookingFlags, actingFlags, oneShotFlags, sweepFlags}
+var allFlags = []flagGroup{
+	roleFlag,
+	connectionFlags,
+	routeFlags,
+	judgingFlags,
+	lookingFlags,
+	actingFlags,
+	oneShotFlags,
+	sweepFlags,
+}
 
-// bind gives the command some groups of flags, and the rest their defaults.
+// bind adds some groups of flags to the command. The settings of all other flags get their defaults.
 func (s *settings) bind(command *cobra.Command, groups ...flagGroup) {
 	for _, group := range allFlags {
 		group(s, pflag.NewFlagSet("defaults", pflag.PanicOnError))
@@ -85,34 +94,45 @@ func roleFlag(s *settings, f *pflag.FlagSet) {
 func connectionFlags(s *settings, f *pflag.FlagSet) {
 	f.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig file (default: as kubectl, then in-cluster)")
 	f.StringVar(&s.context, "context", "", "kubeconfig context")
-	f.StringVarP(&s.namespace, "namespace", "n", "", "Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
-	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace, "namespace of parked exports, Leases and published settings")
+	f.StringVarP(&s.namespace, "namespace", "n", "",
+		"Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
+	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace,
+		"namespace of parked exports, Leases and published settings")
 	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict or drain")
 }
 
 func contextsFlags(s *settings, f *pflag.FlagSet) {
-	f.StringSliceVar(&s.contexts, "contexts", nil, "kubeconfig contexts of the leader and its members (default: the current one)")
+	f.StringSliceVar(&s.contexts, "contexts", nil,
+		"kubeconfig contexts of the leader and its members (default: the current one)")
 	f.BoolVar(&s.allContexts, "all-contexts", false, "every context of the kubeconfig that is in a ClusterSet")
 }
 
 func routeFlags(s *settings, f *pflag.FlagSet) {
-	f.StringVar(&s.leaderKubeconfig, "leader-kubeconfig", "", "member: reach the leader by this file, not by the ClusterSet")
-	f.StringVar(&s.leaderContext, "leader-context", "", "member: reach the leader by this context, not by the ClusterSet")
-	f.StringVar(&s.leaderNamespace, "leader-namespace", "", "member: Antrea's namespace on the leader (default: from the ClusterSet)")
+	f.StringVar(&s.leaderKubeconfig, "leader-kubeconfig", "",
+		"member: reach the leader by this file, not by the ClusterSet")
+	f.StringVar(&s.leaderContext, "leader-context", "",
+		"member: reach the leader by this context, not by the ClusterSet")
+	f.StringVar(&s.leaderNamespace, "leader-namespace", "",
+		"member: Antrea's namespace on the leader (default: from the ClusterSet)")
 	f.StringVar(&s.clusterID, "cluster-id", "", "member: this cluster's ID (default: from the ClusterSet)")
 }
 
 func judgingFlags(s *settings, f *pflag.FlagSet) {
-	f.DurationVar(&s.staleAfter, "stale-after", leader.DefaultStaleAfter, "leader: the silence that makes a member stale")
+	f.DurationVar(&s.staleAfter, "stale-after", leader.DefaultStaleAfter,
+		"leader: the silence that makes a member stale")
 	f.StringVar(&s.serviceImports, "service-imports", "antrea", "member: which ServiceImports to judge: antrea or all")
-	f.DurationVar(&s.settle, "settle", 15*time.Minute, "member: how long a leader that was rebuilt or restored gets to fill again; 0 is no time")
-	f.StringSliceVar(&s.skipNamespaces, "skip-namespaces", nil, "member: namespaces whose imports and exports to leave alone")
+	f.DurationVar(&s.settle, "settle", 15*time.Minute,
+		"member: how long a leader that was rebuilt or restored gets to fill again; 0 is no time")
+	f.StringSliceVar(&s.skipNamespaces, "skip-namespaces", nil,
+		"member: namespaces whose imports and exports to leave alone")
 	f.StringSliceVar(&s.skipRules, "skip-rules", nil, "rules not to run")
-	f.IntVar(&s.maxDeletePercent, "max-delete-percent", 50, "hold if more than this share is stale at once; 100 never holds")
+	f.IntVar(&s.maxDeletePercent, "max-delete-percent", 50,
+		"hold if more than this share is stale at once; 100 never holds")
 }
 
 func lookingFlags(s *settings, f *pflag.FlagSet) {
-	f.DurationVar(&s.recheck, "recheck", 5*time.Second, "report a difference only if it is still there this much later; 0 looks once")
+	f.DurationVar(&s.recheck, "recheck", 5*time.Second,
+		"report a difference only if it is still there this much later; 0 looks once")
 }
 
 func actingFlags(s *settings, f *pflag.FlagSet) {
@@ -136,17 +156,20 @@ func sweepFlags(s *settings, f *pflag.FlagSet) {
 	f.DurationVar(&s.grace, "grace", 30*time.Second, "how long an object must stay stale or wrong before that counts")
 	f.StringSliceVar(&s.force, "force", nil, "with --once: go past the holds named, or all")
 	f.Lookup("force").NoOptDefVal = allHolds
-	f.BoolVar(&s.exitCode, "exit-code", false, "with --once --dry-run: wait out grace, and exit 4 if anything would be deleted or repaired")
+	f.BoolVar(&s.exitCode, "exit-code", false,
+		"with --once --dry-run: wait out grace, and exit 4 if anything would be deleted or repaired")
 	f.DurationVar(&s.parkFor, "park-for", 168*time.Hour, "leader: how long an eviction can be undone; 0 parks nothing")
 	f.BoolVar(&s.repair, "repair", false, "member: also set right what is missing or outdated")
-	f.DurationVar(&s.drainAfter, "drain-after", 0, "leader controller: take the traffic off a member that is silent this long (default: never)")
+	f.DurationVar(&s.drainAfter, "drain-after", 0,
+		"leader controller: take the traffic off a member that is silent this long (default: never)")
 	f.BoolVar(&s.undrain, "undrain", false, "leader: give every drained member its traffic back, heard or not")
 	f.BoolVar(&s.leaderElect, "leader-elect", false, "controller: sweep only while holding a Lease")
 	f.StringVar(&s.metricsAddress, "metrics-bind-address", ":8080", "controller: address of /metrics; 0 turns it off")
-	f.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081", "controller: address of /healthz and /readyz; 0 turns them off")
+	f.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081",
+		"controller: address of /healthz and /readyz; 0 turns them off")
 }
 
-// forceCommand words the command that goes past holds.
+// forceCommand returns the command line that goes past holds.
 func (s *settings) forceCommand(holds string) string {
 	if s.repair {
 		return s.onceCommand("--force="+holds, "--repair")
@@ -154,12 +177,17 @@ func (s *settings) forceCommand(holds string) string {
 	return s.onceCommand("--force=" + holds)
 }
 
-// onceCommand words a one-shot run. It repeats the flags that decide which clusters are meant and what is stale.
+// onceCommand returns the command line of a one-shot run.
+// It repeats the flags that decide which clusters are meant and what is stale.
 func (s *settings) onceCommand(flags ...string) string {
-	return s.program + " " + report.Command(slices.Concat([]string{"--role=" + s.role, "--once"}, flags, s.given(
-		"kubeconfig", "context", "namespace", "state-namespace", "keep-members", "stale-after", "leader-kubeconfig", "leader-context",
-		"leader-namespace", "cluster-id", "service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent", "park-for", "backup-dir", "qps",
-	))...)
+	repeated := s.given(
+		"kubeconfig", "context", "namespace", "state-namespace", "keep-members", "stale-after",
+		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
+		"service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent",
+		"park-for", "backup-dir", "qps",
+	)
+	words := slices.Concat([]string{"--role=" + s.role, "--once"}, flags, repeated)
+	return s.program + " " + report.Command(words...)
 }
 
 // given repeats those of the flags that are on the command line.

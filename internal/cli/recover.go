@@ -36,7 +36,8 @@ mcgc recover-policies --context=east > policies.yaml
 		RunE: func(command *cobra.Command, _ []string) error {
 			s.role = cmp.Or(s.role, member.Name)
 			if err := cmp.Or(
-				require(s.role == member.Name, "recover-policies works on a member; leave --role out, and name one with --context"),
+				require(s.role == member.Name,
+					"recover-policies works on a member; leave --role out, and name one with --context"),
 				s.validate(),
 			); err != nil {
 				return err
@@ -88,6 +89,9 @@ func (s *settings) recoverPolicies(ctx context.Context) error {
 
 // recoverCommand repeats the flags that decide which clusters are meant.
 func (s *settings) recoverCommand() string {
-	flags := s.given("kubeconfig", "context", "namespace", "leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id")
+	flags := s.given(
+		"kubeconfig", "context", "namespace",
+		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
+	)
 	return s.program + " " + report.Command(slices.Concat([]string{"recover-policies"}, flags)...)
 }

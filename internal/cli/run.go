@@ -32,10 +32,15 @@ func (s *settings) runController(ctx context.Context) error {
 		publish = func(ctx context.Context) { s.publishedAt(cluster).Publish(ctx, s.publication(), log) }
 	}
 	err = controller.Run(ctx, cluster.config, engine, controller.Options{
-		Elected:     publish,
-		LeaderElect: s.leaderElect, LeaseNamespace: s.stateNamespace, LeaseName: "mcgc-" + s.role + "-" + s.namespace,
-		MetricsAddress: s.metricsAddress, ProbeAddress: s.probeAddress,
-		Holds: s.facts().holds, Events: events.NewRecorder(cluster.Cluster, s.namespace, log), Log: log,
+		Elected:        publish,
+		LeaderElect:    s.leaderElect,
+		LeaseNamespace: s.stateNamespace,
+		LeaseName:      "mcgc-" + s.role + "-" + s.namespace,
+		MetricsAddress: s.metricsAddress,
+		ProbeAddress:   s.probeAddress,
+		Holds:          s.facts().holds,
+		Events:         events.NewRecorder(cluster.Cluster, s.namespace, log),
+		Log:            log,
 	})
 	if err != nil {
 		return failed(err)
@@ -54,7 +59,8 @@ func (s *settings) runOnce(ctx context.Context) error {
 	return s.conclude(s.sweep(ctx, engine, cluster, engine.Once), render.Sweep).orNil()
 }
 
-// bounded ends with --timeout. It gets causes of its own, since they end up in the report.
+// bounded returns a context that ends with ctx, or when --timeout runs out. It words the cause itself, because
+// the cause ends up in the report.
 func (s *settings) bounded(ctx context.Context) (_ context.Context, release func()) {
 	bounded, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	limit, release := context.WithTimeout(ctx, s.timeout)
@@ -68,13 +74,19 @@ func (s *settings) bounded(ctx context.Context) (_ context.Context, release func
 }
 
 // sweep does a run of the engine within --timeout, and shows its progress.
-func (s *settings) sweep(ctx context.Context, engine *stale.Engine, cluster home, run func(context.Context) *report.Report) *report.Report {
+func (s *settings) sweep(
+	ctx context.Context,
+	engine *stale.Engine,
+	cluster home,
+	run func(context.Context) *report.Report,
+) *report.Report {
 	bounded, release := s.bounded(ctx)
 	defer release()
 	if isTerminal(os.Stderr) {
 		line := &progressLine{}
 		defer line.clear()
-		engine.Progress, engine.Log = line.show, logr.Discard() // the report follows at once
+		engine.Progress = line.show
+		engine.Log = logr.Discard() // the report follows at once, so a log is not needed
 	}
 	sweep := run(bounded)
 	recorder := events.NewRecorder(cluster.Cluster, s.namespace, engine.Log)
@@ -89,7 +101,7 @@ type stopped string
 func (s stopped) Error() string { return string(s) }
 func (stopped) Unwrap() error   { return context.Canceled }
 
-// show prints to standard output, whose reader may have seen enough.
+// show prints to standard output. A closed pipe is no error: a reader such as head may have seen enough.
 func show[T any](format string, document T, layout func(*render.Page, T)) error {
 	if err := render.Write(os.Stdout, format, document, layout); err != nil && !errors.Is(err, syscall.EPIPE) {
 		return fmt.Errorf("cannot write the report: %w", err)

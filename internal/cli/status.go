@@ -19,8 +19,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// settingsPatience keeps a server that does not answer from being waited for twice.
-const settingsPatience = 5 * time.Second
+// settingsTimeout keeps a server that does not answer from being waited for twice.
+const settingsTimeout = 5 * time.Second
 
 func newStatus(program string) *cobra.Command {
 	s := &settings{program: program}
@@ -39,16 +39,16 @@ mcgc status --context=hub
 mcgc status --context=east`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			seats, err := s.statusSeats(command.Context())
+			roles, err := s.settingsPerRole(command.Context())
 			if err != nil {
 				return err
 			}
 			var codes []exitCode
-			for i, seat := range seats {
+			for i, role := range roles {
 				if i > 0 {
 					fmt.Print(render.Separator(s.output))
 				}
-				if code := seat.runStatus(command.Context()); code != 0 {
+				if code := role.runStatus(command.Context()); code != 0 {
 					codes = append(codes, code)
 				}
 			}
@@ -62,14 +62,14 @@ mcgc status --context=east`),
 	return command
 }
 
-// statusSeats returns settings for --role, or else for each role that the cluster plays.
-func (s *settings) statusSeats(ctx context.Context) ([]*settings, error) {
+// settingsPerRole returns settings for --role, or else for each role that the cluster plays.
+func (s *settings) settingsPerRole(ctx context.Context) ([]*settings, error) {
 	if s.role != "" {
 		if err := s.validate(); err != nil {
 			return nil, err
 		}
-		seat, err := s.forRole(s.role, nil)
-		return []*settings{seat}, err
+		scoped, err := s.forRole(s.role, nil)
+		return []*settings{scoped}, err
 	}
 	if err := s.validateForAnyRole(); err != nil {
 		return nil, err
@@ -84,27 +84,31 @@ func (s *settings) statusSeats(ctx context.Context) ([]*settings, error) {
 	if err != nil {
 		return nil, failed(fmt.Errorf("cannot tell which role the cluster plays: %w", err))
 	}
-	if members := slices.IndexFunc(found, func(seat survey.Seat) bool { return seat.Role == member.Name }); members >= 0 && members < len(found)-1 {
-		found = append(found[:members], survey.Seat{Role: member.Name}) // the role refuses to choose between them, and says why
+	firstMember := slices.IndexFunc(found, func(seat survey.Seat) bool { return seat.Role == member.Name })
+	severalMembers := firstMember >= 0 && firstMember < len(found)-1
+	if severalMembers {
+		// Given no namespace, the member role refuses to choose between them, and says why.
+		found = append(found[:firstMember], survey.Seat{Role: member.Name})
 	}
 
-	var seats []*settings
-	for _, each := range found {
-		seat, err := s.forRole(each.Role, map[string]string{"namespace": s.namespaceFlag(&each)})
+	var perRole []*settings
+	for _, seat := range found {
+		scoped, err := s.forRole(seat.Role, map[string]string{"namespace": s.namespaceFlag(&seat)})
 		if err == nil && len(found) == 1 {
-			err = s.refuseFlags(each.Role, seat.facts().otherFlags)
+			err = s.refuseFlags(seat.Role, scoped.facts().otherFlags)
 		}
 		if err != nil {
 			return nil, err
 		}
-		seats = append(seats, seat)
+		perRole = append(perRole, scoped)
 	}
-	return seats, nil
+	return perRole, nil
 }
 
 // namespaceFlag is the -n that leads to a seat, or is empty if none is needed.
 func (s *settings) namespaceFlag(seat *survey.Seat) string {
-	if s.namespace != seat.Namespace && seat.Namespace == (&settings{role: seat.Role}).facts().namespace {
+	roleDefault := (&settings{role: seat.Role}).facts().namespace
+	if s.namespace != seat.Namespace && seat.Namespace == roleDefault {
 		return ""
 	}
 	return cmp.Or(seat.Namespace, s.namespace)
@@ -115,9 +119,9 @@ func (s *settings) runStatus(ctx context.Context) exitCode {
 	if err != nil {
 		return failed(err)
 	}
-	asking, cancel := context.WithTimeout(ctx, min(s.timeout, settingsPatience))
+	readCtx, cancel := context.WithTimeout(ctx, min(s.timeout, settingsTimeout))
 	defer cancel()
-	controller, unread := s.publishedAt(cluster).Read(asking)
+	controller, readErr := s.publishedAt(cluster).Read(readCtx)
 	s, origin := s.adopting(controller)
 	engine, err := s.engineFor(cluster)
 	if err != nil {
@@ -130,10 +134,11 @@ func (s *settings) runStatus(ctx context.Context) exitCode {
 		sweep.Note(origin)
 	case s.role == leader.Name && !s.flags.Changed("stale-after") && len(sweep.Members) > 0:
 		why := "no controller has published its settings in namespace " + s.stateNamespace
-		if apierrors.IsForbidden(unread) {
+		if apierrors.IsForbidden(readErr) {
 			why = "the controller's settings in namespace " + s.stateNamespace + " may not be read"
 		}
-		sweep.Note(fmt.Sprintf("times assume --stale-after=%.0fh, since %s; if it has another value, pass it here too", s.staleAfter.Hours(), why))
+		sweep.Note(fmt.Sprintf("times assume --stale-after=%.0fh, since %s; "+
+			"if it has another value, pass it here too", s.staleAfter.Hours(), why))
 	}
 	return s.conclude(sweep, render.Status)
 }
@@ -141,7 +146,8 @@ func (s *settings) runStatus(ctx context.Context) exitCode {
 // lookTwice reports only the differences that outlast --recheck.
 func (s *settings) lookTwice(ctx context.Context, engine *stale.Engine) *report.Report {
 	sweep := engine.Sweep(ctx).Report
-	if first := sweep; s.recheck > 0 && first.Unsettled() {
+	first := sweep
+	if s.recheck > 0 && first.Unsettled() {
 		delay := first.Recheck(s.recheck)
 		if engine.Progress != nil {
 			engine.Progress(survey.LookingAgain(delay))

@@ -30,7 +30,8 @@ func (p *progressLine) show(status string) {
 	if sameActivity && time.Since(p.shown) < progressSpacing {
 		return
 	}
-	p.shown, p.status = time.Now(), status
+	p.shown = time.Now()
+	p.status = status
 	fmt.Fprint(os.Stderr, eraseLine+status)
 }
 

@@ -31,12 +31,18 @@ type roleFacts struct {
 func (s *settings) facts() roleFacts {
 	if s.role == leader.Name {
 		return roleFacts{
-			namespace: antrea.LeaderNamespace, rules: leader.RuleNames(), holds: []string{stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader},
-			otherFlags: []string{"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id", "service-imports", "settle", "skip-namespaces"},
+			namespace: antrea.LeaderNamespace,
+			rules:     leader.RuleNames(),
+			holds:     []string{stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader},
+			otherFlags: []string{
+				"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
+				"service-imports", "settle", "skip-namespaces",
+			},
 		}
 	}
 	return roleFacts{
-		namespace: antrea.MemberNamespace, rules: member.RuleNames(),
+		namespace: antrea.MemberNamespace,
+		rules:     member.RuleNames(),
 		holds: []string{
 			stale.MassDeletion, member.NoClusterSet, member.EmptyLeader,
 			member.LeaderRebuilt, member.LeaderBehind, stale.Contested,
@@ -54,16 +60,19 @@ func (s *settings) validate() error {
 		return err
 	}
 	if s.repair && s.role == leader.Name {
-		return errors.New("--repair means nothing to --role=leader: only a member knows what its objects and exports should be; run it there, with --role=member")
+		return errors.New("--repair means nothing to --role=leader: " +
+			"only a member knows what its objects and exports should be; run it there, with --role=member")
 	}
 	facts := s.facts()
 	if err := s.refuseFlags(s.role, facts.otherFlags); err != nil {
 		return err
 	}
-	s.namedNamespace, s.namespace = s.namespace, cmp.Or(s.namespace, facts.namespace)
+	s.namedNamespace = s.namespace
+	s.namespace = cmp.Or(s.namespace, facts.namespace)
 	return cmp.Or(
 		s.validateValues(facts.rules),
-		require(s.role != leader.Name || s.stateNamespace != s.namespace, "--state-namespace must not be Antrea's namespace, where members can write"),
+		require(s.role != leader.Name || s.stateNamespace != s.namespace,
+			"--state-namespace must not be Antrea's namespace, where members can write"),
 	)
 }
 
@@ -102,7 +111,8 @@ func (s *settings) validateValues(rules []string) error {
 		require(s.concurrency >= 1, "--concurrency must be 1 or more"),
 		require(s.qps >= 0 && !math.IsInf(s.qps, 0), "--qps must be a number of writes per second, or 0 for no limit"),
 		require(s.timeout > 0, "--timeout must be above zero, such as 10m"),
-		require(s.backupDir != "" || !s.flags.Changed("backup-dir"), "--backup-dir is empty; name a directory, or leave the flag out"),
+		require(s.backupDir != "" || !s.flags.Changed("backup-dir"),
+			"--backup-dir is empty; name a directory, or leave the flag out"),
 	)
 }
 
@@ -115,19 +125,26 @@ func (s *settings) validateSweep() error {
 	if slices.Equal(s.force, []string{allHolds}) {
 		s.force = holds
 	}
-	waits := s.once && (!s.dryRun || s.exitCode)
+	waitsOutGrace := s.once && (!s.dryRun || s.exitCode)
 	return cmp.Or(
 		oneOf("force", holds, s.force...),
-		require(s.once || len(s.force) == 0, "--force needs --once: a controller that ignores holds would turn the next outage into deletes"),
+		require(s.once || len(s.force) == 0,
+			"--force needs --once: a controller that ignores holds would turn the next outage into deletes"),
 		require(!s.exitCode || s.once && s.dryRun, "--exit-code needs --once and --dry-run"),
 		require(s.grace >= 0, "--grace must not be negative"),
 		require(s.parkFor >= 0, "--park-for must not be negative; 0 parks nothing"),
 		require(s.drainAfter == 0 || s.drainAfter >= leader.MinDrainAfter,
-			fmt.Sprintf("--drain-after must be at least %s, or a member that misses two heartbeats would lose its traffic; 0 turns draining off", leader.MinDrainAfter)),
-		require(s.drainAfter < s.staleAfter, fmt.Sprintf("--drain-after must be less than --stale-after, which is %s: an evicted member has nothing left to drain", s.staleAfter)),
-		require(s.drainAfter == 0 || !s.once, "--drain-after needs a controller, which watches the silence itself; leave --once out"),
+			fmt.Sprintf("--drain-after must be at least %s, "+
+				"or a member that misses two heartbeats would lose its traffic; 0 turns draining off",
+				leader.MinDrainAfter)),
+		require(s.drainAfter < s.staleAfter,
+			fmt.Sprintf("--drain-after must be less than --stale-after, which is %s: "+
+				"an evicted member has nothing left to drain", s.staleAfter)),
+		require(s.drainAfter == 0 || !s.once,
+			"--drain-after needs a controller, which watches the silence itself; leave --once out"),
 		require(s.drainAfter == 0 || !s.undrain, "--undrain would undo each drain at once; leave --drain-after out"),
-		require(!waits || s.grace < s.timeout, "--timeout must be longer than --grace, which the run may have to wait out"),
+		require(!waitsOutGrace || s.grace < s.timeout,
+			"--timeout must be longer than --grace, which the run may have to wait out"),
 		address("metrics-bind-address", s.metricsAddress),
 		address("health-probe-bind-address", s.probeAddress),
 	)
@@ -152,7 +169,8 @@ func oneOf(flag string, allowed []string, values ...string) error {
 func namespaceName(flag string, values ...string) error {
 	for _, value := range values {
 		if len(validation.IsDNS1123Label(value)) > 0 {
-			return fmt.Errorf("--%s=%q is not a namespace's name, which has up to 63 lower-case letters, digits and dashes", flag, value)
+			return fmt.Errorf("--%s=%q is not a namespace's name, "+
+				"which has up to 63 lower-case letters, digits and dashes", flag, value)
 		}
 	}
 	return nil
@@ -160,5 +178,6 @@ func namespaceName(flag string, values ...string) error {
 
 func address(flag, value string) error {
 	_, _, err := net.SplitHostPort(value)
-	return require(err == nil || value == "0", fmt.Sprintf("--%s=%q is no address; write it like :8080, or 0 for none", flag, value))
+	return require(err == nil || value == "0",
+		fmt.Sprintf("--%s=%q is no address; write it like :8080, or 0 for none", flag, value))
 }

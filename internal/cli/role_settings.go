@@ -13,14 +13,20 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
 
-// adoptedFlags are those that a command which only reads takes from the controller, where it has no value of its own.
+// adoptedFlags are the flags that a read-only command takes from the controller, unless the user has given them.
 var adoptedFlags = map[string][]string{
 	leader.Name: {"stale-after", "keep-members", "park-for", "skip-rules", "max-delete-percent"},
-	member.Name: {"service-imports", "settle", "skip-namespaces", "cluster-id", "leader-namespace", "skip-rules", "max-delete-percent"},
+	member.Name: {
+		"service-imports", "settle", "skip-namespaces", "cluster-id", "leader-namespace",
+		"skip-rules", "max-delete-percent",
+	},
 }
 
 // timingFlags are published only so that explain can say what happens when.
-var timingFlags = map[string][]string{leader.Name: {"grace", "drain-after"}, member.Name: {"grace", "repair"}}
+var timingFlags = map[string][]string{
+	leader.Name: {"grace", "drain-after"},
+	member.Name: {"grace", "repair"},
+}
 
 // publication leaves out paths and contexts, which mean nothing outside the controller's Pod.
 func (s *settings) publication() published.Settings {
@@ -32,40 +38,51 @@ func (s *settings) publication() published.Settings {
 }
 
 func (s *settings) publishedAt(cluster home) published.Place {
-	return published.Place{Cluster: cluster.Cluster, Role: s.role, Namespace: s.namespace, StateNamespace: s.stateNamespace}
+	return published.Place{
+		Cluster:        cluster.Cluster,
+		Role:           s.role,
+		Namespace:      s.namespace,
+		StateNamespace: s.stateNamespace,
+	}
 }
 
-// forRole returns the settings of a dry run in one role. They have those of the given flags
-// that mean something to it, and then the overrides, of which an empty one takes a flag away.
+// forRole returns the settings of a dry run in one role. It copies the given flags that apply to that role,
+// and then sets the overrides. An empty override removes the flag.
 func (s *settings) forRole(role string, overrides map[string]string) (*settings, error) {
-	seat := &settings{program: s.program, flags: pflag.NewFlagSet(role, pflag.ContinueOnError)}
+	scoped := &settings{program: s.program, flags: pflag.NewFlagSet(role, pflag.ContinueOnError)}
 	for _, group := range allFlags {
-		group(seat, seat.flags)
+		group(scoped, scoped.flags)
 	}
-	seat.role, seat.dryRun, seat.onlyLooks = role, true, true
-	facts := seat.facts()
+	scoped.role = role
+	scoped.dryRun = true
+	scoped.onlyLooks = true
+	facts := scoped.facts()
 
 	values := map[string]string{}
 	s.flags.VisitAll(func(given *pflag.Flag) {
-		if given.Changed && seat.flags.Lookup(given.Name) != nil && !slices.Contains(facts.otherFlags, given.Name) {
+		appliesToRole := scoped.flags.Lookup(given.Name) != nil && !slices.Contains(facts.otherFlags, given.Name)
+		if given.Changed && appliesToRole {
 			values[given.Name] = typed(given)
 		}
 	})
-	if _, given := values["skip-rules"]; given { // they may be of both roles
-		values["skip-rules"] = strings.Join(slices.DeleteFunc(slices.Clone(s.skipRules), func(rule string) bool { return !slices.Contains(facts.rules, rule) }), ",")
+	if _, given := values["skip-rules"]; given {
+		// The list may name rules of both roles.
+		ofOtherRole := func(rule string) bool { return !slices.Contains(facts.rules, rule) }
+		values["skip-rules"] = strings.Join(slices.DeleteFunc(slices.Clone(s.skipRules), ofOtherRole), ",")
 	}
 	for name, value := range overrides {
-		if values[name] = value; value == "" {
+		values[name] = value
+		if value == "" {
 			delete(values, name)
 		}
 	}
 	for name, value := range values {
-		if err := seat.flags.Set(name, value); err != nil {
-			return seat, err
+		if err := scoped.flags.Set(name, value); err != nil {
+			return scoped, err
 		}
 	}
-	seat.grace = seat.recheck
-	return seat, seat.validate()
+	scoped.grace = scoped.recheck
+	return scoped, scoped.validate()
 }
 
 // adopting returns these settings with the controller's in place of defaults, and says so.
@@ -77,8 +94,11 @@ func (s *settings) adopting(controller *published.Settings) (_ *settings, origin
 	values := map[string]string{}
 	var names []string
 	for _, name := range adoptedFlags[s.role] {
-		if own, value := s.flags.Lookup(name), controller.Flags[name]; !own.Changed && value != "" && value != typed(own) {
-			values[name], names = value, append(names, name)
+		own := s.flags.Lookup(name)
+		value := controller.Flags[name]
+		if !own.Changed && value != "" && value != typed(own) {
+			values[name] = value
+			names = append(names, name)
 		}
 	}
 	source := "the controller (version " + cmp.Or(controller.Version, "unknown") + ")"
