@@ -58,7 +58,8 @@ func (d Dir) Save(ctx context.Context, objects []*kube.Meta) (discard func(), er
 // fileName is the same only for the same version of the same object. Names from
 // a cluster are escaped and cut, so they stay within one file name.
 func fileName(object *kube.Meta) string {
-	readable := url.QueryEscape(strings.ToLower(object.Collection.Kind) + "_" + strings.TrimPrefix(object.Namespace+"_"+object.Name, "_"))
+	name := strings.TrimPrefix(object.Namespace+"_"+object.Name, "_")
+	readable := url.QueryEscape(strings.ToLower(object.Collection.Kind) + "_" + name)
 	version := sha256.Sum256([]byte(string(object.UID) + "/" + object.ResourceVersion))
 	return fmt.Sprintf("%.180s_%x.yaml", readable, version[:8])
 }
@@ -80,7 +81,8 @@ func writeOnce(path string, object []byte) (created bool, err error) {
 		return false, unwritable(err)
 	}
 	_, err = draft.Write(text)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+	err = errors.Join(err, draft.Sync(), draft.Close())
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {

@@ -33,7 +33,8 @@ func (c *serverClock) set(date, sent, received time.Time) {
 	slow := c.date.Add(received.Sub(c.received)).Before(date)
 	fast := !c.date.Add(sent.Sub(c.received)).Before(date.Add(time.Second))
 	if c.date.IsZero() || slow || fast {
-		c.date, c.received = date, received
+		c.date = date
+		c.received = received
 	}
 }
 

@@ -57,7 +57,9 @@ func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
 	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
 	config.QPS = -1                           // --concurrency and --qps pace the deletes; the rest is a few lists
 	config.WarningHandler = rest.NoWarnings{} // or every Endpoints request would log a deprecation
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return departure{cluster.clock.observe(next)} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return timeoutStarter{cluster.clock.observe(next)}
+	})
 
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
@@ -65,7 +67,8 @@ func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
 	}
 	address := client.Get().AbsPath().URL()
 	cluster.client = client
-	cluster.Server = (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: strings.TrimSuffix(address.Path, "/")}).String()
+	server := url.URL{Scheme: address.Scheme, Host: address.Host, Path: strings.TrimSuffix(address.Path, "/")}
+	cluster.Server = server.String()
 	return cluster, nil
 }
 
@@ -87,13 +90,14 @@ func (c *Cluster) version(ctx context.Context, resource Resource) (string, error
 		return version, nil
 	}
 
+	isResource := func(r metav1.APIResource) bool { return r.Name == resource.Plural }
 	for _, version := range resource.Versions {
 		var served metav1.APIResourceList
 		err := GetPath(ctx, c, &served, "/apis", resource.Group, version)
 		if err != nil && !apierrors.IsNotFound(err) {
 			return "", err
 		}
-		if slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == resource.Plural }) {
+		if slices.ContainsFunc(served.APIResources, isResource) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			c.versions[resource.String()] = version

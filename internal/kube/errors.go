@@ -105,7 +105,8 @@ func (c *Collection) explain(verb, namespace, name string, err error) error {
 	if namespace != "" {
 		what += " in namespace " + namespace
 	}
-	return &explained{fmt.Sprintf("cannot %s %s on the %s cluster: %s", verb, what, c.Cluster.Name, c.cause(verb, err)), err}
+	sentence := fmt.Sprintf("cannot %s %s on the %s cluster: %s", verb, what, c.Cluster.Name, c.cause(verb, err))
+	return &explained{sentence, err}
 }
 
 func (c *Cluster) connectionFault(err error) string {
@@ -115,13 +116,17 @@ func (c *Cluster) connectionFault(err error) string {
 	case errors.Is(err, context.Canceled):
 		return "stopped before the work was done; run again to finish"
 	case apierrors.IsUnauthorized(err):
-		return fmt.Sprintf("the %s cluster at %s rejects the credentials, which have expired or been revoked; renew them in %s", c.Name, c.Server, c.Credentials)
+		return fmt.Sprintf("the %s cluster at %s rejects the credentials, which have expired or been revoked; "+
+			"renew them in %s", c.Name, c.Server, c.Credentials)
 	case errors.As(err, &untrusted):
-		return fmt.Sprintf("the certificate of the %s cluster at %s is not trusted: %v; check the CA in %s", c.Name, c.Server, untrusted.Err, c.Credentials)
+		return fmt.Sprintf("the certificate of the %s cluster at %s is not trusted: %v; check the CA in %s",
+			c.Name, c.Server, untrusted.Err, c.Credentials)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Sprintf("cannot reach the %s cluster at %s: it did not answer in time; check its address, its health and the network", c.Name, c.Server)
+		return fmt.Sprintf("cannot reach the %s cluster at %s: it did not answer in time; "+
+			"check its address, its health and the network", c.Name, c.Server)
 	case errors.As(err, &transport):
-		return fmt.Sprintf("cannot reach the %s cluster at %s: %v; check its address, its health and the network", c.Name, c.Server, transport.Err)
+		return fmt.Sprintf("cannot reach the %s cluster at %s: %v; check its address, its health and the network",
+			c.Name, c.Server, transport.Err)
 	}
 	return ""
 }
@@ -129,7 +134,8 @@ func (c *Cluster) connectionFault(err error) string {
 func (c *Collection) cause(verb string, err error) string {
 	switch {
 	case errors.Is(err, ErrNotServed), errors.Is(err, ErrNoNamespace):
-		return err.Error() + "; " + cmp.Or(c.Advice.Missing, "install its CRD, or check that this is the right cluster and namespace")
+		const usualAdvice = "install its CRD, or check that this is the right cluster and namespace"
+		return err.Error() + "; " + cmp.Or(c.Advice.Missing, usualAdvice)
 	case errors.Is(err, ErrSlow):
 		return err.Error() + "; check the API server's load, and any webhook for that kind"
 	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
@@ -143,7 +149,9 @@ func (c *Collection) cause(verb string, err error) string {
 	case isOverQuota(err):
 		return err.Error() + "; raise that ResourceQuota, or free some of what it counts"
 	case apierrors.IsForbidden(err):
-		return err.Error() + "; " + cmp.Or(c.Advice.Forbidden, fmt.Sprintf("grant %s on %s with RBAC to the user in %s", verb, c.Resource, c.Cluster.Credentials))
+		usualAdvice := fmt.Sprintf("grant %s on %s with RBAC to the user in %s",
+			verb, c.Resource, c.Cluster.Credentials)
+		return err.Error() + "; " + cmp.Or(c.Advice.Forbidden, usualAdvice)
 	case apierrors.IsNotFound(err) && !IsGone(err):
 		return err.Error() + "; check that the CRD is installed and served"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

@@ -35,7 +35,8 @@ const (
 // version. If it fails, what it visited proves nothing.
 func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(Object)) (string, error) {
 	offer := func(object Object) {
-		if object.Metadata().Collection = c; c.wants(object) {
+		object.Metadata().Collection = c
+		if c.wants(object) {
 			visit(object)
 		}
 	}
@@ -80,7 +81,9 @@ func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, 
 }
 
 func (c *Collection) listJSON(ctx context.Context, freshness Freshness, visit func(raw []byte) error) (string, error) {
-	return c.eachItem(ctx, freshness, c.wholePage, func(item runtime.Object) error { return visit(item.(*runtime.Unknown).Raw) })
+	return c.eachItem(ctx, freshness, c.wholePage, func(item runtime.Object) error {
+		return visit(item.(*runtime.Unknown).Raw)
+	})
 }
 
 // page is one reply to a list.
@@ -91,11 +94,18 @@ type page interface {
 
 type pageReader func(context.Context, *rest.Request) (page, error)
 
-func (c *Collection) eachItem(ctx context.Context, freshness Freshness, read pageReader, visit func(runtime.Object) error) (string, error) {
+func (c *Collection) eachItem(
+	ctx context.Context,
+	freshness Freshness,
+	read pageReader,
+	visit func(runtime.Object) error,
+) (string, error) {
 	var revision string
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		if freshness == Recent && options.Continue == "" { // the usual "0" would have the server ignore the page size
-			options.ResourceVersion, options.ResourceVersionMatch = "1", metav1.ResourceVersionMatchNotOlderThan
+		if freshness == Recent && options.Continue == "" {
+			// The usual "0" would have the server ignore the page size.
+			options.ResourceVersion = "1"
+			options.ResourceVersionMatch = metav1.ResourceVersionMatchNotOlderThan
 		}
 		page, err := c.page(ctx, options, read)
 		if err == nil {
@@ -126,7 +136,8 @@ func (c *Collection) page(ctx context.Context, options metav1.ListOptions, read 
 		return nil, err
 	}
 	var floor string
-	if consistent := options.ResourceVersion == "" && options.Continue == ""; consistent {
+	consistent := options.ResourceVersion == "" && options.Continue == ""
+	if consistent {
 		floor = c.Cluster.History.latestOf(c.Resource)
 	}
 	page, err := read(ctx, request)
@@ -184,7 +195,8 @@ func (c *Collection) metadataPage(ctx context.Context, request *rest.Request) (p
 }
 
 func (c *Collection) checkNamespace(ctx context.Context) error {
-	_, _, err := c.Cluster.send(ctx, c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace))
+	request := c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace)
+	_, _, err := c.Cluster.send(ctx, request)
 	switch {
 	case apierrors.IsNotFound(err):
 		return ErrNoNamespace

@@ -18,7 +18,11 @@ func Retry(ctx context.Context, attempt func() error) error {
 	backoff := wait.Backoff{Duration: 100 * time.Millisecond, Factor: 3, Jitter: 0.2, Steps: 2}
 	for {
 		err := attempt()
-		if backoff.Steps == 0 || !isPassing(err) || !Sleep(ctx, max(backoff.Step(), RetryAfter(err))) {
+		if backoff.Steps == 0 || !isTransient(err) {
+			return err
+		}
+		delay := max(backoff.Step(), RetryAfter(err))
+		if !Sleep(ctx, delay) {
 			return err
 		}
 	}
@@ -50,20 +54,29 @@ func Linger(ctx context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
-// isPassing reports whether the same request may well succeed in a moment. A
-// timeout has had its moment already.
-func isPassing(err error) bool {
+// isTransient reports whether the same request may well succeed in a moment.
+// A timeout does not count, because the server has had its time already.
+func isTransient(err error) bool {
 	var request *explained
 	var transport *url.Error
 	var reply *apierrors.StatusError
 	switch {
-	case !errors.As(err, &request), errors.As(err, &transport) && transport.Timeout():
+	case !errors.As(err, &request):
+		return false
+	case errors.As(err, &transport) && transport.Timeout():
 		return false
 	case errors.As(err, &reply):
 		code := reply.ErrStatus.Code
-		return code == http.StatusTooManyRequests || code == http.StatusGone || code >= http.StatusInternalServerError && !IsDenied(err)
+		if code == http.StatusTooManyRequests || code == http.StatusGone {
+			return true
+		}
+		return code >= http.StatusInternalServerError && !IsDenied(err)
 	}
-	for _, lasting := range []error{ErrNotServed, ErrNoNamespace, ErrChanged, ErrSlow, context.Canceled, context.DeadlineExceeded} {
+	lastingErrors := []error{
+		ErrNotServed, ErrNoNamespace, ErrChanged, ErrSlow,
+		context.Canceled, context.DeadlineExceeded,
+	}
+	for _, lasting := range lastingErrors {
 		if errors.Is(err, lasting) {
 			return false
 		}

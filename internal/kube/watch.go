@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 )
 
-// watchTerm is how long the server is asked to keep a stream open. That it ends
-// on time is the only sign that a quiet stream was being passed on.
-const watchTerm = time.Minute
+// watchTimeout is how long the server is asked to keep a stream open. When a stream has no
+// events, its ending on time is the only sign that it was still getting through.
+const watchTimeout = time.Minute
 
-// ErrSilent means that a stream outlasted its term, so it may have missed anything.
+// ErrSilent means that a stream stayed open past its timeout, so it may have missed anything.
 var ErrSilent = errors.New("the watch has fallen silent; check the proxy in front of the API server")
 
 // Watch follows the changes to a collection, by one stream after another.
@@ -41,7 +41,7 @@ func (c *Collection) Watch(ctx context.Context, revision string) (*Watch, error)
 
 // Resume goes on from where Follow has stopped. The caller must call Follow again.
 func (w *Watch) Resume(ctx context.Context) error {
-	// A server that has gone back accepts a watch from its future, and says nothing.
+	// A server that was rolled back accepts a watch from a revision that it has not reached, and reports no error.
 	current, err := w.collection.currentRevision(ctx)
 	switch {
 	case err != nil:
@@ -55,7 +55,10 @@ func (w *Watch) Resume(ctx context.Context) error {
 func (w *Watch) open(ctx context.Context) error {
 	c := w.collection
 	request, err := c.query(ctx, metav1.ListOptions{
-		Watch: true, ResourceVersion: w.Revision, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchTerm / time.Second)),
+		Watch:               true,
+		ResourceVersion:     w.Revision,
+		AllowWatchBookmarks: true,
+		TimeoutSeconds:      new(int64(watchTimeout / time.Second)),
 	})
 	if err != nil {
 		return err
@@ -64,17 +67,19 @@ func (w *Watch) open(ctx context.Context) error {
 		request.SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json")
 	}
 
-	ctx, patience, cancel := withPatience(ctx, requestTimeout)
-	w.streaming, w.close = ctx, func() {
-		patience.timer.Stop()
+	ctx, timeout, cancel := withSendTimeout(ctx, requestTimeout)
+	w.streaming = ctx
+	w.close = func() {
+		timeout.timer.Stop()
 		cancel(nil)
 	}
-	if w.stream, err = request.Stream(ctx); err != nil {
+	w.stream, err = request.Stream(ctx)
+	if err != nil {
 		defer w.close()
 		return timeoutOr(ctx, err)
 	}
 	w.opened = time.Now()
-	patience.timer.Reset(watchTerm + requestTimeout)
+	timeout.timer.Reset(watchTimeout + requestTimeout)
 	return nil
 }
 
@@ -82,8 +87,9 @@ func (w *Watch) open(ctx context.Context) error {
 // returns why. An object that no longer passes the collection's filter counts as gone.
 func (w *Watch) Follow(ctx context.Context, apply func(object Object, gone bool)) error {
 	for {
-		err := w.drain(apply)
-		if termServed := errors.Is(err, io.EOF) && time.Since(w.opened) > watchTerm/2; !termServed {
+		err := w.readStream(apply)
+		endedOnTime := errors.Is(err, io.EOF) && time.Since(w.opened) > watchTimeout/2
+		if !endedOnTime {
 			return w.explain(err)
 		}
 		if err := w.Resume(ctx); err != nil {
@@ -92,10 +98,11 @@ func (w *Watch) Follow(ctx context.Context, apply func(object Object, gone bool)
 	}
 }
 
-func (w *Watch) drain(apply func(Object, bool)) (err error) {
+func (w *Watch) readStream(apply func(Object, bool)) (err error) {
 	defer w.close()
 	defer w.stream.Close()
-	for events := json.NewDecoder(w.stream); err == nil; {
+	events := json.NewDecoder(w.stream)
+	for err == nil {
 		err = w.next(events, apply)
 	}
 	if errors.Is(context.Cause(w.streaming), context.DeadlineExceeded) {

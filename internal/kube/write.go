@@ -33,8 +33,12 @@ func (m *Meta) Delete(ctx context.Context) error {
 		return err
 	}
 	current, err := m.Collection.Current(ctx, m.Namespace, m.Name)
-	if err != nil || current == nil || current.UID == m.UID && current.Terminating() {
+	if err != nil {
 		return err
+	}
+	alreadyDeleted := current == nil || (current.UID == m.UID && current.Terminating())
+	if alreadyDeleted {
+		return nil
 	}
 	return ErrChanged
 }
@@ -55,10 +59,12 @@ func (m *Meta) Release(ctx context.Context, finalizers []string) error {
 			Finalizers []string `json:"finalizers"`
 		} `json:"metadata"`
 	}
-	if change.Metadata.Finalizers = current.FinalizersBeyond(finalizers); len(change.Metadata.Finalizers) == len(current.Finalizers) {
+	change.Metadata.Finalizers = current.FinalizersBeyond(finalizers)
+	if len(change.Metadata.Finalizers) == len(current.Finalizers) {
 		return nil
 	}
-	if _, err = Patch(ctx, current, change); IsGone(err) {
+	_, err = Patch(ctx, current, change)
+	if IsGone(err) {
 		return nil
 	}
 	return err
@@ -71,7 +77,8 @@ func Patch[T any](ctx context.Context, m *Meta, change T) (stored []byte, err er
 	if err != nil {
 		return nil, err
 	}
-	if body, err = withLock(body, m.ResourceVersion); err != nil {
+	body, err = withLock(body, m.ResourceVersion)
+	if err != nil {
 		return nil, errors.Join(errors.New("a patch, and its metadata, must be JSON objects"), err)
 	}
 	stored, err = m.Collection.call(ctx, http.MethodPatch, m.Namespace, m.Name, body)
@@ -169,7 +176,9 @@ func Apply[T metav1.Object](ctx context.Context, c *Collection, object T) error 
 	}
 	request, err := c.request(ctx, http.MethodPatch, c.Namespace)
 	if err == nil {
-		request.Name(object.GetName()).Param("fieldManager", UserAgent).Param("force", "true").SetHeader("Content-Type", string(types.ApplyYAMLPatchType))
+		request.Name(object.GetName())
+		request.Param("fieldManager", UserAgent).Param("force", "true")
+		request.SetHeader("Content-Type", string(types.ApplyYAMLPatchType))
 		_, _, err = c.Cluster.send(ctx, request.Body(body))
 	}
 	if err != nil {
@@ -178,7 +187,12 @@ func Apply[T metav1.Object](ctx context.Context, c *Collection, object T) error 
 	return nil
 }
 
-func (c *Collection) call(ctx context.Context, method, namespace, name string, body []byte, options ...func(*rest.Request)) ([]byte, error) {
+func (c *Collection) call(
+	ctx context.Context,
+	method, namespace, name string,
+	body []byte,
+	options ...func(*rest.Request),
+) ([]byte, error) {
 	verb := strings.ToLower(method)
 	if method == http.MethodPost {
 		verb = "create"

@@ -45,22 +45,37 @@ func New(role string, holdNames []string) *Metrics {
 		repairs:   counter("mcgc_repairs_total", "Objects repaired.", "rule", "reason"),
 		drains:    counter("mcgc_drain_writes_total", "Exports drained or undrained.", "outcome", "reason"),
 		duration: prometheus.NewHistogram(prometheus.HistogramOpts{
-			Name: "mcgc_sweep_duration_seconds", Help: "Time that a sweep took to read, judge and confirm.", ConstLabels: constant,
-			Buckets: prometheus.ExponentialBuckets(0.001, 4, 10),
+			Name:        "mcgc_sweep_duration_seconds",
+			Help:        "Time that a sweep took to read, judge and confirm.",
+			ConstLabels: constant,
+			Buckets:     prometheus.ExponentialBuckets(0.001, 4, 10),
 		}),
-		objects:       gauge("mcgc_objects", "Objects in the latest sweep.", "rule", "outcome"),
-		holds:         gauge("mcgc_hold", "1 while the hold stands.", "hold"),
-		errors:        gauge("mcgc_sweep_errors", "Errors in the latest sweep, such as a source that could not be read."),
-		reachable:     gauge("mcgc_leader_reachable", "1 if the latest sweep could read the leader."),
-		lastGood:      gauge("mcgc_last_good_sweep_timestamp_seconds", "When a sweep last ended with no error and no failed delete; 0 if none has."),
-		silence:       gauge("mcgc_member_silence_seconds", "Time since the member's last sign of life.", "member"),
-		eviction:      gauge("mcgc_member_eviction_seconds", "Time until the member is stale, if it stays silent.", "member"),
-		parked:        gauge("mcgc_parked_members", "Members that have exports parked."),
-		parkedExports: gauge("mcgc_parked_exports", "Exports parked for the member.", "member"),
-		drifted:       gauge("mcgc_drifted_objects", "Objects that are still missing or outdated after the grace period, or whose repair is held."),
-		drained:       gauge("mcgc_drained_exports", "Services of the member whose traffic is taken off it.", "member"),
-		unheard:       gauge("mcgc_heartbeat_stopped", "1 while this member reaches the leader, but has not been heard there for a minute."),
-		missing:       gauge("mcgc_missing_exports", "ServiceExports whose exports are not on the leader."),
+		objects: gauge("mcgc_objects",
+			"Objects in the latest sweep.", "rule", "outcome"),
+		holds: gauge("mcgc_hold",
+			"1 while the hold stands.", "hold"),
+		errors: gauge("mcgc_sweep_errors",
+			"Errors in the latest sweep, such as a source that could not be read."),
+		reachable: gauge("mcgc_leader_reachable",
+			"1 if the latest sweep could read the leader."),
+		lastGood: gauge("mcgc_last_good_sweep_timestamp_seconds",
+			"When a sweep last ended with no error and no failed delete; 0 if none has."),
+		silence: gauge("mcgc_member_silence_seconds",
+			"Time since the member's last sign of life.", "member"),
+		eviction: gauge("mcgc_member_eviction_seconds",
+			"Time until the member is stale, if it stays silent.", "member"),
+		parked: gauge("mcgc_parked_members",
+			"Members that have exports parked."),
+		parkedExports: gauge("mcgc_parked_exports",
+			"Exports parked for the member.", "member"),
+		drifted: gauge("mcgc_drifted_objects",
+			"Objects that are still missing or outdated after the grace period, or whose repair is held."),
+		drained: gauge("mcgc_drained_exports",
+			"Services of the member whose traffic is taken off it.", "member"),
+		unheard: gauge("mcgc_heartbeat_stopped",
+			"1 while this member reaches the leader, but has not been heard there for a minute."),
+		missing: gauge("mcgc_missing_exports",
+			"ServiceExports whose exports are not on the leader."),
 	}
 }
 
@@ -78,7 +93,8 @@ func (m *Metrics) Wrote(done report.Finding) {
 	}
 }
 
-// Observe takes in a sweep. A delete that its source overtook is counted once more, under that reason.
+// Observe records a sweep. If an object's source came back while it was deleted, the delete is counted once more,
+// under the reason SourceReturned.
 func (m *Metrics) Observe(sweep *report.Report, took time.Duration) {
 	m.duration.Observe(took.Seconds())
 	m.restores.WithLabelValues().Add(0)
@@ -92,7 +108,8 @@ func (m *Metrics) Observe(sweep *report.Report, took time.Duration) {
 	counts.Findings = nil
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.latest, m.latestAt = &counts, time.Now()
+	m.latest = &counts
+	m.latestAt = time.Now()
 	m.stillWrong = sweep.StillDrifted()
 	if len(sweep.Errors) == 0 && sweep.Summary[report.Failed] == 0 {
 		m.lastGoodAt = m.latestAt
@@ -107,7 +124,9 @@ func (*Metrics) Describe(chan<- *prometheus.Desc) {}
 // has swept nothing, and serves nothing.
 func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	m.mu.Lock()
-	sweep, age, lastGood := m.latest, time.Since(m.latestAt).Seconds(), m.lastGoodAt
+	sweep := m.latest
+	age := time.Since(m.latestAt).Seconds()
+	lastGood := m.lastGoodAt
 	stillWrong := m.stillWrong
 	m.mu.Unlock()
 	if sweep == nil {

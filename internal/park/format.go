@@ -85,15 +85,22 @@ func encode(namespace, clusterID string, entries []Entry) ([]*corev1.ConfigMap, 
 	return []*corev1.ConfigMap{{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		// A cluster ID may be any text, so it is in neither the name nor a label.
-		ObjectMeta: metav1.ObjectMeta{GenerateName: "mcgc-parked-", Labels: map[string]string{namespaceLabel: namespace}},
+		ObjectMeta: metav1.ObjectMeta{
+			GenerateName: "mcgc-parked-",
+			Labels:       map[string]string{namespaceLabel: namespace},
+		},
 		Data: map[string]string{
-			versionKey: formatVersion, namespaceKey: namespace, clusterIDKey: clusterID, expiresKey: last.Expires.UTC().Format(time.RFC3339),
+			versionKey:   formatVersion,
+			namespaceKey: namespace,
+			clusterIDKey: clusterID,
+			expiresKey:   last.Expires.UTC().Format(time.RFC3339),
 		},
 		BinaryData: map[string][]byte{exportsKey: packed},
 	}}, nil
 }
 
-var errTooLarge = errors.New("it does not fit into a ConfigMap, even compressed; delete it, or evict the member for good")
+var errTooLarge = errors.New("it does not fit into a ConfigMap, even compressed; " +
+	"delete it, or evict the member for good")
 
 func pack(entries []Entry) ([]byte, error) {
 	plain, err := json.Marshal(entries)
@@ -118,7 +125,8 @@ func pack(entries []Entry) ([]byte, error) {
 // decode returns a shard's entries and its expiry, or why it cannot be trusted.
 func decode(shard *corev1.ConfigMap, namespace string) ([]Entry, time.Time, error) {
 	if version := shard.Data[versionKey]; version != formatVersion {
-		return nil, time.Time{}, fmt.Errorf("it has format version %q, and this mcgc reads version %s; upgrade mcgc", version, formatVersion)
+		return nil, time.Time{}, fmt.Errorf("it has format version %q, and this mcgc reads version %s; upgrade mcgc",
+			version, formatVersion)
 	}
 	entries, expires, err := unpack(shard, namespace)
 	if err != nil {
@@ -129,9 +137,11 @@ func decode(shard *corev1.ConfigMap, namespace string) ([]Entry, time.Time, erro
 
 func unpack(shard *corev1.ConfigMap, namespace string) (entries []Entry, expires time.Time, err error) {
 	if shard.Data[namespaceKey] != namespace {
-		return nil, expires, fmt.Errorf("its label says namespace %s, but its data says %q", namespace, shard.Data[namespaceKey])
+		return nil, expires, fmt.Errorf("its label says namespace %s, but its data says %q",
+			namespace, shard.Data[namespaceKey])
 	}
-	if expires, err = time.Parse(time.RFC3339, shard.Data[expiresKey]); err != nil {
+	expires, err = time.Parse(time.RFC3339, shard.Data[expiresKey])
+	if err != nil {
 		return nil, expires, fmt.Errorf("%s: %w", expiresKey, err)
 	}
 	decompressor, err := gzip.NewReader(bytes.NewReader(shard.BinaryData[exportsKey]))

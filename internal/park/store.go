@@ -49,27 +49,37 @@ func (s *Shard) IndexKeys() []mirror.Key {
 
 // NewStore returns the store in stateNamespace for Antrea's namespace.
 func NewStore(leader *kube.Cluster, stateNamespace, namespace string) *Store {
-	return &Store{namespace: namespace, Shards: mirror.Define(kube.Collection{
-		Resource: kube.Core("ConfigMap", "configmaps"), Cluster: leader, Namespace: stateNamespace,
-		Selector: namespaceLabel + "=" + namespace, PageSize: 50,
-	}, func(stored *corev1.ConfigMap) *Shard {
-		shard := &Shard{Meta: kube.MetaOf(&stored.ObjectMeta), ClusterID: stored.Data[clusterIDKey], stored: stored}
-		entries, expires, err := decode(stored, namespace)
-		if err == nil && shard.Keep {
-			// If it could not be used up, it would bring back every export that its member deletes.
-			err = errors.New("it is marked " + kube.KeepMark + ", so mcgc leaves it alone; remove the mark")
+	configMaps := kube.Collection{
+		Resource:  kube.Core("ConfigMap", "configmaps"),
+		Cluster:   leader,
+		Namespace: stateNamespace,
+		Selector:  namespaceLabel + "=" + namespace,
+		PageSize:  50,
+	}
+	shards := mirror.Define(configMaps, func(stored *corev1.ConfigMap) *Shard { return newShard(stored, namespace) })
+	return &Store{namespace: namespace, Shards: shards}
+}
+
+// newShard makes the record of a ConfigMap. If that cannot be used, the record's Problem says why.
+func newShard(stored *corev1.ConfigMap, namespace string) *Shard {
+	shard := &Shard{Meta: kube.MetaOf(&stored.ObjectMeta), ClusterID: stored.Data[clusterIDKey], stored: stored}
+	entries, expires, err := decode(stored, namespace)
+	if err == nil && shard.Keep {
+		// mcgc could not delete this shard after using it, so it would bring back every export that its member deletes.
+		err = errors.New("it is marked " + kube.KeepMark + ", so mcgc leaves it alone; remove the mark")
+	}
+	if err != nil {
+		shard.Problem = fmt.Errorf("cannot read the exports parked for member %q in ConfigMap %s/%s: %w",
+			shard.ClusterID, stored.Namespace, stored.Name, err)
+	}
+	shard.Exports = len(entries)
+	shard.Expires = expires
+	for _, entry := range entries {
+		if entry.ParkedAt.After(shard.ParkedAt) {
+			shard.ParkedAt = entry.ParkedAt
 		}
-		if err != nil {
-			shard.Problem = fmt.Errorf("cannot read the exports parked for member %q in ConfigMap %s/%s: %w", shard.ClusterID, stored.Namespace, stored.Name, err)
-		}
-		shard.Exports, shard.Expires = len(entries), expires
-		for _, entry := range entries {
-			if entry.ParkedAt.After(shard.ParkedAt) {
-				shard.ParkedAt = entry.ParkedAt
-			}
-		}
-		return shard
-	})}
+	}
+	return shard
 }
 
 // Exports is what is parked for one member, as read at one moment.
@@ -123,8 +133,12 @@ func (e *Exports) Add(export []byte, times Times) error {
 		return err
 	}
 	entry := Entry{
-		Name: full.Name, Labels: full.Labels, Annotations: full.Annotations, Finalizers: full.Finalizers,
-		Spec: full.Spec, Times: times,
+		Name:        full.Name,
+		Labels:      full.Labels,
+		Annotations: full.Annotations,
+		Finalizers:  full.Finalizers,
+		Spec:        full.Spec,
+		Times:       times,
 	}
 	if entry.identify(e.clusterID) != nil {
 		return kube.ErrChanged
@@ -136,13 +150,15 @@ func (e *Exports) Add(export []byte, times Times) error {
 // Save replaces the shards that were read. The new ones are complete before an
 // old one goes, so a crash leaves an entry twice rather than not at all.
 func (e *Exports) Save(ctx context.Context) error {
-	entries := slices.SortedFunc(maps.Values(e.Entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b Entry) int { return strings.Compare(a.Name, b.Name) }
+	entries := slices.SortedFunc(maps.Values(e.Entries), byName)
 	shards, err := encode(e.store.namespace, e.clusterID, entries)
 	if err != nil {
 		return err
 	}
 	for _, shard := range shards {
-		if err := kube.Retry(ctx, func() error { return kube.Create(ctx, e.store.Shards.Collection, shard) }); err != nil {
+		create := func() error { return kube.Create(ctx, e.store.Shards.Collection, shard) }
+		if err := kube.Retry(ctx, create); err != nil {
 			return err
 		}
 	}
@@ -167,9 +183,14 @@ type exportJSON struct {
 // Export returns the entry's export, marked as restored, to be created again.
 func (e Entry) Export(exports *kube.Collection) metav1.Object {
 	export := &exportJSON{
-		TypeMeta:   metav1.TypeMeta{APIVersion: exports.Group + "/" + exports.Versions[0], Kind: exports.Kind},
-		ObjectMeta: metav1.ObjectMeta{Name: e.Name, Labels: e.Labels, Annotations: maps.Clone(e.Annotations), Finalizers: e.Finalizers},
-		Spec:       e.Spec,
+		TypeMeta: metav1.TypeMeta{APIVersion: exports.Group + "/" + exports.Versions[0], Kind: exports.Kind},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        e.Name,
+			Labels:      e.Labels,
+			Annotations: maps.Clone(e.Annotations),
+			Finalizers:  e.Finalizers,
+		},
+		Spec: e.Spec,
 	}
 	metav1.SetMetaDataAnnotation(&export.ObjectMeta, antrea.RestoredMark, "true")
 	return export

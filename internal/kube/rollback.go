@@ -33,8 +33,8 @@ func (h *History) latestOf(resource Resource) string {
 	return h.latest[resource.String()]
 }
 
-// note takes in a revision. The floor is what was latest before a consistent
-// read was sent, or empty for any other, which may well be behind.
+// note records a revision. For a consistent read, floor is the latest revision from before the request was sent,
+// and a reply below it shows a rollback. For any other read, floor is empty, because its reply may well be behind.
 func (h *History) note(resource Resource, revision, floor string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -23,32 +23,36 @@ const (
 // ErrSlow means that a server which answers other requests left one unanswered.
 var ErrSlow = errors.New("the server answers other requests, but not this one within " + requestTimeout.String())
 
-// patience is a time limit that begins when a request leaves for the server. A
+// sendTimeout is a time limit that begins when a request leaves for the server. A
 // context's deadline would also count the time that a person takes to log in.
-type patience struct {
+type sendTimeout struct {
 	begin func()
 	timer *time.Timer
 }
 
-type patienceKey struct{}
+type sendTimeoutKey struct{}
 
-// withPatience returns a context whose cause is context.DeadlineExceeded once the limit has passed.
-func withPatience(ctx context.Context, limit time.Duration) (context.Context, *patience, context.CancelCauseFunc) {
+// withSendTimeout returns a context whose cause is context.DeadlineExceeded once the limit has passed.
+func withSendTimeout(
+	ctx context.Context,
+	limit time.Duration,
+) (context.Context, *sendTimeout, context.CancelCauseFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	p := &patience{timer: time.AfterFunc(limit, func() { cancel(context.DeadlineExceeded) })}
-	p.timer.Stop()
-	p.begin = sync.OnceFunc(func() { p.timer.Reset(limit) })
-	return context.WithValue(ctx, patienceKey{}, p), p, cancel
+	timeout := &sendTimeout{timer: time.AfterFunc(limit, func() { cancel(context.DeadlineExceeded) })}
+	timeout.timer.Stop()
+	timeout.begin = sync.OnceFunc(func() { timeout.timer.Reset(limit) })
+	return context.WithValue(ctx, sendTimeoutKey{}, timeout), timeout, cancel
 }
 
-// departure is the innermost transport, which a request reaches with its credentials.
-type departure struct{ next http.RoundTripper }
+// timeoutStarter starts a request's sendTimeout. It is the innermost transport, so a request reaches it only
+// once it has its credentials.
+type timeoutStarter struct{ next http.RoundTripper }
 
-func (d departure) RoundTrip(request *http.Request) (*http.Response, error) {
-	if p, limited := request.Context().Value(patienceKey{}).(*patience); limited {
-		p.begin()
+func (s timeoutStarter) RoundTrip(request *http.Request) (*http.Response, error) {
+	if timeout, limited := request.Context().Value(sendTimeoutKey{}).(*sendTimeout); limited {
+		timeout.begin()
 	}
-	return d.next.RoundTrip(request)
+	return s.next.RoundTrip(request)
 }
 
 func (c *Cluster) send(ctx context.Context, request *rest.Request) (body []byte, contentType string, err error) {
@@ -66,7 +70,11 @@ func (c *Cluster) Reach(ctx context.Context, limit time.Duration) error {
 	if err == nil || apierrors.IsForbidden(err) {
 		return nil
 	}
-	return &explained{cmp.Or(c.connectionFault(err), fmt.Sprintf("the %s cluster at %s does not answer as an API server does: %v", c.Name, c.Server, err)), err}
+	sentence := cmp.Or(
+		c.connectionFault(err),
+		fmt.Sprintf("the %s cluster at %s does not answer as an API server does: %v", c.Name, c.Server, err),
+	)
+	return &explained{sentence, err}
 }
 
 // answers counts a refusal as an answer, but not a proxy's error page.
@@ -76,9 +84,9 @@ func (c *Cluster) answers(ctx context.Context) bool {
 }
 
 func sendWithin(ctx context.Context, request *rest.Request, limit time.Duration) (rest.Result, error) {
-	ctx, p, cancel := withPatience(ctx, limit)
+	ctx, timeout, cancel := withSendTimeout(ctx, limit)
 	defer cancel(nil)
-	defer p.timer.Stop()
+	defer timeout.timer.Stop()
 	result := request.Do(ctx)
 	if err := result.Error(); err != nil {
 		return result, timeoutOr(ctx, err)
@@ -86,7 +94,8 @@ func sendWithin(ctx context.Context, request *rest.Request, limit time.Duration)
 	return result, nil
 }
 
-// timeoutOr is needed because transports differ in how they word a cancellation.
+// timeoutOr returns the context's timeout if it has one, and otherwise err.
+// It is needed because transports differ in how they word a cancellation.
 func timeoutOr(ctx context.Context, err error) error {
 	if cause := context.Cause(ctx); errors.Is(cause, context.DeadlineExceeded) {
 		return cause
