@@ -93,13 +93,13 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 	message := fmt.Sprintf("the heartbeat of member %s has stood still for over %s", id, j.options.DrainAfter)
 	verdict := stale.Verdict{State: stale.Live, Owner: id}
 	protection := j.drainProtection(view, export)
-	fallback := j.heardFallback(view, export)
+	cover := j.heardCover(view, export)
 	switch {
 	case protection != "":
 		verdict.State = stale.Protected
 		verdict.Reason = "Keep"
 		verdict.Message = message + ", but " + protection
-	case fallback == "":
+	case cover == "":
 		verdict.Reason = "NotCovered"
 		verdict.Message = message + ", but no other member can serve " + serviceOf(export)
 	case !j.isMerged(view, export):
@@ -113,7 +113,7 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 		}
 		verdict.State = stale.Stale
 		verdict.Reason = "MemberSilent"
-		verdict.Message = message + ", and " + fallback + " serves " + serviceOf(export)
+		verdict.Message = message + ", and " + cover + " serves " + serviceOf(export)
 		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Drain(lastSign))}}}
 	}
 	return verdict
@@ -134,13 +134,13 @@ func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale
 	case j.drainProtection(view, export) != "":
 		verdict.Reason = "Keep"
 		verdict.Message = "member " + id + " is silent, but " + j.drainProtection(view, export)
-	case j.stillHasFallback(view, export):
+	case j.stillHasCover(view, export):
 		return stale.Verdict{}
 	default:
 		verdict.Reason = "NotCovered"
 		verdict.Message = "member " + id + " is silent, but no other member can serve " +
 			serviceOf(export) + " any more"
-		verdict.NotBefore = j.fallbacksConfirmedSilentAt(view, export)
+		verdict.NotBefore = j.coversConfirmedSilentAt(view, export)
 	}
 	verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Undrain())}}}
 	return verdict
@@ -182,7 +182,7 @@ type drainTargets struct {
 	services sets.Set[mirror.Key]
 }
 
-// scheduleDrainChecks asks for a sweep when a drain is due, or a fallback stops counting. It also stores the
+// scheduleDrainChecks asks for a sweep when a drain is due, or a cover stops counting. It also stores the
 // drain targets, from which the watches tell which changes need a sweep at once.
 func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members []*member) {
 	targets := drainTargets{
@@ -216,7 +216,7 @@ func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members [
 	r.drainTargets.Store(&targets)
 }
 
-// mayEndDrain reports whether a change may end a drain: a heartbeat of its member, or a change to a fallback.
+// mayEndDrain reports whether a change may end a drain: a heartbeat of its member, or a change to a cover.
 func (r *Role) mayEndDrain(changed kube.Object) bool {
 	targets := r.drainTargets.Load()
 	if targets == nil || len(targets.members) == 0 {
@@ -227,8 +227,8 @@ func (r *Role) mayEndDrain(changed kube.Object) bool {
 		return targets.members.Has(changed.ClusterID)
 	case *antrea.Export:
 		service := antrea.ServiceKey(changed.Offers.Namespace, changed.Offers.Name)
-		mayAffectFallback := changed.Kind == antrea.KindClusterInfo || targets.services.Has(service)
-		return mayAffectFallback && !targets.members.Has(changed.ClusterID)
+		mayAffectCover := changed.Kind == antrea.KindClusterInfo || targets.services.Has(service)
+		return mayAffectCover && !targets.members.Has(changed.ClusterID)
 	}
 	return false
 }

@@ -34,7 +34,7 @@ type heartbeatTracker struct {
 	lastHeard time.Time
 	// noneHeard is set while every member is late, or the read failed.
 	noneHeard bool
-	// outageGraceUntil is the time until which a fallback's silence may be the leader's fault, and so ends no drain.
+	// outageGraceUntil is the time until which a cover's silence may be the leader's fault, and so ends no drain.
 	outageGraceUntil time.Time
 }
 
@@ -96,7 +96,7 @@ func (t heartbeatTracker) after(members []*member, serverNow time.Time, held set
 	return next
 }
 
-// trackOutage works out whether the leader hears anybody, and from that, how long a silent fallback still counts.
+// trackOutage works out whether the leader hears anybody, and from that, how long a silent cover still counts.
 func (t *heartbeatTracker) trackOutage(previous heartbeatTracker, members []*member, now time.Time) {
 	for _, m := range members {
 		heard := t.byMember[m.Name].heard

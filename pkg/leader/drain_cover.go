@@ -9,12 +9,12 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
-// A fallback is another member that serves the same Service. A Service is drained only while it has one.
+// A cover is another member that serves the same Service. A Service is drained only while it has one.
 // Reports give the reason NotCovered for a Service that has none.
 
-// heardFallback returns the ID of a fallback that is heard, or "" if there is none.
-func (j *drainJudge) heardFallback(view mirror.View, export *antrea.Export) (clusterID string) {
-	for _, id := range j.possibleFallbacks(view, export) {
+// heardCover returns the ID of a cover that is heard, or "" if there is none.
+func (j *drainJudge) heardCover(view mirror.View, export *antrea.Export) (clusterID string) {
+	for _, id := range j.possibleCovers(view, export) {
 		_, beat := j.latestHeartbeat(view, id)
 		if time.Since(beat.heard) < missedHeartbeats {
 			return id
@@ -23,22 +23,22 @@ func (j *drainJudge) heardFallback(view mirror.View, export *antrea.Export) (clu
 	return ""
 }
 
-// stillHasFallback also counts a silent fallback while the silence may be the leader's fault.
+// stillHasCover also counts a silent cover while the silence may be the leader's fault.
 // That is enough to keep a drain, but not to begin one.
-func (j *drainJudge) stillHasFallback(view mirror.View, export *antrea.Export) bool {
+func (j *drainJudge) stillHasCover(view mirror.View, export *antrea.Export) bool {
 	if time.Now().Before(j.heartbeats.outageGraceUntil) {
-		return len(j.possibleFallbacks(view, export)) > 0
+		return len(j.possibleCovers(view, export)) > 0
 	}
-	return j.heardFallback(view, export) != ""
+	return j.heardCover(view, export) != ""
 }
 
-// fallbacksConfirmedSilentAt is the local time from which the fallbacks' silence may end the drain.
+// coversConfirmedSilentAt is the local time from which the covers' silence may end the drain.
 // It is zero if there is no need to wait.
-func (j *drainJudge) fallbacksConfirmedSilentAt(view mirror.View, export *antrea.Export) (at time.Time) {
+func (j *drainJudge) coversConfirmedSilentAt(view mirror.View, export *antrea.Export) (at time.Time) {
 	if j.cluster.RecordsWriteTimes() {
 		return at
 	}
-	for _, id := range j.possibleFallbacks(view, export) {
+	for _, id := range j.possibleCovers(view, export) {
 		if watched := j.hearings[id].WatchedUntil(); watched.After(at) {
 			at = watched
 		}
@@ -46,8 +46,8 @@ func (j *drainJudge) fallbacksConfirmedSilentAt(view mirror.View, export *antrea
 	return at
 }
 
-// possibleFallbacks names the members that are fallbacks for the export if they are heard.
-func (j *drainJudge) possibleFallbacks(view mirror.View, export *antrea.Export) (clusterIDs []string) {
+// possibleCovers names the members that are covers for the export if they are heard.
+func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (clusterIDs []string) {
 	needsGateway := j.hasGateway(view, export.ClusterID)
 	for other := range j.exports.Under(view, export.Offers) {
 		id := other.ClusterID
