@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"testing"
@@ -9,6 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
@@ -48,7 +52,21 @@ func TestMemberWithASlowClockStays(t *testing.T) {
 	w.live(announce)
 	nextSecond()
 	w.ok(leader.Touch(ctx, announce, time.Now().Add(-48*time.Hour)))
-	assert.Equal(t, "live ClockSkew", w.once(0, leader, fiveMinutes).Verdict(announce))
+	beat := func(ctx context.Context) { _ = leader.Touch(ctx, NewAnnounce("east"), time.Now().Add(-48*time.Hour)) }
+	go wait.UntilWithContext(t.Context(), beat, 5*time.Second)
+
+	swept := w.once(0, leader, fiveMinutes)
+	assert.Empty(t, swept.With("deleted"))
+	if w.leaderRecordsHeartbeats() {
+		assert.Equal(t, "live ClockSkew", swept.Verdict(announce))
+	}
+}
+
+// leaderRecordsHeartbeats is false before Kubernetes 1.25, where a run watches a silence before it acts.
+func (w *world) leaderRecordsHeartbeats() bool {
+	release, err := discovery.NewDiscoveryClientForConfigOrDie(leader.Config).ServerVersion()
+	require.NoError(w.t, err)
+	return version.MustParse(release.GitVersion).AtLeast(version.MajorMinor(1, 25))
 }
 
 func TestHeartbeatBetweenLookAndDeleteSparesTheMember(t *testing.T) {
@@ -92,6 +110,9 @@ func TestExportWrittenWhileParkingIsParkedToo(t *testing.T) {
 		time.Sleep(watchLag)
 	})
 	w.once(0, leader, fiveMinutes)
+	if !w.leaderRecordsHeartbeats() { // the run was past its first look, and so has left the rest to the next
+		w.once(0, leader, fiveMinutes)
+	}
 	w.checkClean()
 	assert.Equal(t, []string{"east-a-new-service", "east-clusterinfo"}, w.parked())
 }
