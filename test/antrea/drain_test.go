@@ -57,7 +57,7 @@ func TestDrain(t *testing.T) {
 func TestDrainOnABadDay(t *testing.T) {
 	set := start(t)
 	leader := set.Leader.StartMcgc("--drain-after=30s", "--stale-after=1h")
-	set.East.StopAntrea()
+	set.East.CutOff() // a restart may have Antrea write its exports anew, which would end the drain
 	set.West.AwaitTraffic("web", "west")
 
 	set.Run("Antrea's leader controller is down for a while", func(t *testing.T) {
@@ -79,7 +79,7 @@ func TestDrainOnABadDay(t *testing.T) {
 
 	set.Run("the member returns while no leader role runs", func(t *testing.T) {
 		leader.Stop()
-		set.East.StartAntrea()
+		set.East.Reconnect()
 		diagnosis := set.AwaitCauses(everyone, "problem DrainStuck east")
 		assert.Equal(t, "east-shop-web-endpoints", explain(set, "service shop/web").FirstBroken().Name)
 		mend(set, everyone, diagnosis)

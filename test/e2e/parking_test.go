@@ -191,6 +191,9 @@ func TestEvictionWithoutParking(t *testing.T) {
 	for flag, notes := range map[string]int{"--state-namespace=absent": 1, "--park-for=0": 0} {
 		t.Run(flag, func(t *testing.T) {
 			w, _ := silentEast(t)
+			if !w.leaderRecordsHeartbeats() {
+				notes++ // one says that the silence is watched first
+			}
 			assert.Len(t, w.once(0, leader, fiveMinutes, flag).Notes, notes)
 			w.checkClean()
 			assert.Empty(t, w.shards())
