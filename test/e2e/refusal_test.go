@@ -16,6 +16,9 @@ import (
 // test ends or the function that it returns is called.
 func (w *world) refuseDelete(export Object) (allow func()) {
 	policy := DeletionPolicy(export)
+	if _, err := leader.RESTMapper().RESTMapping(policy[0].GroupVersionKind().GroupKind()); err != nil {
+		w.t.Skip("this release of Kubernetes has no admission policies")
+	}
 	await := func(refused bool) {
 		w.await(fmt.Sprint("the policy to be in force: ", refused), func() bool {
 			return client.IgnoreNotFound(leader.Delete(ctx, export.DeepCopy(), client.DryRunAll)) != nil == refused
