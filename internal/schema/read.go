@@ -70,7 +70,7 @@ func fromCRD(ctx context.Context, collection *kube.Collection, version string) (
 		Kind: "CustomResourceDefinition", Group: "apiextensions.k8s.io",
 		Plural: "customresourcedefinitions", Versions: []string{"v1"},
 	}}
-	raw, err := crds.Get(ctx, "", collection.Resource.String())
+	raw, err := crds.Get(ctx, "", collection.String())
 	if err != nil {
 		return nil, err
 	}
