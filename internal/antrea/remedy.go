@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 )
 
 // Kubectl builds the commands that set Antrea right in one cluster. The suite in
@@ -26,7 +26,7 @@ func (k Kubectl) Command(words ...string) string {
 	if k.Namespace != "" {
 		start = append(start, "-n", k.Namespace)
 	}
-	return report.Command(append(start, words...)...)
+	return display.Command(append(start, words...)...)
 }
 
 // Restart deletes the controller's Pod. It is on the host's network, so a rollout

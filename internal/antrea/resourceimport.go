@@ -9,8 +9,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // Import is a ResourceImport: what the leader hands to every member.
@@ -127,7 +127,7 @@ func (i *Import) Keys() []mirror.Key {
 	}
 }
 
-// Backing is the key that a Witness provides if it is an export of this import.
+// Backing is the key that a RemoteExport provides if it is an export of this import.
 func (i *Import) Backing() mirror.Key {
 	if i.Kind == KindLabelIdentity {
 		return KeyOf(i.Kind, "", i.Name)

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 )
 
 // RestartCost is what a member loses when its controller starts or leaves. Antrea then
@@ -31,7 +31,7 @@ func (c RestartCost) String() string {
 		lost = append(lost, NamePolicies(c.Policies))
 	}
 	if c.OtherObjects > 0 {
-		lost = append(lost, report.Count(c.OtherObjects, "object")+" that mcgc holds or keeps")
+		lost = append(lost, display.Count(c.OtherObjects, "object")+" that mcgc holds or keeps")
 	}
 	switch {
 	case len(lost) == 0:

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // Dir is a backup directory.
@@ -69,7 +69,7 @@ func writeOnce(path string, object []byte) (created bool, err error) {
 	if _, err := os.Lstat(path); err == nil {
 		return false, nil
 	}
-	text, err := report.YAML(object)
+	text, err := display.YAML(object)
 	if err != nil {
 		return false, err
 	}

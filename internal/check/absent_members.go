@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
@@ -79,7 +79,7 @@ func (c *clusterSet) absence(reason, id, message string) Problem {
 }
 
 func (c *clusterSet) drained(id string) Problem {
-	services := report.Count(c.standings[id].Drained, "Service")
+	services := display.Count(c.standings[id].Drained, "Service")
 	problem := c.absence(Drained, id, id+" gets no traffic for "+services+" that others serve")
 	problem.Remedy = script(
 		lines(
@@ -95,7 +95,7 @@ func (c *clusterSet) drained(id string) Problem {
 func (c *clusterSet) parked(id string) Problem {
 	standing := c.standings[id]
 	problem := c.absence(Parked, id, fmt.Sprintf("%s of %s are parked until %s",
-		report.Count(standing.Parked, "export"), id, standing.ParkedUntil.Format(time.RFC3339)))
+		display.Count(standing.Parked, "export"), id, standing.ParkedUntil.Format(time.RFC3339)))
 	if !c.heard(id) {
 		advice := comment("They are put back if it returns. If it will not, this discards them:")
 		problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.Evict(id)))
@@ -123,7 +123,7 @@ func (c *clusterSet) leftoverAccess() (problems []Problem) {
 			Severity: Warning, Reason: LeftoverAccess, Cluster: id,
 			Kind: "ServiceAccount", Namespace: account.Namespace, Name: account.Name,
 			Message: id + " is no member, but " + account.Leftover(),
-			Remedy:  script(advice, kubectlOn(&c.Leader.Seat).Revoke(account)),
+			Remedy:  script(advice, kubectlOn(&c.Leader.Participant).Revoke(account)),
 		})
 	}
 	return problems

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -106,7 +106,7 @@ func (c *clusterSet) foldIntoDisconnects(problems []Problem) []Problem {
 		p := &problems[i]
 		behind := backlogs[p.Cluster]
 		if c.isDisconnect(p) && behind.objects > 0 {
-			p.Message += "; it has fallen behind on " + report.Count(behind.objects, "object")
+			p.Message += "; it has fallen behind on " + display.Count(behind.objects, "object")
 			p.affected = behind.affected
 		}
 	}

@@ -6,10 +6,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // clusterSet is one look at a ClusterSet, indexed. The leader's part is empty unless all of it could be read.
@@ -21,8 +22,8 @@ type clusterSet struct {
 	standings map[string]report.Member
 	announced sets.Set[string]
 	// exports leaves out those that are terminating, and so does imports.
-	exports      []*antrea.Witness
-	exportsNamed map[string]*antrea.Witness
+	exports      []*antrea.RemoteExport
+	exportsNamed map[string]*antrea.RemoteExport
 	imports      map[mirror.Key]*antrea.Import
 	importsNamed map[string]*antrea.Import
 }
@@ -33,7 +34,7 @@ func index(set *survey.Set) *clusterSet {
 		contexts:     map[string][]*survey.Member{},
 		standings:    map[string]report.Member{},
 		announced:    sets.New[string](),
-		exportsNamed: map[string]*antrea.Witness{},
+		exportsNamed: map[string]*antrea.RemoteExport{},
 		imports:      map[mirror.Key]*antrea.Import{},
 		importsNamed: map[string]*antrea.Import{},
 	}
@@ -109,24 +110,24 @@ func (c *clusterSet) name() string {
 }
 
 func (c *clusterSet) clusters() (clusters []Cluster) {
-	add := func(seat *survey.Seat, context, id string) {
+	add := func(participant *survey.Participant, context, id string) {
 		clusters = append(clusters, Cluster{
 			Context:    context,
-			Role:       seat.Role,
+			Role:       participant.Role,
 			ClusterSet: c.name(),
 			ClusterID:  id,
-			Server:     seat.Cluster.Server,
-			Namespace:  seat.Namespace,
-			Controller: seat.Published,
+			Server:     participant.Cluster.Server,
+			Namespace:  participant.Namespace,
+			Controller: participant.Published,
 		})
 	}
 	if l := c.Leader; l != nil && l.Through != nil {
-		add(&l.Seat, "", "")
+		add(&l.Participant, "", "")
 	} else if l != nil {
-		add(&l.Seat, l.Context, "")
+		add(&l.Participant, l.Context, "")
 	}
 	for _, m := range c.Members {
-		add(&m.Seat, m.Context, m.ID)
+		add(&m.Participant, m.Context, m.ID)
 	}
 	return clusters
 }
@@ -161,23 +162,23 @@ func (c *clusterSet) failures() (failures []survey.Failure) {
 }
 
 func (c *clusterSet) notes() (notes []string) {
-	add := func(name string, seat *survey.Seat) {
-		if seat.Origin != "" {
-			notes = append(notes, name+": "+seat.Origin)
+	add := func(name string, participant *survey.Participant) {
+		if participant.Origin != "" {
+			notes = append(notes, name+": "+participant.Origin)
 		}
-		if seat.Report == nil {
+		if participant.Report == nil {
 			return
 		}
-		for _, note := range seat.Report.Notes {
+		for _, note := range participant.Report.Notes {
 			notes = append(notes, name+": "+note)
 		}
-		if kept := seat.Report.Summary[report.Protected]; kept > 0 {
-			notes = append(notes, name+": "+report.Count(kept, "object")+
+		if kept := participant.Report.Summary[report.Protected]; kept > 0 {
+			notes = append(notes, name+": "+display.Count(kept, "object")+
 				" would be deleted or repaired but for a keep mark; mcgc status names them")
 		}
 	}
 	if l := c.Leader; l != nil {
-		add(c.leaderName(), &l.Seat)
+		add(c.leaderName(), &l.Participant)
 		if l.Through != nil {
 			notes = append(notes, "the leader is read with the token of "+l.Through.ID+
 				", which cannot see what is parked or who has access; add the leader's context to --contexts")
@@ -187,7 +188,7 @@ func (c *clusterSet) notes() (notes []string) {
 		}
 	}
 	for _, m := range c.Members {
-		add(m.Context, &m.Seat)
+		add(m.Context, &m.Participant)
 		notes = append(notes, c.linkNotes(m)...)
 	}
 	return notes

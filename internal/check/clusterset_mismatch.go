@@ -20,7 +20,7 @@ func wrongNamespace(m *survey.Member) Problem {
 	message := fmt.Sprintf("the ClusterSet of %s has spec.namespace %s, but its ServiceAccount on the leader is in %s",
 		m.ID, m.Link.Namespace, m.LeaderNamespace)
 	namespace, _ := json.Marshal(m.LeaderNamespace) // a string always encodes
-	patch := kubectlOn(&m.Seat).Command("patch", "clustersets."+antrea.Group, m.Set.Name,
+	patch := kubectlOn(&m.Participant).Command("patch", "clustersets."+antrea.Group, m.Set.Name,
 		"--type=merge", "-p", `{"spec":{"namespace":`+string(namespace)+`}}`)
 	return mismatch(m, message, restartAfter(m, patch))
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Explanation is one Service, policy or member, followed from end to end. Its JSON is the report of `mcgc explain`.
@@ -74,11 +74,11 @@ func (r *Result) explain(subject string, follow func(*Set) ([]Link, []Problem)) 
 }
 
 // withFindings gives a link the verdict of the rules on its object, if they have one.
-func withFindings(link Link, seat *survey.Seat) Link {
-	if seat.Report == nil {
+func withFindings(link Link, participant *survey.Participant) Link {
+	if participant.Report == nil {
 		return link
 	}
-	for _, f := range seat.Report.Findings {
+	for _, f := range participant.Report.Findings {
 		isSameObject := f.Kind == link.Kind && f.Namespace == link.Namespace && f.Name == link.Name
 		if !isSameObject || f.Outcome == report.Live {
 			continue
@@ -88,7 +88,7 @@ func withFindings(link Link, seat *survey.Seat) Link {
 		}
 		link.State = Broken
 		link.Detail += f.Message
-		link.Next = nextForObject(f, seat)
+		link.Next = nextForObject(f, participant)
 		isForeign := f.Outcome == report.Foreign && f.Reason != NameTaken
 		isInTransit := f.Outcome == report.Waiting && f.Reason != report.Blocked && f.Reason != leader.WouldUndrain
 		if f.Outcome == report.Protected || isForeign || isInTransit {
@@ -99,9 +99,9 @@ func withFindings(link Link, seat *survey.Seat) Link {
 }
 
 // nextForObject says what mcgc will do about an object that has a finding.
-func nextForObject(f report.Finding, seat *survey.Seat) string {
+func nextForObject(f report.Finding, participant *survey.Participant) string {
 	const unknown = "no controller has published its settings here; "
-	controller := seat.Published
+	controller := participant.Published
 	switch {
 	case f.Outcome == report.Held:
 		return "mcgc keeps it while " + f.Reason + " holds"

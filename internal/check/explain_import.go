@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
@@ -109,9 +109,9 @@ func (t chainBuilder) resourceExports() (chain []Link) {
 			continue
 		}
 		link := t.leaderLink("ResourceExport", export.Name, offered(export))
-		link = withFindings(link, &t.Leader.Seat)
+		link = withFindings(link, &t.Leader.Participant)
 		for _, m := range t.contexts[export.ClusterID] {
-			link = withFindings(link, &m.Seat)
+			link = withFindings(link, &m.Participant)
 		}
 		if export.Kind == antrea.KindService {
 			link = withProblem(link, t.problems, hasReason(export.ClusterID, ExportConflict))
@@ -130,7 +130,7 @@ func (t chainBuilder) missingResourceExports() (chain []Link) {
 	for _, m := range t.Members {
 		for _, kind := range []antrea.Kind{antrea.KindService, antrea.KindEndpoints} {
 			name := antrea.ExportName(m.ID, t.target.namespace, t.target.name, kind)
-			link := withFindings(t.leaderLink("ResourceExport", name, ""), &m.Seat)
+			link := withFindings(t.leaderLink("ResourceExport", name, ""), &m.Participant)
 			if link.State != Whole && t.exportsNamed[name] == nil {
 				chain = append(chain, link)
 			}
@@ -149,7 +149,7 @@ func (t chainBuilder) resourceImports() (chain []Link) {
 		link := t.leaderLink("ResourceImport", "", "there is none for "+antrea.Describe(key))
 		if found := t.imports[key]; found != nil {
 			link = t.leaderLink("ResourceImport", found.Name, content(found.Content))
-			link = withFindings(link, &t.Leader.Seat)
+			link = withFindings(link, &t.Leader.Participant)
 		} else {
 			link.State = Absent
 		}
@@ -174,7 +174,7 @@ func (t chainBuilder) localObjects(m *survey.Member) []Link {
 	objects := t.objects[m]
 	importedName := antrea.ImportedPrefix + t.target.name
 	if t.target.namespace == "" {
-		countRules := func(policy *antrea.Local) string { return report.Count(len(policy.RuleNames()), "rule") }
+		countRules := func(policy *antrea.Local) string { return display.Count(len(policy.RuleNames()), "rule") }
 		return []Link{objectLink(policyKind, importedName, objects.Policy, countRules)}
 	}
 	clusterIP := func(local *antrea.Local) string { return local.IP }
@@ -198,7 +198,7 @@ func objectLink[T any](kind, name string, found survey.Found[T], detail func(*T)
 
 // withMemberProblems marks the link of a member's object with the findings and the problems that concern it.
 func (t chainBuilder) withMemberProblems(link Link, m *survey.Member) Link {
-	link = withFindings(link, &m.Seat)
+	link = withFindings(link, &m.Participant)
 	goesWithService := link.Kind == "ServiceImport" || link.Kind == "Endpoints"
 	if link.State == Absent && !goesWithService {
 		link = withProblem(link, t.problems, hasReason(m.ID, member.NamespaceMissing, member.TierMissing))
@@ -213,7 +213,7 @@ func (t chainBuilder) withMemberProblems(link Link, m *survey.Member) Link {
 	return link
 }
 
-func offered(export *antrea.Witness) string {
+func offered(export *antrea.RemoteExport) string {
 	switch {
 	case export.Kind == antrea.KindService:
 		return "port " + portsOf(export).String() + " from " + export.ClusterID
@@ -230,7 +230,7 @@ func content(imported *antrea.Content) string {
 	case imported == nil:
 		return ""
 	case imported.Policy != nil:
-		return fmt.Sprintf("%s in Tier %q", report.Count(len(imported.Policy.RuleNames), "rule"), imported.Policy.Tier)
+		return fmt.Sprintf("%s in Tier %q", display.Count(len(imported.Policy.RuleNames), "rule"), imported.Policy.Tier)
 	case imported.Ports != nil:
 		return "port " + imported.Ports.String()
 	}

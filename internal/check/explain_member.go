@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // ExplainMember follows a member from its ClusterSet to its announce, its exports and its imports.
@@ -115,7 +116,7 @@ func summaryLink(link Link, detail string, problems []Problem, ofExport bool) Li
 	link.Detail = detail
 	if faults := Count(relevant, Fault); faults > 0 {
 		link.State = Broken
-		link.Detail += "; " + report.Count(faults, "problem") + " below"
+		link.Detail += "; " + display.Count(faults, "problem") + " below"
 	}
 	return link
 }
@@ -125,7 +126,7 @@ func countLiveImports(sweep *report.Report) string {
 	for _, rule := range []string{"acnp", "service", "service-import", "endpoints", "cluster-info", "label-identity"} {
 		live += sweep.Rules[rule][report.Live]
 	}
-	return report.Count(live, "object") + " in order"
+	return display.Count(live, "object") + " in order"
 }
 
 // nextForMember says what the leader role will do about a member that is not heard, and when.

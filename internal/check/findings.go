@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 const policyKind = "ClusterNetworkPolicy"
@@ -85,7 +86,7 @@ func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding, repair st
 	case member.SettingsNotInEffect:
 		cost := comment("This has " + m.ID +
 			" export addresses of the new endpointIPType, which all members must share.")
-		return script(lines(cost), withCleanup(m, kubectlOn(&m.Seat).ExportAgain(m.Set.Name)...))
+		return script(lines(cost), withCleanup(m, kubectlOn(&m.Participant).ExportAgain(m.Set.Name)...))
 	}
 	return comment("Remove what the message says is in the way, and check again.")
 }
@@ -121,7 +122,7 @@ func (s findingScope) holds(sweep *report.Report, force func(command string) str
 			Reason:   hold.Name,
 			Cluster:  s.cluster,
 			Message: fmt.Sprintf("%s on %s are held: %s",
-				report.Count(hold.Objects, "stale object"), s.cluster, hold.Message),
+				display.Count(hold.Objects, "stale object"), s.cluster, hold.Message),
 			Remedy: comment("No command goes past this hold. It ends with its cause."),
 			cause:  "hold",
 			unit:   "rule",
@@ -141,7 +142,7 @@ func (s findingScope) holds(sweep *report.Report, force func(command string) str
 }
 
 func leftoverSlices(m *survey.Member) (problems []Problem) {
-	for _, slice := range m.Aftermath.LeftoverSlices {
+	for _, slice := range m.FollowUp.LeftoverSlices {
 		problems = append(problems, Problem{
 			Severity:       Fault,
 			Reason:         LeftoverSlices,

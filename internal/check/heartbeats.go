@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // missedHeartbeatSeconds is a silence that a member reaches only if one of its heartbeats has not got through.
@@ -157,7 +158,7 @@ func evictionSuffix(standing report.Member) string {
 	}
 }
 
-func seconds(n int64) string { return report.Span(time.Duration(n) * time.Second) }
+func seconds(n int64) string { return display.Span(time.Duration(n) * time.Second) }
 
 // nameFirstFew names the first few, and counts the rest.
 func nameFirstFew(names []string) string {

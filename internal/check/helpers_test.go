@@ -47,11 +47,11 @@ func (w *world) serve(name string, exporters ...string) {
 }
 
 func (w *world) begin(ctx context.Context) *survey.Survey {
-	return survey.Begin(ctx, survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", Tune: func(seat *survey.Seat) survey.Judging {
+	return survey.Begin(ctx, survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", Tune: func(participant *survey.Participant) survey.Judging {
 		judging := survey.Judging{
-			Engine: fake.Engine(nil).Options, AsLeader: fake.LeaderOptions(), AsMember: member.Options{Namespace: seat.Namespace, RecoverCommand: "recover " + seat.Context},
+			Engine: fake.Engine(nil).Options, AsLeader: fake.LeaderOptions(), AsMember: member.Options{Namespace: participant.Namespace, RecoverCommand: "recover " + participant.Context},
 			Once: func(flags ...string) string {
-				return strings.Join(append([]string{"sweep", seat.Context}, flags...), " ")
+				return strings.Join(append([]string{"sweep", participant.Context}, flags...), " ")
 			},
 			Evict: func(id string) string { return "evict " + id },
 		}

@@ -44,7 +44,7 @@ func (c *clusterSet) routesServiceCIDRs() bool {
 }
 
 // endpointIPTypeOf is empty unless the export has an address, and its member advertises a Service CIDR.
-func (c *clusterSet) endpointIPTypeOf(export *antrea.Witness) string {
+func (c *clusterSet) endpointIPTypeOf(export *antrea.RemoteExport) string {
 	info := c.exportsNamed[antrea.ClusterInfoName(export.ClusterID)]
 	if info == nil || len(export.Own.Addresses) == 0 {
 		return ""

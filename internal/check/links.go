@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
 
@@ -22,7 +22,7 @@ func links(c *clusterSet) (problems []Problem) {
 		expires := m.Link.Token.Expires
 		left := expires.Sub(c.now(m))
 		if !expires.IsZero() && left < expiryNotice {
-			message := "the token of " + m.ID + " expires in " + report.Span(left)
+			message := "the token of " + m.ID + " expires in " + display.Span(left)
 			problems = append(problems, aboutSecret(m, Warning, TokenExpiring, message, c.newToken(m)))
 		}
 	}
@@ -50,7 +50,7 @@ func (c *clusterSet) brokenLink(m *survey.Member) (_ Problem, broken bool) {
 		return aboutSecret(m, Fault, TokenRefused, why, remedy...), true
 	}
 	link := m.Link
-	kubectl := kubectlOn(&m.Seat)
+	kubectl := kubectlOn(&m.Participant)
 	switch {
 	case m.ID == "":
 		return Problem{}, false
@@ -64,7 +64,7 @@ func (c *clusterSet) brokenLink(m *survey.Member) (_ Problem, broken bool) {
 	case link.Fault == survey.Untrusted && !link.SameCA:
 		return c.wrongCA(m), true
 	case c.tokenHasExpired(m):
-		ago := report.Span(c.now(m).Sub(link.Token.Expires))
+		ago := display.Span(c.now(m).Sub(link.Token.Expires))
 		return refused("the token of "+m.ID+" expired "+ago+" ago", c.newToken(m))
 	case c.revoked(m) && c.mayBeRefused(m):
 		return refused("the leader refuses the token of "+m.ID+

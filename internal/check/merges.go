@@ -10,14 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // merges checks the work of Antrea's leader controller: that each export is in its import.
 func merges(c *clusterSet) (problems []Problem) {
 	m := merger{
 		clusterSet: c,
-		offering:   map[mirror.Key][]*antrea.Witness{},
+		offering:   map[mirror.Key][]*antrea.RemoteExport{},
 		ready:      map[*antrea.Import]sets.Set[antrea.Address]{},
 	}
 	for _, export := range c.exports {
@@ -41,7 +41,7 @@ func merges(c *clusterSet) (problems []Problem) {
 	return problems
 }
 
-func (c *clusterSet) importPending(export *antrea.Witness) Problem {
+func (c *clusterSet) importPending(export *antrea.RemoteExport) Problem {
 	return Problem{
 		Severity:  Fault,
 		Reason:    ImportPending,
@@ -63,13 +63,13 @@ func (c *clusterSet) importPending(export *antrea.Witness) Problem {
 type merger struct {
 	*clusterSet
 	// offering has the Service exports of each Service, and ready the addresses of each import that was asked for.
-	offering map[mirror.Key][]*antrea.Witness
+	offering map[mirror.Key][]*antrea.RemoteExport
 	ready    map[*antrea.Import]sets.Set[antrea.Address]
 	// importsLabels is set if the leader shows that it imports labels at all.
 	importsLabels bool
 }
 
-func portsOf(export *antrea.Witness) (ports antrea.Ports) {
+func portsOf(export *antrea.RemoteExport) (ports antrea.Ports) {
 	for _, port := range export.Own.Ports {
 		ports = append(ports, port.Port)
 	}
@@ -77,7 +77,7 @@ func portsOf(export *antrea.Witness) (ports antrea.Ports) {
 }
 
 // pending reports whether Antrea should have merged the export into its import, and has not.
-func (m merger) pending(export *antrea.Witness) bool {
+func (m merger) pending(export *antrea.RemoteExport) bool {
 	isUnusedLabel := export.Kind == antrea.KindLabelIdentity && !m.importsLabels
 	if antrea.Understood(export.Offers) != nil || isUnusedLabel {
 		return false
@@ -108,7 +108,7 @@ func (m merger) pending(export *antrea.Witness) bool {
 
 // conflict says why Antrea refuses a Service export.
 // If no cause can be found, Antrea is about to lift the refusal, and there is no problem.
-func (m merger) conflict(export *antrea.Witness) []Problem {
+func (m merger) conflict(export *antrea.RemoteExport) []Problem {
 	service := targetOf(export.Offers)
 	imported := m.imports[export.Offers]
 	problem := Problem{
@@ -142,7 +142,7 @@ func (m merger) conflict(export *antrea.Witness) []Problem {
 	return []Problem{problem}
 }
 
-func (m merger) portsMessage(export *antrea.Witness, wanted antrea.Ports) string {
+func (m merger) portsMessage(export *antrea.RemoteExport, wanted antrea.Ports) string {
 	var holders []string
 	for _, other := range m.offering[export.Offers] {
 		if portsOf(other).Same(wanted) {
@@ -157,7 +157,7 @@ func (m merger) portsMessage(export *antrea.Witness, wanted antrea.Ports) string
 		export.ClusterID, targetOf(export.Offers), portsOf(export), wanted, whose)
 }
 
-func (m merger) portsRemedy(export *antrea.Witness, wanted antrea.Ports) string {
+func (m merger) portsRemedy(export *antrea.RemoteExport, wanted antrea.Ports) string {
 	service := targetOf(export.Offers)
 	patch := portsPatch(export.Own.Ports, wanted)
 	if patch == "" {

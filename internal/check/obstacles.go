@@ -8,9 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 func obstacleOn(m *survey.Member, obstacle member.Obstacle) Problem {
@@ -177,7 +178,7 @@ var resourceOfKind = map[string]string{
 func saveAndDelete(m *survey.Member, f report.Finding) string {
 	kubectl := kubectlInNamespace(m, f.Namespace)
 	resource := resourceOfKind[f.Kind]
-	save := kubectl.Command("get", resource, f.Name, "-o", "yaml") + " >> " + report.Command(f.Name+".yaml")
+	save := kubectl.Command("get", resource, f.Name, "-o", "yaml") + " >> " + display.Command(f.Name+".yaml")
 	return script(lines(
 		comment("This saves it to a file, from which to create it under another name, and deletes it."),
 		chain(save, kubectl.Command("delete", resource, f.Name)),

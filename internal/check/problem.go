@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Severity says whether a problem fails the check.
@@ -137,7 +138,7 @@ func merge(problems []Problem) (merged []Problem) {
 			others++
 		}
 		if others > 0 {
-			first.Message += " (and " + report.Count(others, "more "+first.unit) + ")"
+			first.Message += " (and " + display.Count(others, "more "+first.unit) + ")"
 		}
 		merged = append(merged, first)
 		problems = problems[others+1:]

@@ -5,23 +5,23 @@ import (
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
 
 // comment keeps a cluster's text on one line, where a shell takes none of it for a command.
-func comment(text string) string { return "# " + report.Text(text) }
+func comment(text string) string { return "# " + display.Text(text) }
 
 func script(parts ...[]string) string { return strings.Join(slices.Concat(parts...), "\n") }
 
 func lines(each ...string) []string { return each }
 
-func kubectlOn(seat *survey.Seat) antrea.Kubectl {
-	return antrea.Kubectl{Kubeconfig: seat.AsMember.Kubeconfig, Context: seat.Context, Namespace: seat.Namespace}
+func kubectlOn(participant *survey.Participant) antrea.Kubectl {
+	return antrea.Kubectl{Kubeconfig: participant.AsMember.Kubeconfig, Context: participant.Context, Namespace: participant.Namespace}
 }
 
 func kubectlInNamespace(m *survey.Member, namespace string) antrea.Kubectl {
-	kubectl := kubectlOn(&m.Seat)
+	kubectl := kubectlOn(&m.Participant)
 	kubectl.Namespace = namespace
 	return kubectl
 }
@@ -34,7 +34,7 @@ func kubectlAcross(m *survey.Member) antrea.Kubectl {
 // kubectlIn words commands for a member. If it has no context here, its ID stands for one.
 func (c *clusterSet) kubectlIn(id, namespace string) (kubectl antrea.Kubectl, hint []string) {
 	if m := c.contextOf(id); m != nil {
-		kubectl = kubectlOn(&m.Seat)
+		kubectl = kubectlOn(&m.Participant)
 	} else {
 		kubectl = antrea.Kubectl{Context: id, Namespace: antrea.MemberNamespace}
 		hint = lines(comment("Put the context of member " + id + " after --context."))
@@ -54,7 +54,7 @@ func (c *clusterSet) leaderKubectl(m *survey.Member) (kubectl antrea.Kubectl, hi
 			Namespace:  m.Link.Namespace,
 		}
 	} else {
-		kubectl = kubectlOn(&c.Leader.Seat)
+		kubectl = kubectlOn(&c.Leader.Participant)
 	}
 	return kubectl, c.leaderHint()
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // This file has the remedies that can destroy something. A remedy has no hidden cost, so each of these says what is
@@ -18,7 +18,7 @@ func savePolicies(m *survey.Member) string {
 
 // withCleanup words commands after which the member's Antrea runs its own cleanup.
 func withCleanup(m *survey.Member, commands ...string) (remedy []string) {
-	cost := m.Aftermath.RestartCost
+	cost := m.FollowUp.RestartCost
 	if cost.String() != "" {
 		remedy = lines(comment("On " + nameOf(m) + ", this has Antrea " + cost.String() + "."))
 	}
@@ -30,16 +30,16 @@ func withCleanup(m *survey.Member, commands ...string) (remedy []string) {
 
 // restartAfter restarts the member's Antrea once the commands have worked.
 func restartAfter(m *survey.Member, commands ...string) []string {
-	return withCleanup(m, slices.Concat(commands, kubectlOn(&m.Seat).Restart())...)
+	return withCleanup(m, slices.Concat(commands, kubectlOn(&m.Participant).Restart())...)
 }
 
-func revive(m *survey.Member) []string { return withCleanup(m, kubectlOn(&m.Seat).Revive()...) }
+func revive(m *survey.Member) []string { return withCleanup(m, kubectlOn(&m.Participant).Revive()...) }
 
 // leave takes a member out of the ClusterSet.
 func leave(m *survey.Member) []string {
 	cost := comment("Context " + m.Context +
 		" then loses its exports, and every Service and policy that it has imported.")
-	command := kubectlOn(&m.Seat).Command("delete", "clustersets."+antrea.Group, m.Set.Name)
+	command := kubectlOn(&m.Participant).Command("delete", "clustersets."+antrea.Group, m.Set.Name)
 	return slices.Concat(lines(cost), withCleanup(m, command))
 }
 
@@ -94,7 +94,7 @@ func (c *clusterSet) policyImports(outcomes ...report.Outcome) (names []string) 
 // anyMember returns a member that has been compared with the leader, or nil.
 func (c *clusterSet) anyMember() *survey.Member {
 	for _, m := range c.Members {
-		if !m.Aftermath.RestartCost.Unknown {
+		if !m.FollowUp.RestartCost.Unknown {
 			return m
 		}
 	}

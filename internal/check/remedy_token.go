@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
 
@@ -80,7 +80,7 @@ func (c *clusterSet) newToken(m *survey.Member, first ...string) []string {
 		)
 	}
 
-	create := "secret=$(printf %s " + report.Command(tokenSecret(account)) + " |\n  " +
+	create := "secret=$(printf %s " + display.Command(tokenSecret(account)) + " |\n  " +
 		leader.Command("create", "-f", "-", "-o", "name") + ")"
 	read := leader.Command("get", "-o", "jsonpath={.data.token}") + ` "$secret"`
 	awaitToken := "for try in $(seq 30); do " + read + " | grep . && break; sleep 1; done | grep ."
@@ -138,6 +138,6 @@ func (c *clusterSet) copyCA(m *survey.Member) string {
 // setSecret stores the output of a command that prints base64. It changes nothing if that command fails,
 // and keeps the output off every command line.
 func setSecret(m *survey.Member, key, command string) string {
-	patch := kubectlOn(&m.Seat).Command("patch", "secret", m.Set.Secret, "--type=merge", "--patch-file=/dev/stdin")
+	patch := kubectlOn(&m.Participant).Command("patch", "secret", m.Set.Secret, "--type=merge", "--patch-file=/dev/stdin")
 	return chain("value=$("+command+")", `printf '{"data":{"`+key+`":"%s"}}' "$value" |`+"\n  "+patch)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
 
@@ -150,14 +150,14 @@ func listOrNone(names []string) string {
 
 // judgingFor returns the options by which one role of one cluster is judged. Flags on the command line come first,
 // and then the settings that its controller has published.
-func (s *settings) judgingFor(seat *survey.Seat) survey.Judging {
+func (s *settings) judgingFor(participant *survey.Participant) survey.Judging {
 	// The error is ignored: the flags were found valid for any role, and the overrides are a cluster's own names.
-	tuned, _ := s.forRole(seat.Role, map[string]string{
-		"context":        seat.Context,
-		"namespace":      s.namespaceFlag(seat),
-		"leader-context": seat.LeaderContext,
+	tuned, _ := s.forRole(participant.Role, map[string]string{
+		"context":        participant.Context,
+		"namespace":      s.namespaceFlag(participant),
+		"leader-context": participant.LeaderContext,
 	})
-	tuned, origin := tuned.adopting(seat.Published)
+	tuned, origin := tuned.adopting(participant.Published)
 	judging := survey.Judging{
 		Engine:   tuned.engineOptions(),
 		AsLeader: tuned.leaderOptions(),
@@ -166,11 +166,11 @@ func (s *settings) judgingFor(seat *survey.Seat) survey.Judging {
 		Origin:   origin,
 		Evict: func(clusterID string) string {
 			flags := tuned.given("kubeconfig", "context", "namespace", "state-namespace", "keep-members")
-			return s.program + " " + report.Command(slices.Concat([]string{"evict"}, flags, operand(clusterID))...)
+			return s.program + " " + display.Command(slices.Concat([]string{"evict"}, flags, operand(clusterID))...)
 		},
 	}
 	judging.Engine.Log = logr.Discard()
-	judging.AsMember.Namespace = seat.Namespace
+	judging.AsMember.Namespace = participant.Namespace
 	return judging
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 )
 
 // exitCode is an error that has been reported already.
@@ -75,7 +75,7 @@ func Main() int {
 	return int(exitUsage)
 }
 
-func complain(message string) { fmt.Fprintln(os.Stderr, "error:", report.Text(message)) }
+func complain(message string) { fmt.Fprintln(os.Stderr, "error:", display.Text(message)) }
 
 func failed(err error) exitCode {
 	complain(err.Error())

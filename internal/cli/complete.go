@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
@@ -50,7 +50,7 @@ func (s *settings) completeFlags(command *cobra.Command) {
 // offer leaves out what a shell would not take as one plain word.
 func offer(names []string) ([]string, cobra.ShellCompDirective) {
 	return slices.DeleteFunc(names, func(name string) bool {
-		return report.Command(name) != name || strings.HasPrefix(name, "-")
+		return display.Command(name) != name || strings.HasPrefix(name, "-")
 	}), cobra.ShellCompDirectiveNoFileComp
 }
 

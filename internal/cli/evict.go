@@ -11,11 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 func newEvict(program string) *cobra.Command {
@@ -82,9 +83,9 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 		preview.Note("nothing was changed")
 	}
 	toDelete := preview.Summary[report.WouldDelete]
-	question := "Delete " + report.Count(toDelete, "object") + " for good?"
+	question := "Delete " + display.Count(toDelete, "object") + " for good?"
 	if order.ReleaseFinalizers {
-		question = "Remove Antrea's finalizers, and delete " + report.Count(toDelete, "object") + " for good?"
+		question = "Remove Antrea's finalizers, and delete " + display.Count(toDelete, "object") + " for good?"
 	}
 	nothingToDo := toDelete == 0 && !order.ReleaseFinalizers
 	if s.dryRun || len(preview.Errors) > 0 || nothingToDo {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/klog/v2"
 
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
@@ -187,7 +187,7 @@ func (s *settings) onceCommand(flags ...string) string {
 		"park-for", "backup-dir", "qps",
 	)
 	words := slices.Concat([]string{"--role=" + s.role, "--once"}, flags, repeated)
-	return s.program + " " + report.Command(words...)
+	return s.program + " " + display.Command(words...)
 }
 
 // given repeats those of the flags that are on the command line.

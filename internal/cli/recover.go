@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/recovery"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
 
@@ -81,7 +81,7 @@ func (s *settings) recoverPolicies(ctx context.Context) error {
 		return fmt.Errorf("cannot write the policies: %w", err)
 	}
 	if warning := found.Warning(); warning != "" {
-		fmt.Fprintln(os.Stderr, report.Text(warning))
+		fmt.Fprintln(os.Stderr, display.Text(warning))
 	}
 	fmt.Fprintln(os.Stderr, found.Summary())
 	return nil
@@ -93,5 +93,5 @@ func (s *settings) recoverCommand() string {
 		"kubeconfig", "context", "namespace",
 		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
 	)
-	return s.program + " " + report.Command(slices.Concat([]string{"recover-policies"}, flags)...)
+	return s.program + " " + display.Command(slices.Concat([]string{"recover-policies"}, flags)...)
 }

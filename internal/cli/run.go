@@ -15,7 +15,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/controller"
 	"github.com/multicluster-gc/mcgc/internal/events"
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -84,18 +84,18 @@ func (s *settings) settingsPerRole(ctx context.Context) ([]*settings, error) {
 	if err != nil {
 		return nil, failed(fmt.Errorf("cannot tell which role the cluster plays: %w", err))
 	}
-	firstMember := slices.IndexFunc(found, func(seat survey.Seat) bool { return seat.Role == member.Name })
+	firstMember := slices.IndexFunc(found, func(participant survey.Participant) bool { return participant.Role == member.Name })
 	severalMembers := firstMember >= 0 && firstMember < len(found)-1
 	if severalMembers {
 		// Given no namespace, the member role refuses to choose between them, and says why.
-		found = append(found[:firstMember], survey.Seat{Role: member.Name})
+		found = append(found[:firstMember], survey.Participant{Role: member.Name})
 	}
 
 	var perRole []*settings
-	for _, seat := range found {
-		scoped, err := s.forRole(seat.Role, map[string]string{"namespace": s.namespaceFlag(&seat)})
+	for _, participant := range found {
+		scoped, err := s.forRole(participant.Role, map[string]string{"namespace": s.namespaceFlag(&participant)})
 		if err == nil && len(found) == 1 {
-			err = s.refuseFlags(seat.Role, scoped.facts().otherFlags)
+			err = s.refuseFlags(participant.Role, scoped.facts().otherFlags)
 		}
 		if err != nil {
 			return nil, err
@@ -105,13 +105,13 @@ func (s *settings) settingsPerRole(ctx context.Context) ([]*settings, error) {
 	return perRole, nil
 }
 
-// namespaceFlag is the -n that leads to a seat, or is empty if none is needed.
-func (s *settings) namespaceFlag(seat *survey.Seat) string {
-	roleDefault := (&settings{role: seat.Role}).facts().namespace
-	if s.namespace != seat.Namespace && seat.Namespace == roleDefault {
+// namespaceFlag is the -n that leads to a participant, or is empty if none is needed.
+func (s *settings) namespaceFlag(participant *survey.Participant) string {
+	roleDefault := (&settings{role: participant.Role}).facts().namespace
+	if s.namespace != participant.Namespace && participant.Namespace == roleDefault {
 		return ""
 	}
-	return cmp.Or(seat.Namespace, s.namespace)
+	return cmp.Or(participant.Namespace, s.namespace)
 }
 
 func (s *settings) runStatus(ctx context.Context) exitCode {
@@ -152,7 +152,7 @@ func (s *settings) lookTwice(ctx context.Context, engine *stale.Engine) *report.
 		if engine.Progress != nil {
 			engine.Progress(survey.LookingAgain(delay))
 		}
-		if kube.Sleep(ctx, delay) {
+		if pace.Sleep(ctx, delay) {
 			sweep = engine.Sweep(ctx).Report
 			sweep.KeepLasting(first)
 		}

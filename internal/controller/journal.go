@@ -8,7 +8,8 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -56,37 +57,37 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 	for _, c := range sweep.Clusters {
 		if isNew(topic{"cluster", c.Server, c.Name + c.Namespace + c.ClusterID}) {
 			j.log.Info("Watching", "cluster", c.Name, "server", c.Server,
-				"namespace", report.Text(c.Namespace), "dryRun", sweep.DryRun)
+				"namespace", display.Text(c.Namespace), "dryRun", sweep.DryRun)
 		}
 	}
 	for _, f := range sweep.Findings {
 		line := lineFor(f)
 		if line != "" && isNew(topic{line, f.Rule + "/" + f.Namespace + "/" + f.Name, string(f.UID)}) {
 			j.log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace,
-				"name", f.Name, "reason", f.Reason, "why", report.Text(f.Message))
+				"name", f.Name, "reason", f.Reason, "why", display.Text(f.Message))
 		}
 	}
 	for _, hold := range sweep.Holds {
 		if isNew(topic{"hold", hold.Name, hold.Rule}) {
 			j.log.Info("Holding", "hold", hold.Name, "objects", hold.Objects,
-				"why", report.Text(hold.Message), "command", report.Text(hold.Command))
+				"why", display.Text(hold.Message), "command", display.Text(hold.Command))
 		}
 	}
 	for _, warning := range sweep.Warnings {
-		remedy := report.Text(strings.Join(warning.Remedy, "; "))
+		remedy := display.Text(strings.Join(warning.Remedy, "; "))
 		if isNew(topic{"warning", warning.Reason, remedy}) { // the message may have a time in it
-			j.log.Info("Warning", "reason", warning.Reason, "why", report.Text(warning.Message), "remedy", remedy)
+			j.log.Info("Warning", "reason", warning.Reason, "why", display.Text(warning.Message), "remedy", remedy)
 		}
 	}
 	j.followMembers(sweep)
 	for _, note := range sweep.Notes {
 		if isNew(topic{kind: "note", subject: note}) {
-			j.log.Info("Note", "note", report.Text(note))
+			j.log.Info("Note", "note", display.Text(note))
 		}
 	}
 	for _, failure := range sweep.Errors {
 		if !stopping && isNew(topic{kind: "error", subject: failure.Message}) {
-			j.log.Error(errors.New(report.Text(failure.Message)), "Sweep is incomplete", "rules", failure.Rules)
+			j.log.Error(errors.New(display.Text(failure.Message)), "Sweep is incomplete", "rules", failure.Rules)
 		}
 	}
 	if j.troubled && !stopping && len(sweep.Errors) == 0 {
@@ -103,7 +104,7 @@ func (j *journal) followMembers(sweep *report.Report) {
 		maps.Copy(members, j.members)
 	}
 	for _, m := range sweep.Members {
-		was, id := j.members[m.ClusterID], report.Text(m.ClusterID)
+		was, id := j.members[m.ClusterID], display.Text(m.ClusterID)
 		wasAway := was.Silent || was.State == report.MemberEvicted
 		switch {
 		case m.Silent && !wasAway:

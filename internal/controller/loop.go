@@ -14,8 +14,8 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/events"
 	"github.com/multicluster-gc/mcgc/internal/metrics"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -139,7 +139,7 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 	if r.swept != nil {
 		r.swept(result.Report)
 	}
-	if result.Report.Summary.Deeds() > 0 {
+	if result.Report.Summary.Writes() > 0 {
 		r.changed(false) // or the gauges would go on showing what is done
 	}
 

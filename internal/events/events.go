@@ -15,8 +15,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Recorder writes Events about Antrea's namespace, in that namespace. It stands in for client-go's
@@ -51,7 +52,7 @@ func (r *Recorder) Record(sweep *report.Report) {
 			Source:         corev1.EventSource{Component: "mcgc-" + sweep.Role},
 			Type:           e.kind,
 			Reason:         e.reason,
-			Message:        report.Text(e.message),
+			Message:        display.Text(e.message),
 			FirstTimestamp: now,
 			LastTimestamp:  now,
 			Count:          1,
@@ -88,7 +89,7 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 		}
 		left := time.Duration(*m.EvictionInSeconds) * time.Second
 		message := fmt.Sprintf("member %s has been silent since %s, and is stale in %s",
-			m.ClusterID, m.LastHeard.Format(time.RFC3339), report.Span(left))
+			m.ClusterID, m.LastHeard.Format(time.RFC3339), display.Span(left))
 		note("member/"+m.ClusterID, event{corev1.EventTypeWarning, "EvictionApproaching", message})
 	}
 	r.standing = standing
@@ -123,7 +124,7 @@ func deeds(sweep *report.Report) (events []event) {
 			}
 		}
 		for _, id := range slices.Sorted(maps.Keys(count)) {
-			message := why[id] + "; " + deed.verb + " " + report.Count(count[id], deed.noun)
+			message := why[id] + "; " + deed.verb + " " + display.Count(count[id], deed.noun)
 			events = append(events, event{deed.kind, deed.reason, message})
 		}
 	}
@@ -153,5 +154,5 @@ func tally(sweep *report.Report, outcomes ...report.Outcome) string {
 	if all == 0 {
 		return ""
 	}
-	return report.Count(all, "object") + ": " + strings.Join(byRule, ", ")
+	return display.Count(all, "object") + ": " + strings.Join(byRule, ", ")
 }

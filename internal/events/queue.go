@@ -12,8 +12,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/pace"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 const (
@@ -77,12 +78,12 @@ func (q *queue) Run(ctx context.Context) {
 
 // writeUntilTaken logs only the first failure of an outage.
 func (q *queue) writeUntilTaken(ctx context.Context) {
-	requests, release := kube.Linger(ctx) // an Event that is cut off might be written twice
+	requests, release := pace.Linger(ctx) // an Event that is cut off might be written twice
 	defer release()
 	err := q.writeAll(requests)
 	q.logFailure(err)
 	for delays := retryDelays; err != nil; err = q.writeAll(requests) {
-		if !kube.Sleep(ctx, max(delays.Step(), kube.RetryAfter(err))) {
+		if !pace.Sleep(ctx, max(delays.Step(), kube.RetryAfter(err))) {
 			return
 		}
 	}
@@ -111,6 +112,6 @@ func (q *queue) writeAll(ctx context.Context) error {
 
 func (q *queue) logFailure(err error) {
 	if err != nil {
-		q.log.Info("Cannot record an Event", "error", report.Text(err.Error()))
+		q.log.Info("Cannot record an Event", "error", display.Text(err.Error()))
 	}
 }

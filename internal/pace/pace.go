@@ -1,4 +1,4 @@
-// Package pace bounds the number and the rate of requests.
+// Package pace bounds the number and the rate of requests, and waits between them.
 package pace
 
 import (
@@ -6,8 +6,6 @@ import (
 
 	"golang.org/x/time/rate"
 	"k8s.io/client-go/util/workqueue"
-
-	"github.com/multicluster-gc/mcgc/internal/kube"
 )
 
 // Lane is a queue of requests that share their limits.
@@ -44,7 +42,7 @@ func (l *Lane) Send(ctx context.Context, check, send func() error) error {
 		l.next <- struct{}{}
 		err := check()
 		if err == nil {
-			kube.Sleep(ctx, l.limiter.Reserve().Delay())
+			Sleep(ctx, l.limiter.Reserve().Delay())
 		}
 		if <-l.next; err != nil {
 			return err

@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 const versionKey = "version"
@@ -65,7 +65,7 @@ func (p Place) Publish(ctx context.Context, settings Settings, log logr.Logger) 
 		if isRealFailure && !logged {
 			logged = true
 			log.Info("Going on without publishing the settings, so status and check will assume the defaults",
-				"to", p.String(), "why", report.Text(err.Error()))
+				"to", p.String(), "why", display.Text(err.Error()))
 		}
 		return err == nil, nil
 	})

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/schema"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 )
 
 // Warning is what to tell whoever applies the exports, or is empty.
@@ -19,7 +19,7 @@ func (r *Recovery) Warning() string {
 // YAML is for kubectl apply. Each export begins a document, so the output can be appended to a file.
 func (r *Recovery) YAML() (string, error) {
 	var text strings.Builder
-	comment := func(line string) { text.WriteString("# " + report.Text(line) + "\n") }
+	comment := func(line string) { text.WriteString("# " + display.Text(line) + "\n") }
 	if warning := r.Warning(); warning != "" {
 		comment(warning)
 	}
@@ -48,6 +48,6 @@ func (e Entry) document() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	asYAML, err := report.YAML(asJSON)
+	asYAML, err := display.YAML(asJSON)
 	return string(asYAML), err
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 )
 
 // Check prints, for each ClusterSet, a line for each check, the grid, and the problems.
@@ -98,11 +98,11 @@ func (p *Page) verdict(notes []string, problems []check.Problem, failures int) {
 	var parts []string
 	for _, severity := range []check.Severity{check.Fault, check.Warning} {
 		if n := check.Count(problems, severity); n > 0 {
-			parts = append(parts, report.Count(n, string(severity)))
+			parts = append(parts, display.Count(n, string(severity)))
 		}
 	}
 	if failures > 0 {
-		parts = append(parts, report.Count(failures, "error"))
+		parts = append(parts, display.Count(failures, "error"))
 	}
 	p.gap()
 	p.styled(heading, cmp.Or(strings.Join(parts, ", "), "Nothing is wrong")+".")

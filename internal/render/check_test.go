@@ -10,7 +10,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/check"
 	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // gridOf prints so many Services by so many members, of which the given cells are outdated.

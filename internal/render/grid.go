@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 )
 
 // gridRows is the most Services that a grid shows.
@@ -34,7 +34,7 @@ func (p *Page) grid(grid *check.Grid) {
 		rows.Insert(at[0])
 		columns.Insert(at[1])
 	}
-	size := report.Count(len(grid.Services), "Service") + " on " + report.Count(len(grid.Members), "member")
+	size := display.Count(len(grid.Services), "Service") + " on " + display.Count(len(grid.Members), "member")
 	if len(rows) == 0 {
 		p.line(size + ", none with a problem of its own.")
 		return
@@ -118,7 +118,7 @@ type cell struct {
 	style style
 }
 
-func (c cell) width() int { return utf8.RuneCountInString(report.Text(c.text)) }
+func (c cell) width() int { return utf8.RuneCountInString(display.Text(c.text)) }
 
 const gutter = 2
 

@@ -13,7 +13,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // The output formats.
@@ -58,9 +59,9 @@ func encode[T any](format string, content T) ([]byte, error) {
 		return nil, err
 	}
 	if format == YAML {
-		return report.YAML(document.Bytes())
+		return display.YAML(document.Bytes())
 	}
-	return report.EscapeJSON(document.Bytes()), nil
+	return display.EscapeJSON(document.Bytes()), nil
 }
 
 // Page is text for a terminal. Whatever is put on it is escaped.
@@ -89,7 +90,7 @@ func (p *Page) more(indent string, left int) {
 	}
 }
 
-func (p *Page) line(text string) { p.text.WriteString(report.Text(text) + "\n") }
+func (p *Page) line(text string) { p.text.WriteString(display.Text(text) + "\n") }
 
 func (p *Page) commands(title string, commands []string) {
 	if len(commands) > 0 {
@@ -115,7 +116,7 @@ func (p *Page) table(header []string, rows [][]string) {
 	columns := tabwriter.NewWriter(&p.text, 0, 0, 2, ' ', 0)
 	for _, row := range append([][]string{header}, rows...) {
 		for i, cell := range row {
-			row[i] = report.Text(cmp.Or(cell, "-"))
+			row[i] = display.Text(cmp.Or(cell, "-"))
 		}
 		_, _ = fmt.Fprintln(columns, strings.Join(row, "\t")) // a bytes.Buffer does not fail
 	}

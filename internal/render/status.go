@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // shortList is how many items of a list the status shows, to stay on one screen.
@@ -30,7 +31,7 @@ func Status(p *Page, sweep *report.Report) {
 	if missing := sweep.MissingExports; len(missing) > 0 {
 		p.gap()
 		names := strings.Join(missing[:min(len(missing), shortList)], ", ")
-		p.line(fmt.Sprintf("Missing on the leader (%s): %s", report.Count(len(missing), "ServiceExport"), names))
+		p.line(fmt.Sprintf("Missing on the leader (%s): %s", display.Count(len(missing), "ServiceExport"), names))
 		p.commands("To export them again:", sweep.ExportAgain)
 	}
 	p.holdsAndNotes(sweep)
@@ -83,7 +84,7 @@ func memberRow(m report.Member) []string {
 	var heard, eviction, parked string
 	state := string(m.State)
 	if m.Drained > 0 {
-		state += ", drained of " + report.Count(m.Drained, "Service")
+		state += ", drained of " + display.Count(m.Drained, "Service")
 	}
 	if !m.LastHeard.IsZero() {
 		heard = seconds(m.SilentSeconds) + " ago"
@@ -127,4 +128,4 @@ func (p *Page) rules(rules map[string]report.Counts) {
 	p.table(header, rows)
 }
 
-func seconds(n int64) string { return report.Span(time.Duration(n) * time.Second) }
+func seconds(n int64) string { return display.Span(time.Duration(n) * time.Second) }

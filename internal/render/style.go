@@ -4,7 +4,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 )
 
 // style is how text looks on a terminal. Its zero value is plain.
@@ -44,7 +44,7 @@ func (p *Page) sign(m mark) cell {
 
 // paint escapes the text. The library sees to NO_COLOR.
 func (p *Page) paint(s style, text string) string {
-	text = report.Text(text)
+	text = display.Text(text)
 	if !p.terminal || s == 0 {
 		return text
 	}
@@ -55,5 +55,5 @@ func (p *Page) styled(s style, text string) { p.text.WriteString(p.paint(s, text
 
 func (p *Page) marked(m mark, text string) {
 	sign := p.sign(m)
-	p.text.WriteString(p.paint(sign.style, sign.text) + " " + report.Text(text) + "\n")
+	p.text.WriteString(p.paint(sign.style, sign.text) + " " + display.Text(text) + "\n")
 }

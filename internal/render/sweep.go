@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Sweep lists every finding, and what it all comes to.
@@ -21,7 +22,7 @@ func Sweep(p *Page, sweep *report.Report) {
 		}
 	}
 	if len(sweep.Errors) > 0 {
-		parts = append(parts, report.Count(len(sweep.Errors), "error"))
+		parts = append(parts, display.Count(len(sweep.Errors), "error"))
 	}
 	summary := strings.Join(parts, ", ")
 	if sweep.DryRun {
@@ -55,7 +56,7 @@ func (p *Page) holdsAndNotes(sweep *report.Report) {
 	command := "" // every hold that has a command has the same one
 	for _, hold := range sweep.Holds {
 		command = cmp.Or(command, hold.Command)
-		p.line(fmt.Sprintf("Hold %s (%s): %s.", hold.Name, report.Count(hold.Objects, "object"), hold.Message))
+		p.line(fmt.Sprintf("Hold %s (%s): %s.", hold.Name, display.Count(hold.Objects, "object"), hold.Message))
 	}
 	if command != "" {
 		p.line("To go on: " + command)

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
@@ -15,42 +15,42 @@ import (
 // namespace/name, policies, or for ClusterInfo, members. It leaves out whatever cannot be read.
 func Names(ctx context.Context, cluster *kube.Cluster, namespace string, kind antrea.Kind) []string {
 	names := sets.New[string]()
-	seats, _ := Discover(ctx, cluster, namespace)
-	for _, seat := range seats {
-		if seat.Role == leader.Name {
-			addLeaderNames(ctx, names, cluster, seat, kind)
+	participants, _ := Discover(ctx, cluster, namespace)
+	for _, participant := range participants {
+		if participant.Role == leader.Name {
+			addLeaderNames(ctx, names, cluster, participant, kind)
 		} else {
-			addMemberNames(ctx, names, cluster, seat, kind)
+			addMemberNames(ctx, names, cluster, participant, kind)
 		}
 	}
 	return sets.List(names.Delete(""))
 }
 
-func addLeaderNames(ctx context.Context, names sets.Set[string], cluster *kube.Cluster, seat Seat, kind antrea.Kind) {
+func addLeaderNames(ctx context.Context, names sets.Set[string], cluster *kube.Cluster, participant Participant, kind antrea.Kind) {
 	if kind == antrea.KindClusterInfo {
-		announces, _ := list(ctx, antrea.Announces(cluster, seat.Namespace))
+		announces, _ := list(ctx, antrea.Announces(cluster, participant.Namespace))
 		add(names, announces, func(a *antrea.Announce) string { return a.ClusterID })
 		return
 	}
 	isOfKind := func(i *antrea.Import) bool { return i.Kind == kind }
-	imports, _ := list(ctx, antrea.Imports(cluster, seat.Namespace).Where(isOfKind))
+	imports, _ := list(ctx, antrea.Imports(cluster, participant.Namespace).Where(isOfKind))
 	add(names, imports, func(i *antrea.Import) string {
 		return strings.TrimPrefix(i.Needs.Namespace+"/"+i.Needs.Name, "/")
 	})
 }
 
-func addMemberNames(ctx context.Context, names sets.Set[string], cluster *kube.Cluster, seat Seat, kind antrea.Kind) {
+func addMemberNames(ctx context.Context, names sets.Set[string], cluster *kube.Cluster, participant Participant, kind antrea.Kind) {
 	switch kind {
 	case antrea.KindClusterInfo:
-		others, _ := list(ctx, antrea.ClusterInfoImports(cluster, seat.Namespace))
+		others, _ := list(ctx, antrea.ClusterInfoImports(cluster, participant.Namespace))
 		add(names, others, func(l *antrea.Local) string {
 			return strings.TrimSuffix(l.Name, antrea.ClusterInfoName(""))
 		})
-		if seat.Set != nil {
-			names.Insert(seat.Set.ClusterID)
+		if participant.Set != nil {
+			names.Insert(participant.Set.ClusterID)
 		}
 		isIDClaim := func(c *antrea.Claim) bool { return c.Subject == antrea.IDClaim }
-		claims, _ := list(ctx, antrea.Claims(cluster, seat.Namespace).Where(isIDClaim))
+		claims, _ := list(ctx, antrea.Claims(cluster, participant.Namespace).Where(isIDClaim))
 		add(names, claims, func(c *antrea.Claim) string { return c.Value })
 	case antrea.KindACNP:
 		policies, _ := list(ctx, antrea.ACNPs(cluster))

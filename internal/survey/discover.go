@@ -11,11 +11,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // firstContact bounds the wait for a server that may be dead, or out of reach from here.
@@ -28,7 +28,7 @@ var ErrNoAntrea = errors.New(
 // Discover returns the roles that a cluster plays, with their Role, Namespace and Set.
 // One that has Antrea's CRDs and no ClusterSet counts as a member that has left.
 // A namespace, if given, picks one of several for the same role.
-func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]Seat, error) {
+func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]Participant, error) {
 	if err := cluster.Reach(ctx, firstContact); err != nil {
 		return nil, err
 	}
@@ -48,9 +48,9 @@ func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]S
 			leaders[set.Namespace] = set
 		}
 	}
-	seats := slices.Concat(seatsIn(leader.Name, leaders, namespace), seatsIn(member.Name, members, namespace))
-	if len(seats) > 0 {
-		return seats, nil
+	participants := slices.Concat(participantsIn(leader.Name, leaders, namespace), participantsIn(member.Name, members, namespace))
+	if len(participants) > 0 {
+		return participants, nil
 	}
 	if setsErr != nil {
 		return nil, setsErr
@@ -59,17 +59,17 @@ func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]S
 	if lacksLeaderCRDs && !serves(ctx, antrea.Gateways(cluster, memberNamespace).Collection) {
 		return nil, ErrNoAntrea
 	}
-	return []Seat{{Role: member.Name, Namespace: memberNamespace}}, nil
+	return []Participant{{Role: member.Name, Namespace: memberNamespace}}, nil
 }
 
-func seatsIn(role string, sets map[string]*antrea.ClusterSet, wanted string) (seats []Seat) {
+func participantsIn(role string, sets map[string]*antrea.ClusterSet, wanted string) (participants []Participant) {
 	_, hasWanted := sets[wanted]
 	for _, namespace := range slices.Sorted(maps.Keys(sets)) {
 		if !hasWanted || namespace == wanted {
-			seats = append(seats, Seat{Role: role, Namespace: namespace, Set: sets[namespace]})
+			participants = append(participants, Participant{Role: role, Namespace: namespace, Set: sets[namespace]})
 		}
 	}
-	return seats
+	return participants
 }
 
 // anywhere lists all namespaces. If that is forbidden, it lists the usual ones, and still returns the error.
@@ -109,35 +109,35 @@ type visit struct {
 
 func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 	fail := func(err error) { v.failures = append(v.failures, Failure{context.Name, err.Error()}) }
-	seats, err := s.seatsOf(ctx, context)
+	participants, err := s.participantsOf(ctx, context)
 	if s.request.SkipStrangers && errors.Is(err, ErrNoAntrea) {
 		v.notes = append(v.notes, "context "+context.Name+" is skipped: it has no Antrea Multi-cluster")
 	} else if err != nil {
 		fail(err)
 	}
 
-	memberSeats := 0
-	for _, seat := range seats {
-		if seat.Role == member.Name {
-			memberSeats++
+	memberRoles := 0
+	for _, participant := range participants {
+		if participant.Role == member.Name {
+			memberRoles++
 		}
 	}
-	for _, seat := range seats {
+	for _, participant := range participants {
 		place := published.Place{
-			Cluster:        seat.Cluster,
-			Role:           seat.Role,
-			Namespace:      seat.Namespace,
+			Cluster:        participant.Cluster,
+			Role:           participant.Role,
+			Namespace:      participant.Namespace,
 			StateNamespace: s.request.StateNamespace,
 		}
-		seat.Published, err = place.Read(ctx)
+		participant.Published, err = place.Read(ctx)
 		if err != nil {
 			v.notes = append(v.notes, context.Name+": the controller's settings are unknown: "+err.Error())
 		}
-		if seat.Role == leader.Name {
-			v.leaders = append(v.leaders, s.newLeader(ctx, seat, nil))
+		if participant.Role == leader.Name {
+			v.leaders = append(v.leaders, s.newLeader(ctx, participant, nil))
 			continue
 		}
-		if m, err := s.newMember(ctx, seat, memberSeats > 1); err != nil {
+		if m, err := s.newMember(ctx, participant, memberRoles > 1); err != nil {
 			fail(err)
 		} else {
 			v.members = append(v.members, m)
@@ -146,7 +146,7 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 	return v
 }
 
-func (s *Survey) seatsOf(ctx context.Context, context Context) ([]Seat, error) {
+func (s *Survey) participantsOf(ctx context.Context, context Context) ([]Participant, error) {
 	if context.Err != nil {
 		return nil, context.Err
 	}
@@ -155,23 +155,23 @@ func (s *Survey) seatsOf(ctx context.Context, context Context) ([]Seat, error) {
 	if err != nil {
 		return nil, err
 	}
-	seats, err := Discover(ctx, cluster, s.request.Namespace)
-	for i := range seats {
-		seat := &seats[i]
-		seat.Context = context.Name
-		seat.config = context.Config
-		seat.Cluster, err = kube.Connect(seat.Role, credentials, context.Config) // reports name a cluster by its role
+	participants, err := Discover(ctx, cluster, s.request.Namespace)
+	for i := range participants {
+		participant := &participants[i]
+		participant.Context = context.Name
+		participant.config = context.Config
+		participant.Cluster, err = kube.Connect(participant.Role, credentials, context.Config) // reports name a cluster by its role
 		if err != nil {
 			return nil, err
 		}
 	}
-	return seats, err
+	return participants, err
 }
 
 // newLeader reads what it takes to tell which members are this leader's. A look reports what could not be read.
-func (s *Survey) newLeader(ctx context.Context, seat Seat, through *Member) *Leader {
-	l := &Leader{Seat: seat, Through: through}
-	l.Judging = s.request.Tune(&l.Seat)
+func (s *Survey) newLeader(ctx context.Context, participant Participant, through *Member) *Leader {
+	l := &Leader{Participant: participant, Through: through}
+	l.Judging = s.request.Tune(&l.Participant)
 	l.Announces, _ = list(ctx, antrea.Announces(l.Cluster, l.Namespace))
 	if through != nil {
 		return l
@@ -183,10 +183,10 @@ func (s *Survey) newLeader(ctx context.Context, seat Seat, through *Member) *Lea
 	return l
 }
 
-func (s *Survey) newMember(ctx context.Context, seat Seat, ambiguous bool) (*Member, error) {
-	m := &Member{Seat: seat}
-	m.Aftermath.RestartCost.Unknown = true // until a look has compared it with its leader
-	options := s.request.Tune(&m.Seat).AsMember
+func (s *Survey) newMember(ctx context.Context, participant Participant, ambiguous bool) (*Member, error) {
+	m := &Member{Participant: participant}
+	m.FollowUp.RestartCost.Unknown = true // until a look has compared it with its leader
+	options := s.request.Tune(&m.Participant).AsMember
 	if ambiguous { // without a namespace, the member role refuses the cluster and says why
 		options.Namespace = ""
 	}

@@ -27,7 +27,7 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 			sets = append(sets, set)
 		}
 		if set.Leader == nil && m.ID != "" && m.Link.Fault == Sound {
-			set.Leader = s.newLeader(ctx, Seat{
+			set.Leader = s.newLeader(ctx, Participant{
 				Context:   UnknownContext,
 				Role:      leader.Name,
 				Namespace: m.Link.Namespace,
@@ -37,7 +37,7 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 		}
 		set.Members = append(set.Members, m)
 		m.LeaderNamespace = otherNamespace(m, set.Leader)
-		m.Judging = s.request.Tune(&m.Seat)
+		m.Judging = s.request.Tune(&m.Participant)
 	}
 	for _, set := range sets {
 		slices.SortStableFunc(set.Members, func(a, b *Member) int { return cmp.Compare(a.ID, b.ID) })

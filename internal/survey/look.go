@@ -8,11 +8,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -74,7 +74,7 @@ func (s *Set) reports() (reports []*report.Report) {
 	return reports
 }
 
-func (s *Seat) sweep(ctx context.Context) {
+func (s *Participant) sweep(ctx context.Context) {
 	earlier := s.Report
 	s.Report = s.engine.Sweep(ctx).Report
 	if earlier != nil {
@@ -88,7 +88,7 @@ func (l *Leader) prepare() {
 			cluster:   l.Cluster,
 			byToken:   l.Through != nil,
 			imports:   antrea.Imports(l.Cluster, l.Namespace),
-			exports:   antrea.AllWitnesses(l.Cluster, l.Namespace),
+			exports:   antrea.DetailedExports(l.Cluster, l.Namespace),
 			announces: antrea.Announces(l.Cluster, l.Namespace),
 		}
 		l.engine = &stale.Engine{
@@ -139,7 +139,7 @@ func (r inventoried) Plan(ctx context.Context, reader stale.Reader, sweep *repor
 		plan.End = func(view mirror.View) {
 			end(view)
 			r.member.Inventory = r.Inventory(view)
-			r.member.Aftermath = r.Aftermath(view, sweep)
+			r.member.FollowUp = r.FollowUp(view, sweep)
 		}
 	}
 	return plan, err

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // shared is one copy of a leader's collections, for all its members to judge by. It is
@@ -17,7 +17,7 @@ type shared struct {
 	// byToken is set if the leader is read with a member's rights.
 	byToken   bool
 	imports   mirror.Of[*antrea.Import]
-	exports   mirror.Of[*antrea.Witness]
+	exports   mirror.Of[*antrea.RemoteExport]
 	announces mirror.Of[*antrea.Announce]
 
 	// view belongs to the present look. It may be used once read is closed.
@@ -57,7 +57,7 @@ func (r leaderReader) Read(ctx context.Context, collections []*kube.Collection) 
 		own := r.copyOf(wanted)
 		switch {
 		case own == r.exports.Collection:
-			toExport := func(w *antrea.Witness) *antrea.Export { return &w.Export }
+			toExport := func(w *antrea.RemoteExport) *antrea.Export { return &w.Export }
 			view = view.With(mirror.Convert(r.view, r.exports, wanted, toExport))
 		case own == nil && r.byToken: // what is parked, which no member may read
 			view = view.With(mirror.Empty(wanted))

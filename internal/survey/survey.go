@@ -13,11 +13,12 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/internal/published"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -36,13 +37,13 @@ type Request struct {
 	// Namespace, if set, picks one of several in which a cluster plays the same role.
 	Namespace      string
 	StateNamespace string
-	// Tune says how to judge a seat. It does no I/O.
-	Tune func(*Seat) Judging
+	// Tune says how to judge a participant. It does no I/O.
+	Tune func(*Participant) Judging
 	// Progress, if set, is told what is going on, from one goroutine at a time.
 	Progress func(status string)
 }
 
-// Judging is the settings for one seat.
+// Judging is the settings for one participant.
 type Judging struct {
 	Engine   stale.Options
 	AsLeader leader.Options
@@ -57,8 +58,8 @@ type Judging struct {
 // UnknownContext stands in commands for the context of a leader that is read through a member.
 const UnknownContext = "LEADER"
 
-// Seat is one role that one cluster plays.
-type Seat struct {
+// Participant is one role that one cluster plays.
+type Participant struct {
 	Context, Role, Namespace string
 	Cluster                  *kube.Cluster
 	// Set is nil for a leader that is known only by its announces, and for a cluster that has left.
@@ -84,13 +85,13 @@ type Set struct {
 
 // Leader is a leader, and what the latest look has read there.
 type Leader struct {
-	Seat
+	Participant
 	// Through is the member whose token reads the leader, for want of its own context.
 	Through *Member
 	// Readable is set if announces, exports and imports could all be read.
 	Readable  bool
 	Announces []*antrea.Announce
-	Exports   []*antrea.Witness
+	Exports   []*antrea.RemoteExport
 	Imports   []*antrea.Import
 	// Accounts is nil if they could not be read.
 	Accounts []*antrea.Account
@@ -103,12 +104,12 @@ type Leader struct {
 
 // Member is a member that has a context.
 type Member struct {
-	Seat
+	Participant
 	// ID is empty for a cluster that has no ClusterSet.
 	ID        string
 	Link      Link
 	Inventory member.Inventory
-	Aftermath member.Aftermath
+	FollowUp  member.FollowUp
 	// LeaderNamespace is where its leader is, if its ClusterSet names another namespace. It is not looked at then.
 	LeaderNamespace string
 }
@@ -172,27 +173,27 @@ func Begin(ctx context.Context, request Request) *Survey {
 	return s
 }
 
-// distinct drops the seats that an earlier context leads to as well.
-func distinct[T interface{ seat() *Seat }](s *Survey, seats []T) []T {
-	firsts := map[string]*Seat{}
-	return slices.DeleteFunc(seats, func(each T) bool {
-		seat := each.seat()
-		identity := seat.Cluster.Server + " " + seat.Namespace
-		if seat.Set != nil {
-			identity = string(seat.Set.UID)
+// distinct drops the participants that an earlier context leads to as well.
+func distinct[T interface{ participant() *Participant }](s *Survey, participants []T) []T {
+	firsts := map[string]*Participant{}
+	return slices.DeleteFunc(participants, func(each T) bool {
+		participant := each.participant()
+		identity := participant.Cluster.Server + " " + participant.Namespace
+		if participant.Set != nil {
+			identity = string(participant.Set.UID)
 		}
 		first, repeated := firsts[identity]
 		if repeated {
-			note := fmt.Sprintf("contexts %s and %s lead to the same %s", first.Context, seat.Context, seat.Role)
+			note := fmt.Sprintf("contexts %s and %s lead to the same %s", first.Context, participant.Context, participant.Role)
 			s.Notes = append(s.Notes, note)
 		} else {
-			firsts[identity] = seat
+			firsts[identity] = participant
 		}
 		return repeated
 	})
 }
 
-func (s *Seat) seat() *Seat { return s }
+func (s *Participant) participant() *Participant { return s }
 
 // counter reports progress through a number of clusters. Each call of step counts one cluster as done.
 func (s *Survey) counter(doing string, clusters int) (step func()) {
@@ -222,7 +223,7 @@ func (s *Survey) Pause(ctx context.Context, delay time.Duration) {
 	if s.request.Progress != nil {
 		s.request.Progress(LookingAgain(delay))
 	}
-	kube.Sleep(ctx, delay)
+	pace.Sleep(ctx, delay)
 }
 
 // LookingAgain words the wait between two looks.

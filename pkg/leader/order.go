@@ -10,10 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/park"
-	"github.com/multicluster-gc/mcgc/internal/report"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -140,7 +141,7 @@ func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
 	verdict := o.Role.evict(view, m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
 	if verdict.State == stale.Stale && stillHeard(view, m) && !o.Force {
-		silence := report.Span(view.Now.Sub(m.lastHeard))
+		silence := display.Span(view.Now.Sub(m.lastHeard))
 		return stale.Verdict{
 			State:   stale.Live,
 			Reason:  "StillHeard",

@@ -5,9 +5,10 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -29,10 +30,10 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 		// A member that is still heard of has left by itself, and is not parked.
 		return r.evict(view, m, overdue, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
 	case !view.Now.Before(r.deadline(m)):
-		message := fmt.Sprintf("member %s has been silent for %s", m.Name, report.Span(silence))
+		message := fmt.Sprintf("member %s has been silent for %s", m.Name, display.Span(silence))
 		if m.announce == nil {
 			message = fmt.Sprintf("member %s has no announce, and has written nothing for %s",
-				m.Name, report.Span(silence))
+				m.Name, display.Span(silence))
 		}
 		verdict := r.evict(view, m, true, "MemberSilent", message)
 		verdict.NotBefore = r.silenceConfirmedAt(m)

@@ -79,7 +79,7 @@ func (r *Role) refusalHere(view mirror.View, source *antrea.ServiceExport) (refu
 
 // accepts reports whether the export is right under either endpointIPType. It ignores the settings, because the
 // controller may be running with older ones.
-func (desired desiredExport) accepts(export *antrea.Witness) bool {
+func (desired desiredExport) accepts(export *antrea.RemoteExport) bool {
 	digest := export.Own.Digest
 	switch {
 	case desired.refusal != "":

@@ -30,7 +30,7 @@ func (j driftJudge) exportSlot(name string, source mirror.Key) slot {
 }
 
 // ownExport returns this member's export of something, under whatever name, or nil.
-func (j driftJudge) ownExport(view mirror.View, offers mirror.Key) (first *antrea.Witness) {
+func (j driftJudge) ownExport(view mirror.View, offers mirror.Key) (first *antrea.RemoteExport) {
 	for export := range j.leader.exports.Under(view, antrea.OfferOf(j.leader.ClusterID, offers)) {
 		if first == nil || export.Name < first.Name {
 			first = export
@@ -43,7 +43,7 @@ func (j driftJudge) exporter() antrea.Exporter { return antrea.Exporter{ClusterI
 
 // outdatedExport returns the verdict on an outdated export. That is expected for a restored export, because its
 // member kept changing while the export was gone.
-func outdatedExport[G any](export *antrea.Witness, goal G, message string, write stale.Write) stale.Verdict {
+func outdatedExport[G any](export *antrea.RemoteExport, goal G, message string, write stale.Write) stale.Verdict {
 	current := observed{content: fmt.Sprint(export.UID, export.Own.Digest), editor: export.Own.Editor}
 	verdict := outdated(current, goal, message, write)
 	verdict.Expected = export.Restored
@@ -96,7 +96,7 @@ func (j driftJudge) exportOfService(view mirror.View, s slot) stale.Verdict {
 	return withSourceUIDs(j.rewriteExport(view, export, desired), source.UID)
 }
 
-func (j driftJudge) rewriteExport(view mirror.View, export *antrea.Witness, desired desiredExport) stale.Verdict {
+func (j driftJudge) rewriteExport(view mirror.View, export *antrea.RemoteExport, desired desiredExport) stale.Verdict {
 	service := "Service " + export.Offers.Namespace + "/" + export.Offers.Name
 	withdraw := func(refusal string) stale.Verdict {
 		message := service + " " + refusal + ", so it is not to be exported"
@@ -157,7 +157,7 @@ func (j driftJudge) createExport(view mirror.View, s slot, desired desiredExport
 
 // conflictingExport returns an export of another member or Service that has one of the two names which this
 // Service's exports need, or nil.
-func (j driftJudge) conflictingExport(view mirror.View, s slot) *antrea.Witness {
+func (j driftJudge) conflictingExport(view mirror.View, s slot) *antrea.RemoteExport {
 	id, service := j.leader.ClusterID, s.source
 	for _, kind := range serviceKinds {
 		name := antrea.ExportName(id, service.Namespace, service.Name, kind.exported)

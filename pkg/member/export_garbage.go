@@ -14,7 +14,7 @@ import (
 func (r *Role) exportRules(leader *leaderConn) []stale.Rule {
 	type judgeFunc func(mirror.View, *antrea.Export) stale.Verdict
 	newRule := func(name string, judge judgeFunc, sources ...*kube.Collection) stale.Rule {
-		judgeExport := func(view mirror.View, export *antrea.Witness) stale.Verdict {
+		judgeExport := func(view mirror.View, export *antrea.RemoteExport) stale.Verdict {
 			return judge(view, &export.Export)
 		}
 		rule := stale.NewRule(name, leader.exports, judgeExport, sources...)

@@ -6,9 +6,10 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -87,7 +88,7 @@ func (h *heartbeat) check(
 		sweep.ConfirmAfter(unwatched, versionDoubt) // it may be this member's clock that is behind
 	}
 	message := fmt.Sprintf("the leader can be reached, but has not heard this member for %s, and will evict it",
-		report.Span(silence))
+		display.Span(silence))
 	if !announced {
 		message = "the leader can be reached, but has no announce of this member"
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -98,7 +98,7 @@ func (r *Role) leaderRebuilt(view mirror.View, leader *leaderConn, orphans []kub
 	}
 	message := fmt.Sprintf(
 		sign+"; check that every member has exported again, which they have %s more to do (--settle)",
-		report.Span(age), report.Span(left))
+		display.Span(age), display.Span(left))
 	return []stale.Hold{{Name: LeaderRebuilt, LiftsIn: left, Message: message}}
 }
 

@@ -71,19 +71,19 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 	return inventory
 }
 
-// Aftermath is what follows from a sweep's findings, beside its report.
-type Aftermath struct {
+// FollowUp is what follows from a sweep's findings, beside its report.
+type FollowUp struct {
 	RestartCost    antrea.RestartCost
 	LeftoverSlices []LeftoverSlice
 }
 
-// Aftermath returns what follows from a sweep. Pass it the view that the latest plan's End was given, and that
+// FollowUp returns what follows from a sweep. Pass it the view that the latest plan's End was given, and that
 // plan's report.
-func (r *Role) Aftermath(view mirror.View, sweep *report.Report) Aftermath {
+func (r *Role) FollowUp(view mirror.View, sweep *report.Report) FollowUp {
 	if r.leaderConn == nil {
-		return Aftermath{RestartCost: antrea.RestartCost{Unknown: true}}
+		return FollowUp{RestartCost: antrea.RestartCost{Unknown: true}}
 	}
-	return Aftermath{
+	return FollowUp{
 		RestartCost:    r.restartCost(view, r.leaderConn, sweep),
 		LeftoverSlices: r.leftoverSlices(view, sweep),
 	}

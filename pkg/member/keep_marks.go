@@ -79,7 +79,7 @@ func (r *Role) keepReasonOfLocal(view mirror.View, subject kube.Object) string {
 func (r *Role) keepReasonOfExport(view mirror.View, subject kube.Object) string {
 	var source mirror.Key
 	switch subject := subject.(type) {
-	case *antrea.Witness:
+	case *antrea.RemoteExport:
 		source = subject.Offers
 	case *slot:
 		source = subject.source

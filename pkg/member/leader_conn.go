@@ -13,8 +13,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/internal/recovery"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -25,7 +25,7 @@ type leaderConn struct {
 	credentials credentials
 	cluster     *kube.Cluster
 	imports     mirror.Of[*antrea.Import]
-	exports     mirror.Of[*antrea.Witness]
+	exports     mirror.Of[*antrea.RemoteExport]
 	heartbeat   *heartbeat
 	policies    *policyWatch
 	// faults is the cluster's count of failed requests when the Secret was last read. mcgc may get the Secret but
@@ -102,7 +102,7 @@ func (r *Role) newLeaderConn(leader *kube.Cluster, route leaderRoute) *leaderCon
 		leaderRoute: route,
 		cluster:     leader,
 		imports:     antrea.Imports(leader, route.LeaderNamespace),
-		exports:     antrea.Witnesses(leader, route.LeaderNamespace, route.ClusterID),
+		exports:     antrea.RemoteExports(leader, route.LeaderNamespace, route.ClusterID),
 		heartbeat:   newHeartbeat(leader, route),
 	}
 	l.policies = &policyWatch{

@@ -111,7 +111,7 @@ func (j driftJudge) obstacleToAddresses(view mirror.View) *stale.Obstacle {
 	return nil
 }
 
-func sharesAddress(export *antrea.Witness, subsets antrea.Subsets) bool {
+func sharesAddress(export *antrea.RemoteExport, subsets antrea.Subsets) bool {
 	isExported := func(address antrea.Address) bool { return slices.Contains(export.Own.Addresses, address) }
 	return slices.ContainsFunc(subsets.Ready(), isExported)
 }

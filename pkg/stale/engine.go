@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-logr/logr"
 
-	request "github.com/multicluster-gc/mcgc/internal/kube"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -101,7 +100,7 @@ func (r *Result) awaitGrace(ends time.Time) {
 // retryIfUrgent keeps an urgent rule whose proof has failed from waiting as long as other errors do.
 func (r *Result) retryIfUrgent(rule *Rule, err error) {
 	if rule.Urgent {
-		r.Wake.In(max(longestUrgentBackoff, request.RetryAfter(err)))
+		r.Wake.In(max(longestUrgentBackoff, kube.RetryAfter(err)))
 	}
 }
 

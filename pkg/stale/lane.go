@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/internal/pace"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // spareWorkers lets later batches begin while all the workers of an earlier one wait, as for a Retry-After.
@@ -115,7 +115,7 @@ func newBatch(ctx context.Context, s *sweep, attempts []*attempt) *batch {
 		Options: s.Options, ctx: ctx, rules: s.plan.Rules, notify: s.notify,
 		queue: attempts, unfinished: len(attempts), unreported: len(attempts),
 	}
-	b.requests, b.releaseRequests = kube.Linger(ctx)
+	b.requests, b.releaseRequests = pace.Linger(ctx)
 	for _, a := range attempts {
 		a.batch = b
 		b.toDelete += len(a.writes(func(w *Write) bool { return w.deletes() && w.reported() }))

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
@@ -58,7 +58,7 @@ func (e *Engine) waitOut(ctx context.Context, first Result) bool {
 	for left := time.Until(first.graceEnds); left > 0; left = time.Until(first.graceEnds) {
 		waiting := first.Report.Summary[report.Waiting]
 		e.progress(fmt.Sprintf("%d waiting; looking again in %s (--grace)", waiting, left.Round(time.Second)))
-		if !kube.Sleep(ctx, min(left, time.Second)) {
+		if !pace.Sleep(ctx, min(left, time.Second)) {
 			return false
 		}
 	}

@@ -10,8 +10,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // stuckAfter is how long an object may terminate before it is reported as stuck.
@@ -114,7 +115,7 @@ func (e *Engine) wordGrace(s *subject) string {
 	case s.isLeftForNextRun():
 		return "that was not so when this run began, so it is left for the next"
 	case s.NotBefore.After(s.staleSince.Add(e.Grace)):
-		return "that counts if it is still so in " + report.Span(time.Until(s.NotBefore))
+		return "that counts if it is still so in " + display.Span(time.Until(s.NotBefore))
 	case s.Drift != "":
 		return "that counts if it is still so after the grace period of " + e.Grace.String()
 	}
@@ -232,7 +233,7 @@ func terminating(object *kube.Meta, now time.Time) (outcome report.Outcome, reas
 	finalizers := strings.Join(object.Finalizers, ", ")
 	if age := now.Sub(*object.DeletedAt); age >= stuckAfter {
 		const format = "it has been terminating for %s; check the controller that should remove its finalizers: %s"
-		return report.Stuck, "Finalizers", fmt.Sprintf(format, report.Span(age), finalizers)
+		return report.Stuck, "Finalizers", fmt.Sprintf(format, display.Span(age), finalizers)
 	}
 	return report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: " + finalizers
 }

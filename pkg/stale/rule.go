@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"slices"
 
-	lookups "github.com/multicluster-gc/mcgc/internal/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -146,7 +145,7 @@ func (r *Rule) verdictOn(view mirror.View, record kube.Object) (Verdict, error) 
 
 // guarded calls a function of the rule. Its answer is void if it has taken an unknown source for an empty one.
 func guarded[T any](rule *Rule, view mirror.View, ask func(mirror.View) T) (T, error) {
-	view, guard := lookups.Guard(view, rule.Optional)
+	view, guard := mirror.Guard(view, rule.Optional)
 	answer := ask(view)
 	if unread := guard.Misread(); unread != nil {
 		var void T

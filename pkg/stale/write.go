@@ -11,8 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	request "github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
@@ -72,14 +71,14 @@ func Create[T metav1.Object](collection *kube.Collection, object T) Write {
 	namespace := cmp.Or(object.GetNamespace(), collection.Namespace)
 	meta := &kube.Meta{Collection: collection, Namespace: namespace, Name: object.GetName()}
 	return Write{Object: meta, verb: creating, submit: func(ctx context.Context) ([]byte, error) {
-		return request.Ensure(ctx, collection, object)
+		return kube.Ensure(ctx, collection, object)
 	}}
 }
 
 // Patch applies the JSON of change, as a merge patch, to exactly the version that was judged.
 func Patch[T any](object *kube.Meta, change T) Write {
 	return Write{Object: object, verb: patching, submit: func(ctx context.Context) ([]byte, error) {
-		return request.Patch(ctx, object, change)
+		return kube.Patch(ctx, object, change)
 	}}
 }
 
@@ -88,7 +87,7 @@ func Patch[T any](object *kube.Meta, change T) Write {
 func Replace[T metav1.Object](object *kube.Meta, successor T) Write {
 	write := Write{Object: object, verb: replacing}
 	write.rehearse = func(ctx context.Context) error {
-		if err := request.TryCreate(ctx, object.Collection, successor); err != nil {
+		if err := kube.TryCreate(ctx, object.Collection, successor); err != nil {
 			return fmt.Errorf("it stays, since it could not be made anew: %w", err)
 		}
 		return nil
@@ -97,7 +96,7 @@ func Replace[T metav1.Object](object *kube.Meta, successor T) Write {
 		if err := object.Delete(ctx); err != nil {
 			return nil, err
 		}
-		return request.Ensure(ctx, object.Collection, successor)
+		return kube.Ensure(ctx, object.Collection, successor)
 	}
 	return write
 }
@@ -131,7 +130,7 @@ func (w *Write) needsBackup() bool {
 
 // lacksCollection is true of a write that could neither be sent nor reported.
 func (w *Write) lacksCollection() bool {
-	return w.Object == nil || !request.Writable(w.Object.Collection)
+	return w.Object == nil || !kube.Writable(w.Object.Collection)
 }
 
 // applies is false for a write that would only touch a terminating object again.
@@ -153,7 +152,7 @@ var (
 	errDenied     = errors.New("an admission webhook has denied it")
 	errOvertaken  = errors.New("it was deleted just as its source came back; " +
 		`unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)
-	errNeedless = request.ErrExists
+	errNeedless = kube.ErrExists
 )
 
 type (
@@ -182,18 +181,18 @@ func (a *attempt) write(ctx context.Context, w *Write, made sets.Set[*kube.Meta]
 		return a.lane.limits.Send(ctx, consult, func() error { return do(a.batch.requests) })
 	}
 	if w.rehearse != nil {
-		if err := request.Retry(ctx, func() error { return send(w.rehearse) }); err != nil {
+		if err := kube.Retry(ctx, func() error { return send(w.rehearse) }); err != nil {
 			return err
 		}
 	}
 
 	var failure error
-	err := request.Retry(ctx, func() error {
+	err := kube.Retry(ctx, func() error {
 		err := send(w.send)
 		switch {
-		case w.MayBeDenied && request.IsDenied(err):
+		case w.MayBeDenied && kube.IsDenied(err):
 			return errDenied
-		case errors.Is(err, request.ErrTerminating):
+		case errors.Is(err, kube.ErrTerminating):
 			return waiting{err}
 		case isFailure(err) && !apierrors.IsTooManyRequests(err):
 			failure = err
@@ -220,11 +219,11 @@ func (a *attempt) tellOfWrite(w *Write) {
 	done := a.finding(w.Object, a.rule.wording(w).Done, a.Reason, a.Message)
 	log := b.Log
 	if a.Spec != "" && w.deletes() {
-		log = log.WithValues("spec", report.Text(a.Spec))
+		log = log.WithValues("spec", display.Text(a.Spec))
 	}
 	title := strings.ToUpper(string(done.Outcome[:1])) + string(done.Outcome[1:])
 	log.Info(title, "rule", done.Rule, "cluster", done.Cluster, "kind", done.Kind, "namespace", done.Namespace,
-		"name", done.Name, "uid", done.UID, "reason", done.Reason, "why", report.Text(done.Message))
+		"name", done.Name, "uid", done.UID, "reason", done.Reason, "why", display.Text(done.Message))
 
 	a.lane.writers.telling.Lock()
 	defer a.lane.writers.telling.Unlock()

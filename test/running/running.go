@@ -11,7 +11,7 @@ import (
 	"github.com/go-logr/logr/funcr"
 
 	"github.com/multicluster-gc/mcgc/internal/controller"
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )

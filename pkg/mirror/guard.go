@@ -3,7 +3,7 @@ package mirror
 import (
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // LookupGuard notices a lookup in a collection that could not be read. Such a lookup finds nothing, which

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/pace"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // catchUp lets a new watch replay what happened since its list before the
@@ -58,7 +59,7 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 			}
 		}()
 	}
-	kube.Sleep(ctx, catchUp)
+	pace.Sleep(ctx, catchUp)
 	return view
 }
 

@@ -19,7 +19,7 @@ func (r *Report) Follow(earlier *Report) {
 		if f.Reason == NotStored && f.UID == "" { // the object that was made may look like someone else's now
 			lastWord = !slices.Contains(r.Findings, f)
 		}
-		return !lastWord && !f.Outcome.IsDeed()
+		return !lastWord && !f.Outcome.IsWrite()
 	})
 	troubled, settled := sets.New[types.UID](), sets.New[types.UID]()
 	for _, finding := range r.Findings {

@@ -2,12 +2,10 @@ package report_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
-	"sigs.k8s.io/yaml"
 
-	"github.com/multicluster-gc/mcgc/internal/report"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 func TestFinishSortsAndCounts(t *testing.T) {
@@ -49,32 +47,5 @@ func TestOnlyFailedAndStuckAreTrouble(t *testing.T) {
 		sweep.Findings = []report.Finding{{Outcome: outcome}}
 		sweep.Finish()
 		assert.Equal(t, outcome == "failed" || outcome == "stuck", sweep.Troubled(), outcome)
-	}
-}
-
-func TestText(t *testing.T) {
-	for untrusted, want := range map[string]string{
-		`it's "plain" café 東`: `it's "plain" café 東`,
-		"\x1b[2J\a":           `\x1b[2J\a`,
-		"a\nb\r\tc\x00\x7f":   `a\nb\r\tc\x00\x7f`,
-		"\u009b\u202e\u2028":  `\u009b\u202e\u2028`,
-		"\x9b":                "\ufffd",
-	} {
-		assert.Equal(t, want, report.Text(untrusted))
-	}
-}
-
-func TestWording(t *testing.T) {
-	assert.Equal(t, []string{"0s", "45s", "5m", "24h"}, []string{report.Span(-time.Hour), report.Span(45 * time.Second), report.Span(5 * time.Minute), report.Span(24 * time.Hour)})
-	assert.Equal(t, []string{"0 exports", "1 export", "2 exports"}, []string{report.Count(0, "export"), report.Count(1, "export"), report.Count(2, "export")})
-}
-
-func TestEscapedJSONMeansTheSameAsYAML(t *testing.T) {
-	for _, text := range []string{"a\x7fb", "a\u0085b", "a\u009bb", "a\u202eb", "a\ufffeb"} {
-		document := report.EscapeJSON([]byte(`"` + text + `"`))
-		assert.NotContains(t, string(document), text)
-		var read string
-		assert.NoError(t, yaml.Unmarshal(document, &read))
-		assert.Equal(t, text, read)
 	}
 }

@@ -1,4 +1,6 @@
-package report
+// Package display turns values into text for people. Text from a cluster is untrusted, and stays
+// text in a terminal, a log, a document or a printed command.
+package display
 
 import (
 	"fmt"

@@ -3,7 +3,7 @@ package mirror
 import (
 	"context"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // Cache keeps the collections that are read from it up to date by watching

@@ -5,12 +5,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
-	"github.com/multicluster-gc/mcgc/internal/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
-// Witness is an export as members see it: a sign that an import is, or soon will be, there.
-type Witness struct {
+// RemoteExport is an export as members see it: a sign that an import is, or soon will be, there.
+type RemoteExport struct {
 	Export
 	// Own is set for the exports of the member that reads them.
 	Own *OwnContent
@@ -26,7 +26,7 @@ type OwnContent struct {
 	Addresses []Address
 	// ServiceCIDR is that of a ClusterInfo export.
 	ServiceCIDR string
-	// Ports are those of a Service export, in their order. Only AllWitnesses keeps them.
+	// Ports are those of a Service export, in their order. Only DetailedExports keeps them.
 	Ports []ExportedPort
 }
 
@@ -37,25 +37,25 @@ type ExportedPort struct {
 	NodePort   int32              `json:"nodePort,omitempty"`
 }
 
-// Witnesses is the exports in the leader's namespace, for the member with that ID.
-func Witnesses(leader *kube.Cluster, namespace, clusterID string) mirror.Of[*Witness] {
-	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Witness {
-		witness := &Witness{Export: trimExport(full)}
-		if witness.ClusterID == clusterID {
-			witness.Own = ownContent(full)
+// RemoteExports is the exports in the leader's namespace, for the member with that ID.
+func RemoteExports(leader *kube.Cluster, namespace, clusterID string) mirror.Of[*RemoteExport] {
+	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *RemoteExport {
+		export := &RemoteExport{Export: trimExport(full)}
+		if export.ClusterID == clusterID {
+			export.Own = ownContent(full)
 		}
-		return witness
+		return export
 	})
 }
 
-// AllWitnesses is the exports as each member and the leader see them, so that one list serves them all.
-func AllWitnesses(leader *kube.Cluster, namespace string) mirror.Of[*Witness] {
-	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Witness {
-		witness := &Witness{Export: trimExport(full), Own: ownContent(full)}
-		witness.Serving = servingOf(full)
+// DetailedExports is the exports as each member and the leader see them, so that one list serves them all.
+func DetailedExports(leader *kube.Cluster, namespace string) mirror.Of[*RemoteExport] {
+	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *RemoteExport {
+		export := &RemoteExport{Export: trimExport(full), Own: ownContent(full)}
+		export.Serving = servingOf(full)
 		service := orZero(parse[exportedService](full.Spec.Service))
-		witness.Own.Ports = orZero(parse[[]ExportedPort](service.Spec.Ports))
-		return witness
+		export.Own.Ports = orZero(parse[[]ExportedPort](service.Spec.Ports))
+		return export
 	})
 }
 
@@ -81,7 +81,7 @@ func ownContent(full *exportJSON) *OwnContent {
 }
 
 // Keys returns what the export's import justifies on a member.
-func (w *Witness) Keys() []mirror.Key {
+func (w *RemoteExport) Keys() []mirror.Key {
 	switch {
 	case w.Terminating():
 		return nil
@@ -101,7 +101,7 @@ func OfferOf(clusterID string, offers mirror.Key) mirror.Key {
 }
 
 // IndexKeys lets a member find its own exports.
-func (w *Witness) IndexKeys() []mirror.Key {
+func (w *RemoteExport) IndexKeys() []mirror.Key {
 	if w.Own == nil {
 		return nil
 	}

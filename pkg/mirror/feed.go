@@ -12,7 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/klog/v2"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/internal/pace"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 const (
@@ -68,7 +69,7 @@ func (f *feed) run(ctx context.Context, freshness kube.Freshness) {
 			rest = forbiddenRest
 		}
 		refused = apierrors.IsForbidden(err) // an API server that is starting refuses everything for a moment
-		if !kube.Sleep(ctx, rest) {
+		if !pace.Sleep(ctx, rest) {
 			return
 		}
 	}

@@ -9,6 +9,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/multicluster-gc/mcgc/internal/pace"
 )
 
 // Retry calls attempt until it succeeds, fails for a lasting reason, or has
@@ -22,7 +24,7 @@ func Retry(ctx context.Context, attempt func() error) error {
 			return err
 		}
 		delay := max(backoff.Step(), RetryAfter(err))
-		if !Sleep(ctx, delay) {
+		if !pace.Sleep(ctx, delay) {
 			return err
 		}
 	}
@@ -32,26 +34,6 @@ func Retry(ctx context.Context, attempt func() error) error {
 func RetryAfter(err error) time.Duration {
 	seconds, _ := apierrors.SuggestsClientDelay(err)
 	return time.Duration(seconds) * time.Second
-}
-
-// Sleep waits, and reports false if the context ended first.
-func Sleep(ctx context.Context, delay time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(delay):
-		return true
-	}
-}
-
-// Linger returns a context that ends 3 s after the given one.
-func Linger(ctx context.Context) (context.Context, context.CancelFunc) {
-	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, cancel) })
-	return lingering, func() {
-		stop()
-		cancel()
-	}
 }
 
 // isTransient reports whether the same request may well succeed in a moment.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/multicluster-gc/mcgc/internal/kube"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
 // Key is something that objects provide, and that a rule can ask for without
