@@ -8,7 +8,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
-	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // restoreOnlyFlag limits a run on the leader to the rules that undrain members and put their exports back.
@@ -45,7 +45,7 @@ func (c *clusterSet) stuckDrains() (problems []Problem) {
 	)
 	for _, f := range c.Leader.Report.Findings {
 		export := c.exportsNamed[f.Name]
-		if f.Reason != leader.WouldUndrain || export == nil {
+		if f.Reason != report.ReasonWouldUndrain || export == nil {
 			continue
 		}
 		service := targetOf(export.Offers)

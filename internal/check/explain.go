@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/survey"
-	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
@@ -90,7 +89,7 @@ func withFindings(link Link, participant *survey.Participant) Link {
 		link.Detail += f.Message
 		link.Next = nextForObject(f, participant)
 		isForeign := f.Outcome == report.Foreign && f.Reason != NameTaken
-		isInTransit := f.Outcome == report.Waiting && f.Reason != report.Blocked && f.Reason != leader.WouldUndrain
+		isInTransit := f.Outcome == report.Waiting && f.Reason != report.ReasonBlocked && f.Reason != report.ReasonWouldUndrain
 		if f.Outcome == report.Protected || isForeign || isInTransit {
 			link.State = Kept
 		}
@@ -111,7 +110,7 @@ func nextForObject(f report.Finding, participant *survey.Participant) string {
 		return "mcgc never writes to what may be someone else's"
 	case f.Reason == ImportPending:
 		return "mcgc keeps it while the leader has that export"
-	case f.Reason == leader.WouldUndrain:
+	case f.Reason == report.ReasonWouldUndrain:
 		return "a leader controller undrains it at once, and so does the remedy"
 	case f.Obstacle != "":
 		return "mcgc cannot repair it"

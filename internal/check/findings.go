@@ -33,7 +33,7 @@ func (c *clusterSet) findingsOnLeader() (problems []Problem) {
 	collect := c.sweepLeader()
 	for _, f := range c.Leader.Report.Findings {
 		switch {
-		case f.Outcome == report.WouldDelete && f.Reason == "MemberLeft":
+		case f.Outcome == report.WouldDelete && f.Reason == report.ReasonMemberLeft:
 			problem := scope.problem(f, Stale, script(c.reviveLeader()))
 			problem.cause = "left " + f.Unit
 			problems = append(problems, problem)

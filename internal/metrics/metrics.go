@@ -99,7 +99,7 @@ func (m *Metrics) Observe(sweep *report.Report, took time.Duration) {
 	m.duration.Observe(took.Seconds())
 	m.restores.WithLabelValues().Add(0)
 	for _, finding := range sweep.Findings {
-		if finding.Reason == report.SourceReturned {
+		if finding.Reason == report.ReasonSourceReturned {
 			m.deletions.WithLabelValues(finding.Rule, finding.Reason).Inc()
 		}
 	}

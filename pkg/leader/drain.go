@@ -17,9 +17,6 @@ import (
 // MinDrainAfter is the least DrainAfter: three heartbeats.
 const MinDrainAfter = missedHeartbeats
 
-// WouldUndrain is the reason that a dry run gives for an undrain which is due.
-const WouldUndrain = "WouldUndrain"
-
 // drainJudge takes the traffic off silent members, Service by Service, and gives it back.
 type drainJudge struct {
 	*Role
@@ -49,7 +46,7 @@ func (j *drainJudge) undrainRule() stale.Rule {
 	rule := stale.NewRule("undrain", j.exports, j.judgeUndrain, j.announces.Collection)
 	rule.Urgent = true
 	rule.Hints = []*kube.Collection{j.exports.Collection, j.imports.Collection}
-	rule.Wording = &stale.Wording{Done: report.Undrained, DryRun: report.Waiting, DryRunReason: WouldUndrain}
+	rule.Wording = &stale.Wording{Done: report.Undrained, DryRun: report.Waiting, DryRunReason: report.ReasonWouldUndrain}
 	rule.Subjects = func(view mirror.View) (drained []kube.Object) {
 		for export := range j.exports.Under(view, antrea.AnyDrained) {
 			drained = append(drained, export)
@@ -97,14 +94,14 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 	switch {
 	case protection != "":
 		verdict.State = stale.Protected
-		verdict.Reason = "Keep"
+		verdict.Reason = report.ReasonKeep
 		verdict.Message = message + ", but " + protection
 	case cover == "":
-		verdict.Reason = "NotCovered"
+		verdict.Reason = report.ReasonNotCovered
 		verdict.Message = message + ", but no other member can serve " + serviceOf(export)
 	case !j.isMerged(view, export):
 		// Antrea would pick up the drain along with another member's change, but would never pick up the undrain.
-		verdict.Reason = "NotCovered"
+		verdict.Reason = report.ReasonNotCovered
 		verdict.Message = message + ", but Antrea does not merge its export of " + serviceOf(export)
 	default:
 		lastSign := export.Written
@@ -112,7 +109,7 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 			lastSign = announce.DrainMark()
 		}
 		verdict.State = stale.Stale
-		verdict.Reason = "MemberSilent"
+		verdict.Reason = report.ReasonMemberSilent
 		verdict.Message = message + ", and " + cover + " serves " + serviceOf(export)
 		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Drain(lastSign))}}}
 	}
@@ -126,18 +123,18 @@ func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale
 	case j.evicting.Has(id):
 		return stale.Verdict{}
 	case j.heardSinceDrain(view, export):
-		verdict.Reason = "MemberReturned"
+		verdict.Reason = report.ReasonMemberReturned
 		verdict.Message = "member " + id + " is heard again"
 	case j.options.Undrain:
-		verdict.Reason = "Ordered"
+		verdict.Reason = report.ReasonOrdered
 		verdict.Message = "the undrain of member " + id + " is ordered"
 	case j.drainProtection(view, export) != "":
-		verdict.Reason = "Keep"
+		verdict.Reason = report.ReasonKeep
 		verdict.Message = "member " + id + " is silent, but " + j.drainProtection(view, export)
 	case j.stillHasCover(view, export):
 		return stale.Verdict{}
 	default:
-		verdict.Reason = "NotCovered"
+		verdict.Reason = report.ReasonNotCovered
 		verdict.Message = "member " + id + " is silent, but no other member can serve " +
 			serviceOf(export) + " any more"
 		verdict.NotBefore = j.coversConfirmedSilentAt(view, export)

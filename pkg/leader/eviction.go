@@ -10,6 +10,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/park"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -67,7 +68,7 @@ func judgeStray(subject kube.Object) stale.Verdict {
 }
 
 func notUnderstood(why string) stale.Verdict {
-	return stale.Verdict{State: stale.Foreign, Reason: "NotUnderstood", Message: why}
+	return stale.Verdict{State: stale.Foreign, Reason: report.ReasonNotUnderstood, Message: why}
 }
 
 // evict is the verdict on a member that is to go: park, delete the announce,
@@ -75,7 +76,7 @@ func notUnderstood(why string) stale.Verdict {
 // A later sweep knows an unfinished eviction by the terminating announce or, once that is gone, by what is parked.
 func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message string) stale.Verdict {
 	if protection := r.protection(m); protection != "" {
-		return stale.Verdict{State: stale.Protected, Reason: "Keep", Message: message + ", but " + protection}
+		return stale.Verdict{State: stale.Protected, Reason: report.ReasonKeep, Message: message + ", but " + protection}
 	}
 
 	var announces, finalized []*kube.Meta

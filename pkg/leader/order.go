@@ -139,12 +139,12 @@ func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 }
 
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
-	verdict := o.Role.evict(view, m, false, "Ordered", "the eviction of member "+m.Name+" is ordered")
+	verdict := o.Role.evict(view, m, false, report.ReasonOrdered, "the eviction of member "+m.Name+" is ordered")
 	if verdict.State == stale.Stale && stillHeard(view, m) && !o.Force {
 		silence := display.Span(view.Now.Sub(m.lastHeard))
 		return stale.Verdict{
 			State:   stale.Live,
-			Reason:  "StillHeard",
+			Reason:  report.ReasonStillHeard,
 			Message: fmt.Sprintf("it was heard %s ago; stop its antrea-mc-controller first, or pass --force", silence),
 		}
 	}
@@ -198,7 +198,7 @@ func (o *Order) orderedShards(view mirror.View, roster roster) (shards []kube.Ob
 
 func (o *Order) judgeShard(view mirror.View, shard *orderedShard) stale.Verdict {
 	verdict := stale.Gone(shard, "it has exports parked for member "+shard.ClusterID+", whose eviction is ordered")
-	verdict.Reason = "Ordered"
+	verdict.Reason = report.ReasonOrdered
 	m := shard.member
 	if m == nil {
 		m = &member{Meta: kube.Meta{Name: shard.ClusterID}}

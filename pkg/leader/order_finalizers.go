@@ -7,6 +7,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -38,7 +39,7 @@ func (o *Order) addFinalizerRelease(plan *stale.Plan) {
 		}
 		return stale.Verdict{
 			State:   stale.Stale,
-			Reason:  "Ordered",
+			Reason:  report.ReasonOrdered,
 			Message: "it waits for Antrea's finalizer",
 			Steps:   []stale.Step{step},
 		}

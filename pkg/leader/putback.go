@@ -30,7 +30,7 @@ func (r *Role) putBackRule(dryRun bool) stale.Rule {
 	return stale.Rule{
 		Name:       memberRule,
 		Urgent:     true,
-		Wording:    &stale.Wording{Done: report.Restored, DryRun: report.Waiting, DryRunReason: "WouldRestore"},
+		Wording:    &stale.Wording{Done: report.Restored, DryRun: report.Waiting, DryRunReason: report.ReasonWouldRestore},
 		Dependents: r.parked.Shards.Collection,
 		Sources:    []*kube.Collection{r.parked.Shards.Collection, r.announces.Collection},
 		Hints:      []*kube.Collection{r.exports.Collection},
@@ -139,7 +139,7 @@ func (r *Role) putBack(view mirror.View, m *parkedMember, parked *park.Exports, 
 
 	return stale.Verdict{
 		State:   stale.Stale,
-		Reason:  "MemberReturned",
+		Reason:  report.ReasonMemberReturned,
 		Message: "member " + m.Name + " is back",
 		Owner:   m.Name,
 		Steps:   steps,

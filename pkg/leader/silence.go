@@ -28,19 +28,19 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 	switch {
 	case m.leaving():
 		// A member that is still heard of has left by itself, and is not parked.
-		return r.evict(view, m, overdue, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
+		return r.evict(view, m, overdue, report.ReasonMemberLeft, fmt.Sprintf("the announce of member %s is deleted", m.Name))
 	case !view.Now.Before(r.deadline(m)):
 		message := fmt.Sprintf("member %s has been silent for %s", m.Name, display.Span(silence))
 		if m.announce == nil {
 			message = fmt.Sprintf("member %s has no announce, and has written nothing for %s",
 				m.Name, display.Span(silence))
 		}
-		verdict := r.evict(view, m, true, "MemberSilent", message)
+		verdict := r.evict(view, m, true, report.ReasonMemberSilent, message)
 		verdict.NotBefore = r.silenceConfirmedAt(m)
 		return verdict
 	}
 	if unfinished, parked := r.partlyEvicted(view, m); unfinished {
-		return r.evict(view, m, parked, "MemberLeft", fmt.Sprintf("the announce of member %s is deleted", m.Name))
+		return r.evict(view, m, parked, report.ReasonMemberLeft, fmt.Sprintf("the announce of member %s is deleted", m.Name))
 	}
 	return judgeClock(view, m)
 }
@@ -59,7 +59,7 @@ func judgeClock(view mirror.View, m *member) stale.Verdict {
 		received = view.Now
 	}
 	if m.announce.Touched.Sub(received).Abs() > tolerableSkew {
-		verdict.Reason = "ClockSkew"
+		verdict.Reason = report.ReasonClockSkew
 		verdict.Message = fmt.Sprintf(
 			"member %s stamped its heartbeat %s, but the leader received it at %s; "+
 				"set the member's clock, since Antrea's own cleanup believes the stamp",

@@ -141,7 +141,7 @@ func missing[G any](s slot, goal G, message string, create stale.Write) stale.Ve
 	return stale.Verdict{
 		State:    stale.Stale,
 		Drift:    report.Missing,
-		Reason:   "Missing",
+		Reason:   report.ReasonMissing,
 		Message:  message,
 		Objects:  []*kube.Meta{&s.Meta},
 		Evidence: "missing",
@@ -167,7 +167,7 @@ func outdated[G any](object observed, goal G, message string, write stale.Write)
 	return stale.Verdict{
 		State:    stale.Stale,
 		Drift:    report.Outdated,
-		Reason:   "Outdated",
+		Reason:   report.ReasonOutdated,
 		Message:  message,
 		Objects:  []*kube.Meta{write.Object},
 		Evidence: object.content,
@@ -195,5 +195,5 @@ func verified(write stale.Write, verify antrea.Verifier) stale.Write {
 }
 
 func nameTaken(object *kube.Meta, message string) stale.Verdict {
-	return stale.Verdict{State: stale.Foreign, Reason: "NameTaken", Message: message, Objects: []*kube.Meta{object}}
+	return stale.Verdict{State: stale.Foreign, Reason: report.ReasonNameTaken, Message: message, Objects: []*kube.Meta{object}}
 }

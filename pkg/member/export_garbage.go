@@ -7,6 +7,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -131,5 +132,5 @@ func exportGone(export *antrea.Export, message string) stale.Verdict {
 }
 
 func notUnderstood(err error) stale.Verdict {
-	return stale.Verdict{State: stale.Foreign, Reason: "NotUnderstood", Message: err.Error()}
+	return stale.Verdict{State: stale.Foreign, Reason: report.ReasonNotUnderstood, Message: err.Error()}
 }

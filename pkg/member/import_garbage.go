@@ -6,6 +6,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
@@ -59,7 +60,7 @@ func (j importJudge) serviceImport(view mirror.View, serviceImport *antrea.Local
 	if !j.isAntreas(view, serviceImport) {
 		return stale.Verdict{
 			State:   stale.Foreign,
-			Reason:  "NotAntreas",
+			Reason:  report.ReasonNotAntreas,
 			Message: "nothing shows that Antrea made it; if it did, pass --service-imports=all",
 		}
 	}
@@ -92,7 +93,7 @@ func (j importJudge) prefixed(view mirror.View, object *antrea.Local, kind antre
 	if !named {
 		return stale.Verdict{
 			State:   stale.Foreign,
-			Reason:  "NotAntreas",
+			Reason:  report.ReasonNotAntreas,
 			Message: "it has Antrea's annotation but not a name that Antrea gives, so it may be someone's copy",
 		}
 	}
@@ -115,7 +116,7 @@ func (j importJudge) judgeByImport(view mirror.View, object *antrea.Local, key m
 	case j.hasExport(view, key):
 		return stale.Verdict{
 			State:  stale.Pending,
-			Reason: "ImportPending",
+			Reason: report.ReasonImportPending,
 			Message: "the leader has an export for " + antrea.Describe(key) + ", but no ResourceImport yet; " +
 				"if that lasts, restart antrea-mc-controller on the leader",
 		}

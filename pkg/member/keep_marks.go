@@ -45,7 +45,7 @@ func (r *Role) applyKeepMarks(rules []stale.Rule, leader *leaderConn) []stale.Ru
 			}
 			if why := keepReason(view, subject); why != "" {
 				verdict.State = stale.Protected
-				verdict.Reason = "Keep"
+				verdict.Reason = report.ReasonKeep
 				verdict.Message += ", but " + why
 				verdict.Steps = nil
 			}

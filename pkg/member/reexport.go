@@ -46,7 +46,7 @@ func (j driftJudge) spareReexported(rules []stale.Rule) {
 			}
 			return stale.Verdict{
 				State:   stale.Pending,
-				Reason:  "ImportPending",
+				Reason:  report.ReasonImportPending,
 				Message: verdict.Message + ", but a repair is to export that Service from here",
 			}
 		}

@@ -15,8 +15,8 @@ func (r *Report) Follow(earlier *Report) {
 		mentioned.Insert(finding.UID)
 	}
 	carried := slices.DeleteFunc(earlier.Findings, func(f Finding) bool {
-		lastWord := f.Outcome == Failed && (f.Reason == SourceReturned || !mentioned.Has(f.UID))
-		if f.Reason == NotStored && f.UID == "" { // the object that was made may look like someone else's now
+		lastWord := f.Outcome == Failed && (f.Reason == ReasonSourceReturned || !mentioned.Has(f.UID))
+		if f.Reason == ReasonNotStored && f.UID == "" { // the object that was made may look like someone else's now
 			lastWord = !slices.Contains(r.Findings, f)
 		}
 		return !lastWord && !f.Outcome.IsWrite()

@@ -7,12 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// GracePeriod is the reason of a finding that does not count yet.
-const GracePeriod = "GracePeriod"
-
 // mayPass reports whether the finding can come of a change that is merely on its way.
 func (f Finding) mayPass() bool {
-	return f.Outcome == Waiting || f.Outcome == Held || f.Outcome == Protected || f.Reason == "NameTaken"
+	return f.Outcome == Waiting || f.Outcome == Held || f.Outcome == Protected || f.Reason == ReasonNameTaken
 }
 
 // Unsettled reports whether a second look might tell something else.
@@ -43,7 +40,7 @@ func (r *Report) KeepLasting(earlier *Report) {
 	}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
 		isNew := !seen.Has(object(f))
-		return f.Reason == GracePeriod || isNew && f.mayPass()
+		return f.Reason == ReasonGracePeriod || isNew && f.mayPass()
 	})
 	r.Holds = slices.DeleteFunc(r.Holds, func(hold Hold) bool {
 		holdsSomething := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Reason == hold.Name })

@@ -45,16 +45,6 @@ func (o Outcome) IsWrite() bool {
 	return o == Deleted || o == Restored || o == Repaired || o == Drained || o == Undrained
 }
 
-// SourceReturned is the reason of a failure in which an object was deleted just
-// as its source came back.
-const SourceReturned = "SourceReturned"
-
-// NotStored is the reason of a failure in which the server stored something else than it was sent.
-const NotStored = "NotStored"
-
-// Blocked is the reason of a finding that has outlasted grace, but waits for another object.
-const Blocked = "Blocked"
-
 // Report says what a sweep looked at, found and did.
 type Report struct {
 	Role     string    `json:"role"`
@@ -130,16 +120,6 @@ type Error struct {
 	Rules   []string `json:"rules,omitempty"`
 	Message string   `json:"message"`
 }
-
-// The reasons of warnings.
-const (
-	// HeartbeatStopped means that a member which runs is not heard.
-	HeartbeatStopped = "HeartbeatStopped"
-	// LeftoverAccess means that a member which is evicted can still write to the leader.
-	LeftoverAccess = "LeftoverAccess"
-	// LeftoverSlices means that an imported Service still has the addresses of a selector that is gone.
-	LeftoverSlices = "LeftoverSlices"
-)
 
 // Warning is trouble that stops no rule, and that mcgc cannot mend.
 type Warning struct {
@@ -264,7 +244,7 @@ func (r *Report) Troubled() bool {
 // StillDrifted counts the objects that have outlasted grace or are held, and have not been repaired.
 func (r *Report) StillDrifted() (objects int) {
 	for _, f := range r.Findings {
-		inTransit := f.Outcome == Waiting && f.Reason != Blocked
+		inTransit := f.Outcome == Waiting && f.Reason != ReasonBlocked
 		settled := f.Outcome == Repaired || f.Outcome == Protected
 		if f.Drift != "" && !inTransit && !settled {
 			objects++

@@ -184,7 +184,7 @@ func (l *look) file(j judgement, recall func(*judgement) *subject) {
 	case j.State == Protected:
 		remark(report.Protected, j.Reason, j.Message)
 	case j.isKept():
-		remark(report.Protected, "Keep", j.Message+", but it is marked "+kube.KeepMark)
+		remark(report.Protected, report.ReasonKeep, j.Message+", but it is marked "+kube.KeepMark)
 	default:
 		l.fileSubject(recall(new(j)))
 	}

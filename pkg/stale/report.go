@@ -100,9 +100,9 @@ func (e *Engine) tell(s *subject, sweep *report.Report) {
 	case held:
 		s.tellOfEachWrite(sweep, report.Held, s.why, "held by "+s.why)
 	case inGrace:
-		s.tellOfEachWrite(sweep, report.Waiting, report.GracePeriod, e.wordGrace(s))
+		s.tellOfEachWrite(sweep, report.Waiting, report.ReasonGracePeriod, e.wordGrace(s))
 	case blocked:
-		s.tellOfEachWrite(sweep, report.Waiting, report.Blocked, s.why)
+		s.tellOfEachWrite(sweep, report.Waiting, report.ReasonBlocked, s.why)
 	case reportedOnly:
 		sweep.Findings = append(sweep.Findings, s.finding(s.first(), s.Drift, s.Reason, s.Message))
 	case due, writing:
@@ -150,7 +150,7 @@ func (a *attempt) tell(sweep *report.Report, news bool) {
 		switch {
 		case o.isDeniedRelease() && failed != nil:
 			why := fmt.Sprintf("its controller keeps it terminating while %s stays: %v", failed.Object, failed.err)
-			lastWords[o.Object] = a.finding(o.Object, report.Stuck, "Finalizers", a.Message+"; "+why)
+			lastWords[o.Object] = a.finding(o.Object, report.Stuck, report.ReasonFinalizers, a.Message+"; "+why)
 		case isFailure(o.err):
 			failed = cmp.Or(failed, &o)
 			if !o.reported() {
@@ -179,11 +179,11 @@ func (a *attempt) describe(o outcome, dryRun bool) report.Finding {
 		outcome, reason, message := terminating(o.Object, o.Object.Collection.Cluster.Now())
 		return a.finding(o.Object, outcome, reason, message)
 	case errors.Is(o.err, errOvertaken):
-		return a.finding(o.Object, report.Failed, report.SourceReturned, o.err.Error())
+		return a.finding(o.Object, report.Failed, report.ReasonSourceReturned, o.err.Error())
 	case isNotStored(o.err):
-		return a.finding(o.Object, report.Failed, report.NotStored, a.Message+"; "+o.err.Error())
+		return a.finding(o.Object, report.Failed, report.ReasonNotStored, a.Message+"; "+o.err.Error())
 	case isFailure(o.err):
-		return a.finding(o.Object, report.Failed, "RequestFailed", a.Message+"; "+o.err.Error())
+		return a.finding(o.Object, report.Failed, report.ReasonRequestFailed, a.Message+"; "+o.err.Error())
 	case o.err != nil:
 		return a.finding(o.Object, report.Waiting, reasonToWait(o.err), a.Message+"; "+o.err.Error())
 	case dryRun:
@@ -197,11 +197,11 @@ func (a *attempt) describe(o outcome, dryRun bool) report.Finding {
 func reasonToWait(err error) string {
 	switch {
 	case errors.Is(err, errSpared), errors.Is(err, errGoalMoved), errors.Is(err, kube.ErrChanged):
-		return "Changed"
+		return report.ReasonChanged
 	case errors.As(err, &waiting{}), errors.Is(err, errDenied):
-		return report.Blocked
+		return report.ReasonBlocked
 	case errors.As(err, &unproven{}), errors.Is(err, errNotReached):
-		return "Interrupted"
+		return report.ReasonInterrupted
 	}
 	return ""
 }
@@ -233,9 +233,9 @@ func terminating(object *kube.Meta, now time.Time) (outcome report.Outcome, reas
 	finalizers := strings.Join(object.Finalizers, ", ")
 	if age := now.Sub(*object.DeletedAt); age >= stuckAfter {
 		const format = "it has been terminating for %s; check the controller that should remove its finalizers: %s"
-		return report.Stuck, "Finalizers", fmt.Sprintf(format, display.Span(age), finalizers)
+		return report.Stuck, report.ReasonFinalizers, fmt.Sprintf(format, display.Span(age), finalizers)
 	}
-	return report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: " + finalizers
+	return report.Waiting, report.ReasonTerminating, "it is deleted, and waits for its finalizers: " + finalizers
 }
 
 func (j *judgement) finding(object *kube.Meta, outcome report.Outcome, reason, message string) report.Finding {

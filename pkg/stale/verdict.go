@@ -103,7 +103,7 @@ type Step struct {
 // Gone is the verdict on an object whose source is gone: delete it.
 func Gone(object kube.Object, message string) Verdict {
 	steps := []Step{{Writes: Delete(object.Metadata())}}
-	return Verdict{State: Stale, Reason: "SourceGone", Message: message, Steps: steps}
+	return Verdict{State: Stale, Reason: report.ReasonSourceGone, Message: message, Steps: steps}
 }
 
 // onlyReported is true of drift that nothing is to be done about.

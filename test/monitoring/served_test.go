@@ -29,7 +29,7 @@ var (
 // eventfulSweep has something for every metric.
 func eventfulSweep(role string) *report.Report {
 	sweep := report.New(role, false)
-	sweep.Findings = []report.Finding{{Rule: "acnp", Outcome: report.Failed, Reason: report.SourceReturned}}
+	sweep.Findings = []report.Finding{{Rule: "acnp", Outcome: report.Failed, Reason: report.ReasonSourceReturned}}
 	sweep.Members = []report.Member{{ClusterID: "west", LastHeard: time.Now(), EvictionInSeconds: new(int64(60)), Parked: 2, Drained: 1}}
 	sweep.Finish()
 	return sweep
