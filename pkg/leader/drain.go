@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -15,14 +16,14 @@ import (
 )
 
 // MinDrainAfter is the least DrainAfter: three heartbeats.
-const MinDrainAfter = missedHeartbeats
+const MinDrainAfter = heartbeat.SilentAfter
 
 // drainJudge takes the traffic off silent members, Service by Service, and gives it back.
 type drainJudge struct {
 	*Role
-	// heartbeats and hearings are copies from the sweep that this plan belongs to.
+	// heartbeats and histories are copies from the sweep that this plan belongs to.
 	heartbeats heartbeatTracker
-	hearings   map[string]antrea.Hearing
+	histories  map[string]heartbeat.History
 	// evicting names the members that the plan evicts by an operator's order.
 	evicting sets.Set[string]
 }
@@ -71,20 +72,21 @@ func (j *drainJudge) exportsOfSilentMembers(view mirror.View) (subjects []kube.O
 
 // latestHeartbeat returns the member's most recently heard announce that is not terminating, or nil.
 // It also returns the member's tracked heartbeat, brought up to date with that announce.
-func (j *drainJudge) latestHeartbeat(view mirror.View, clusterID string) (latest *antrea.Announce, _ heartbeat) {
+func (j *drainJudge) latestHeartbeat(view mirror.View, clusterID string) (*antrea.Announce, heartbeat.Arrival) {
+	var latest *antrea.Announce
 	for announce := range j.announces.Under(view, antrea.Announced(clusterID)) {
 		if latest == nil || isPreferredAnnounce(announce, latest) {
 			latest = announce
 		}
 	}
-	return latest, j.heartbeats.byMember[clusterID].with(latest)
+	return latest, j.heartbeats.byMember[clusterID].With(latest)
 }
 
 func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.Verdict {
 	id := export.ClusterID
 	announce, beat := j.latestHeartbeat(view, id)
 	nothingToDrain := export.Serving.Drained || len(export.Serving.Subsets.Ready()) == 0
-	if nothingToDrain || time.Since(beat.unchangedSince) < j.options.DrainAfter {
+	if nothingToDrain || time.Since(beat.UnchangedSince) < j.options.DrainAfter {
 		return stale.Verdict{}
 	}
 	message := fmt.Sprintf("the heartbeat of member %s has stood still for over %s", id, j.options.DrainAfter)
@@ -157,7 +159,7 @@ func (j *drainJudge) heardSinceDrain(view mirror.View, export *antrea.Export) bo
 		return true
 	}
 	// An earlier release of mcgc marked the export with a recorded time, which no heartbeat moves on an old leader.
-	return !announce.IsOnRecord() && time.Since(beat.heard) < missedHeartbeats
+	return !announce.IsOnRecord() && beat.IsHeard()
 }
 
 func serviceOf(export *antrea.Export) string {
@@ -201,12 +203,12 @@ func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members [
 			}
 		}
 		if len(targets.members) > 0 {
-			wakeAt(r.heartbeats.byMember[m.Name].heard.Add(missedHeartbeats))
-			wakeAt(r.heartbeats.lastHeard.Add(heartbeatLateAfter))
+			wakeAt(r.heartbeats.byMember[m.Name].At.Add(heartbeat.SilentAfter))
+			wakeAt(r.heartbeats.lastHeard.Add(heartbeat.LateAfter))
 			wakeAt(r.heartbeats.outageGraceUntil)
 		}
 		if r.options.DrainAfter > 0 {
-			wakeAt(r.heartbeats.byMember[m.Name].unchangedSince.Add(r.options.DrainAfter))
+			wakeAt(r.heartbeats.byMember[m.Name].UnchangedSince.Add(r.options.DrainAfter))
 			wakeAt(r.heartbeats.majorityLateAt)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 func (j *drainJudge) heardCover(view mirror.View, export *antrea.Export) (clusterID string) {
 	for _, id := range j.possibleCovers(view, export) {
 		_, beat := j.latestHeartbeat(view, id)
-		if time.Since(beat.heard) < missedHeartbeats {
+		if beat.IsHeard() {
 			return id
 		}
 	}
@@ -39,7 +39,7 @@ func (j *drainJudge) coversConfirmedSilentAt(view mirror.View, export *antrea.Ex
 		return at
 	}
 	for _, id := range j.possibleCovers(view, export) {
-		if watched := j.hearings[id].WatchedUntil(); watched.After(at) {
+		if watched := j.histories[id].WatchedUntil(); watched.After(at) {
 			at = watched
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
@@ -35,7 +35,7 @@ func (e *evictions) of(clusterID string) eviction {
 	return e.last[clusterID]
 }
 
-func (e *evictions) keepOnly(members map[string]antrea.Hearing) {
+func (e *evictions) keepOnly(members map[string]heartbeat.History) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	maps.DeleteFunc(e.last, func(clusterID string, _ eviction) bool {

@@ -27,7 +27,7 @@ const (
 // each other, if they are at least two and over the percentage.
 func silentTogether(members []*member, now time.Time, options Options) sets.Set[string] {
 	silent := slices.DeleteFunc(slices.Clone(members), func(m *member) bool {
-		return m.leaving() || now.Sub(m.lastHeard) < options.silentAfter()
+		return m.leaving() || !options.isSilent(m, now)
 	})
 	slices.SortFunc(silent, func(a, b *member) int { return a.lastHeard.Compare(b.lastHeard) })
 
@@ -61,7 +61,7 @@ func (r *Role) fleetSilent(view mirror.View, rosterOf rosterFunc, tallies []stal
 	}
 	held := sets.New[string]()
 	for _, m := range members {
-		if together.Has(m.Name) && view.Now.Sub(m.lastHeard) < fleetHoldLimit {
+		if together.Has(m.Name) && m.silence(view.Now) < fleetHoldLimit {
 			held.Insert(m.Name)
 		}
 	}
@@ -101,9 +101,9 @@ func (f *fleet) observe(members []*member, now time.Time, options Options) {
 	together := silentTogether(members, now, options)
 	timerRestarted := map[string]time.Time{}
 	for _, m := range members {
-		silence := now.Sub(m.lastHeard)
+		silence := m.silence(now)
 		lifted := f.together.Has(m.Name) && !together.Has(m.Name)
-		stillSilent := silence >= options.silentAfter()
+		stillSilent := options.isSilent(m, now)
 		// If a group breaks up because its first member has outlasted the hold, nobody's timer restarts.
 		holdRanOut := silence >= fleetHoldLimit-fleetWindow
 		earlier := f.timerRestarted[m.Name]

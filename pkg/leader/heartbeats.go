@@ -7,11 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 )
 
 const (
-	// heartbeatLateAfter is the age at which a member's heartbeat has been missed once.
-	heartbeatLateAfter = antrea.HeartbeatInterval + 3*time.Second
 	// longestOutage is how long drains stay in place while the leader hears nobody. It allows for an outage of
 	// 5 minutes, which shows as a silence that begins up to one heartbeat earlier and ends up to one later.
 	longestOutage = 5*time.Minute + 2*antrea.HeartbeatInterval
@@ -22,7 +21,7 @@ const (
 // heartbeatTracker is what this role has itself seen of the heartbeats, timed by its own monotonic clock.
 // Each sweep makes a new tracker, so that writes in flight can go on reading the one that they began with.
 type heartbeatTracker struct {
-	byMember map[string]heartbeat
+	byMember map[string]heartbeat.Arrival
 	// majorityLateAt is when most of the recently heard members will be late, unless they are heard again.
 	majorityLateAt time.Time
 	// leaderSuspect is set while a silence may be the leader's fault: most members are late, or the read failed.
@@ -38,50 +37,28 @@ type heartbeatTracker struct {
 	outageGraceUntil time.Time
 }
 
-// heartbeat is what the tracker has seen of one member.
-type heartbeat struct {
-	value string
-	// heard is when the last heartbeat came in. For a member that is new to the tracker, it comes from the records.
-	heard time.Time
-	// unchangedSince is since when the tracker has seen the same value. It is reset whenever the silence may be
-	// the leader's fault.
-	unchangedSince time.Time
-}
-
-// with returns the heartbeat after seeing the member's announce, which may be nil.
-func (h heartbeat) with(announce *antrea.Announce) heartbeat {
-	if announce == nil || announce.Terminating() || heartbeatValue(announce) == h.value {
-		return h
-	}
-	return heartbeat{value: heartbeatValue(announce), heard: announce.Read, unchangedSince: announce.Read}
-}
-
-func heartbeatValue(announce *antrea.Announce) string {
-	return string(announce.UID) + announce.Heartbeat()
-}
-
 // after returns the tracker after a sweep has read the members. Held names the members under FleetSilent.
 func (t heartbeatTracker) after(members []*member, serverNow time.Time, held sets.Set[string]) heartbeatTracker {
 	now := time.Now()
-	next := heartbeatTracker{byMember: make(map[string]heartbeat, len(members)), held: held}
+	next := heartbeatTracker{byMember: make(map[string]heartbeat.Arrival, len(members)), held: held}
 	var recentlyHeard []time.Time
 	for _, m := range members {
 		beat, known := t.byMember[m.Name]
-		beat = beat.with(m.announce)
+		beat = beat.With(m.announce)
 		if !known {
-			silence := max(serverNow.Sub(m.lastHeard), 0)
-			beat.heard = now.Add(-silence)
-			beat.unchangedSince = now
+			silence := max(m.silence(serverNow), 0)
+			beat.At = now.Add(-silence)
+			beat.UnchangedSince = now
 		}
 		next.byMember[m.Name] = beat
-		if m.announce != nil && now.Sub(beat.heard) < missedHeartbeats {
-			recentlyHeard = append(recentlyHeard, beat.heard)
+		if m.announce != nil && beat.IsHeard() {
+			recentlyHeard = append(recentlyHeard, beat.At)
 		}
 	}
 	slices.SortFunc(recentlyHeard, time.Time.Compare)
 	if len(recentlyHeard) > 0 {
 		median := recentlyHeard[len(recentlyHeard)/2]
-		next.majorityLateAt = median.Add(heartbeatLateAfter)
+		next.majorityLateAt = median.Add(heartbeat.LateAfter)
 	}
 	next.leaderSuspect = !now.Before(next.majorityLateAt)
 	next.trackOutage(t, members, now)
@@ -89,7 +66,7 @@ func (t heartbeatTracker) after(members []*member, serverNow time.Time, held set
 	for id, beat := range next.byMember {
 		holdLifted := t.held.Has(id) && !held.Has(id)
 		if t.leaderSuspect || next.leaderSuspect || holdLifted {
-			beat.unchangedSince = now
+			beat.UnchangedSince = now
 			next.byMember[id] = beat
 		}
 	}
@@ -99,12 +76,12 @@ func (t heartbeatTracker) after(members []*member, serverNow time.Time, held set
 // trackOutage works out whether the leader hears anybody, and from that, how long a silent cover still counts.
 func (t *heartbeatTracker) trackOutage(previous heartbeatTracker, members []*member, now time.Time) {
 	for _, m := range members {
-		heard := t.byMember[m.Name].heard
+		heard := t.byMember[m.Name].At
 		if m.announce != nil && heard.After(t.lastHeard) {
 			t.lastHeard = heard
 		}
 	}
-	t.noneHeard = now.Sub(t.lastHeard) >= heartbeatLateAfter
+	t.noneHeard = heartbeat.IsLate(now.Sub(t.lastHeard))
 	switch {
 	case t.noneHeard:
 		t.outageGraceUntil = t.lastHeard.Add(longestOutage)
@@ -119,7 +96,7 @@ func (t *heartbeatTracker) trackOutage(previous heartbeatTracker, members []*mem
 func (t heartbeatTracker) unchangedFor(limit time.Duration) sets.Set[string] {
 	silent := sets.New[string]()
 	for id, beat := range t.byMember {
-		if limit > 0 && time.Since(beat.unchangedSince) >= limit {
+		if limit > 0 && time.Since(beat.UnchangedSince) >= limit {
 			silent.Insert(id)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/internal/park"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -85,7 +86,7 @@ type Role struct {
 	parked    *park.Store
 
 	fleet      fleet
-	hearings   map[string]antrea.Hearing
+	histories  map[string]heartbeat.History
 	evictions  evictions
 	heartbeats heartbeatTracker
 	// drainTargets is read by the watches, to ask for a sweep at once.
@@ -165,7 +166,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 				r.scheduleDrainChecks(&wake, view, members)
 			}
 			drains.heartbeats = r.heartbeats
-			drains.hearings = r.hearings
+			drains.histories = r.histories
 			return wake
 		},
 		End: func(view mirror.View) { r.describe(view, members, sweep) },

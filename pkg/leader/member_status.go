@@ -59,14 +59,14 @@ func (r *Role) describe(view mirror.View, members []*member, sweep *report.Repor
 }
 
 func (r *Role) memberStatus(view mirror.View, m *member) report.Member {
-	silence := max(view.Now.Sub(m.lastHeard), 0)
+	silence := max(m.silence(view.Now), 0)
 	status := report.Member{
 		ClusterID:     m.Name,
 		State:         report.MemberLive,
 		Exports:       len(m.exports),
 		LastHeard:     m.lastHeard.UTC(),
 		SilentSeconds: int64(silence / time.Second),
-		Silent:        silence >= r.options.silentAfter(),
+		Silent:        r.options.isSilent(m, view.Now),
 	}
 	deadline := r.deadline(m)
 	switch {

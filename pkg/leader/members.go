@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
@@ -23,10 +24,13 @@ type member struct {
 	// announce is the most recently heard one. It is terminating only if all of them are.
 	announce *antrea.Announce
 	// lastRecorded is the last sign of life that the objects show. lastHeard is
-	// that, or a later one that this role has witnessed.
+	// that, or a later one that this role has seen.
 	lastRecorded, lastHeard time.Time
-	hearing                 antrea.Hearing
+	history                 heartbeat.History
 }
+
+// silence is how long the member has not been heard. Now is the server's time.
+func (m *member) silence(now time.Time) time.Duration { return now.Sub(m.lastHeard) }
 
 // leaving reports whether someone has deleted the member's announce.
 func (m *member) leaving() bool { return m.announce != nil && m.announce.Terminating() }
@@ -109,8 +113,8 @@ func (r *Role) roster(view mirror.View) roster {
 	}
 	for _, m := range members {
 		m.protectedBy = protectors[m.Name]
-		m.hearing = r.hearings[m.Name].After(m.announce, view.Now)
-		m.lastHeard = m.hearing.LastHeard(m.lastRecorded, view.Now)
+		m.history = r.histories[m.Name].After(m.announce, view.Now)
+		m.lastHeard = m.history.LastHeard(m.lastRecorded, view.Now)
 	}
 	return roster{view, members, rest}
 }

@@ -17,13 +17,13 @@ func (r *Role) silenceConfirmedAt(m *member) time.Time {
 	if r.cluster.RecordsWriteTimes() {
 		return time.Time{}
 	}
-	return m.hearing.WatchedUntil()
+	return m.history.WatchedUntil()
 }
 
 // askForSecondLook tells a command that only looks when the silences that it has seen can be confirmed.
 func (r *Role) askForSecondLook(view mirror.View, members []*member, sweep *report.Report) {
 	for _, m := range members {
-		silent := view.Now.Sub(m.lastHeard) >= r.options.silentAfter()
+		silent := r.options.isSilent(m, view.Now)
 		wait := time.Until(r.silenceConfirmedAt(m))
 		if silent && wait > 0 && r.versionDoubt != nil {
 			sweep.ConfirmAfter(wait, r.versionDoubt)

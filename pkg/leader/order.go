@@ -11,6 +11,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/internal/park"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -71,7 +72,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 				members := slices.Clone(rosterOf(view).members) // refuse sorts them
 				r.remember(members, sweep)
 				drains.heartbeats = heartbeatTracker{}.after(members, view.Now, nil)
-				drains.hearings = r.hearings
+				drains.histories = r.histories
 				o.refuse(view, members, sweep)
 			}
 			return stale.Wake{}
@@ -141,7 +142,7 @@ func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
 	verdict := o.Role.evict(view, m, false, report.ReasonOrdered, "the eviction of member "+m.Name+" is ordered")
 	if verdict.State == stale.Stale && stillHeard(view, m) && !o.Force {
-		silence := display.Span(view.Now.Sub(m.lastHeard))
+		silence := display.Span(m.silence(view.Now))
 		return stale.Verdict{
 			State:   stale.Live,
 			Reason:  report.ReasonStillHeard,
@@ -155,7 +156,7 @@ func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
 }
 
 func stillHeard(view mirror.View, m *member) bool {
-	return !m.leaving() && view.Now.Sub(m.lastHeard) < missedHeartbeats
+	return !m.leaving() && heartbeat.IsHeard(m.silence(view.Now))
 }
 
 // orderedShard is a shard that is parked for an ordered member.

@@ -45,8 +45,7 @@ func (r *Role) parkedMembers(view mirror.View) (subjects []kube.Object) {
 	heard := map[string]time.Time{}
 	for announce := range r.announces.All(view) {
 		sign := announce.LastSignOfLife()
-		hearing := r.hearings[announce.ClusterID].After(announce, view.Now)
-		silence := view.Now.Sub(hearing.LastHeard(sign, view.Now))
+		silence := r.histories[announce.ClusterID].Silence(announce, view.Now)
 		if !announce.Terminating() && silence < r.options.StaleAfter && sign.After(heard[announce.ClusterID]) {
 			heard[announce.ClusterID] = sign
 		}
@@ -89,51 +88,77 @@ func expire(shards []*park.Shard) stale.Verdict {
 	}
 }
 
-// putBack creates an export even if the view shows that it exists. A cache may show an export that is gone,
+// putBackWrites returns the creates of a put-back. Antrea merges an Endpoints export
+// only once its Service's export is there, so the Endpoints exports are created after all others.
+//
+// There is a create even if the view shows that the export exists. A cache may show an export that is gone,
 // so only the server's reply can take an entry out of the parked ones.
-func (r *Role) putBack(view mirror.View, m *parkedMember, parked *park.Exports, dryRun bool) stale.Verdict {
-	create := func(entry park.Entry) (write stale.Write, exists bool) {
-		write = stale.Create(r.exports.Collection, entry.Export(r.exports.Collection))
-		current, exists := r.exports.Named(view, r.options.Namespace, entry.Name)
-		switch {
-		case !m.heard.After(entry.LastHeard):
-			// Another run, with a shorter --stale-after, may be evicting the member right now.
-			write.Wait = "it stays parked until its member is heard again"
-		case exists && current.Terminating():
-			write.Wait = "it is put back once the old export of that name has finished terminating"
+func (r *Role) putBackWrites(
+	view mirror.View, m *parkedMember, parked *park.Exports, dryRun bool,
+) (others, endpoints []stale.Write) {
+	serviceWrites := map[mirror.Key]stale.Write{}
+	for _, entry := range parked.Entries {
+		if entry.Identity.Kind == antrea.KindEndpoints {
+			continue
 		}
-		return write, exists
+		write, exists := r.createExport(view, m, entry)
+		if dryRun && exists && write.Wait == "" {
+			continue
+		}
+		others = append(others, write)
+		if entry.Identity.Kind == antrea.KindService {
+			serviceWrites[serviceKeyOf(entry)] = write
+		}
 	}
+	for _, entry := range parked.Entries {
+		if entry.Identity.Kind != antrea.KindEndpoints {
+			continue
+		}
+		write, exists := r.createExport(view, m, entry)
+		if dryRun && exists && write.Wait == "" {
+			continue
+		}
+		if !exists {
+			write = afterService(write, serviceWrites[serviceKeyOf(entry)])
+		}
+		endpoints = append(endpoints, write)
+	}
+	return others, endpoints
+}
 
-	// Antrea merges an Endpoints export only once its Service's export is there.
-	// So the second step creates the Endpoints exports, and the first step all others.
-	steps := []stale.Step{{}, {DespiteFailures: true}}
-	services := map[mirror.Key]stale.Write{}
+func serviceKeyOf(entry park.Entry) mirror.Key {
+	return antrea.ServiceKey(entry.Identity.Namespace, entry.Identity.Name)
+}
+
+func (r *Role) createExport(view mirror.View, m *parkedMember, entry park.Entry) (write stale.Write, exists bool) {
+	write = stale.Create(r.exports.Collection, entry.Export(r.exports.Collection))
+	current, exists := r.exports.Named(view, r.options.Namespace, entry.Name)
+	switch {
+	case !m.heard.After(entry.LastHeard):
+		// Another run, with a shorter --stale-after, may be evicting the member right now.
+		write.Wait = "it stays parked until its member is heard again"
+	case exists && current.Terminating():
+		write.Wait = "it is put back once the old export of that name has finished terminating"
+	}
+	return write, exists
+}
+
+// afterService has the create of an Endpoints export wait for that of its Service's export, if there is one.
+func afterService(endpoints, service stale.Write) stale.Write {
+	endpoints.Needs = service.Object
+	if service.Wait != "" && endpoints.Wait == "" {
+		endpoints.Wait = "it is put back after the export of its Service"
+	}
+	return endpoints
+}
+
+func (r *Role) putBack(view mirror.View, m *parkedMember, parked *park.Exports, dryRun bool) stale.Verdict {
+	others, endpoints := r.putBackWrites(view, m, parked, dryRun)
+	writes := slices.Concat(others, endpoints)
 	waits := 0
-	for i, endpointsStep := range []bool{false, true} {
-		for _, entry := range parked.Entries {
-			isEndpoints := entry.Identity.Kind == antrea.KindEndpoints
-			if isEndpoints != endpointsStep {
-				continue
-			}
-			write, exists := create(entry)
-			key := antrea.ServiceKey(entry.Identity.Namespace, entry.Identity.Name)
-			if isEndpoints && !exists {
-				service := services[key]
-				write.Needs = service.Object
-				if service.Wait != "" && write.Wait == "" {
-					write.Wait = "it is put back after the export of its Service"
-				}
-			}
-			if write.Wait != "" {
-				waits++
-			} else if dryRun && exists {
-				continue
-			}
-			steps[i].Writes = append(steps[i].Writes, write)
-			if entry.Identity.Kind == antrea.KindService {
-				services[key] = write
-			}
+	for _, write := range writes {
+		if write.Wait != "" {
+			waits++
 		}
 	}
 
@@ -142,12 +167,12 @@ func (r *Role) putBack(view mirror.View, m *parkedMember, parked *park.Exports, 
 		Reason:  report.ReasonMemberReturned,
 		Message: "member " + m.Name + " is back",
 		Owner:   m.Name,
-		Steps:   steps,
+		Steps:   []stale.Step{{Writes: others}, {Writes: endpoints, DespiteFailures: true}},
 		// The evidence changes when a write stops waiting, so that write does not sit out the backoff of another.
 		Evidence: fmt.Sprint(waits, " wait"),
 		Spared:   func(view mirror.View) bool { return !r.announces.Has(view, antrea.Announced(m.Name)) },
 		Finally: func(ctx context.Context, made func(*kube.Meta) bool) error {
-			for _, write := range slices.Concat(steps[0].Writes, steps[1].Writes) {
+			for _, write := range writes {
 				if made(write.Object) {
 					delete(parked.Entries, write.Object.Name)
 				}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	missedHeartbeats = 3 * antrea.HeartbeatInterval
 	// alertAfter is the silence at which McgcMemberSilent begins to count.
 	alertAfter = time.Minute
 	// tolerableSkew is how far a member's clock may be off without a mention.
@@ -23,7 +22,7 @@ const (
 // judgeSilence evicts a member that has been silent for too long, and finishes
 // the eviction of one whose announce is terminating.
 func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
-	silence := view.Now.Sub(m.lastHeard)
+	silence := m.silence(view.Now)
 	overdue := silence >= r.options.StaleAfter
 	switch {
 	case m.leaving():
@@ -79,11 +78,13 @@ func (r *Role) deadline(m *member) time.Time {
 
 // savedByTimerRestart reports whether the member would be stale, had its timer not restarted when FleetSilent lifted.
 func (r *Role) savedByTimerRestart(m *member, now time.Time) bool {
-	return now.Sub(m.lastHeard) >= r.options.StaleAfter && now.Before(r.deadline(m))
+	return m.silence(now) >= r.options.StaleAfter && now.Before(r.deadline(m))
 }
 
 // silentAfter is how long a member goes unheard before it counts as silent.
-func (o Options) silentAfter() time.Duration { return min(missedHeartbeats, o.StaleAfter/2) }
+func (o Options) silentAfter() time.Duration { return min(heartbeat.SilentAfter, o.StaleAfter/2) }
+
+func (o Options) isSilent(m *member, now time.Time) bool { return m.silence(now) >= o.silentAfter() }
 
 // milestones are the moments at which silence alone changes something.
 func (r *Role) milestones(m *member) [5]time.Time {
@@ -124,14 +125,14 @@ func (r *Role) relistAtMilestone(members []*member, now time.Time) []*kube.Colle
 
 // remember keeps what has been heard of each member, and forgets the clusters that are no longer members.
 func (r *Role) remember(members []*member, sweep *report.Report) {
-	r.hearings = make(map[string]antrea.Hearing, len(members))
+	r.histories = make(map[string]heartbeat.History, len(members))
 	for _, m := range members {
-		r.hearings[m.Name] = m.hearing
+		r.histories[m.Name] = m.history
 		onRecord := m.announce != nil && m.announce.IsOnRecord()
 		if onRecord && m.lastHeard.Sub(m.lastRecorded) > tolerableSkew {
 			sweep.Note("heartbeats are arriving that look old by the Date header of the leader's replies; " +
 				"set the clock of the proxy in front of its API server")
 		}
 	}
-	r.evictions.keepOnly(r.hearings)
+	r.evictions.keepOnly(r.histories)
 }

@@ -16,12 +16,7 @@ import (
 )
 
 // driftJudge finds the objects whose source exists, but which are missing or outdated.
-type driftJudge struct {
-	*Role
-	leader *leaderConn
-	// joined is set if the cluster has a ClusterSet and an ID.
-	joined bool
-}
+type driftJudge struct{ planner }
 
 // slot is the namespace and name at which Antrea keeps an object, whether or not the object exists.
 type slot struct {
@@ -43,49 +38,72 @@ func (j driftJudge) rules() []stale.Rule {
 	return slices.Concat(j.importRules(), j.exportRules())
 }
 
-// rule makes a drift rule, whose subjects are the slots that are judged stale or foreign. The objects themselves
-// need no fresh list: a create fails if the object exists, and every other write has a precondition.
-func (j driftJudge) rule(name string, objects *kube.Collection, slots func(mirror.View) iter.Seq[slot],
-	judge func(mirror.View, slot) stale.Verdict, sources ...*kube.Collection,
-) stale.Rule {
-	rule := stale.Rule{
-		Name:       name,
-		Drift:      stale.ReportDrift,
-		Dependents: objects,
-		Hints:      []*kube.Collection{objects},
-		Sources:    sources,
-		Optional:   []*kube.Collection{j.settings.Collection, j.tiers.Collection},
-		Subjects: func(view mirror.View) (subjects []kube.Object) {
-			claimed := sets.New[[2]string]() // of two Services whose exports would share a name, the first gets it
-			for s := range slots(view) {
-				state := judge(view, s).State
-				name := [2]string{s.Namespace, s.Name}
-				firstToClaim := state == stale.Stale && !claimed.Has(name)
-				if state == stale.Foreign || firstToClaim {
-					subjects = append(subjects, new(s))
-				}
-				if state == stale.Stale {
-					claimed.Insert(name)
-				}
-			}
-			return subjects
-		},
-		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
-			verdict := judge(view, *subject.(*slot))
-			if j.options.Repair && verdict.State == stale.Stale {
-				return withObstacle(j.obstacleToRepair(view), verdict)
-			}
-			return verdict
-		},
-	}
+// driftRule declares a rule that finds, and may repair, what is missing or outdated.
+// The fields that stale.Rule has too mean the same here.
+type driftRule struct {
+	name   string
+	family string
+	// objects need no fresh list: a create fails if the object exists, and every other write has a precondition.
+	objects *kube.Collection
+	slots   func(mirror.View) iter.Seq[slot]
+	judge   func(mirror.View, slot) stale.Verdict
+
+	sources, optional []*kube.Collection
+	keepMarks         keepMarks
+	noMassHold        bool
+}
+
+// build adds what all of a member's drift rules share: the keep marks, and the guards of a repair.
+func (d driftRule) build(j driftJudge) stale.Rule {
+	mode := stale.ReportDrift
 	if j.options.Repair {
-		rule.Drift = stale.RepairDrift
+		mode = stale.RepairDrift
 	}
+	sources := d.sources
+	var check func(mirror.View) error
 	if j.options.Repair && j.joined {
-		rule.Sources = append(rule.Sources, j.leader.heartbeat.announces.Collection, j.clusterSets.Collection)
-		rule.Check = func(view mirror.View) error { return j.checkRouteUnchanged(view, j.leader.leaderRoute) }
+		sources = append(slices.Clip(sources), j.leader.heartbeat.announces.Collection, j.clusterSets.Collection)
+		check = j.checkSameLeader
 	}
-	return rule
+	markSources := d.keepMarks.sourcesBeyond(sources)
+	alwaysOptional := []*kube.Collection{j.settings.Collection, j.tiers.Collection}
+
+	return stale.Rule{
+		Name:       d.name,
+		Family:     d.family,
+		Drift:      mode,
+		Dependents: d.objects,
+		Sources:    slices.Concat(sources, markSources),
+		Optional:   slices.Concat(d.optional, alwaysOptional, markSources),
+		Hints:      []*kube.Collection{d.objects},
+		Subjects:   d.slotsToReport,
+		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
+			verdict := d.judge(view, *subject.(*slot))
+			if j.options.Repair && verdict.State == stale.Stale {
+				verdict = withObstacle(j.obstacleToRepair(view), verdict)
+			}
+			return d.keepMarks.protect(view, subject, verdict)
+		},
+		Check:      check,
+		NoMassHold: d.noMassHold,
+	}
+}
+
+// slotsToReport returns the slots that are judged stale or foreign. They are the rule's subjects.
+func (d driftRule) slotsToReport(view mirror.View) (subjects []kube.Object) {
+	claimed := sets.New[[2]string]() // of two Services whose exports would share a name, the first gets it
+	for s := range d.slots(view) {
+		state := d.judge(view, s).State
+		name := [2]string{s.Namespace, s.Name}
+		firstToClaim := state == stale.Stale && !claimed.Has(name)
+		if state == stale.Foreign || firstToClaim {
+			subjects = append(subjects, new(s))
+		}
+		if state == stale.Stale {
+			claimed.Insert(name)
+		}
+	}
+	return subjects
 }
 
 // knownSettings returns Antrea's settings. If they cannot be read, it returns empty ones and an obstacle.

@@ -8,21 +8,43 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // exportRules compares the member's exports with what Antrea would export now.
 func (j driftJudge) exportRules() []stale.Rule {
-	exports, settings := j.leader.exports.Collection, j.settings.Collection
 	return []stale.Rule{
-		j.rule("service-export", exports, j.serviceSlots, j.exportOfService,
-			j.serviceExports.Collection, j.ownServices.Collection, j.readySlices.Collection, settings),
-		j.rule("cluster-info-export", exports, j.gatewaySlots, j.exportOfGateway,
-			j.gateways.Collection, settings),
-		j.rule("label-export", exports, j.labelSlots, j.exportOfLabel,
-			j.pods.Collection, j.namespaces.Collection, settings),
+		j.exportRule(driftRule{
+			name:  "service-export",
+			slots: j.serviceSlots,
+			judge: j.exportOfService,
+			sources: []*kube.Collection{
+				j.serviceExports.Collection, j.ownServices.Collection, j.readySlices.Collection,
+			},
+		}),
+		j.exportRule(driftRule{
+			name:    "cluster-info-export",
+			slots:   j.gatewaySlots,
+			judge:   j.exportOfGateway,
+			sources: []*kube.Collection{j.gateways.Collection},
+		}),
+		j.exportRule(driftRule{
+			name:    "label-export",
+			slots:   j.labelSlots,
+			judge:   j.exportOfLabel,
+			sources: []*kube.Collection{j.pods.Collection, j.namespaces.Collection},
+		}),
 	}
+}
+
+// exportRule adds what the rules for exports share. What Antrea exports depends on its settings.
+func (j driftJudge) exportRule(declared driftRule) stale.Rule {
+	declared.objects = j.leader.exports.Collection
+	declared.sources = append(declared.sources, j.settings.Collection)
+	declared.keepMarks = j.onWhatIsExported()
+	return declared.build(j)
 }
 
 func (j driftJudge) exportSlot(name string, source mirror.Key) slot {
@@ -88,7 +110,7 @@ func (j driftJudge) exportOfService(view mirror.View, s slot) stale.Verdict {
 		return withSourceUIDs(j.createExport(view, s, desired), source.UID)
 	case export.Terminating(), export.Name != s.Name:
 		return stale.Verdict{}
-	case j.restoredWithoutService(view, &export.Export, source):
+	case j.restoredWithoutService(view, export, source):
 		return stale.Verdict{} // the garbage rule deletes it
 	case desired.accepts(export):
 		return upToDate

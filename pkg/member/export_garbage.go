@@ -11,35 +11,52 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// exportRules judges the member's own exports, which are on the leader.
-func (r *Role) exportRules(leader *leaderConn) []stale.Rule {
-	type judgeFunc func(mirror.View, *antrea.Export) stale.Verdict
-	newRule := func(name string, judge judgeFunc, sources ...*kube.Collection) stale.Rule {
-		judgeExport := func(view mirror.View, export *antrea.RemoteExport) stale.Verdict {
-			return judge(view, &export.Export)
-		}
-		rule := stale.NewRule(name, leader.exports, judgeExport, sources...)
-		rule.Hints = []*kube.Collection{leader.exports.Collection}
-		rule.Subjects = func(view mirror.View) (exports []kube.Object) {
-			for export := range leader.exports.Under(view, antrea.OwnedBy(leader.ClusterID)) {
-				exports = append(exports, export)
-			}
-			return exports
-		}
-		return rule
-	}
-	services := newRule("service-export", r.serviceExport,
-		r.serviceExports.Collection, r.ownServices.Collection, r.readySlices.Collection)
-	services.Optional = []*kube.Collection{r.readySlices.Collection}
+// exportJudge finds the member's own exports, which are on the leader, whose source here is gone.
+type exportJudge struct{ planner }
+
+func (j exportJudge) rules() []stale.Rule {
 	return []stale.Rule{
-		services,
-		newRule("cluster-info-export", r.clusterInfoExport, r.gateways.Collection),
-		newRule("label-export", r.labelExport, r.pods.Collection, r.namespaces.Collection),
+		j.rule(exportRule{
+			name:  "service-export",
+			judge: j.serviceExport,
+			sources: []*kube.Collection{
+				j.serviceExports.Collection, j.ownServices.Collection, j.readySlices.Collection,
+			},
+			optional: []*kube.Collection{j.readySlices.Collection},
+		}),
+		j.rule(exportRule{
+			name:    "cluster-info-export",
+			judge:   j.clusterInfoExport,
+			sources: []*kube.Collection{j.gateways.Collection},
+		}),
+		j.rule(exportRule{
+			name:    "label-export",
+			judge:   j.labelExport,
+			sources: []*kube.Collection{j.pods.Collection, j.namespaces.Collection},
+		}),
 	}
 }
 
+type exportRule = garbageRule[*antrea.RemoteExport]
+
+// rule has the declared rule judge each of this member's exports.
+func (j exportJudge) rule(declared exportRule) stale.Rule {
+	declared.dependents = j.leader.exports
+	declared.subjects = j.ownExports
+	declared.hints = []*kube.Collection{j.leader.exports.Collection}
+	declared.keepMarks = j.onWhatIsExported()
+	return declared.build(j.planner)
+}
+
+func (j exportJudge) ownExports(view mirror.View) (exports []kube.Object) {
+	for export := range j.leader.exports.Under(view, antrea.OwnedBy(j.leader.ClusterID)) {
+		exports = append(exports, export)
+	}
+	return exports
+}
+
 // serviceExport judges the exports of a Service. It also reports the exports of a kind that no rule understands.
-func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verdict {
+func (r *Role) serviceExport(view mirror.View, export *antrea.RemoteExport) stale.Verdict {
 	switch export.Kind {
 	case antrea.KindService, antrea.KindEndpoints:
 	case antrea.KindClusterInfo, antrea.KindLabelIdentity, antrea.KindACNP:
@@ -64,14 +81,16 @@ func (r *Role) serviceExport(view mirror.View, export *antrea.Export) stale.Verd
 // restoredWithoutService reports whether mcgc has restored an export that has no exportable Service. It checks
 // the objects as well as the ServiceExport's status, which may be outdated. The status is still needed: it shows
 // that Antrea has forgotten the export, and so will make it again when the Service is back.
-func (r *Role) restoredWithoutService(view mirror.View, export *antrea.Export, source *antrea.ServiceExport) bool {
+func (r *Role) restoredWithoutService(
+	view mirror.View, export *antrea.RemoteExport, source *antrea.ServiceExport,
+) bool {
 	if !export.Restored || !source.LacksService() {
 		return false
 	}
 	return r.desiredExportOf(view, source.Namespace, source.Name).refusal != ""
 }
 
-func (r *Role) clusterInfoExport(view mirror.View, export *antrea.Export) stale.Verdict {
+func (r *Role) clusterInfoExport(view mirror.View, export *antrea.RemoteExport) stale.Verdict {
 	switch {
 	case export.Kind != antrea.KindClusterInfo:
 		return stale.Verdict{}
@@ -81,7 +100,7 @@ func (r *Role) clusterInfoExport(view mirror.View, export *antrea.Export) stale.
 	return stale.Verdict{State: stale.Live}
 }
 
-func (r *Role) labelExport(view mirror.View, export *antrea.Export) stale.Verdict {
+func (r *Role) labelExport(view mirror.View, export *antrea.RemoteExport) stale.Verdict {
 	if export.Kind != antrea.KindLabelIdentity {
 		return stale.Verdict{}
 	}
@@ -125,7 +144,7 @@ func (r *Role) namespacesWith(view mirror.View, wanted labels.Set) []string {
 
 // exportGone returns the verdict that deletes an export. That is expected for a restored export, because a
 // rebuilt cluster that reuses an ID gets back all that its predecessor exported.
-func exportGone(export *antrea.Export, message string) stale.Verdict {
+func exportGone(export *antrea.RemoteExport, message string) stale.Verdict {
 	verdict := stale.Gone(export, message)
 	verdict.Expected = export.Restored
 	return verdict

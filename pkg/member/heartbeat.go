@@ -7,6 +7,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -16,26 +17,26 @@ import (
 // heartbeatWarnAfter is how long this member may go unheard without a warning.
 const heartbeatWarnAfter = time.Minute
 
-// heartbeat watches this member's own announce. Antrea's controller can stop
+// ownHeartbeat watches this member's own announce. Antrea's controller can stop
 // touching it while all else works, and the leader then evicts a live member.
-type heartbeat struct {
+type ownHeartbeat struct {
 	announces mirror.Of[*antrea.Announce]
 	name      string
-	hearing   antrea.Hearing
+	history   heartbeat.History
 	// beating and stopped are what the last look found: a recent heartbeat, or a long silence.
 	beating, stopped bool
 	// lost is the local time at which an announce that was beating was found gone.
 	lost time.Time
 }
 
-func newHeartbeat(leader *kube.Cluster, route leaderRoute) *heartbeat {
+func newOwnHeartbeat(leader *kube.Cluster, route leaderRoute) *ownHeartbeat {
 	name := antrea.AnnounceName(route.ClusterID)
-	return &heartbeat{announces: antrea.OneAnnounce(leader, route.LeaderNamespace, name), name: name}
+	return &ownHeartbeat{announces: antrea.OneAnnounce(leader, route.LeaderNamespace, name), name: name}
 }
 
 // silence returns how long the leader has not heard this member. joined is how long the member has had its
 // ClusterSet. If the announce is missing at the first look, that is the only measure there is.
-func (h *heartbeat) silence(view mirror.View, joined time.Duration) (silence time.Duration, announced bool) {
+func (h *ownHeartbeat) silence(view mirror.View, joined time.Duration) (silence time.Duration, announced bool) {
 	now := h.announces.Cluster.Now()
 	announce, announced := h.announces.Named(view, h.announces.Namespace, h.name)
 	switch {
@@ -44,12 +45,11 @@ func (h *heartbeat) silence(view mirror.View, joined time.Duration) (silence tim
 	case !announced:
 		return min(time.Since(h.lost), joined), false
 	}
-	lastHeard := h.hearing.After(announce, now).LastHeard(announce.LastSignOfLife(), now)
-	return now.Sub(lastHeard), true
+	return h.history.Silence(announce, now), true
 }
 
 // needsRelist asks for a fresh list before a silence is first reported, because it may be the watch that is silent.
-func (h *heartbeat) needsRelist(view mirror.View, joined time.Duration) []*kube.Collection {
+func (h *ownHeartbeat) needsRelist(view mirror.View, joined time.Duration) []*kube.Collection {
 	if h.stopped || view.Err(h.announces.Collection) != nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (h *heartbeat) needsRelist(view mirror.View, joined time.Duration) []*kube.
 }
 
 // check warns of a stopped heartbeat, and asks for the next look. The warning gets its remedy when the sweep ends.
-func (h *heartbeat) check(
+func (h *ownHeartbeat) check(
 	ctx context.Context, view mirror.View, joined time.Duration, sweep *report.Report,
 ) (wake stale.Wake) {
 	if err := view.Err(h.announces.Collection); err != nil {
@@ -72,7 +72,7 @@ func (h *heartbeat) check(
 	versionDoubt := h.announces.Cluster.AskVersion(ctx)
 	silence, announced := h.silence(view, joined)
 	announce, _ := h.announces.Named(view, h.announces.Namespace, h.name)
-	h.hearing = h.hearing.After(announce, h.announces.Cluster.Now())
+	h.history = h.history.After(announce, h.announces.Cluster.Now())
 	if h.beating && !announced {
 		h.lost = time.Now()
 	}
@@ -83,7 +83,7 @@ func (h *heartbeat) check(
 		return wake
 	}
 
-	unwatched := time.Until(h.hearing.WatchedUntil())
+	unwatched := time.Until(h.history.WatchedUntil())
 	if announced && versionDoubt != nil && unwatched > 0 {
 		sweep.ConfirmAfter(unwatched, versionDoubt) // it may be this member's clock that is behind
 	}

@@ -15,8 +15,11 @@ import (
 
 // The member role's holds.
 const (
-	NoClusterSet  = "NoClusterSet"
-	EmptyLeader   = "EmptyLeader"
+	// NoClusterSet holds everything while the cluster has no ClusterSet, which may have been deleted by mistake.
+	NoClusterSet = "NoClusterSet"
+	// EmptyLeader holds the imported objects while the leader has no import from any member.
+	EmptyLeader = "EmptyLeader"
+	// LeaderRebuilt holds the imported objects while the members fill a leader that was restored or rebuilt.
 	LeaderRebuilt = "LeaderRebuilt"
 )
 

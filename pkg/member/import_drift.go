@@ -15,39 +15,63 @@ import (
 
 // importRules compares what Antrea has made of each import with that import.
 func (j driftJudge) importRules() []stale.Rule {
-	namespaces, services, endpoints := j.namespaces.Collection, j.services.Collection, j.endpoints.Collection
-	const prefix = antrea.ImportedPrefix
-
-	service := j.importRule("service", j.services, j.importedServiceSlots, j.service,
-		namespaces, j.serviceImports.Collection, endpoints)
-	service.Optional = append(service.Optional, endpoints) // only a Service that is made anew needs them
-
-	labelSlots := j.importSlots(j.labelIdentities, antrea.KindLabelIdentity, "")
-	labels := j.importRule("label-identity", j.labelIdentities, labelSlots, j.labelIdentity, j.settings.Collection)
-	labels.NoMassHold = true // a leader that is rebuilt hands out every ID anew
-
-	policySlots := j.importSlots(j.acnps, antrea.KindACNP, prefix)
-	serviceImportSlots := j.importSlots(j.serviceImports, antrea.KindServiceImport, "")
-	endpointsSlots := j.importSlots(j.endpoints, antrea.KindEndpoints, prefix)
-	clusterInfoSlots := j.importSlots(j.clusterInfoImports, antrea.KindClusterInfo, "")
 	return []stale.Rule{
-		j.importRule(policyRule, j.acnps, policySlots, j.acnp, j.tiers.Collection),
-		service,
-		j.importRule("service-import", j.serviceImports, serviceImportSlots, j.serviceImport, namespaces, services),
-		j.importRule("endpoints", j.endpoints, endpointsSlots, j.importedEndpoints, namespaces, services),
-		j.importRule("cluster-info", j.clusterInfoImports, clusterInfoSlots, j.clusterInfo),
-		labels,
+		j.importRule(j.acnps, j.acnp, driftRule{
+			name:    policyRule,
+			slots:   j.importSlots(j.acnps, antrea.KindACNP, antrea.ImportedPrefix),
+			sources: []*kube.Collection{j.tiers.Collection},
+		}),
+		j.importRule(j.services, j.service, driftRule{
+			name:      "service",
+			slots:     j.importedServiceSlots,
+			sources:   []*kube.Collection{j.namespaces.Collection, j.serviceImports.Collection, j.endpoints.Collection},
+			optional:  []*kube.Collection{j.endpoints.Collection}, // only a Service that is made anew needs them
+			keepMarks: j.onNamespace(),
+		}),
+		j.importRule(j.serviceImports, j.serviceImport, driftRule{
+			name:      "service-import",
+			slots:     j.importSlots(j.serviceImports, antrea.KindServiceImport, ""),
+			sources:   []*kube.Collection{j.namespaces.Collection, j.services.Collection},
+			keepMarks: j.onNamespaceOrService(),
+		}),
+		j.importRule(j.endpoints, j.importedEndpoints, driftRule{
+			name:      "endpoints",
+			slots:     j.importSlots(j.endpoints, antrea.KindEndpoints, antrea.ImportedPrefix),
+			sources:   []*kube.Collection{j.namespaces.Collection, j.services.Collection},
+			keepMarks: j.onNamespaceOrService(),
+		}),
+		j.importRule(j.clusterInfoImports, j.clusterInfo, driftRule{
+			name:      "cluster-info",
+			slots:     j.importSlots(j.clusterInfoImports, antrea.KindClusterInfo, ""),
+			keepMarks: j.onNamespace(),
+		}),
+		j.importRule(j.labelIdentities, j.labelIdentity, driftRule{
+			name:       "label-identity",
+			slots:      j.importSlots(j.labelIdentities, antrea.KindLabelIdentity, ""),
+			sources:    []*kube.Collection{j.settings.Collection},
+			noMassHold: true, // a leader that is rebuilt hands out every ID anew
+		}),
 	}
 }
 
 // compareFunc compares the object in a slot with its import. The object is nil if the slot is empty.
 type compareFunc func(mirror.View, slot, *antrea.Import, *antrea.Local) stale.Verdict
 
-// importRule makes a drift rule from compare, and adds the checks that every kind of import needs.
-func (j driftJudge) importRule(name string, objects mirror.Of[*antrea.Local], slots func(mirror.View) iter.Seq[slot],
-	compare compareFunc, sources ...*kube.Collection,
-) stale.Rule {
-	judge := func(view mirror.View, s slot) stale.Verdict {
+// importRule adds the sources that every import has: the leader's imports, and its exports where they may be listed.
+func (j driftJudge) importRule(objects mirror.Of[*antrea.Local], compare compareFunc, declared driftRule) stale.Rule {
+	declared.family = importFamily
+	declared.objects = objects.Collection
+	declared.judge = j.judgeBy(compare, objects)
+	declared.sources = append(declared.sources, j.leader.imports.Collection, j.leader.exports.Collection)
+	declared.optional = append(declared.optional, j.leader.exports.Collection)
+	return declared.build(j)
+}
+
+// judgeBy adds to compare the checks that every kind of import needs.
+func (j driftJudge) judgeBy(
+	compare compareFunc, objects mirror.Of[*antrea.Local],
+) func(mirror.View, slot) stale.Verdict {
+	return func(view mirror.View, s slot) stale.Verdict {
 		imported := j.importFor(view, s)
 		object, _ := objects.Named(view, s.Namespace, s.Name)
 		object = cmp.Or(s.toReplace, object)
@@ -66,12 +90,6 @@ func (j driftJudge) importRule(name string, objects mirror.Of[*antrea.Local], sl
 		verdict = withSourceUIDs(verdict, imported.UID, j.namespaceUID(view, s.source.Namespace))
 		return withObstacle(j.obstacleIfNoExport(view, imported), verdict)
 	}
-
-	exports := j.leader.exports.Collection
-	rule := j.rule(name, objects.Collection, slots, judge, append(sources, j.leader.imports.Collection, exports)...)
-	rule.Optional = append(rule.Optional, exports)
-	rule.Family = importFamily
-	return rule
 }
 
 // namespaceUID is empty for what is in no namespace.

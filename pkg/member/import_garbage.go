@@ -10,39 +10,72 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
+// importFamily has the holds on a leader that may have lost its data cover a rule.
 const importFamily = "import"
 
-// importRules judges what Antrea has made of the leader's imports. With a nil
-// leader, the cluster has no ClusterSet and so no imports.
-func (r *Role) importRules(leader *leaderConn) []stale.Rule {
-	j := importJudge{Role: r, leader: leader}
-	rules := []stale.Rule{
-		stale.NewRule(policyRule, r.acnps, j.acnp, j.sources()...),
-		stale.NewRule("service-import", r.serviceImports, j.serviceImport, j.sources(r.services.Collection)...),
-		stale.NewRule("endpoints", r.endpoints, j.importedEndpoints, j.sources()...),
-		stale.NewRule("service", r.services, j.service,
-			j.sources(r.serviceImports.Collection, r.endpoints.Collection)...),
-		stale.NewRule("cluster-info", r.clusterInfoImports, j.byName(antrea.KindClusterInfo), j.sources()...),
-		stale.NewRule("label-identity", r.labelIdentities, j.byName(antrea.KindLabelIdentity), j.sources()...),
+// importJudge finds the objects that Antrea has made of an import which is gone.
+type importJudge struct{ planner }
+
+func (j importJudge) rules() []stale.Rule {
+	return []stale.Rule{
+		j.rule(importRule{
+			name:       policyRule,
+			dependents: j.acnps,
+			judge:      j.acnp,
+		}),
+		j.rule(importRule{
+			name:       "service-import",
+			dependents: j.serviceImports,
+			judge:      j.serviceImport,
+			sources:    []*kube.Collection{j.services.Collection},
+			hints:      j.reexportHints(),
+			keepMarks:  j.onNamespaceOrService(),
+		}),
+		j.rule(importRule{
+			name:       "endpoints",
+			dependents: j.endpoints,
+			judge:      j.importedEndpoints,
+			hints:      j.reexportHints(),
+			keepMarks:  j.onNamespaceOrService(),
+		}),
+		j.rule(importRule{
+			name:       "service",
+			dependents: j.services,
+			judge:      j.service,
+			sources:    []*kube.Collection{j.serviceImports.Collection, j.endpoints.Collection},
+			hints:      j.reexportHints(),
+			keepMarks:  j.onNamespace(),
+		}),
+		j.rule(importRule{
+			name:       "cluster-info",
+			dependents: j.clusterInfoImports,
+			judge:      j.byName(antrea.KindClusterInfo),
+			keepMarks:  j.onNamespace(),
+		}),
+		j.rule(importRule{
+			name:       "label-identity",
+			dependents: j.labelIdentities,
+			judge:      j.byName(antrea.KindLabelIdentity),
+		}),
 	}
-	for i := range rules {
-		rules[i].Family = importFamily
-		if leader != nil {
-			rules[i].Optional = []*kube.Collection{leader.exports.Collection}
-		}
-	}
-	return rules
 }
 
-type importJudge struct {
-	*Role
-	leader *leaderConn
+type importRule = garbageRule[*antrea.Local]
+
+// rule adds the sources that every import has: the leader's imports, and its exports where they may be listed.
+func (j importJudge) rule(declared importRule) stale.Rule {
+	declared.family = importFamily
+	if j.leader != nil {
+		declared.sources = append(declared.sources, j.leader.imports.Collection, j.leader.exports.Collection)
+		declared.optional = append(declared.optional, j.leader.exports.Collection)
+	}
+	return declared.build(j.planner)
 }
 
 // service has an imported Service deleted last, because it is the evidence that its ServiceImport is Antrea's,
 // and because the API server deletes its Endpoints along with it.
 func (j importJudge) service(view mirror.View, service *antrea.Local) stale.Verdict {
-	verdict := j.prefixed(view, service, antrea.KindServiceImport)
+	verdict := j.unlessReexported(view, service, j.prefixed(view, service, antrea.KindServiceImport))
 	if verdict.State != stale.Stale {
 		return verdict
 	}
@@ -65,7 +98,7 @@ func (j importJudge) serviceImport(view mirror.View, serviceImport *antrea.Local
 		}
 	}
 	key := antrea.KeyOf(antrea.KindServiceImport, serviceImport.Namespace, serviceImport.Name)
-	return j.judgeByImport(view, serviceImport, key)
+	return j.unlessReexported(view, serviceImport, j.judgeByImport(view, serviceImport, key))
 }
 
 func (r *Role) isAntreas(view mirror.View, serviceImport *antrea.Local) bool {
@@ -77,7 +110,7 @@ func (r *Role) isAntreas(view mirror.View, serviceImport *antrea.Local) bool {
 }
 
 func (j importJudge) importedEndpoints(view mirror.View, endpoints *antrea.Local) stale.Verdict {
-	return j.prefixed(view, endpoints, antrea.KindEndpoints)
+	return j.unlessReexported(view, endpoints, j.prefixed(view, endpoints, antrea.KindEndpoints))
 }
 
 func (j importJudge) acnp(view mirror.View, policy *antrea.Local) stale.Verdict {
@@ -131,21 +164,21 @@ func (j importJudge) hasExport(view mirror.View, key mirror.Key) bool {
 	return view.Err(exports.Collection) == nil && exports.Has(view, key)
 }
 
-func (j importJudge) sources(others ...*kube.Collection) []*kube.Collection {
-	if j.leader == nil {
-		return others
-	}
-	return append(others, j.leader.imports.Collection, j.leader.exports.Collection)
-}
-
 const noClusterSetMessage = "this cluster has no ClusterSet"
 
 // gatewayRule keeps Gateways for as long as the cluster has a leader.
-func (r *Role) gatewayRule(leader *leaderConn) stale.Rule {
-	return stale.NewRule("gateway", r.gateways, func(_ mirror.View, gateway *antrea.Gateway) stale.Verdict {
-		if leader == nil {
-			return stale.Gone(gateway, noClusterSetMessage)
-		}
-		return stale.Verdict{State: stale.Live}
-	})
+func (p planner) gatewayRule() stale.Rule {
+	return garbageRule[*antrea.Gateway]{
+		name:       "gateway",
+		dependents: p.gateways,
+		judge:      p.gateway,
+		keepMarks:  p.onNamespace(),
+	}.build(p)
+}
+
+func (p planner) gateway(_ mirror.View, gateway *antrea.Gateway) stale.Verdict {
+	if p.leader == nil {
+		return stale.Gone(gateway, noClusterSetMessage)
+	}
+	return stale.Verdict{State: stale.Live}
 }

@@ -13,10 +13,14 @@ import (
 
 // The reasons of an Obstacle.
 const (
-	NotExportable    = "NotExportable"
-	NoEndpoints      = "NoEndpoints"
+	// NotExportable means that a ServiceExport's Service is missing, or is of a kind that Antrea does not export.
+	NotExportable = "NotExportable"
+	// NoEndpoints means that a ServiceExport's Service has no ready endpoint.
+	NoEndpoints = "NoEndpoints"
+	// NamespaceMissing means that this member lacks the namespace of an imported Service.
 	NamespaceMissing = "NamespaceMissing"
-	TierMissing      = "TierMissing"
+	// TierMissing means that this member lacks the Tier of an imported policy.
+	TierMissing = "TierMissing"
 )
 
 // Obstacle is why Antrea is right not to export or import something that was asked for. No rule writes because of it.
@@ -45,7 +49,7 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 	if r.leaderConn == nil {
 		return inventory
 	}
-	j := driftJudge{Role: r, leader: r.leaderConn}
+	j := driftJudge{planner{Role: r, leader: r.leaderConn}}
 	inventory.HasGateway = view.Err(r.gateways.Collection) == nil && len(view.Objects(r.gateways.Collection)) > 0
 	inventory.Behind = r.leaderConn.policies.behind(view)
 	if settings, unknown := r.knownSettings(view); unknown == nil {

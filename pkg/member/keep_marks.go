@@ -13,46 +13,48 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// applyKeepMarks has the rules spare an object if a keep mark on another object applies to it: on its Namespace,
-// its imported Service or its ServiceExport. The engine checks the mark on the object itself.
-func (r *Role) applyKeepMarks(rules []stale.Rule, leader *leaderConn) []stale.Rule {
-	for i := range rules {
-		rule := &rules[i]
-		markSources := []*kube.Collection{r.namespaces.Collection}
-		switch rule.Dependents {
-		case r.acnps.Collection, r.labelIdentities.Collection: // they are in no namespace
-			continue
-		case r.endpoints.Collection, r.serviceImports.Collection:
-			markSources = append(markSources, r.services.Collection)
-		}
-		for _, source := range markSources {
-			if !slices.Contains(rule.Sources, source) { // a mark needs fresh proof too
-				rule.Sources = append(slices.Clip(rule.Sources), source)
-				rule.Optional = append(slices.Clip(rule.Optional), source)
-			}
-		}
+// keepMarks says which marks on other objects protect a rule's subjects. The engine checks the mark on the
+// subject itself. The zero value is for a kind that is in no namespace.
+type keepMarks struct {
+	// sources have the marks. They need fresh proof too, but a rule does without one that is forbidden.
+	sources []*kube.Collection
+	// reason says why a subject is to be left alone, or is empty.
+	reason func(mirror.View, kube.Object) string
+}
 
-		judge := rule.Judge
-		judgesExports := leader != nil && rule.Dependents == leader.exports.Collection
-		rule.Judge = func(view mirror.View, subject kube.Object) stale.Verdict {
-			verdict := judge(view, subject)
-			if verdict.State != stale.Stale || subject.Metadata().Terminating() {
-				return verdict
-			}
-			keepReason := r.keepReasonOfLocal
-			if judgesExports {
-				keepReason = r.keepReasonOfExport
-			}
-			if why := keepReason(view, subject); why != "" {
-				verdict.State = stale.Protected
-				verdict.Reason = report.ReasonKeep
-				verdict.Message += ", but " + why
-				verdict.Steps = nil
-			}
-			return verdict
-		}
+// onNamespace is for objects that a mark on their Namespace protects.
+func (r *Role) onNamespace() keepMarks {
+	return keepMarks{[]*kube.Collection{r.namespaces.Collection}, r.keepReasonOfLocal}
+}
+
+// onNamespaceOrService is for objects that a mark on their imported Service protects too.
+func (r *Role) onNamespaceOrService() keepMarks {
+	return keepMarks{[]*kube.Collection{r.namespaces.Collection, r.services.Collection}, r.keepReasonOfLocal}
+}
+
+// onWhatIsExported is for exports, which a mark on their ServiceExport or on its Namespace protects.
+func (r *Role) onWhatIsExported() keepMarks {
+	return keepMarks{[]*kube.Collection{r.namespaces.Collection}, r.keepReasonOfExport}
+}
+
+// sourcesBeyond returns the sources of the marks that a rule does not have anyway.
+func (k keepMarks) sourcesBeyond(declared []*kube.Collection) []*kube.Collection {
+	isDeclared := func(source *kube.Collection) bool { return slices.Contains(declared, source) }
+	return slices.DeleteFunc(slices.Clone(k.sources), isDeclared)
+}
+
+// protect turns a stale verdict into a protected one if a mark applies.
+func (k keepMarks) protect(view mirror.View, subject kube.Object, verdict stale.Verdict) stale.Verdict {
+	if k.reason == nil || verdict.State != stale.Stale || subject.Metadata().Terminating() {
+		return verdict
 	}
-	return rules
+	if why := k.reason(view, subject); why != "" {
+		verdict.State = stale.Protected
+		verdict.Reason = report.ReasonKeep
+		verdict.Message += ", but " + why
+		verdict.Steps = nil
+	}
+	return verdict
 }
 
 // keepReasonOfLocal says why an object on the member is to be left alone, or is empty.

@@ -26,7 +26,7 @@ type leaderConn struct {
 	cluster     *kube.Cluster
 	imports     mirror.Of[*antrea.Import]
 	exports     mirror.Of[*antrea.RemoteExport]
-	heartbeat   *heartbeat
+	heartbeat   *ownHeartbeat
 	policies    *policyWatch
 	// faults is the cluster's count of failed requests when the Secret was last read. mcgc may get the Secret but
 	// not watch it, so it looks for a new token whenever a request has failed.
@@ -103,7 +103,7 @@ func (r *Role) newLeaderConn(leader *kube.Cluster, route leaderRoute) *leaderCon
 		cluster:     leader,
 		imports:     antrea.Imports(leader, route.LeaderNamespace),
 		exports:     antrea.RemoteExports(leader, route.LeaderNamespace, route.ClusterID),
-		heartbeat:   newHeartbeat(leader, route),
+		heartbeat:   newOwnHeartbeat(leader, route),
 	}
 	l.policies = &policyWatch{
 		Comparer: recovery.Comparer{Policies: r.acnps.Collection, Leader: leader},

@@ -52,8 +52,8 @@ type Options struct {
 	LeaderCluster *kube.Cluster
 }
 
-func (desired Options) leaderGiven() bool {
-	return desired.Leader != nil || desired.LeaderCluster != nil
+func (o Options) leaderGiven() bool {
+	return o.Leader != nil || o.LeaderCluster != nil
 }
 
 // Role is the member role.
@@ -120,10 +120,9 @@ func New(cluster *kube.Cluster, options Options) *Role {
 // RuleNames lists the role's rules.
 func RuleNames() []string {
 	role := New(nil, Options{})
-	leader := role.newLeaderConn(nil, leaderRoute{})
-	rules := slices.Concat(role.importRules(leader), role.exportRules(leader), []stale.Rule{role.gatewayRule(leader)})
+	p := planner{Role: role, leader: role.newLeaderConn(nil, leaderRoute{})}
 	var names []string
-	for _, rule := range rules {
+	for _, rule := range slices.Concat(importJudge{p}.rules(), exportJudge{p}.rules(), []stale.Rule{p.gatewayRule()}) {
 		names = append(names, rule.Name)
 	}
 	return names
@@ -167,24 +166,16 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 
 // planWith plans a sweep against a leader. The ClusterSet is nil if only the options name that leader.
 func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *report.Report) stale.Plan {
-	rules := append(r.importRules(leader), r.gatewayRule(leader))
-	if leader.ClusterID != "" {
-		rules = append(rules, r.exportRules(leader)...)
-	} else {
+	if leader.ClusterID == "" {
 		sweep.Note("the export rules are skipped: give --cluster-id to say which exports are this member's")
 	}
-	if !r.options.leaderGiven() {
-		routeUnchanged := func(view mirror.View) error { return r.checkRouteUnchanged(view, leader.leaderRoute) }
-		r.recheckClusterSets(rules, routeUnchanged)
-	}
-	drift := driftJudge{Role: r, leader: leader, joined: set != nil && leader.ClusterID != ""}
-	drift.spareReexported(rules)
-	rules = r.applyKeepMarks(append(rules, drift.rules()...), leader)
+	p := planner{Role: r, leader: leader, joined: set != nil && leader.ClusterID != ""}
+	drift := driftJudge{p}
 
-	sendsHeartbeats := set != nil && leader.ClusterID != "" // without a ClusterSet, Antrea sends none
+	sendsHeartbeats := p.joined // without a ClusterSet, Antrea sends none
 	plan := stale.Plan{
 		Clock: r.cluster,
-		Rules: rules,
+		Rules: slices.Concat(p.garbageRules(), drift.rules()),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
 			return append(leader.policies.holds(view), r.importHolds(view, leader, tallies)...)
 		},
@@ -234,26 +225,11 @@ func (r *Role) noteForbiddenSources(view mirror.View, leader *leaderConn, sweep 
 // planWithoutLeader is for a cluster that has left, or never joined. Everything
 // imported is stale, and all of it is held.
 func (r *Role) planWithoutLeader(view mirror.View) stale.Plan {
-	rules := append(r.importRules(nil), r.gatewayRule(nil))
-	for i := range rules {
-		rules[i].NoMassHold = true // to force NoClusterSet is to ask for all of it
-	}
-	r.recheckClusterSets(rules, r.checkNoClusterSet)
-	rules = r.applyKeepMarks(rules, nil)
 	hold := r.noClusterSet(view)
 	return stale.Plan{
 		Clock:  r.cluster,
-		Rules:  rules,
+		Rules:  planner{Role: r}.garbageRules(),
 		Holds:  func(mirror.View, []stale.Tally) []stale.Hold { return []stale.Hold{hold} },
 		Advise: r.nameHeldPolicies,
-	}
-}
-
-// recheckClusterSets makes the ClusterSets a source of every rule, and sets the rule's check. The choice of
-// leader needs fresh proof just as much as what that leader says.
-func (r *Role) recheckClusterSets(rules []stale.Rule, check func(mirror.View) error) {
-	for i := range rules {
-		rules[i].Sources = append(rules[i].Sources, r.clusterSets.Collection)
-		rules[i].Check = check
 	}
 }

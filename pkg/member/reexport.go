@@ -1,7 +1,6 @@
 package member
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -11,45 +10,37 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// spareReexported has the rules wait for the import of a Service whose exports a repair is about
-// to create. Deleting the imported Service in the meantime would lose its ClusterIP for nothing.
-func (j driftJudge) spareReexported(rules []stale.Rule) {
-	if !j.options.Repair || !j.joined {
-		return
+// unlessReexported has a part of an imported Service wait for its import, if a repair is about to create
+// the Service's exports. Deleting the imported Service in the meantime would lose its ClusterIP for nothing.
+func (j importJudge) unlessReexported(view mirror.View, part *antrea.Local, verdict stale.Verdict) stale.Verdict {
+	if !j.mayReexport() || verdict.State != stale.Stale || part.Terminating() {
+		return verdict
 	}
-	// Hints will do, since they only ever keep an object.
-	hints := []*kube.Collection{
+	readable := view.Err(j.reexportHints()...) == nil && view.Err(j.leader.exports.Collection) == nil
+	if !readable || !driftJudge(j).willReexport(view, &part.Meta) {
+		return verdict
+	}
+	return stale.Verdict{
+		State:   stale.Pending,
+		Reason:  report.ReasonImportPending,
+		Message: verdict.Message + ", but a repair is to export that Service from here",
+	}
+}
+
+func (j importJudge) mayReexport() bool { return j.options.Repair && j.joined }
+
+// reexportHints is what unlessReexported reads. They need no proof, since they only ever keep an object.
+func (j importJudge) reexportHints() []*kube.Collection {
+	if !j.mayReexport() {
+		return nil
+	}
+	return []*kube.Collection{
 		j.serviceExports.Collection,
 		j.ownServices.Collection,
 		j.readySlices.Collection,
 		j.settings.Collection,
 		j.namespaces.Collection,
 		j.leader.heartbeat.announces.Collection,
-	}
-	serviceParts := []*kube.Collection{j.services.Collection, j.endpoints.Collection, j.serviceImports.Collection}
-	for i := range rules {
-		rule := &rules[i]
-		if !slices.Contains(serviceParts, rule.Dependents) {
-			continue
-		}
-		judge := rule.Judge
-		rule.Hints = append(slices.Clip(rule.Hints), hints...)
-		rule.Judge = func(view mirror.View, subject kube.Object) stale.Verdict {
-			verdict := judge(view, subject)
-			object := subject.Metadata()
-			if verdict.State != stale.Stale || object.Terminating() {
-				return verdict
-			}
-			readable := view.Err(hints...) == nil && view.Err(j.leader.exports.Collection) == nil
-			if !readable || !j.willReexport(view, object) {
-				return verdict
-			}
-			return stale.Verdict{
-				State:   stale.Pending,
-				Reason:  report.ReasonImportPending,
-				Message: verdict.Message + ", but a repair is to export that Service from here",
-			}
-		}
 	}
 }
 

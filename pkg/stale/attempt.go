@@ -28,13 +28,34 @@ type attempt struct {
 	running   sync.WaitGroup
 
 	// outcomes has one for each write, in order.
-	outcomes []outcome
-	// err decides what becomes of the subject. It is a failure, if there was one.
+	outcomes   []outcome
+	result     attemptResult
+	needsAudit bool
+}
+
+// attemptResult is what became of an attempt as a whole.
+type attemptResult struct {
+	// err decides what becomes of the subject. It is the first failure, or else the first reason to wait.
 	err error
-	// otherErrors are those that are about no object.
-	otherErrors []error
-	remark      string
-	needsAudit  bool
+	// problems are for the report: the failures that no write's finding can tell of.
+	problems []string
+	// remark is for the report too. It comes from a step's Prepare.
+	remark string
+}
+
+func (r *attemptResult) add(err error) {
+	isFirstFailure := isFailure(err) && !isFailure(r.err)
+	if r.err == nil || isFirstFailure {
+		r.err = err
+	}
+}
+
+// addApartFromWrites takes an error of Prepare or Finally.
+func (r *attemptResult) addApartFromWrites(err error) {
+	r.add(err)
+	if isFailure(err) {
+		r.problems = append(r.problems, err.Error())
+	}
 }
 
 // ruleProof is one rule's part of its lane's proof.
@@ -75,7 +96,7 @@ func (a *attempt) run() {
 	a.noteObstacle(obstacle)
 
 	if a.Finally != nil && !a.batch.DryRun && len(made) > 0 {
-		a.noteOtherError(a.Finally(ctx, made.Has))
+		a.result.addApartFromWrites(a.Finally(ctx, made.Has))
 	}
 	wrote := false
 	for _, o := range a.outcomes {
@@ -96,7 +117,7 @@ func (o outcome) mayHaveTakenEffect() bool { return o.sent && (o.err == nil || i
 func (a *attempt) takeSteps(ctx context.Context, made sets.Set[*kube.Meta]) (obstacle error) {
 	remaining := a.outcomes
 	for _, step := range a.Steps {
-		if a.err != nil && !step.DespiteFailures {
+		if a.result.err != nil && !step.DespiteFailures {
 			return nil
 		}
 		if err := a.prepare(ctx, step); err != nil {
@@ -114,7 +135,7 @@ func (a *attempt) takeSteps(ctx context.Context, made sets.Set[*kube.Meta]) (obs
 			if o.err == nil || errors.Is(o.err, errNeedless) {
 				made.Insert(o.Object)
 			} else if o.isReady() {
-				a.noteError(o.err)
+				a.result.add(o.err)
 				verdictStands = verdictStands && (isFailure(o.err) || errors.As(o.err, &waiting{}))
 			}
 		}
@@ -131,7 +152,7 @@ func (a *attempt) prepare(ctx context.Context, step Step) error {
 	}
 	err := a.consult(ctx)
 	if err == nil && !a.batch.DryRun {
-		a.remark, err = step.Prepare(ctx)
+		a.result.remark, err = step.Prepare(ctx)
 	}
 	return err
 }
@@ -141,7 +162,7 @@ func (a *attempt) prepare(ctx context.Context, step Step) error {
 func (a *attempt) getReady(ctx context.Context) (discardBackup func(), err error) {
 	for i, earlier := range a.after {
 		earlier.running.Wait()
-		if earlier.err != nil {
+		if earlier.result.err != nil {
 			return nil, goesAfter(a.After[i])
 		}
 	}
@@ -162,25 +183,11 @@ func (a *attempt) getReady(ctx context.Context) (discardBackup func(), err error
 func (a *attempt) noteObstacle(obstacle error) {
 	at := slices.IndexFunc(a.outcomes, func(o outcome) bool { return !o.sent })
 	if obstacle == nil || at < 0 {
-		a.noteOtherError(obstacle)
+		a.result.addApartFromWrites(obstacle)
 		return
 	}
 	a.outcomes[at].err = obstacle
-	a.noteError(obstacle)
-}
-
-func (a *attempt) noteOtherError(err error) {
-	a.noteError(err)
-	if isFailure(err) {
-		a.otherErrors = append(a.otherErrors, err)
-	}
-}
-
-// noteError keeps the first failure, or else the first error.
-func (a *attempt) noteError(err error) {
-	if a.err == nil || isFailure(err) && !isFailure(a.err) {
-		a.err = err
-	}
+	a.result.add(obstacle)
 }
 
 // callOff stops the attempt before its next request.

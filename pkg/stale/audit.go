@@ -1,7 +1,6 @@
 package stale
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -34,7 +33,7 @@ func (l *lane) queueAudit(a *attempt) {
 		l.audits.deadline = time.Now().Add(auditDelay)
 	}
 	l.audits.attempts = append(l.audits.attempts, a)
-	if a.err != nil {
+	if a.result.err != nil {
 		l.auditWithin(auditDelayAfterFailure)
 	}
 	if !l.audits.hasAuditor {
@@ -95,8 +94,8 @@ func audit(attempts []*attempt) {
 	for i, a := range attempts {
 		now, err := a.judgeAgain(*views[i])
 		if err != nil {
-			err = fmt.Errorf("cannot tell whether a source came back during the deletes: %w", err)
-			a.otherErrors = append(a.otherErrors, err)
+			const problem = "cannot tell whether a source came back during the deletes: "
+			a.result.problems = append(a.result.problems, problem+err.Error())
 			continue
 		}
 		hasOtherGoal := now.State == Stale && now.Goal != a.Goal

@@ -30,4 +30,4 @@ func (w *Write) verify(stored []byte) error {
 }
 
 // followsNotStored reports whether the retry waits because the server altered the last write.
-func (r *retry) followsNotStored() bool { return r != nil && isNotStored(r.failed.err) }
+func (r *retry) followsNotStored() bool { return r != nil && isNotStored(r.failed.result.err) }

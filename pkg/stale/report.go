@@ -134,14 +134,14 @@ func (s *subject) tellOfEachWrite(sweep *report.Report, outcome report.Outcome, 
 
 // tell gives each object of an attempt one finding. What was done is news only once.
 func (a *attempt) tell(sweep *report.Report, news bool) {
-	if a.remark != "" && news {
-		sweep.Note(a.remark)
+	if a.result.remark != "" && news {
+		sweep.Note(a.result.remark)
 	}
-	for _, err := range a.otherErrors {
-		sweep.Fail(err.Error(), a.rule.Name)
+	for _, problem := range a.result.problems {
+		sweep.Fail(problem, a.rule.Name)
 	}
-	if errors.As(a.err, &unproven{}) {
-		sweep.Fail(a.err.Error(), a.rule.Name)
+	if errors.As(a.result.err, &unproven{}) {
+		sweep.Fail(a.result.err.Error(), a.rule.Name)
 	}
 
 	var failed *outcome

@@ -55,20 +55,20 @@ func (e *Engine) recordResult(a *attempt, result *Result) {
 	}
 
 	isOwnWrite := func(w *Write) bool { return w.Object == a.record.Metadata() && w.isReady() }
-	metObstacle := !isFailure(a.err) && !errors.Is(a.err, errDenied)
+	metObstacle := !isFailure(a.result.err) && !errors.Is(a.result.err, errDenied)
 	// A controller tries again at once only once, since each attempt costs a list of the sources.
 	mayTryAtOnce := !s.conflicted || e.pastFirstLook
 	switch {
-	case a.err == nil && e.DryRun:
-	case a.err == nil && a.anyWrite(isOwnWrite):
+	case a.result.err == nil && e.DryRun:
+	case a.result.err == nil && a.anyWrite(isOwnWrite):
 		s.phase = done
 		s.retry = nil
-	case a.err == nil: // its own version will not show the write, so only another look can tell
+	case a.result.err == nil: // its own version will not show the write, so only another look can tell
 		e.subjects[a.identity()] = e.newSubject(a.judgement)
-	case errors.As(a.err, &unproven{}):
+	case errors.As(a.result.err, &unproven{}):
 		delete(e.subjects, a.identity())
-		result.retryIfUrgent(a.rule, a.err)
-	case errors.Is(a.err, errSpared):
+		result.retryIfUrgent(a.rule, a.result.err)
+	case errors.Is(a.result.err, errSpared):
 		e.subjects[a.identity()] = e.newSubject(a.judgement)
 		result.lookAgain()
 	case metObstacle && mayTryAtOnce:
@@ -83,7 +83,8 @@ func (e *Engine) recordResult(a *attempt, result *Result) {
 // recordConflict is for a subject that has changed while its proof was read. It fares as if the
 // server had refused its write for that, so that one which keeps changing backs off, and is reported.
 func (e *Engine) recordConflict(s *subject, result *Result) {
-	a := &attempt{judgement: s.judgement, subject: s, err: kube.ErrChanged}
+	a := &attempt{judgement: s.judgement, subject: s}
+	a.result.add(kube.ErrChanged)
 	for _, write := range s.writes((*Write).isReady) {
 		a.outcomes = append(a.outcomes, outcome{Write: write, err: kube.ErrChanged})
 	}
@@ -95,8 +96,8 @@ func (s *subject) backOff(failed *attempt) {
 	if s.retry == nil {
 		s.retry = &retry{backoff: newBackoff(s.rule, longestBackoff)}
 	}
-	delay := max(s.retry.backoff.Step(), kube.RetryAfter(failed.err))
-	if isNotStored(failed.err) {
+	delay := max(s.retry.backoff.Step(), kube.RetryAfter(failed.result.err))
+	if isNotStored(failed.result.err) {
 		delay = notStoredRest
 	}
 	s.phase = backingOff

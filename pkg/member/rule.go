@@ -1,0 +1,79 @@
+package member
+
+import (
+	"slices"
+
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// planner makes the rules of one sweep.
+type planner struct {
+	*Role
+	// leader is nil if the cluster has no ClusterSet, and so no imports.
+	leader *leaderConn
+	// joined is set if the cluster has a ClusterSet and an ID.
+	joined bool
+}
+
+// garbageRules returns the rules that delete what has lost its source.
+func (p planner) garbageRules() []stale.Rule {
+	rules := append(importJudge{p}.rules(), p.gatewayRule())
+	if p.leader != nil && p.leader.ClusterID != "" {
+		rules = append(rules, exportJudge{p}.rules()...)
+	}
+	return rules
+}
+
+// garbageRule declares a rule that deletes. The fields that stale.Rule has too mean the same here.
+type garbageRule[T kube.Object] struct {
+	name       string
+	family     string
+	dependents mirror.Of[T]
+	subjects   func(mirror.View) []kube.Object
+	judge      func(mirror.View, T) stale.Verdict
+
+	sources, optional, hints []*kube.Collection
+	keepMarks                keepMarks
+}
+
+// build adds what all of a member's garbage rules share: the keep marks, and the check of the ClusterSet.
+func (g garbageRule[T]) build(p planner) stale.Rule {
+	sources := g.sources
+	check := p.clusterSetCheck()
+	if check != nil {
+		sources = append(slices.Clip(sources), p.clusterSets.Collection)
+	}
+	markSources := g.keepMarks.sourcesBeyond(sources)
+	return stale.Rule{
+		Name:       g.name,
+		Family:     g.family,
+		Dependents: g.dependents.Collection,
+		Sources:    slices.Concat(sources, markSources),
+		Optional:   slices.Concat(g.optional, markSources),
+		Hints:      g.hints,
+		Subjects:   g.subjects,
+		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
+			return g.keepMarks.protect(view, subject, g.judge(view, subject.(T)))
+		},
+		Check:      check,
+		NoMassHold: p.leader == nil, // to force NoClusterSet is to ask for all of it
+	}
+}
+
+// clusterSetCheck stops a rule once the ClusterSet names another leader: the choice of leader needs fresh
+// proof just as much as what that leader says. It is nil if the options name the leader.
+func (p planner) clusterSetCheck() func(mirror.View) error {
+	switch {
+	case p.leader == nil:
+		return p.checkNoClusterSet
+	case p.options.leaderGiven():
+		return nil
+	}
+	return p.checkSameLeader
+}
+
+func (p planner) checkSameLeader(view mirror.View) error {
+	return p.checkRouteUnchanged(view, p.leader.leaderRoute)
+}
