@@ -75,7 +75,7 @@ func (b *bench) measureCheck(ctx context.Context) error {
 		fmt.Printf("%d lists: floor %.1f s, mcgc %.1f s, %.1f s of CPU, peak %.0f MiB\n", len(lists), floor.Seconds(), took.Seconds(), used.cpuSeconds, used.peakMiB)
 		floors, checks = append(floors, floor), append(checks, took)
 	}
-	printMedians(floors, checks)
+	printSpread(floors, checks)
 	took, _, err := b.check(ctx, kubeconfig, "hub,east,west,dead", "error dead")
 	fmt.Printf("with a dead context: %.1f s later\n", (took - median(checks)).Seconds())
 	return err

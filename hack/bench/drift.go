@@ -73,7 +73,7 @@ func (b *bench) measureRepair(ctx context.Context) error {
 		fmt.Printf("%d outdated Endpoints: floor %.1f s, mcgc %.1f s from its start (first write at %.1f s)\n", repairs, floor.Seconds(), last.Sub(began).Seconds(), first.Sub(began).Seconds())
 		floors, repaired = append(floors, floor), append(repaired, last.Sub(began))
 	}
-	printMedians(floors, repaired)
+	printSpread(floors, repaired)
 	return nil
 }
 
@@ -106,7 +106,7 @@ func (b *bench) measureDrain(ctx context.Context) error {
 		}
 		floors, drains = append(floors, floor), append(drains, took)
 	}
-	printMedians(floors, drains)
+	printSpread(floors, drains)
 	return nil
 }
 

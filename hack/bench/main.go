@@ -22,7 +22,7 @@ import (
 var (
 	binary = flag.String("mcgc", "bin/mcgc", "the binary to measure")
 	only   = flag.String("role", "", "measure only this part: member, repair, leader, drain, put-back or check")
-	rounds = flag.Int("rounds", 3, "how often to repeat each timing")
+	rounds = flag.Int("rounds", 5, "how often to repeat each timing")
 	window = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
 	stay   = flag.Bool("stay", false, "leave the loaded clusters running, and measure at each line of input, for tuning")
 )
@@ -124,7 +124,18 @@ func median(durations []time.Duration) time.Duration {
 	return slices.Sorted(slices.Values(durations))[len(durations)/2]
 }
 
-func printMedians(floors, measured []time.Duration) {
-	floor, mcgc := median(floors).Seconds(), median(measured).Seconds()
-	fmt.Printf("medians: floor %.1f s, mcgc %.1f s, %.2f times the floor\n", floor, mcgc, mcgc/floor)
+// printSpread prints the median of each series with its range, and the same of each round's ratio.
+func printSpread(floors, measured []time.Duration) {
+	ratios := make([]float64, len(floors))
+	for round := range floors {
+		ratios[round] = measured[round].Seconds() / floors[round].Seconds()
+	}
+	fmt.Printf("floor %s, mcgc %s: %.2f times the floor (%.2f to %.2f by round)\n",
+		spread(floors), spread(measured),
+		median(measured).Seconds()/median(floors).Seconds(), slices.Min(ratios), slices.Max(ratios))
+}
+
+func spread(durations []time.Duration) string {
+	return fmt.Sprintf("%.1f s (%.1f to %.1f)",
+		median(durations).Seconds(), slices.Min(durations).Seconds(), slices.Max(durations).Seconds())
 }

@@ -116,7 +116,7 @@ func (b *bench) measureMember(ctx context.Context) error {
 			len(orphans), floor.Seconds(), sweep.last.Seconds(), sweep.first.Seconds(), sweep.cpuSeconds, sweep.peakMiB)
 		floors, sweeps = append(floors, floor), append(sweeps, sweep.last)
 	}
-	printMedians(floors, sweeps)
+	printSpread(floors, sweeps)
 	return b.idleMember(ctx)
 }
 

@@ -46,7 +46,7 @@ func (b *bench) measurePutBack(ctx context.Context) error {
 			return err
 		}
 	}
-	printMedians(floors, putBacks)
+	printSpread(floors, putBacks)
 	return nil
 }
 

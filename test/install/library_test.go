@@ -5,6 +5,7 @@ package install_test
 import (
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,13 +15,30 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-func TestAnotherModuleUsesTheLibrary(t *testing.T) {
+// buildAsAnotherModule builds a program in testdata against this checkout. The binary is ./widgets.
+func buildAsAnotherModule(t *testing.T, program string) shell {
+	const mcgc = "github.com/multicluster-gc/mcgc"
 	module := shell{dir: t.TempDir(), env: []string{"GOWORK=off", "GOFLAGS=-mod=mod"}}
-	require.NoError(t, os.CopyFS(module.dir, os.DirFS("testdata/library")))
+	require.NoError(t, os.CopyFS(module.dir, os.DirFS("testdata/"+program)))
 	module.run(t, "cp", sandbox.Path("go.sum"), ".")
 	module.run(t, "go", "mod", "init", "example.com/widgets")
-	module.run(t, "go", "mod", "edit", "-require=github.com/multicluster-gc/mcgc@v0.0.0", "-replace=github.com/multicluster-gc/mcgc="+sandbox.Path())
+	module.run(t, "go", "mod", "edit", "-require="+mcgc+"@v0.0.0", "-replace="+mcgc+"="+sandbox.Path())
 	module.run(t, "go", "build")
+	return module
+}
+
+func TestProgramForTheFirstReleaseStillRuns(t *testing.T) {
+	output := buildAsAnotherModule(t, "first-release").run(t, "./widgets")
+	assert.Equal(t, []string{
+		"leader", "leader", "member",
+		"2", "1m0s", "member", "acnp",
+		"MassDeletion", "FleetSilent", "NoClusterSet", "EmptyLeader",
+	}, strings.Fields(output))
+}
+
+// The program in testdata/library is as it was in the release 896cf35, and must not change.
+func TestAnotherModuleUsesTheLibrary(t *testing.T) {
+	module := buildAsAnotherModule(t, "library")
 
 	set := startClusterSet(t)
 	require.NoError(t, set.member.Add(t.Context(), sandbox.New("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "widgets.example.com", `spec:
