@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Antrea's words are spelled out here, not taken from the code under test.
+// Antrea's names are repeated here, so that a mistake in the code under test does not hide itself.
 const (
 	LeaderNamespace = "antrea-multicluster"
 	MemberNamespace = "kube-system"
@@ -26,27 +26,28 @@ func Announce(clusterID string) Object {
 	return o.Finalized("memberclusterannounce.finalizer.antrea.io/" + clusterID)
 }
 
-// Heard is the announce of a member with a true clock.
+// Heard is the announce of a member whose clock is right, and whose last heartbeat has that age.
 func Heard(clusterID string, age time.Duration) Object {
 	return Announce(clusterID).Stamped(age).Recorded(age)
 }
 
 // Export is a ResourceExport, named as ambiguously as Antrea names it.
 func Export(clusterID, kind, namespace, name string) Object {
-	o := New("ResourceExport", LeaderNamespace, join(clusterID, namespace, name, kind))
+	o := New("ResourceExport", LeaderNamespace, dashedName(clusterID, namespace, name, kind))
 	o.Spec = Spec{ClusterID: clusterID, Kind: kind, Namespace: namespace, Name: name}
 	return o
 }
 
 // Import is a ResourceImport, named as ambiguously as Antrea names it.
 func Import(kind, namespace, name string) Object {
-	o := New("ResourceImport", LeaderNamespace, join(namespace, name, kind))
+	o := New("ResourceImport", LeaderNamespace, dashedName(namespace, name, kind))
 	o.Spec = Spec{Kind: kind, Namespace: namespace, Name: name}
 	return o
 }
 
-func join(parts ...string) string {
-	return strings.ToLower(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "-"))
+func dashedName(parts ...string) string {
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return strings.ToLower(strings.Join(parts, "-"))
 }
 
 // ClusterInfoExport is the export of a member's Gateway.
@@ -94,13 +95,15 @@ func ExportBehind(imported Object) Object {
 // BackImports gives each import the export that ExportBehind returns, unless that name is taken.
 func (s *Server) BackImports() {
 	for _, imported := range s.Objects("ResourceImport") {
-		if export := ExportBehind(imported); s.Current(export).UID == "" {
+		export := ExportBehind(imported)
+		nameIsFree := s.Current(export).UID == ""
+		if nameIsFree {
 			s.Put(export)
 		}
 	}
 }
 
-// Hash names what stands for a label string.
+// Hash returns the name of the objects that belong to a label string.
 func Hash(label string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(label))) }
 
 // LabelIdentity is what a member makes of LabelImport.
@@ -136,7 +139,8 @@ func ACNP(name string) Object {
 // Slice is an EndpointSlice of a Service, with one endpoint.
 func Slice(namespace, service, addressType string, ready *bool) Object {
 	o := New("EndpointSlice", namespace, service+"-slice").Labelled(discoveryv1.LabelServiceName, service)
-	o.AddressType, o.Endpoints = addressType, []discoveryv1.Endpoint{{Conditions: discoveryv1.EndpointConditions{Ready: ready}}}
+	o.AddressType = addressType
+	o.Endpoints = []discoveryv1.Endpoint{{Conditions: discoveryv1.EndpointConditions{Ready: ready}}}
 	return o
 }
 
@@ -159,6 +163,10 @@ func AppLabel(namespace, app string) string {
 // ClusterSet is a member's ClusterSet.
 func ClusterSet(clusterID string) Object {
 	o := New("ClusterSet", MemberNamespace, "set")
-	o.Spec = Spec{ClusterID: clusterID, Namespace: LeaderNamespace, Leaders: []Leader{{"https://127.0.0.1:1", "leader-token"}}}
+	o.Spec = Spec{
+		ClusterID: clusterID,
+		Namespace: LeaderNamespace,
+		Leaders:   []Leader{{Server: "https://127.0.0.1:1", Secret: "leader-token"}},
+	}
 	return o
 }

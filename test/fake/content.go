@@ -57,7 +57,7 @@ type Gateway struct {
 	IP string `json:"gatewayIP"`
 }
 
-// At has a subset on port 80 for each address.
+// At returns a subset on port 80 for each address.
 func At(ips ...string) (subsets []Subset) {
 	for _, ip := range ips {
 		subsets = append(subsets, Subset{Ready: []Address{{ip}}, Ports: []Port{{Port: 80, Protocol: "TCP"}}})
@@ -75,7 +75,7 @@ func (o Object) Serving(subsets ...Subset) Object {
 	return o
 }
 
-// Drained has an export drained when its member had last been heard at that time.
+// Drained returns the export as mcgc drains it, if its member was last heard at that time.
 func (o Object) Drained(lastSign metav1.Time) Object {
 	var subsets []Subset
 	for _, subset := range o.Spec.Endpoints.Subsets {
@@ -123,7 +123,8 @@ func (o Object) WithID(id int) Object {
 
 // Ruling gives a policy, or its import, a Tier and ingress rules in JSON.
 func (o Object) Ruling(tier, ingress string) Object {
-	if spec := (Spec{Content: Content{Tier: tier, Ingress: json.RawMessage(ingress)}}); o.Kind == "ResourceImport" {
+	spec := Spec{Content: Content{Tier: tier, Ingress: json.RawMessage(ingress)}}
+	if o.Kind == "ResourceImport" {
 		o.Spec.Policy = &spec
 	} else {
 		o.Spec = spec
@@ -131,9 +132,10 @@ func (o Object) Ruling(tier, ingress string) Object {
 	return o
 }
 
-// Via gives the address of a member's Gateway to that, or to what is made of it.
+// Via sets a member's Gateway address on a Gateway, a ClusterInfoImport, or an export or import of ClusterInfo.
 func (o Object) Via(clusterID, ip string) Object {
-	switch info := (Spec{ClusterID: clusterID, Content: Content{GatewayInfos: []Gateway{{ip}}}}); o.Kind {
+	info := Spec{ClusterID: clusterID, Content: Content{GatewayInfos: []Gateway{{ip}}}}
+	switch o.Kind {
 	case "Gateway":
 		o.GatewayIP = ip
 	case "ClusterInfoImport":
@@ -169,9 +171,13 @@ func (o Object) Conflicted() Object { return o.Invalid("ConvergeFailure") }
 // ReadySlice gives a Service ready endpoints on port 80.
 func ReadySlice(namespace, service string, ips ...string) Object {
 	o := Slice(namespace, service, "IPv4", nil)
-	o.Ports, o.Endpoints = []Port{{Port: 80, Protocol: "TCP"}}, nil
+	o.Ports = []Port{{Port: 80, Protocol: "TCP"}}
+	o.Endpoints = nil
 	for _, ip := range ips {
-		o.Endpoints = append(o.Endpoints, discoveryv1.Endpoint{Addresses: []string{ip}, Conditions: discoveryv1.EndpointConditions{Ready: new(true)}})
+		o.Endpoints = append(o.Endpoints, discoveryv1.Endpoint{
+			Addresses:  []string{ip},
+			Conditions: discoveryv1.EndpointConditions{Ready: new(true)},
+		})
 	}
 	return o
 }
@@ -185,5 +191,6 @@ func Settings(text string) Object {
 
 // OwnLabelExport is a LabelExport with the very name that Antrea gives it.
 func OwnLabelExport(clusterID, label string) Object {
-	return LabelExport(clusterID, label).Named(fmt.Sprintf("%s-%.8x", clusterID, sha1.Sum([]byte(label)))) //nolint:gosec // as above
+	hash := sha1.Sum([]byte(label)) //nolint:gosec // Antrea names label exports by it
+	return LabelExport(clusterID, label).Named(fmt.Sprintf("%s-%.8x", clusterID, hash))
 }

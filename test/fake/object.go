@@ -51,7 +51,7 @@ type Spec struct {
 	Content
 }
 
-// Leader is a ClusterSet's way to its leader.
+// Leader says how a ClusterSet reaches its leader.
 type Leader struct {
 	Server string `json:"server"`
 	Secret string `json:"secret"`
@@ -63,8 +63,12 @@ func Ago(age time.Duration) time.Time { return Epoch.Add(-age) }
 // New returns an object that was made a year ago, and never written since.
 func New(kind, namespace, name string) Object {
 	return Object{
-		TypeMeta:   metav1.TypeMeta{Kind: kind},
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, CreationTimestamp: metav1.NewTime(Epoch.AddDate(-1, 0, 0))},
+		TypeMeta: metav1.TypeMeta{Kind: kind},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:         namespace,
+			Name:              name,
+			CreationTimestamp: metav1.NewTime(Epoch.AddDate(-1, 0, 0)),
+		},
 	}
 }
 
@@ -105,7 +109,7 @@ func (o Object) Finalized(finalizers ...string) Object {
 	return o
 }
 
-// Terminating has the object deleted that long ago. It gets a finalizer if it has none.
+// Terminating marks the object as deleted that long ago. It gets a finalizer if it has none.
 func (o Object) Terminating(age time.Duration) Object {
 	o.DeletionTimestamp = new(metav1.NewTime(Ago(age)))
 	if len(o.Finalizers) == 0 {
@@ -122,7 +126,7 @@ func (o Object) Created(age time.Duration) Object {
 
 // Written records a write to the object, or to a subresource of it.
 func (o Object) Written(age time.Duration, subresource string) Object {
-	return o.managed(age, subresource, `{"f:spec":{}}`)
+	return o.withManagedFields(age, subresource, `{"f:spec":{}}`)
 }
 
 // Stamped sets the heartbeat by the member's clock.
@@ -132,12 +136,15 @@ func (o Object) Stamped(age time.Duration) Object {
 
 // Recorded sets the API server's time of the heartbeat.
 func (o Object) Recorded(age time.Duration) Object {
-	return o.managed(age, "", `{"f:metadata":{"f:annotations":{".":{},"f:touch-ts":{}}}}`)
+	return o.withManagedFields(age, "", `{"f:metadata":{"f:annotations":{".":{},"f:touch-ts":{}}}}`)
 }
 
-func (o Object) managed(age time.Duration, subresource, fields string) Object {
+func (o Object) withManagedFields(age time.Duration, subresource, fields string) Object {
 	o.ManagedFields = append(slices.Clone(o.ManagedFields), metav1.ManagedFieldsEntry{
-		Manager: "antrea-mc-controller", Subresource: subresource, Time: new(metav1.NewTime(Ago(age))), FieldsV1: metav1.NewFieldsV1(fields),
+		Manager:     "antrea-mc-controller",
+		Subresource: subresource,
+		Time:        new(metav1.NewTime(Ago(age))),
+		FieldsV1:    metav1.NewFieldsV1(fields),
 	})
 	return o
 }

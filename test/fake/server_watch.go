@@ -27,12 +27,12 @@ func (s *Server) record(change watch.EventType, o Object) Object {
 	return o
 }
 
-// Mute has the watches that are open say nothing more, and never end, as
-// behind some proxies. Later ones work.
+// Mute makes the open watches go silent without ever ending, as they do behind some proxies.
+// Watches that start later work.
 func (s *Server) Mute() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.mutings++
+	s.muteCount++
 }
 
 // Snapshot returns the function that takes the server back to this moment,
@@ -40,11 +40,13 @@ func (s *Server) Mute() {
 func (s *Server) Snapshot() (restore func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	objects, log := maps.Clone(s.objects), slices.Clone(s.log)
+	objects := maps.Clone(s.objects)
+	log := slices.Clone(s.log)
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.objects, s.log = maps.Clone(objects), slices.Clone(log)
+		s.objects = maps.Clone(objects)
+		s.log = slices.Clone(log)
 	}
 }
 
@@ -54,34 +56,38 @@ func (s *Server) stream(r *http.Request) io.ReadCloser {
 	request, _ := parse(r)
 	next, _ := strconv.Atoi(query.Get("resourceVersion"))
 	seconds, _ := strconv.Atoi(query.Get("timeoutSeconds"))
-	term := time.After(time.Duration(seconds) * time.Second)
+	timeout := time.After(time.Duration(seconds) * time.Second)
 	s.mu.Lock()
-	mutings := s.mutings
+	muteCount := s.muteCount
 	s.mu.Unlock()
 
 	body, events := io.Pipe()
 	context.AfterFunc(r.Context(), func() { events.CloseWithError(context.Canceled) })
 	go func() {
-		for over := false; r.Context().Err() == nil; {
+		timedOut := false
+		for r.Context().Err() == nil {
 			s.mu.Lock()
-			news, changed, muted := s.log[min(next, len(s.log)):], s.changed, s.mutings != mutings
+			unsent := s.log[min(next, len(s.log)):]
+			changed := s.changed
+			muted := s.muteCount != muteCount
 			s.mu.Unlock()
 			if muted {
 				return
 			}
-			for _, e := range news {
-				if next++; request.selects(e.Object) {
-					_ = json.NewEncoder(events).Encode(e) // the client may be gone
+			for _, e := range unsent {
+				next++
+				if request.selects(e.Object) {
+					_ = json.NewEncoder(events).Encode(e) // The client may be gone.
 				}
 			}
-			if over {
+			if timedOut {
 				events.Close()
 				return
 			}
 			select {
 			case <-changed:
-			case <-term:
-				over = true
+			case <-timeout:
+				timedOut = true // The loop runs once more, to send the last events.
 			case <-r.Context().Done():
 			}
 		}

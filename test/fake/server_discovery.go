@@ -16,11 +16,12 @@ import (
 const NoSchema = "none"
 
 const openAPIDocument = `{"components": {"schemas": {"policy": {
-	"x-kubernetes-group-version-kind": [{"group": "crd.antrea.io", "version": "v1beta1", "kind": "ClusterNetworkPolicy"}],
+	"x-kubernetes-group-version-kind": [
+		{"group": "crd.antrea.io", "version": "v1beta1", "kind": "ClusterNetworkPolicy"}],
 	"properties": {"spec": %s}}}}}`
 
-// describe answers the requests that are about the server itself.
-func (s *Server) describe(w http.ResponseWriter, path string) {
+// serveDiscovery answers the requests that are about the server itself.
+func (s *Server) serveDiscovery(w http.ResponseWriter, path string) {
 	switch {
 	case path == "/version":
 		reply(w, http.StatusOK, version.Info{GitVersion: cmp.Or(s.Kubernetes, "v1.34.3")})
