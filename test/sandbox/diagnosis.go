@@ -2,7 +2,7 @@ package sandbox
 
 import "slices"
 
-// Diagnosis has the fields of the reports of check and explain, apart from mcgc's own types.
+// Diagnosis is the report of check or explain. It repeats mcgc's types, so that a renamed field fails a test.
 type Diagnosis struct {
 	Clusters []struct{ Context, Role, ClusterSet, ClusterID, Server, Namespace string }
 	Errors   []struct{ Context, Message string }
@@ -45,7 +45,8 @@ func (d *Diagnosis) ExitCode() int {
 
 // Problem returns the first with that reason, or the zero value.
 func (d *Diagnosis) Problem(reason string) Problem {
-	if at := slices.IndexFunc(d.Problems, func(p Problem) bool { return p.Reason == reason }); at >= 0 {
+	at := slices.IndexFunc(d.Problems, func(p Problem) bool { return p.Reason == reason })
+	if at >= 0 {
 		return d.Problems[at]
 	}
 	return Problem{}
@@ -53,7 +54,8 @@ func (d *Diagnosis) Problem(reason string) Problem {
 
 // FirstBroken returns the link that is marked so, or the zero value.
 func (d *Diagnosis) FirstBroken() Link {
-	if at := slices.IndexFunc(d.Chain, func(link Link) bool { return link.First }); at >= 0 {
+	at := slices.IndexFunc(d.Chain, func(link Link) bool { return link.First })
+	if at >= 0 {
 		return d.Chain[at]
 	}
 	return Link{}

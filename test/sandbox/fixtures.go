@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"crypto/sha1" //nolint:gosec // Antrea names labels by it
-	"encoding/base64"
 	"fmt"
 	"strings"
 	"time"
@@ -39,16 +38,32 @@ var (
 
 // Kinds is every kind that scenarios create, Namespaces and RBAC aside.
 var Kinds = []schema.GroupKind{
-	Announces, Exports, Imports, ClusterSets, Gateways, ServiceExports, EndpointSlices,
-	{Group: Group, Kind: "ClusterClaim"}, {Group: Group, Kind: "ClusterInfoImport"}, {Group: Group, Kind: "LabelIdentity"},
-	{Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"}, {Group: "multicluster.x-k8s.io", Kind: "ServiceImport"}, {Group: "crd.antrea.io", Kind: "Tier"},
-	{Kind: "Service"}, {Kind: "Endpoints"}, {Kind: "Pod"}, {Kind: "Secret"}, {Kind: "ConfigMap"}, {Kind: "Event"},
+	Announces,
+	Exports,
+	Imports,
+	ClusterSets,
+	Gateways,
+	ServiceExports,
+	EndpointSlices,
+	{Group: Group, Kind: "ClusterClaim"},
+	{Group: Group, Kind: "ClusterInfoImport"},
+	{Group: Group, Kind: "LabelIdentity"},
+	{Group: "crd.antrea.io", Kind: "ClusterNetworkPolicy"},
+	{Group: "multicluster.x-k8s.io", Kind: "ServiceImport"},
+	{Group: "crd.antrea.io", Kind: "Tier"},
+	{Kind: "Service"},
+	{Kind: "Endpoints"},
+	{Kind: "Pod"},
+	{Kind: "Secret"},
+	{Kind: "ConfigMap"},
+	{Kind: "Event"},
 	{Group: "coordination.k8s.io", Kind: "Lease"},
 }
 
 // New returns an object. The body is YAML for its fields beside the metadata.
 func New(apiVersion, kind, namespace, name, body string) Object {
-	objects, err := Decode(fmt.Appendf(nil, "apiVersion: %s\nkind: %s\nmetadata: {namespace: %q, name: %q}\n%s", apiVersion, kind, namespace, name, body))
+	const document = "apiVersion: %s\nkind: %s\nmetadata: {namespace: %q, name: %q}\n%s"
+	objects, err := Decode(fmt.Appendf(nil, document, apiVersion, kind, namespace, name, body))
 	if err != nil {
 		panic(err)
 	}
@@ -59,44 +74,13 @@ func antrea(kind, namespace, name, body string) Object {
 	return New(Group+"/v1alpha1", kind, namespace, name, body)
 }
 
-// Annotated adds an annotation.
-func Annotated(object Object, key, value string) Object {
-	object.SetAnnotations(with(object.GetAnnotations(), key, value))
-	return object
-}
-
-// Labelled adds a label.
-func Labelled(object Object, key, value string) Object {
-	object.SetLabels(with(object.GetLabels(), key, value))
-	return object
-}
-
-func with(entries map[string]string, key, value string) map[string]string {
-	if entries == nil {
-		entries = map[string]string{}
-	}
-	entries[key] = value
-	return entries
-}
-
-// Finalized sets the finalizers.
-func Finalized(object Object, finalizers ...string) Object {
-	object.SetFinalizers(finalizers)
-	return object
-}
-
-// In moves an object to a namespace.
-func In(namespace string, object Object) Object {
-	object.SetNamespace(namespace)
-	return object
-}
-
 // Namespace returns a Namespace.
 func Namespace(name string) Object { return New("v1", "Namespace", "", name, "") }
 
 // NewAnnounce returns an announce that has had no heartbeat yet.
 func NewAnnounce(id string) Object {
-	announce := antrea("MemberClusterAnnounce", LeaderNamespace, "member-announce-from-"+id, fmt.Sprintf("clusterID: %q", id))
+	body := fmt.Sprintf("clusterID: %q", id)
+	announce := antrea("MemberClusterAnnounce", LeaderNamespace, "member-announce-from-"+id, body)
 	return Finalized(announce, "memberclusterannounce.finalizer.antrea.io/"+id)
 }
 
@@ -111,14 +95,17 @@ func Export(id, kind, namespace, name string) Object {
 	if kind == "Endpoints" {
 		payload = "endpoints: {subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80, protocol: TCP}]}]}"
 	}
-	export := antrea("ResourceExport", LeaderNamespace, strings.ToLower(strings.Join([]string{id, namespace, name, kind}, "-")),
-		fmt.Sprintf("spec: {clusterID: %q, kind: %s, namespace: %q, name: %q, %s}", id, kind, namespace, name, payload))
+	exportName := strings.ToLower(strings.Join([]string{id, namespace, name, kind}, "-"))
+	spec := fmt.Sprintf("spec: {clusterID: %q, kind: %s, namespace: %q, name: %q, %s}",
+		id, kind, namespace, name, payload)
+	export := antrea("ResourceExport", LeaderNamespace, exportName, spec)
 	return Labelled(Labelled(export, "sourceClusterID", id), "sourceKind", kind)
 }
 
 // ClusterInfoExport returns a ClusterInfo export as before v2.7, with no labels.
 func ClusterInfoExport(id string) Object {
-	return antrea("ResourceExport", LeaderNamespace, id+"-clusterinfo", fmt.Sprintf("spec: {clusterID: %q, kind: ClusterInfo, namespace: kube-system, name: %[1]q}", id))
+	spec := fmt.Sprintf("spec: {clusterID: %q, kind: ClusterInfo, namespace: kube-system, name: %[1]q}", id)
+	return antrea("ResourceExport", LeaderNamespace, id+"-clusterinfo", spec)
 }
 
 // Hash names the objects that belong to a label string.
@@ -132,7 +119,8 @@ func LabelExport(id, label string) Object {
 
 // PolicyExport returns an admin's ACNP export, whose cluster ID is usually empty.
 func PolicyExport(id, name string) Object {
-	return antrea("ResourceExport", LeaderNamespace, name, fmt.Sprintf("spec: {clusterID: %q, kind: AntreaClusterNetworkPolicy, name: %q}", id, name))
+	spec := fmt.Sprintf("spec: {clusterID: %q, kind: AntreaClusterNetworkPolicy, name: %q}", id, name)
+	return antrea("ResourceExport", LeaderNamespace, name, spec)
 }
 
 // Import returns an import of kind ServiceImport or Endpoints.
@@ -143,17 +131,20 @@ func Import(kind, namespace, name string) Object {
 
 // PolicyImport returns the import of an ACNP.
 func PolicyImport(name string) Object {
-	return antrea("ResourceImport", LeaderNamespace, name+"-antreaclusternetworkpolicy", fmt.Sprintf("spec: {kind: AntreaClusterNetworkPolicy, name: %q}", name))
+	spec := fmt.Sprintf("spec: {kind: AntreaClusterNetworkPolicy, name: %q}", name)
+	return antrea("ResourceImport", LeaderNamespace, name+"-antreaclusternetworkpolicy", spec)
 }
 
 // InfoImport returns the import of a member's ClusterInfo.
 func InfoImport(id string) Object {
-	return antrea("ResourceImport", LeaderNamespace, id+"-clusterinfo", fmt.Sprintf("spec: {kind: ClusterInfo, namespace: %s, name: %s-clusterinfo}", LeaderNamespace, id))
+	spec := fmt.Sprintf("spec: {kind: ClusterInfo, namespace: %s, name: %s-clusterinfo}", LeaderNamespace, id)
+	return antrea("ResourceImport", LeaderNamespace, id+"-clusterinfo", spec)
 }
 
 // LabelImport returns the import of a label string.
 func LabelImport(label string) Object {
-	return antrea("ResourceImport", LeaderNamespace, Hash(label), fmt.Sprintf("spec: {kind: LabelIdentity, labelIdentity: {id: 1, label: %q}}", label))
+	spec := fmt.Sprintf("spec: {kind: LabelIdentity, labelIdentity: {id: 1, label: %q}}", label)
+	return antrea("ResourceImport", LeaderNamespace, Hash(label), spec)
 }
 
 // PlainService returns a user's Service.
@@ -163,8 +154,10 @@ func PlainService(namespace, name string) Object {
 
 // ReadySlice returns an EndpointSlice that gives a Service one ready endpoint.
 func ReadySlice(namespace, name string) Object {
-	return Labelled(New("discovery.k8s.io/v1", "EndpointSlice", namespace, name,
-		"addressType: IPv4\nendpoints: [{addresses: [192.0.2.3], conditions: {ready: true}}]\nports: [{port: 80}]"), "kubernetes.io/service-name", name)
+	slice := New("discovery.k8s.io/v1", "EndpointSlice", namespace, name, `addressType: IPv4
+endpoints: [{addresses: [192.0.2.3], conditions: {ready: true}}]
+ports: [{port: 80}]`)
+	return Labelled(slice, "kubernetes.io/service-name", name)
 }
 
 // Service returns the Service that Antrea makes of an import.
@@ -174,13 +167,15 @@ func Service(namespace, name string) Object {
 
 // Endpoints returns the Endpoints that Antrea makes of an import.
 func Endpoints(namespace, name string) Object {
-	return Annotated(New("v1", "Endpoints", namespace, "antrea-mc-"+name, "subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80}]}]"),
-		"multicluster.antrea.io/imported-service", "true")
+	const subsets = "subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80}]}]"
+	endpoints := New("v1", "Endpoints", namespace, "antrea-mc-"+name, subsets)
+	return Annotated(endpoints, "multicluster.antrea.io/imported-service", "true")
 }
 
 // ServiceImport returns a ServiceImport.
 func ServiceImport(namespace, name string) Object {
-	return New("multicluster.x-k8s.io/v1alpha1", "ServiceImport", namespace, name, "spec: {type: ClusterSetIP, ports: [{port: 80}]}")
+	const spec = "spec: {type: ClusterSetIP, ports: [{port: 80}]}"
+	return New("multicluster.x-k8s.io/v1alpha1", "ServiceImport", namespace, name, spec)
 }
 
 // ServiceExport returns a ServiceExport.
@@ -190,7 +185,8 @@ func ServiceExport(namespace, name string) Object {
 
 // Policy returns the ACNP that Antrea makes of an import.
 func Policy(name string) Object {
-	return Annotated(New("crd.antrea.io/v1beta1", "ClusterNetworkPolicy", "", "antrea-mc-"+name, "spec: {priority: 1}"), "multicluster.antrea.io/imported-acnp", "true")
+	policy := New("crd.antrea.io/v1beta1", "ClusterNetworkPolicy", "", "antrea-mc-"+name, "spec: {priority: 1}")
+	return Annotated(policy, "multicluster.antrea.io/imported-acnp", "true")
 }
 
 // ClusterInfoImport returns what Antrea makes of InfoImport.
@@ -210,8 +206,13 @@ func Gateway(name string) Object {
 
 // Node returns a Node with that address.
 func Node(name, address string, ready bool) Object {
-	status := map[bool]string{true: "True", false: "False"}[ready]
-	return New("v1", "Node", "", name, fmt.Sprintf("status: {addresses: [{type: InternalIP, address: %s}], conditions: [{type: Ready, status: %q}]}", address, status))
+	status := "False"
+	if ready {
+		status = "True"
+	}
+	return New("v1", "Node", "", name, fmt.Sprintf(`status:
+  addresses: [{type: InternalIP, address: %s}]
+  conditions: [{type: Ready, status: %q}]`, address, status))
 }
 
 // Pod returns a Pod without labels.
@@ -221,8 +222,9 @@ func Pod(namespace, name string) Object {
 
 // ClusterSet returns a ClusterSet. A leader's has no server and no secret.
 func ClusterSet(namespace, id, server, secret string) Object {
-	return antrea("ClusterSet", namespace, "set", fmt.Sprintf("spec: {clusterID: %q, namespace: %s, leaders: [{clusterID: hub, server: %q, secret: %q}]}",
-		id, LeaderNamespace, server, secret))
+	spec := fmt.Sprintf("spec: {clusterID: %q, namespace: %s, leaders: [{clusterID: hub, server: %q, secret: %q}]}",
+		id, LeaderNamespace, server, secret)
+	return antrea("ClusterSet", namespace, "set", spec)
 }
 
 // IDClaim returns the ClusterClaim that holds a member's ID up to v1.12.
@@ -230,33 +232,24 @@ func IDClaim(id string) Object {
 	return antrea("ClusterClaim", MemberNamespace, "id.k8s.io", fmt.Sprintf("value: %q", id))
 }
 
-// LeaderWebhook returns a Validating or Mutating webhook configuration with the
-// labels by which Antrea's leader controller knows its own.
-func LeaderWebhook(kind, name, url string, ca []byte, resources ...string) Object {
-	operations := map[string]string{"Validating": "CREATE, UPDATE, DELETE", "Mutating": "CREATE, UPDATE"}[kind]
-	configuration := New("admissionregistration.k8s.io/v1", kind+"WebhookConfiguration", "", name, fmt.Sprintf(`webhooks:
-- name: %s.multicluster.antrea.io
-  clientConfig: {url: %q, caBundle: %q}
-  rules: [{apiGroups: [%s], apiVersions: [v1alpha1], operations: [%s], resources: [%s]}]
-  sideEffects: None
-  admissionReviewVersions: [v1]`, name, url, base64.StdEncoding.EncodeToString(ca), Group, operations, strings.Join(resources, ", ")))
-	configuration.SetLabels(map[string]string{"app": "antrea", "role": "leader", "served-by": "antrea-mc-controller", "served-in": LeaderNamespace})
-	return configuration
+// PortImport returns the import of a Service that has one TCP port.
+func PortImport(namespace, name string, port int) Object {
+	spec := fmt.Sprintf("spec: {serviceImport: {spec: {type: ClusterSetIP, ports: [{port: %d, protocol: TCP}]}}}", port)
+	return With(Import("ServiceImport", namespace, name), spec)
 }
 
-// WithoutDeletes narrows a webhook configuration to creates and updates.
-func WithoutDeletes(configuration Object) Object {
-	webhooks := strings.Replace(JSON(configuration, "webhooks"), `,"DELETE"`, "", 1)
-	return With(configuration, "webhooks: "+webhooks)
+// Label is the label string of Pods with these labels in a plain namespace.
+func Label(namespace, podLabels string) string {
+	return "ns:kubernetes.io/metadata.name=" + namespace + "&pod:" + podLabels
 }
 
-// DeletionPolicy returns an admission policy, and its binding, that refuse to let an export be deleted.
-func DeletionPolicy(export Object) []Object {
-	const admission = "admissionregistration.k8s.io/v1"
-	return []Object{
-		New(admission, "ValidatingAdmissionPolicy", "", "audit", fmt.Sprintf(`spec:
-  matchConstraints: {resourceRules: [{apiGroups: [%s], apiVersions: [v1alpha1], operations: [DELETE], resources: [resourceexports]}]}
-  validations: [{expression: "oldObject.metadata.name != '%s'", message: audit says no}]`, Group, export.GetName())),
-		New(admission, "ValidatingAdmissionPolicyBinding", "", "audit", "spec: {policyName: audit, validationActions: [Deny]}"),
-	}
+// Tier returns a Tier.
+func Tier(name string) Object {
+	return New("crd.antrea.io/v1beta1", "Tier", "", name, "spec: {priority: 100}")
+}
+
+// Settings returns the ConfigMap of a member's controller, with that YAML.
+func Settings(text string) Object {
+	data := fmt.Sprintf("data: {controller_manager_config.yaml: %q}", text)
+	return New("v1", "ConfigMap", MemberNamespace, "antrea-mc-controller-config", data)
 }

@@ -14,7 +14,10 @@ import (
 
 // Token returns credentials for a ServiceAccount that exists.
 func (c *Cluster) Token(ctx context.Context, namespace, name string) (*rest.Config, error) {
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(30 * 24 * 60 * 60))}}
+	const thirtyDays int64 = 30 * 24 * 60 * 60
+	request := &authenticationv1.TokenRequest{
+		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(thirtyDays)},
+	}
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	if err := c.SubResource("token").Create(ctx, account, request); err != nil {
 		return nil, err
@@ -31,15 +34,20 @@ const MemberRole = "antrea-mc-member-cluster-role"
 // Antrea gives it, and returns its credentials.
 func (c *Cluster) Admit(ctx context.Context, account string) (*rest.Config, error) {
 	const rbac = "rbac.authorization.k8s.io/v1"
+	rules := fmt.Sprintf(`rules:
+- apiGroups: [%s]
+  resources: [memberclusterannounces, resourceexports]
+  verbs: [get, list, watch, create, update, patch, delete]
+- {apiGroups: [%[1]s], resources: [resourceimports], verbs: [get, list, watch]}
+- {apiGroups: [""], resources: [events], verbs: [create]}`, Group)
+	binding := fmt.Sprintf(`roleRef: {kind: Role, name: %s}
+subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]`, MemberRole, LeaderNamespace, account)
+	serviceAccount := New("v1", "ServiceAccount", LeaderNamespace, account, "")
 	for _, object := range []Object{
 		Namespace(LeaderNamespace),
-		Annotated(New("v1", "ServiceAccount", LeaderNamespace, account, ""), "multicluster.antrea.io/cluster-id", account),
-		New(rbac, "Role", LeaderNamespace, MemberRole, fmt.Sprintf(`rules:
-- {apiGroups: [%s], resources: [memberclusterannounces, resourceexports], verbs: [get, list, watch, create, update, patch, delete]}
-- {apiGroups: [%[1]s], resources: [resourceimports], verbs: [get, list, watch]}
-- {apiGroups: [""], resources: [events], verbs: [create]}`, Group)),
-		New(rbac, "RoleBinding", LeaderNamespace, account, fmt.Sprintf(
-			"roleRef: {kind: Role, name: %s}\nsubjects: [{kind: ServiceAccount, namespace: %s, name: %s}]", MemberRole, LeaderNamespace, account)),
+		Annotated(serviceAccount, "multicluster.antrea.io/cluster-id", account),
+		New(rbac, "Role", LeaderNamespace, MemberRole, rules),
+		New(rbac, "RoleBinding", LeaderNamespace, account, binding),
 	} {
 		if err := c.Add(ctx, object); client.IgnoreAlreadyExists(err) != nil {
 			return nil, err
@@ -51,7 +59,8 @@ func (c *Cluster) Admit(ctx context.Context, account string) (*rest.Config, erro
 // TokenSecret returns the Secret with which a member reaches its leader.
 func TokenSecret(leader *rest.Config) Object {
 	encode := base64.StdEncoding.EncodeToString
-	return New("v1", "Secret", MemberNamespace, "leader-token", fmt.Sprintf("data: {token: %q, ca.crt: %q}", encode([]byte(leader.BearerToken)), encode(leader.CAData)))
+	data := fmt.Sprintf("data: {token: %q, ca.crt: %q}", encode([]byte(leader.BearerToken)), encode(leader.CAData))
+	return New("v1", "Secret", MemberNamespace, "leader-token", data)
 }
 
 // Join makes the cluster a member, in the way of whichever release's CRDs it has.
@@ -62,6 +71,7 @@ func (c *Cluster) Join(ctx context.Context, id string, leader *rest.Config) erro
 			return err
 		}
 	}
+	// An old ClusterSet CRD has no such field, so the server has dropped it.
 	if Field(set, "spec", "clusterID") == "" {
 		return c.Add(ctx, IDClaim(id))
 	}

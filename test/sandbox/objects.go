@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -28,11 +26,14 @@ const Antrea = client.FieldOwner("antrea-mc-controller")
 // Decode reads YAML documents.
 func Decode(text []byte) ([]Object, error) {
 	var objects []Object
-	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), 4096); ; {
+	decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), 4096)
+	for {
 		object := &unstructured.Unstructured{}
-		if err := decoder.Decode(&object.Object); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&object.Object)
+		if errors.Is(err, io.EOF) {
 			return objects, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		if object.Object != nil {
@@ -50,7 +51,9 @@ func (c *Cluster) Load(ctx context.Context, path string) ([]Object, error) {
 	objects, err := Decode(text)
 	for _, object := range objects {
 		object.SetResourceVersion("")
-		if err := c.Add(ctx, object); client.IgnoreAlreadyExists(err) != nil || err != nil && object.GetKind() != "Namespace" {
+		err := c.Add(ctx, object)
+		namespaceExists := object.GetKind() == "Namespace" && client.IgnoreAlreadyExists(err) == nil
+		if err != nil && !namespaceExists {
 			return nil, err
 		}
 	}
@@ -119,7 +122,8 @@ func (c *Cluster) Merge(ctx context.Context, object Object, patch string) error 
 
 // Touch writes a heartbeat to an announce.
 func (c *Cluster) Touch(ctx context.Context, announce Object, at time.Time) error {
-	return c.Merge(ctx, announce, fmt.Sprintf(`{"metadata":{"annotations":{"touch-ts":%q}}}`, at.UTC().Format(time.RFC3339Nano)))
+	patch := fmt.Sprintf(`{"metadata":{"annotations":{"touch-ts":%q}}}`, at.UTC().Format(time.RFC3339Nano))
+	return c.Merge(ctx, announce, patch)
 }
 
 // Purge removes an object at once, finalizers or not.
@@ -131,33 +135,3 @@ func (c *Cluster) Purge(ctx context.Context, object Object) error {
 	}
 	return client.IgnoreNotFound(c.Delete(ctx, object, client.GracePeriodSeconds(0)))
 }
-
-// Name is an object's kind, namespace and name.
-func Name(object Object) string {
-	return object.GetKind() + " " + strings.TrimPrefix(object.GetNamespace()+"/"+object.GetName(), "/")
-}
-
-// Names returns the objects' names, sorted.
-func Names(objects []Object) []string {
-	names := make([]string, len(objects))
-	for i, object := range objects {
-		names[i] = Name(object)
-	}
-	slices.Sort(names)
-	return names
-}
-
-// Field returns a string field of an object, or "".
-func Field(object Object, path ...string) string {
-	value, _, _ := unstructured.NestedString(object.Object, path...)
-	return value
-}
-
-// Ready reports whether a ClusterSet's first condition is True.
-func Ready(set Object) bool {
-	conditions, _, _ := unstructured.NestedSlice(set.Object, "status", "conditions")
-	return len(conditions) > 0 && conditions[0].(map[string]any)["status"] == "True"
-}
-
-// Terminating reports whether the object is deleted and waits for something.
-func Terminating(object Object) bool { return object.GetDeletionTimestamp() != nil }

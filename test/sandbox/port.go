@@ -23,7 +23,8 @@ func FreeAddress() (string, error) {
 	const tries = 100
 	for range tries {
 		port := firstPort + rand.IntN(portCount)
-		if _, given := givenPorts.LoadOrStore(port, true); given {
+		_, alreadyGiven := givenPorts.LoadOrStore(port, true)
+		if alreadyGiven {
 			continue
 		}
 		listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Report has the released fields of mcgc's report, apart from mcgc's own types.
+// Report has the released fields of mcgc's report. It repeats mcgc's types, so that a renamed field fails a test.
 type Report struct {
 	Role            string
 	DryRun          bool

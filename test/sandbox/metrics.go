@@ -1,32 +1,12 @@
 package sandbox
 
 import (
-	"bytes"
 	"io"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
-
-// Output is what a process has written so far.
-type Output struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (o *Output) Write(more []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.Write(more)
-}
-
-func (o *Output) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.String()
-}
 
 // uncompressed keeps a server's gzip buffers out of the heap that tests measure.
 var uncompressed = &http.Client{Transport: &http.Transport{DisableCompression: true}}
@@ -50,10 +30,13 @@ func Metric(url, name string, parts ...string) float64 {
 	sum := -1.0
 	for line := range strings.Lines(Fetch(url)) {
 		named := strings.HasPrefix(line, name+"{") || strings.HasPrefix(line, name+" ")
-		if !named || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(line, part) }) {
+		lacksPart := slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(line, part) })
+		if !named || lacksPart {
 			continue
 		}
-		if value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndex(line, " "):]), 64); err == nil {
+		lastField := strings.TrimSpace(line[strings.LastIndex(line, " "):])
+		value, err := strconv.ParseFloat(lastField, 64)
+		if err == nil {
 			sum = max(sum, 0) + value
 		}
 	}
