@@ -1,6 +1,6 @@
-// Package standin plays Antrea v2.7's controllers, as far as mcgc's tests need.
-// It has their faults too: it acts on changes, and trusts its memory. The suite
-// in test/antrea runs on both it and the real controller, which keeps it honest.
+// Package standin imitates Antrea v2.7's controllers, as far as mcgc's tests need.
+// It has their faults too: it acts only on changes, and trusts its caches. The suite in
+// test/antrea runs on both the stand-in and the real controller, so a difference shows there.
 package standin
 
 import (
@@ -21,30 +21,32 @@ import (
 // Leader is the leader's controller: its admission webhook, and what its
 // finalizers do.
 type Leader struct {
-	// Merges has it make imports of the exports, and give out its finalizers.
+	// Merges makes the controller merge exports into imports, and add its finalizers.
 	Merges bool
 	// KeepsExports makes terminating exports linger.
 	KeepsExports atomic.Bool
-	// Idle leaves only the webhook at work.
+	// Idle pauses everything but the webhook.
 	Idle atomic.Bool
 
 	cluster  *sandbox.Cluster
 	webhook  *httptest.Server
 	stopLoop context.CancelFunc
 	loop     wait.Group
-	merged   map[string]string
-	// labels has the label string of each ID, from 1.
+	// merged has, by name, the generation of each export that was last merged.
+	merged map[string]string
+	// labels has the label string of ID n at index n-1. An empty string is a free ID.
 	labels []string
 }
 
 // Start returns once the API server calls the webhook.
 func (l *Leader) Start(ctx context.Context, cluster *sandbox.Cluster) error {
-	l.cluster, l.merged = cluster, map[string]string{}
+	l.cluster = cluster
+	l.merged = map[string]string{}
 	period := 50 * time.Millisecond
 	if l.Merges {
-		period = tick
+		period = pollInterval
 	}
-	err := errors.Join(l.serveWebhook(ctx), l.recallLabels(ctx))
+	err := errors.Join(l.serveWebhook(ctx), l.loadLabelIDs(ctx))
 	var running context.Context
 	running, l.stopLoop = context.WithCancel(ctx)
 	l.loop.Start(func() { wait.UntilWithContext(running, l.reconcile, period) })
@@ -64,33 +66,47 @@ func (l *Leader) Uninstall(ctx context.Context) error {
 	return errors.Join(l.cluster.Purge(ctx, l.configuration()), l.awaitWebhook(ctx, false))
 }
 
-// reconcile ignores errors: it runs again in a moment.
+// reconcile ignores errors, because it runs again in a moment.
 func (l *Leader) reconcile(ctx context.Context) {
 	announces, _ := l.cluster.All(ctx, sandbox.Announces)
 	exports, err := l.cluster.All(ctx, sandbox.Exports)
-	if err != nil || l.Idle.Load() || l.Merges && l.merge(ctx, announces, exports) != nil {
+	if err != nil || l.Idle.Load() {
 		return
 	}
-	for _, announce := range announces {
-		// The announce stays for as long as one of its exports cannot be deleted.
-		if sandbox.Terminating(announce) && l.deleteExports(ctx, sandbox.Field(announce, "clusterID"), exports) == nil {
-			l.release(ctx, announce)
+	if l.Merges {
+		if err := l.merge(ctx, announces, exports); err != nil {
+			return
 		}
+	}
+	for _, announce := range announces {
+		if !sandbox.Terminating(announce) {
+			continue
+		}
+		if err := l.deleteExports(ctx, sandbox.Field(announce, "clusterID"), exports); err != nil {
+			continue // The announce stays for as long as one of its exports cannot be deleted.
+		}
+		l.removeFinalizers(ctx, announce)
 	}
 	for _, export := range exports {
 		if sandbox.Terminating(export) && !l.KeepsExports.Load() {
-			l.release(ctx, export)
+			l.removeFinalizers(ctx, export)
 		}
 	}
 }
 
 func (l *Leader) deleteExports(ctx context.Context, id string, exports []sandbox.Object) error {
-	own := slices.DeleteFunc(slices.Clone(exports), func(export sandbox.Object) bool { return sandbox.Field(export, "spec", "clusterID") != id })
+	own := slices.DeleteFunc(slices.Clone(exports), func(export sandbox.Object) bool {
+		return sandbox.Field(export, "spec", "clusterID") != id
+	})
 	return sandbox.Each(own, func(export sandbox.Object) error {
-		return client.IgnoreNotFound(l.cluster.Delete(ctx, export.DeepCopy(), client.Preconditions{UID: new(export.GetUID())}))
+		sameUID := client.Preconditions{UID: new(export.GetUID())}
+		return client.IgnoreNotFound(l.cluster.Delete(ctx, export.DeepCopy(), sameUID))
 	})
 }
 
-func (l *Leader) release(ctx context.Context, object sandbox.Object) {
+func (l *Leader) removeFinalizers(ctx context.Context, object sandbox.Object) {
 	_ = l.cluster.Merge(ctx, object, fmt.Sprintf(`{"metadata":{"uid":%q,"finalizers":null}}`, object.GetUID()))
 }
+
+// pollInterval is how often a stand-in looks for changes.
+const pollInterval = time.Second

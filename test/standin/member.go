@@ -20,36 +20,40 @@ import (
 // member is a member's controller.
 type member struct {
 	cluster *sandbox.Cluster
-	// leader, id and way are from the ClusterSet as it was at the start.
-	leader  *sandbox.Cluster
-	id, way string
+	// leader, id and serverAndSecret come from the ClusterSet as it was at the start.
+	leader          *sandbox.Cluster
+	id              string
+	serverAndSecret string
 	// stalled is set for good once the ClusterSet names another leader or Secret.
 	stalled bool
 
 	exporter
 	importer
-	gatekeeper
+	gatewayState
 }
 
 // RunMember plays a member's controller until the context ends.
 func RunMember(ctx context.Context, cluster *sandbox.Cluster) {
 	var m *member
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		switch sets, err := cluster.All(ctx, sandbox.ClusterSets); {
-		case err != nil:
+		sets, err := cluster.All(ctx, sandbox.ClusterSets)
+		if err != nil {
+			return
+		}
+		switch {
 		case len(sets) == 0 && m != nil:
 			m.leave(ctx)
 			m = nil
-		case len(sets) == 0:
+		case len(sets) == 0: // The cluster has not joined a ClusterSet.
 		case m == nil:
-			m, _ = join(ctx, cluster, sets[0]) // it is tried again
+			m, _ = join(ctx, cluster, sets[0]) // While m stays nil, the next poll tries again.
 		default:
 			m.reconcile(ctx, sets[0])
 		}
-	}, tick)
+	}, pollInterval)
 }
 
-func wayOf(set sandbox.Object) (server, secret string) {
+func leaderOf(set sandbox.Object) (server, secret string) {
 	leaders, _, _ := unstructured.NestedSlice(set.Object, "spec", "leaders")
 	first := &unstructured.Unstructured{Object: leaders[0].(map[string]any)}
 	return sandbox.Field(first, "server"), sandbox.Field(first, "secret")
@@ -59,31 +63,43 @@ func join(ctx context.Context, cluster *sandbox.Cluster, set sandbox.Object) (*m
 	if sandbox.Field(set, "spec", "namespace") != sandbox.LeaderNamespace {
 		return nil, errors.New("its token has no rights in that namespace")
 	}
-	server, name := wayOf(set)
+	server, name := leaderOf(set)
 	var secret corev1.Secret
 	if err := cluster.Get(ctx, types.NamespacedName{Namespace: set.GetNamespace(), Name: name}, &secret); err != nil {
 		return nil, err
 	}
-	m := &member{cluster: cluster, id: sandbox.Field(set, "spec", "clusterID"), way: server + name, leader: &sandbox.Cluster{Config: &rest.Config{
-		Host: server, BearerToken: string(secret.Data["token"]), TLSClientConfig: rest.TLSClientConfig{CAData: secret.Data["ca.crt"]}, QPS: -1,
-	}}}
+	leaderConfig := &rest.Config{
+		Host:            server,
+		BearerToken:     string(secret.Data["token"]),
+		TLSClientConfig: rest.TLSClientConfig{CAData: secret.Data["ca.crt"]},
+		QPS:             -1,
+	}
+	m := &member{
+		cluster:         cluster,
+		leader:          &sandbox.Cluster{Config: leaderConfig},
+		id:              sandbox.Field(set, "spec", "clusterID"),
+		serverAndSecret: server + name,
+	}
 	if err := m.leader.Rediscover(); err != nil {
 		return nil, err
 	}
-	return m, errors.Join(m.overlookExisting(ctx), m.cleanUp(ctx))
+	return m, errors.Join(m.markExistingAsSeen(ctx), m.deleteOrphanedPolicies(ctx))
 }
 
 func (m *member) reconcile(ctx context.Context, set sandbox.Object) {
-	server, secret := wayOf(set)
-	m.stalled = m.stalled || server+secret != m.way
+	server, secret := leaderOf(set)
+	if server+secret != m.serverAndSecret {
+		m.stalled = true
+	}
 	if !m.stalled {
-		if m.heartbeat(ctx) != nil {
+		if err := m.heartbeat(ctx); err != nil {
 			m.wasCutOff = true
 			return
 		}
 		m.importChanges(ctx)
 	}
-	m.exportChanges(ctx, m.becomeReady(ctx, set))
+	becameReady := m.becomeReady(ctx, set)
+	m.exportChanges(ctx, becameReady)
 }
 
 func (m *member) heartbeat(ctx context.Context) error {
@@ -95,10 +111,15 @@ func (m *member) heartbeat(ctx context.Context) error {
 	return err
 }
 
-// becomeReady reports whether the ClusterSet was not ready until now.
+// becomeReady marks the ClusterSet as ready, and reports whether that was a change.
 func (m *member) becomeReady(ctx context.Context, set sandbox.Object) bool {
-	patch := fmt.Sprintf(`{"status":{"conditions":[{"type":"Ready","status":"True","lastTransitionTime":%q}]}}`, time.Now().UTC().Format(time.RFC3339))
-	return !sandbox.Ready(set) && m.cluster.Status().Patch(ctx, set, client.RawPatch(types.MergePatchType, []byte(patch))) == nil
+	if sandbox.Ready(set) {
+		return false
+	}
+	now := time.Now().UTC().Format(time.RFC3339)
+	patch := fmt.Sprintf(`{"status":{"conditions":[{"type":"Ready","status":"True","lastTransitionTime":%q}]}}`, now)
+	err := m.cluster.Status().Patch(ctx, set, client.RawPatch(types.MergePatchType, []byte(patch)))
+	return err == nil
 }
 
 func (m *member) leave(ctx context.Context) {

@@ -28,37 +28,56 @@ func (l *Leader) serveWebhook(ctx context.Context) error {
 }
 
 func (l *Leader) configuration() sandbox.Object {
-	return sandbox.LeaderWebhook("Validating", "antrea-mc", l.webhook.URL+sandbox.ExportWebhookPath, sandbox.CertificateOf(l.webhook), "memberclusterannounces", "resourceexports")
+	url := l.webhook.URL + sandbox.ExportWebhookPath
+	ca := sandbox.CertificateOf(l.webhook)
+	return sandbox.LeaderWebhook("Validating", "antrea-mc", url, ca, "memberclusterannounces", "resourceexports")
 }
 
+// awaitWebhook waits until the API server calls the webhook, or no longer does.
+// It finds out by a dry run of a request that the webhook always denies.
 func (l *Leader) awaitWebhook(ctx context.Context, active bool) error {
-	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+	probe := func(ctx context.Context) (bool, error) {
 		err := l.cluster.Add(ctx, sandbox.NewAnnounce(probeID), client.DryRunAll)
-		return active && err != nil && strings.Contains(err.Error(), "denied") || !active && err == nil, nil
-	})
+		if !active {
+			return err == nil, nil
+		}
+		return err != nil && strings.Contains(err.Error(), "denied"), nil
+	}
+	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, probe)
 }
 
 // admit lets the user "admin" stand in for Antrea and for any member.
 func (l *Leader) admit(ctx context.Context, request admission.Request) admission.Response {
-	account, isMember := strings.CutPrefix(request.UserInfo.Username, "system:serviceaccount:"+sandbox.LeaderNamespace+":")
-	isAnnounce, deleting := request.Kind.Kind == sandbox.Announces.Kind, request.Operation == admissionv1.Delete
+	const memberPrefix = "system:serviceaccount:" + sandbox.LeaderNamespace + ":"
+	account, isMember := strings.CutPrefix(request.UserInfo.Username, memberPrefix)
+	isAnnounce := request.Kind.Kind == sandbox.Announces.Kind
+	deleting := request.Operation == admissionv1.Delete
 	id := ""
 	if isMember && (isAnnounce || deleting) {
 		id = l.clusterIDOf(ctx, account)
 	}
-	var old unstructured.Unstructured
+	isOwnAnnounce := isAnnounce && isMember && request.Name == sandbox.NewAnnounce(id).GetName()
 	switch {
 	case strings.HasSuffix(request.Name, probeID):
 		return admission.Denied("this is a probe")
-	case isAnnounce && isMember && request.Name == sandbox.NewAnnounce(id).GetName():
+	case isOwnAnnounce:
+		return admission.Allowed("")
 	case isAnnounce && deleting && isMember:
 		return admission.Denied("a ServiceAccount of the leader's namespace may delete its own announce only")
 	case isAnnounce && !deleting && request.UserInfo.Username != "admin":
 		return admission.Denied("only its member and Antrea may write an announce")
-	case deleting && isMember && (old.UnmarshalJSON(request.OldObject.Raw) != nil || sandbox.Field(&old, "spec", "clusterID") != id):
+	case deleting && isMember && !isExportOf(id, request.OldObject.Raw):
 		return admission.Denied("a member may delete its own exports only")
 	}
 	return admission.Allowed("")
+}
+
+func isExportOf(clusterID string, exportJSON []byte) bool {
+	var export unstructured.Unstructured
+	if err := export.UnmarshalJSON(exportJSON); err != nil {
+		return false
+	}
+	return sandbox.Field(&export, "spec", "clusterID") == clusterID
 }
 
 // clusterIDOf is empty for a ServiceAccount that is not marked for a member.
