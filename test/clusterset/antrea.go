@@ -17,7 +17,7 @@ import (
 	"github.com/multicluster-gc/mcgc/test/standin"
 )
 
-func (s *Site) standIn() (stop func(), err error) {
+func (s *Site) startStandIn() (stop func(), err error) {
 	if s.role == "leader" {
 		controller := &standin.Leader{Merges: true}
 		return controller.Crash, controller.Start(s.set.ctx, s.Cluster)
@@ -34,10 +34,13 @@ func (s *Site) standIn() (stop func(), err error) {
 // prepareAntrea sets up what the real controller needs, and returns what starts it.
 func (s *Site) prepareAntrea() func() (stop func(), err error) {
 	set := s.set
-	s.Create(sandbox.New("v1", "ServiceAccount", s.namespace, controllerName, ""),
-		sandbox.New("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "", controllerName, fmt.Sprintf(
-			"roleRef: {kind: ClusterRole, name: cluster-admin}\nsubjects: [{kind: ServiceAccount, namespace: %s, name: %s}]", s.namespace, controllerName)))
-	kubeconfig := s.kubeconfigOf(s.namespace, controllerName)
+	binding := fmt.Sprintf(`roleRef: {kind: ClusterRole, name: cluster-admin}
+subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]`, s.namespace, controllerName)
+	s.Create(
+		sandbox.New("v1", "ServiceAccount", s.namespace, controllerName, ""),
+		sandbox.New("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "", controllerName, binding),
+	)
+	kubeconfig := s.serviceAccountKubeconfig(s.namespace, controllerName)
 
 	webhook, err := sandbox.FreeAddress()
 	set.ok(err)
@@ -58,8 +61,9 @@ func (s *Site) prepareAntrea() func() (stop func(), err error) {
 		if err := os.WriteFile(config, file, 0o600); err != nil {
 			return nil, err
 		}
-		// Each controller writes its certificate to the same path under /var/run.
-		command := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", `mount -t tmpfs tmpfs /var/run && exec "$@"`, "sh",
+		// Every controller writes its certificate to the same path under /var/run, so each gets its own mount there.
+		command := exec.Command("unshare", "--map-root-user", "--mount",
+			"sh", "-c", `mount -t tmpfs tmpfs /var/run && exec "$@"`, "sh",
 			set.Releases[s.Name].Controller, s.role, "--config="+config)
 		command.Env = []string{"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + kubeconfig, "POD_NAMESPACE=" + s.namespace}
 		return s.launch(command, webhook, log)
@@ -87,21 +91,27 @@ func (s *Site) currentSettings() (string, error) {
 	return sandbox.Field(configMap, "data", "controller_manager_config.yaml"), nil
 }
 
-// createWebhooks configures those that the leader's release serves. The controller fills in its CA.
+// createWebhooks configures the webhooks that the leader's release serves. The controller fills in their CA.
 func (s *Site) createWebhooks(url string) {
-	const kind = "-multicluster-crd-antrea-io-v1alpha1-"
-	announces := sandbox.LeaderWebhook("Validating", "announces", url+"/validate"+kind+"memberclusterannounce", nil, "memberclusterannounces")
+	const groupVersion = "-multicluster-crd-antrea-io-v1alpha1-"
+	validateAnnounce := url + "/validate" + groupVersion + "memberclusterannounce"
+	validateExport := url + sandbox.ExportWebhookPath
+	mutateExport := url + "/mutate" + groupVersion + "resourceexport"
+
+	announces := sandbox.LeaderWebhook("Validating", "announces", validateAnnounce, nil, "memberclusterannounces")
 	if s.set.BindsIDs() {
-		s.Create(sandbox.LeaderWebhook("Validating", "exports", url+sandbox.ExportWebhookPath, nil, "resourceexports"))
+		s.Create(sandbox.LeaderWebhook("Validating", "exports", validateExport, nil, "resourceexports"))
 	} else {
 		announces = sandbox.WithoutDeletes(announces)
 	}
-	s.Create(announces, sandbox.LeaderWebhook("Mutating", "exports", url+"/mutate"+kind+"resourceexport", nil, "resourceexports"))
+	s.Create(announces, sandbox.LeaderWebhook("Mutating", "exports", mutateExport, nil, "resourceexports"))
 }
 
-// launch returns once the controller serves its webhook. If it exits unasked, then or later, the test fails at once.
+// launch starts the controller, and returns once it serves its webhook.
+// If the controller ever exits without being stopped, the test fails at once.
 func (s *Site) launch(command *exec.Cmd, webhook string, log *sandbox.Output) (stop func(), err error) {
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	if err := command.Start(); err != nil {
 		return nil, fmt.Errorf("%w; the real controller needs unshare and user namespaces", err)
 	}
@@ -111,7 +121,7 @@ func (s *Site) launch(command *exec.Cmd, webhook string, log *sandbox.Output) (s
 		defer ended()
 		err := command.Wait()
 		if !stopping.Load() {
-			s.set.whole.Errorf("Antrea's controller on %s has exited (%v):\n%s", s.Name, err, endOf(log))
+			s.set.rootT.Errorf("Antrea's controller on %s has exited (%v):\n%s", s.Name, err, logTail(log))
 		}
 	}()
 	stop = func() {
@@ -127,14 +137,19 @@ func (s *Site) launch(command *exec.Cmd, webhook string, log *sandbox.Output) (s
 }
 
 func awaitTLS(ctx context.Context, address string) error {
-	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, func(context.Context) (bool, error) {
-		connection, err := tls.Dial("tcp", address, &tls.Config{InsecureSkipVerify: true}) // nothing is sent
-		return err == nil && connection.Close() == nil, nil
-	})
+	acceptsTLS := func(context.Context) (bool, error) {
+		// The certificate needs no check, because nothing is sent.
+		connection, err := tls.Dial("tcp", address, &tls.Config{InsecureSkipVerify: true})
+		if err != nil {
+			return false, nil
+		}
+		return connection.Close() == nil, nil
+	}
+	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 2*time.Minute, true, acceptsTLS)
 }
 
-// kubeconfigOf returns a kubeconfig that has only a ServiceAccount's token.
-func (s *Site) kubeconfigOf(namespace, account string) string {
+// serviceAccountKubeconfig returns a kubeconfig that has only a ServiceAccount's token.
+func (s *Site) serviceAccountKubeconfig(namespace, account string) string {
 	credentials, err := s.Token(s.set.ctx, namespace, account)
 	s.set.ok(err)
 	path := filepath.Join(s.set.dir, s.Name+"."+account+".kubeconfig")

@@ -13,12 +13,10 @@ package clusterset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
@@ -36,7 +34,7 @@ type Suite struct {
 	// Releases has the real Antrea of each cluster. Without it, the stand-in runs.
 	Releases map[string]Release
 	Plane    sandbox.Plane
-	// Settings is YAML for the members' controllers. The stand-in plays only the default.
+	// Settings is YAML for the members' controllers. The stand-in supports only the default.
 	Settings string
 }
 
@@ -46,9 +44,11 @@ type Set struct {
 	Leader     *Site
 	East, West *Member
 
-	// t is the test that runs now, and whole the one that started the ClusterSet.
-	t, whole *testing.T
-	ctx      context.Context
+	// t is the test or subtest that is running now.
+	t *testing.T
+	// rootT is the test that started the ClusterSet.
+	rootT *testing.T
+	ctx   context.Context
 	// dir is the working directory of commands. It has a copy of manifests/.
 	dir string
 }
@@ -56,7 +56,7 @@ type Set struct {
 // Start returns a ClusterSet whose members are ready, and know each other's
 // Gateways. It has no Services and no mcgc yet, and ends with the test.
 func (suite Suite) Start(t *testing.T) *Set {
-	s := &Set{Suite: suite, t: t, whole: t, ctx: context.WithoutCancel(t.Context()), dir: t.TempDir()}
+	s := &Set{Suite: suite, t: t, rootT: t, ctx: context.WithoutCancel(t.Context()), dir: t.TempDir()}
 	s.Settings = cmp.Or(s.Settings, "enableStretchedNetworkPolicy: true")
 	s.ok(os.CopyFS(filepath.Join(s.dir, "manifests"), os.DirFS(sandbox.Path("manifests"))))
 	s.Plane.ServiceCIDRs = map[string]string{"east": "10.97.0.0/16", "west": "10.98.0.0/16"}
@@ -77,7 +77,8 @@ func (suite Suite) Start(t *testing.T) *Set {
 	s.Leader.Create(sandbox.Namespace(sandbox.LeaderNamespace))
 	s.Leader.Create(s.Leader.clusterSet("hub", "{clusterID: hub}"))
 	s.Leader.installAntrea()
-	s.East, s.West = s.newMember("east", clusters["east"]), s.newMember("west", clusters["west"])
+	s.East = s.newMember("east", clusters["east"])
+	s.West = s.newMember("west", clusters["west"])
 	for member, other := range map[*Member]*Member{s.East: s.West, s.West: s.East} {
 		s.Await(member.Name+" to be ready", func() bool {
 			return sandbox.Ready(member.ClusterSet()) && member.Find(sandbox.ClusterInfoImport(other.Name)) != nil
@@ -86,13 +87,15 @@ func (suite Suite) Start(t *testing.T) *Set {
 	return s
 }
 
-// Run runs a subtest on the same ClusterSet, which saves starting another. It must leave that whole.
+// Run runs a subtest on the same ClusterSet, which saves starting another.
+// The subtest must leave the ClusterSet healthy for the next one.
 func (s *Set) Run(name string, test func(t *testing.T)) {
-	passed := s.whole.Run(name, func(t *testing.T) {
+	passed := s.rootT.Run(name, func(t *testing.T) {
 		s.t = t
 		test(t)
 	})
-	if s.t = s.whole; !passed {
+	s.t = s.rootT
+	if !passed {
 		s.t.FailNow()
 	}
 }
@@ -103,7 +106,8 @@ func (suite Suite) Real() bool { return suite.Releases != nil }
 // Sites returns the leader and both members.
 func (s *Set) Sites() []*Site { return []*Site{s.Leader, s.East.Site, s.West.Site} }
 
-// Policy exports an ACNP, as an admin does on the leader, and returns the export. Changes are YAML for its spec.
+// Policy exports an ACNP, as an admin does on the leader, and returns the export.
+// Each change is YAML that is merged into the policy's spec.
 func (s *Set) Policy(name string, changes ...string) sandbox.Object {
 	export := sandbox.New(sandbox.Group+"/v1alpha1", "ResourceExport", sandbox.LeaderNamespace, name, fmt.Sprintf(`spec:
   kind: AntreaClusterNetworkPolicy
@@ -114,39 +118,6 @@ func (s *Set) Policy(name string, changes ...string) sandbox.Object {
 	}
 	s.Leader.Create(export)
 	return export
-}
-
-// patience is a limit only so that a broken test ends.
-const patience = 4 * time.Minute
-
-// Await polls until done.
-func (s *Set) Await(what string, done func() bool) {
-	s.t.Helper()
-	for began := time.Now(); !done(); time.Sleep(min(100*time.Millisecond+time.Since(began)/3, 4*time.Second)) {
-		require.False(s.t, time.Since(began) > patience || s.failed(), "gave up waiting for %s", what)
-	}
-}
-
-// failed is also true within a subtest once a controller has exited.
-func (s *Set) failed() bool { return s.t.Failed() || s.whole.Failed() }
-
-// RunKubernetes starts some of Kubernetes' own controllers on the site, or skips the test.
-func (s *Site) RunKubernetes(controllers ...string) {
-	stop, err := s.RunControllers(controllers...)
-	if errors.Is(err, sandbox.ErrNoControllerManager) {
-		s.set.t.Skip(err)
-	}
-	s.set.ok(err)
-	s.set.t.Cleanup(stop)
-}
-
-// Linger gives Antrea the time to do all that it is going to do by itself, for
-// a test of what it does not do. Its slowest timer runs every 30 s.
-func (s *Set) Linger() {
-	if s.Real() {
-		time.Sleep(40 * time.Second)
-	}
-	time.Sleep(3 * time.Second)
 }
 
 func (s *Set) ok(err error) {

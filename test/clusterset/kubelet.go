@@ -31,14 +31,16 @@ func (s *Site) installAntrea() {
 	s.Create(sandbox.New("apps/v1", "Deployment", s.namespace, controllerName, fmt.Sprintf(`spec:
   selector: {matchLabels: %s}
   template: {metadata: {labels: %[1]s}, spec: {containers: [{name: main, image: none}]}}`, labels)))
-	start := s.standIn
+	start := s.startStandIn
 	if s.set.Real() {
 		start = s.prepareAntrea()
 	}
 
 	ctx, cancel := context.WithCancel(s.set.ctx)
 	var loop wait.Group
-	loop.Start(func() { wait.UntilWithContext(ctx, func(context.Context) { s.supervise(start) }, time.Second) })
+	loop.Start(func() {
+		wait.UntilWithContext(ctx, func(context.Context) { s.supervise(start) }, time.Second)
+	})
 	s.set.t.Cleanup(func() {
 		cancel()
 		loop.Wait()
@@ -49,35 +51,42 @@ func (s *Site) installAntrea() {
 	s.set.Await("Antrea to start on "+s.Name, s.running.Load)
 }
 
-// supervise does nothing while the API server is down.
+// supervise starts or stops the controller to match its Deployment and Pod.
+// It does nothing while the API server is down.
 func (s *Site) supervise(start func() (stop func(), err error)) {
 	ctx := s.set.ctx
 	var deployment appsv1.Deployment
-	if s.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: controllerName}, &deployment) != nil {
+	if err := s.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: controllerName}, &deployment); err != nil {
 		return
 	}
-	wanted := *deployment.Spec.Replicas > 0
+	shouldRun := *deployment.Spec.Replicas > 0
 	if s.running.Load() {
 		pod, err := s.Current(ctx, s.pod)
-		if err != nil || wanted && pod != nil && !sandbox.Terminating(pod) {
+		if err != nil {
+			return
+		}
+		podIsAlive := pod != nil && !sandbox.Terminating(pod)
+		if shouldRun && podIsAlive {
 			return
 		}
 		s.stop()
 		s.running.Store(false)
-		assert.NoError(s.set.whole, s.Purge(ctx, s.pod))
+		assert.NoError(s.set.rootT, s.Purge(ctx, s.pod))
 	}
-	if !wanted || s.set.whole.Failed() {
+	if !shouldRun || s.set.rootT.Failed() {
 		return
 	}
 
-	s.pod = sandbox.Pod(s.namespace, fmt.Sprint(controllerName, "-", s.starts.Add(1)))
+	podNumber := s.starts.Add(1)
+	s.pod = sandbox.Pod(s.namespace, fmt.Sprint(controllerName, "-", podNumber))
 	s.pod.SetLabels(deployment.Spec.Template.Labels)
-	if s.Add(ctx, s.pod) != nil {
+	if err := s.Add(ctx, s.pod); err != nil {
 		return
 	}
 	var err error
 	s.stop, err = start()
-	s.running.Store(assert.NoError(s.set.whole, err))
+	assert.NoError(s.set.rootT, err)
+	s.running.Store(err == nil)
 }
 
 // StopAntrea returns once the site's controller has ended.
@@ -101,9 +110,11 @@ func (s *Site) RestartAntrea() {
 // AwaitAntrea waits until the site's controller runs, or does not.
 func (s *Site) AwaitAntrea(running bool) {
 	s.set.t.Helper()
-	s.set.Await(fmt.Sprintf("Antrea on %s to be running=%t", s.Name, running), func() bool { return s.running.Load() == running })
+	what := fmt.Sprintf("Antrea on %s to be running=%t", s.Name, running)
+	s.set.Await(what, func() bool { return s.running.Load() == running })
 }
 
 func (s *Site) scale(replicas int) {
-	s.set.ok(s.Merge(s.set.ctx, sandbox.New("apps/v1", "Deployment", s.namespace, controllerName, ""), fmt.Sprintf(`{"spec":{"replicas":%d}}`, replicas)))
+	deployment := sandbox.New("apps/v1", "Deployment", s.namespace, controllerName, "")
+	s.set.ok(s.Merge(s.set.ctx, deployment, fmt.Sprintf(`{"spec":{"replicas":%d}}`, replicas)))
 }

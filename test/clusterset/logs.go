@@ -8,8 +8,8 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// shownOfLog is how much of a log's end a failed test prints.
-const shownOfLog = 2000
+// logTailBytes is how much of a log's end a failed test prints.
+const logTailBytes = 2000
 
 // newLog returns a log. If the test fails, the whole log is kept in a file, and its end is shown.
 func (s *Set) newLog(title string) *sandbox.Output {
@@ -19,16 +19,16 @@ func (s *Set) newLog(title string) *sandbox.Output {
 		if !t.Failed() {
 			return
 		}
-		path, err := keep(t.Name()+" "+title, log.String())
+		path, err := saveLog(t.Name()+" "+title, log.String())
 		if err != nil {
 			t.Logf("cannot keep the log of %s: %v", title, err)
 		}
-		t.Logf("%s, whole in %s:\n%s", title, path, endOf(log))
+		t.Logf("%s, whole in %s:\n%s", title, path, logTail(log))
 	})
 	return log
 }
 
-func keep(name, text string) (path string, err error) {
+func saveLog(name, text string) (path string, err error) {
 	folder := filepath.Join(os.TempDir(), "mcgc-test-logs")
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
@@ -42,7 +42,7 @@ func keep(name, text string) (path string, err error) {
 	return file.Name(), err
 }
 
-func endOf(log *sandbox.Output) string {
+func logTail(log *sandbox.Output) string {
 	text := log.String()
-	return text[max(len(text)-shownOfLog, 0):]
+	return text[max(len(text)-logTailBytes, 0):]
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// Controller is mcgc as a controller.
+// Controller is a running mcgc controller.
 type Controller struct {
 	Log *sandbox.Output
 
@@ -44,10 +44,13 @@ func (s *Site) startDeployment(flags []string) *Controller {
 	set.ok(err)
 
 	c := &Controller{Log: set.newLog("mcgc on " + s.Name), set: set, metrics: "http://" + metrics + "/metrics"}
-	c.command = exec.Command(set.Mcgc, slices.Concat(pod.Containers[0].Args, []string{
-		"--kubeconfig=" + s.kubeconfigOf(deployment.Namespace, pod.ServiceAccountName),
-		"--metrics-bind-address=" + metrics, "--health-probe-bind-address=0", "--grace=2s",
-	}, flags)...)
+	testFlags := []string{
+		"--kubeconfig=" + s.serviceAccountKubeconfig(deployment.Namespace, pod.ServiceAccountName),
+		"--metrics-bind-address=" + metrics,
+		"--health-probe-bind-address=0",
+		"--grace=2s",
+	}
+	c.command = exec.Command(set.Mcgc, slices.Concat(pod.Containers[0].Args, testFlags, flags)...)
 	c.command.Stderr = c.Log
 	set.ok(c.command.Start())
 	t := set.t
@@ -55,7 +58,9 @@ func (s *Site) startDeployment(flags []string) *Controller {
 		c.Stop()
 		assert.NotContains(t, c.Log.String(), "DATA RACE")
 	})
-	set.Await("the first sweep on "+s.Name, func() bool { return c.Metric("mcgc_last_good_sweep_timestamp_seconds") > 0 })
+	set.Await("the first sweep on "+s.Name, func() bool {
+		return c.Metric("mcgc_last_good_sweep_timestamp_seconds") > 0
+	})
 	return c
 }
 

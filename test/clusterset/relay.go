@@ -8,17 +8,18 @@ import (
 	"sync/atomic"
 )
 
-// relay passes TCP connections on to a target, while it is open.
+// relay forwards TCP connections to a target, so that a test can cut them.
 type relay struct {
 	listener net.Listener
 	target   string
 
-	// full makes it hang up on new connections, and keep those that it has.
-	full atomic.Bool
+	// refusesNew makes the relay close new connections, and keep those that it has.
+	refusesNew atomic.Bool
 
-	mu   sync.Mutex
-	open context.Context
-	shut context.CancelFunc
+	mu sync.Mutex
+	// connections is the parent context of every connection. It is canceled while the relay is cut.
+	connections      context.Context
+	closeConnections context.CancelFunc
 }
 
 func startRelay(target string) (*relay, error) {
@@ -26,7 +27,7 @@ func startRelay(target string) (*relay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &relay{listener: listener, target: target, shut: func() {}}
+	r := &relay{listener: listener, target: target, closeConnections: func() {}}
 	r.setOpen(true)
 	go func() {
 		for {
@@ -34,7 +35,7 @@ func startRelay(target string) (*relay, error) {
 			if err != nil {
 				return
 			}
-			go r.pass(caller)
+			go r.forward(caller)
 		}
 	}()
 	return r, nil
@@ -42,13 +43,13 @@ func startRelay(target string) (*relay, error) {
 
 func (r *relay) address() string { return r.listener.Addr().String() }
 
-// setOpen ends the connections so far.
+// setOpen closes all current connections, and sets whether later ones are forwarded.
 func (r *relay) setOpen(open bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.shut()
+	r.closeConnections()
 	if open {
-		r.open, r.shut = context.WithCancel(context.Background())
+		r.connections, r.closeConnections = context.WithCancel(context.Background())
 	}
 }
 
@@ -57,13 +58,13 @@ func (r *relay) close() {
 	r.setOpen(false)
 }
 
-func (r *relay) pass(caller net.Conn) {
+func (r *relay) forward(caller net.Conn) {
 	defer caller.Close()
-	if r.full.Load() {
+	if r.refusesNew.Load() {
 		return
 	}
 	r.mu.Lock()
-	ctx, hangUp := context.WithCancel(r.open)
+	ctx, hangUp := context.WithCancel(r.connections)
 	r.mu.Unlock()
 	defer hangUp()
 	target, err := new(net.Dialer).DialContext(ctx, "tcp", r.target)

@@ -39,14 +39,17 @@ func releaseOf(suffix string) (Release, error) {
 	binary := cmp.Or(os.Getenv("ANTREA_MC_CONTROLLER"+suffix), os.Getenv("ANTREA_MC_CONTROLLER"))
 	controller, err := exec.LookPath(binary)
 	if err != nil {
-		return Release{}, fmt.Errorf("set ANTREA_MC_CONTROLLER or ANTREA_MC_CONTROLLER%s to the absolute path of antrea-mc-controller: %w", suffix, err)
+		return Release{}, fmt.Errorf(
+			"set ANTREA_MC_CONTROLLER or ANTREA_MC_CONTROLLER%s to the absolute path of antrea-mc-controller: %w",
+			suffix, err)
 	}
 	crds := cmp.Or(os.Getenv("ANTREA_CRD_DIR"+suffix), os.Getenv("ANTREA_CRD_DIR"))
 	if _, err := os.ReadDir(crds); err != nil {
-		return Release{}, fmt.Errorf("set ANTREA_CRD_DIR or ANTREA_CRD_DIR%s to the absolute path of a folder with its CRDs: %w", suffix, err)
+		return Release{}, fmt.Errorf(
+			"set ANTREA_CRD_DIR or ANTREA_CRD_DIR%s to the absolute path of a folder with its CRDs: %w", suffix, err)
 	}
 
-	// A binary built from source does not know its version, so this goes by words that came with those releases.
+	// A binary built from source does not know its version, so look for strings that those releases introduced.
 	program, err := os.ReadFile(controller)
 	return Release{
 		Controller: controller,
@@ -56,7 +59,7 @@ func releaseOf(suffix string) (Release, error) {
 	}, err
 }
 
-// Stalls reports whether UseToken stops the member's heartbeat. It does the stand-in's.
+// Stalls reports whether UseToken stops the member's heartbeat. With the stand-in, it always does.
 func (m *Member) Stalls() bool { return !m.set.Real() || m.set.Releases[m.Name].stalls }
 
 // BindsIDs reports whether the leader ties each ServiceAccount to one member. The stand-in does.

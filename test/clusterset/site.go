@@ -1,6 +1,7 @@
 package clusterset
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -57,7 +58,11 @@ func (s *Site) AwaitAbsent(objects ...sandbox.Object) { s.await(false, objects) 
 func (s *Site) await(present bool, objects []sandbox.Object) {
 	s.set.t.Helper()
 	for _, object := range objects {
-		s.set.Await(fmt.Sprintf("%s on %s to be present=%t", sandbox.Name(object), s.Name, present), func() bool { return (s.Find(object) != nil) == present })
+		what := fmt.Sprintf("%s on %s to be present=%t", sandbox.Name(object), s.Name, present)
+		s.set.Await(what, func() bool {
+			exists := s.Find(object) != nil
+			return exists == present
+		})
 	}
 }
 
@@ -73,11 +78,21 @@ func (s *Site) Objects(kind schema.GroupKind) []sandbox.Object {
 func (s *Site) Inventory() []string {
 	var inventory []string
 	for _, sample := range []sandbox.Object{
-		sandbox.NewAnnounce(""), sandbox.PolicyExport("", ""), sandbox.PolicyImport(""), sandbox.Service("", ""), sandbox.Endpoints("", ""),
-		sandbox.ServiceImport("", ""), sandbox.Policy(""), sandbox.ClusterInfoImport(""), sandbox.LabelIdentity(""), sandbox.Gateway(""),
+		sandbox.NewAnnounce(""),
+		sandbox.PolicyExport("", ""),
+		sandbox.PolicyImport(""),
+		sandbox.Service("", ""),
+		sandbox.Endpoints("", ""),
+		sandbox.ServiceImport("", ""),
+		sandbox.Policy(""),
+		sandbox.ClusterInfoImport(""),
+		sandbox.LabelIdentity(""),
+		sandbox.Gateway(""),
 	} {
 		for _, object := range s.Objects(sample.GroupVersionKind().GroupKind()) {
-			if object.GetKind() != "Service" || object.GetAnnotations() != nil {
+			// Antrea annotates the Services that it imports.
+			isPlainService := object.GetKind() == "Service" && object.GetAnnotations() == nil
+			if !isPlainService {
 				inventory = append(inventory, sandbox.Name(object)+" "+string(object.GetUID()))
 			}
 		}
@@ -92,4 +107,14 @@ func (s *Site) ClusterSet() sandbox.Object { return s.Find(s.clusterSet("", "{}"
 func (s *Site) clusterSet(id, leader string) sandbox.Object {
 	return sandbox.New(sandbox.Group+"/v1alpha2", "ClusterSet", s.namespace, "set",
 		fmt.Sprintf("spec: {clusterID: %q, namespace: %s, leaders: [%s]}", id, sandbox.LeaderNamespace, leader))
+}
+
+// RunKubernetes starts some of Kubernetes' own controllers on the site, or skips the test.
+func (s *Site) RunKubernetes(controllers ...string) {
+	stop, err := s.RunControllers(controllers...)
+	if errors.Is(err, sandbox.ErrNoControllerManager) {
+		s.set.t.Skip(err)
+	}
+	s.set.ok(err)
+	s.set.t.Cleanup(stop)
 }

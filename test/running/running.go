@@ -16,7 +16,7 @@ import (
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
-// Controller keeps the report of each look. It writes no Events.
+// Controller keeps the report of each sweep. It writes no Events.
 type Controller struct {
 	mu      sync.Mutex
 	reports []*report.Report
@@ -27,23 +27,23 @@ func Start(t fake.Test, engine *stale.Engine) *Controller {
 	c := &Controller{}
 	// With a zero logger, controller-runtime would use its own, and complain that it is not set.
 	quiet := funcr.New(func(_, _ string) {}, funcr.Options{})
-	loop := controller.NewLoop(engine, controller.Options{Log: quiet, Swept: c.keep})
+	loop := controller.NewLoop(engine, controller.Options{Log: quiet, Swept: c.recordReport})
 
 	ctx, stop := context.WithCancel(t.Context())
-	var looping sync.WaitGroup
-	looping.Go(func() {
+	var goroutines sync.WaitGroup
+	goroutines.Go(func() {
 		if err := loop.Start(ctx); err != nil {
 			panic(err)
 		}
 	})
 	t.Cleanup(func() {
 		stop()
-		looping.Wait()
+		goroutines.Wait()
 	})
 	return c
 }
 
-func (c *Controller) keep(sweep *report.Report) {
+func (c *Controller) recordReport(sweep *report.Report) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.reports = append(c.reports, sweep)
@@ -52,12 +52,12 @@ func (c *Controller) keep(sweep *report.Report) {
 // After waits, and returns the latest report.
 func (c *Controller) After(delay time.Duration) *report.Report {
 	time.Sleep(delay)
-	synctest.Wait() // for a look that is due at this very instant
+	synctest.Wait() // Let a sweep that is due at this very instant finish.
 	reports := c.Reports()
 	return reports[len(reports)-1]
 }
 
-// Reports returns the report of every look so far.
+// Reports returns the report of every sweep so far.
 func (c *Controller) Reports() []*report.Report {
 	c.mu.Lock()
 	defer c.mu.Unlock()
