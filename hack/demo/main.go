@@ -27,7 +27,8 @@ func main() {
 }
 
 func run(binary string, stay bool) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	dir, err := os.MkdirTemp("", "mcgc-demo-")
 	if err != nil {
@@ -35,8 +36,9 @@ func run(binary string, stay bool) error {
 	}
 	defer os.RemoveAll(dir)
 
-	say("Starting a leader and a member control plane, and loading examples/")
-	leader, member, err := sandbox.Plane{CRDs: sandbox.Path("examples", "crds.yaml"), PackagedEtcd: true}.StartPair(dir)
+	printHeading("Starting a leader and a member control plane, and loading examples/")
+	plane := sandbox.Plane{CRDs: sandbox.Path("examples", "crds.yaml"), PackagedEtcd: true}
+	leader, member, err := plane.StartPair(dir)
 	if err != nil {
 		return err
 	}
@@ -44,11 +46,11 @@ func run(binary string, stay bool) error {
 	defer member.Stop()
 
 	s := &story{binary: binary, leader: leader, member: member}
-	if err := s.setStage(ctx); err != nil {
+	if err := s.loadExamples(ctx); err != nil {
 		return err
 	}
 	if !stay {
-		return s.tell(ctx)
+		return s.runSteps(ctx)
 	}
 	fmt.Printf(`
 The clusters run until you press Ctrl-C. In another terminal, try:
@@ -60,4 +62,4 @@ The clusters run until you press Ctrl-C. In another terminal, try:
 	return nil
 }
 
-func say(text string) { fmt.Printf("\n== %s\n", text) }
+func printHeading(text string) { fmt.Printf("\n== %s\n", text) }

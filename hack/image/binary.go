@@ -20,11 +20,12 @@ import (
 
 var machines = map[string]elf.Machine{"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64}
 
-// unpack returns a file of the image, which must have the permission.
+// unpack returns the content of a file in the image. It fails unless the file's mode has the permission bit.
 func unpack(image v1.Image, name string, permission int64) ([]byte, error) {
 	files := mutate.Extract(image)
 	defer files.Close()
-	for archive := tar.NewReader(files); ; {
+	archive := tar.NewReader(files)
+	for {
 		header, err := archive.Next()
 		switch {
 		case err != nil:
@@ -47,7 +48,8 @@ func checkStatic(binary []byte, architecture string) error {
 		return fmt.Errorf("its binary is for %s; compile it with GOARCH=%s", file.Machine, architecture)
 	}
 	if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
-		return errors.New("its binary needs a dynamic loader, and the image has none; compile it with CGO_ENABLED=0 and without -buildmode=pie")
+		return errors.New("its binary needs a dynamic loader, and the image has none; " +
+			"compile it with CGO_ENABLED=0 and without -buildmode=pie")
 	}
 	return nil
 }
@@ -63,7 +65,8 @@ func checkVersion(binary []byte, version string) error {
 		return err
 	}
 	command := exec.Command(program, "version")
-	command.Dir, command.Env = dir, []string{} // the image sets no variable
+	command.Dir = dir
+	command.Env = []string{} // The image sets no variables.
 	output, err := command.CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("`mcgc version` failed: %w\n%s", err, output)

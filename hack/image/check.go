@@ -10,7 +10,13 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/validate"
 )
 
-// check reads the layout back from disk, as whatever pushes it will.
+// Root owns the image's files, so mcgc's user has only the permissions of others.
+const (
+	readableByOthers   = 0o004
+	executableByOthers = 0o001
+)
+
+// check reads the layout back from disk, as the tool that pushes it will.
 func (r release) check(dir string) error {
 	index, digest, err := readIndex(dir)
 	if err != nil {
@@ -25,7 +31,9 @@ func (r release) check(dir string) error {
 	}
 	for _, architecture := range r.architectures {
 		platform := v1.Platform{OS: "linux", Architecture: architecture}
-		at := slices.IndexFunc(manifest.Manifests, func(d v1.Descriptor) bool { return d.Platform != nil && d.Platform.Equals(platform) })
+		at := slices.IndexFunc(manifest.Manifests, func(d v1.Descriptor) bool {
+			return d.Platform != nil && d.Platform.Equals(platform)
+		})
 		if at < 0 {
 			return fmt.Errorf("it has no image for %s", platform)
 		}
@@ -63,17 +71,19 @@ func checkImage(image v1.Image, platform v1.Platform, version string) error {
 	if err != nil {
 		return err
 	}
-	if config := file.Config; config.User != user || !slices.Equal(config.Entrypoint, []string{entrypoint}) {
-		return fmt.Errorf("it runs %q as user %q instead of %s as %s", config.Entrypoint, config.User, entrypoint, user)
+	config := file.Config
+	if config.User != user || !slices.Equal(config.Entrypoint, []string{entrypoint}) {
+		return fmt.Errorf("it runs %q as user %q instead of %s as %s",
+			config.Entrypoint, config.User, entrypoint, user)
 	}
-	trusted, err := unpack(image, rootsFile, 0o004)
+	trusted, err := unpack(image, rootsFile, readableByOthers)
 	if err != nil {
 		return err
 	}
 	if err := checkRoots(trusted); err != nil {
 		return err
 	}
-	binary, err := unpack(image, entrypoint, 0o001)
+	binary, err := unpack(image, entrypoint, executableByOthers)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,12 @@ func main() {
 		os.Exit(2)
 	}
 
-	r := release{binaries: *binaries, architectures: strings.Fields(*architectures), version: *version, created: time.Unix(*epoch, 0).UTC()}
+	r := release{
+		binaries:      *binaries,
+		architectures: strings.Fields(*architectures),
+		version:       *version,
+		created:       time.Unix(*epoch, 0).UTC(),
+	}
 	if err := r.write(*layout); err != nil {
 		fmt.Fprintf(os.Stderr, "image: cannot write %s: %v\n", *layout, err)
 		os.Exit(1)

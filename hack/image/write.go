@@ -27,7 +27,8 @@ func (r release) write(dir string) error {
 			return err
 		}
 		index = mutate.AppendManifests(index, mutate.IndexAddendum{
-			Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: architecture}},
+			Add:        image,
+			Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: architecture}},
 		})
 	}
 	written, err := layout.Write(dir, empty.Index)
@@ -45,9 +46,13 @@ func (r release) image(architecture string) (v1.Image, error) {
 	created := v1.Time{Time: r.created}
 	base := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
 	base, err = mutate.ConfigFile(base, &v1.ConfigFile{
-		OS: "linux", Architecture: architecture, Created: created, RootFS: v1.RootFS{Type: "layers"},
+		OS:           "linux",
+		Architecture: architecture,
+		Created:      created,
+		RootFS:       v1.RootFS{Type: "layers"},
 		Config: v1.Config{
-			Entrypoint: []string{entrypoint}, User: user,
+			Entrypoint: []string{entrypoint},
+			User:       user,
 			Labels: map[string]string{
 				"org.opencontainers.image.title":    "mcgc",
 				"org.opencontainers.image.version":  r.version,
@@ -59,7 +64,8 @@ func (r release) image(architecture string) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mutate.Append(base, mutate.Addendum{Layer: layer, History: v1.History{Created: created, CreatedBy: "make image"}})
+	history := v1.History{Created: created, CreatedBy: "make image"}
+	return mutate.Append(base, mutate.Addendum{Layer: layer, History: history})
 }
 
 // layer holds the binary and the CA roots. Root owns them, so mcgc cannot change them.
@@ -74,8 +80,19 @@ func (r release) layer(architecture string) (v1.Layer, error) {
 		name    string
 		mode    int64
 		content []byte
-	}{{"/etc/", 0o755, nil}, {"/etc/ssl/", 0o755, nil}, {"/etc/ssl/certs/", 0o755, nil}, {rootsFile, 0o644, roots()}, {entrypoint, 0o755, binary}} {
-		header := tar.Header{Name: strings.TrimPrefix(entry.name, "/"), Mode: entry.mode, Size: int64(len(entry.content)), ModTime: r.created}
+	}{
+		{"/etc/", 0o755, nil},
+		{"/etc/ssl/", 0o755, nil},
+		{"/etc/ssl/certs/", 0o755, nil},
+		{rootsFile, 0o644, roots()},
+		{entrypoint, 0o755, binary},
+	} {
+		header := tar.Header{
+			Name:    strings.TrimPrefix(entry.name, "/"),
+			Mode:    entry.mode,
+			Size:    int64(len(entry.content)),
+			ModTime: r.created,
+		}
 		if err := archive.WriteHeader(&header); err != nil {
 			return nil, err
 		}

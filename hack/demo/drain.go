@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+
+	"github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+// A drain takes 30 s of watching, so it has a ClusterSet of its own, which runs beside the other steps.
+const drainNamespace = "second-clusterset"
+
+var silentExport = sandbox.In(drainNamespace,
+	sandbox.Serving(sandbox.Export("red", "Endpoints", "shop", "web"), "192.0.2.20"))
+
+func announceToDrain(id string) sandbox.Object {
+	return sandbox.In(drainNamespace, sandbox.NewAnnounce(id))
+}
+
+func (s *story) beginDrain(ctx context.Context) (stop func(), err error) {
+	printHeading("Meanwhile, in a second ClusterSet, blue and red serve one Service, and red has just died")
+	for _, object := range []sandbox.Object{
+		sandbox.Namespace(drainNamespace),
+		announceToDrain("blue"),
+		announceToDrain("red"),
+		silentExport,
+		sandbox.Export("red", "Service", "shop", "web"),
+		sandbox.Export("blue", "Service", "shop", "web"),
+		sandbox.Serving(sandbox.Export("blue", "Endpoints", "shop", "web"), "192.0.2.10"),
+		sandbox.Serving(sandbox.Import("Endpoints", "shop", "web"), "192.0.2.10", "192.0.2.20"),
+	} {
+		if err := s.leader.Add(ctx, sandbox.In(drainNamespace, object.DeepCopy()), sandbox.Antrea); err != nil {
+			return nil, err
+		}
+	}
+	s.sendHeartbeats(ctx, announceToDrain("blue"))
+	return s.startController(ctx, "--role=leader", "-n", drainNamespace, "--drain-after=30s")
+}
+
+func (s *story) finishDrain(ctx context.Context) error {
+	printHeading("Back in the second ClusterSet: once red has been silent for 30 s, it is drained")
+	if err := s.showSubsets(ctx, s.leader, silentExport, "spec.endpoints.subsets", "notReadyAddresses"); err != nil {
+		return err
+	}
+	if err := s.show(ctx, s.leader, "status", "-n", drainNamespace); err != nil {
+		return err
+	}
+	printHeading("Red is heard again")
+	s.sendHeartbeats(ctx, announceToDrain("red"))
+	return s.showSubsets(ctx, s.leader, silentExport, "spec.endpoints.subsets", `"addresses"`)
+}
