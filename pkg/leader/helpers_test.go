@@ -32,12 +32,14 @@ func start(t *testing.T, options leader.Options, world ...fake.Object) (*fake.Se
 	return hub, fake.Engine(leader.New(hub.Cluster, options))
 }
 
+// parking returns options that park an evicted member's exports for a week.
 func parking() leader.Options {
 	options := fake.LeaderOptions()
 	options.ParkFor = 7 * day
 	return options
 }
 
+// all returns the same finding of the member rule for each subject.
 func all(outcome report.Outcome, reason, message string, subjects ...fake.Object) (want findings) {
 	for _, subject := range subjects {
 		want = append(want, subject.Is("member", outcome, reason, message))

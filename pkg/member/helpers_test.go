@@ -26,9 +26,13 @@ type clusters struct {
 
 // start puts each object into the cluster where its kind belongs.
 func start(t *testing.T, world ...fake.Object) clusters {
-	c := clusters{east: fake.NewServer(t, "member", fake.ClusterSet("east")), hub: fake.NewServer(t, "leader")}
+	c := clusters{
+		east: fake.NewServer(t, "member", fake.ClusterSet("east")),
+		hub:  fake.NewServer(t, "leader"),
+	}
 	for _, o := range world {
-		if o.Kind == "ResourceExport" || o.Kind == "ResourceImport" || o.Kind == "MemberClusterAnnounce" {
+		belongsOnLeader := o.Kind == "ResourceExport" || o.Kind == "ResourceImport" || o.Kind == "MemberClusterAnnounce"
+		if belongsOnLeader {
 			c.hub.Put(o)
 		} else {
 			c.east.Put(o)
@@ -51,13 +55,16 @@ func runRules(t *testing.T, cases map[string]ruleCase) {
 		fake.Run(t, name, func(t *testing.T) {
 			set := start(t, append(c.world, anchor)...)
 			sweep := set.engine().Sweep(t.Context()).Report
-			// These worlds have no content, so to the rules for drift, much is amiss.
-			sweep.Findings = slices.DeleteFunc(sweep.Findings, func(f report.Finding) bool { return f.Outcome == report.Missing || f.Outcome == report.Outdated })
+			// These objects have no content, so the drift rules report them. That is not what these cases test.
+			sweep.Findings = slices.DeleteFunc(sweep.Findings, func(f report.Finding) bool {
+				return f.Outcome == report.Missing || f.Outcome == report.Outdated
+			})
 			fake.Expect(t, sweep, c.want, set.east, set.hub)
 		})
 	}
 }
 
+// gone is the finding for an object that was deleted because its source is gone.
 func gone(rule string, o fake.Object, message string) fake.Finding {
 	return o.Is(rule, report.Deleted, "SourceGone", message)
 }

@@ -48,8 +48,10 @@ type toy struct {
 
 func newToy(t *testing.T, world ...fake.Object) *toy {
 	y := &toy{Server: fake.NewServer(t, "toy", append(world, pod("live"), secret("live"))...)}
-	y.pods, y.secrets = y.collection("Pod", "pods"), y.collection("Secret", "secrets")
-	y.plan = stale.Plan{Clock: y.Cluster, Rules: []stale.Rule{stale.NewRule("pod", y.pods, y.judge, y.secrets.Collection)}}
+	y.pods = y.collection("Pod", "pods")
+	y.secrets = y.collection("Secret", "secrets")
+	rule := stale.NewRule("pod", y.pods, y.judge, y.secrets.Collection)
+	y.plan = stale.Plan{Clock: y.Cluster, Rules: []stale.Rule{rule}}
 	y.engine = fake.Engine(y)
 	return y
 }
@@ -91,5 +93,6 @@ func (y *toy) once(verb, kind string, do func()) {
 
 var (
 	orphanDeleted = findings{orphan.Is("pod", report.Deleted, "SourceGone", "no Secret")}
-	orphanInGrace = findings{orphan.Is("pod", report.Waiting, "GracePeriod", "no Secret; it goes if that is still so after the grace period of 30s")}
+	orphanInGrace = findings{orphan.Is("pod", report.Waiting, "GracePeriod",
+		"no Secret; it goes if that is still so after the grace period of 30s")}
 )

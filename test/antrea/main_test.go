@@ -36,7 +36,8 @@ func TestMain(m *testing.M) {
 
 func runSuite(m *testing.M) (code int, err error) {
 	if *withAntrea {
-		if suite.Releases, err = clusterset.ReleasesFromEnvironment(); err != nil {
+		suite.Releases, err = clusterset.ReleasesFromEnvironment()
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -45,7 +46,8 @@ func runSuite(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	defer os.RemoveAll(dir)
-	if suite.Mcgc, err = sandbox.Build(dir); err != nil {
+	suite.Mcgc, err = sandbox.Build(dir)
+	if err != nil {
 		return 0, err
 	}
 	return m.Run(), nil
@@ -65,7 +67,7 @@ func startIn(t *testing.T, suite clusterset.Suite) *clusterset.Set {
 	return set
 }
 
-// startReal is start for a test that would learn nothing from the stand-in that test/e2e does not.
+// startReal is like start, but skips the test without -real. On the stand-in, it would only repeat test/e2e.
 func startReal(t *testing.T) *clusterset.Set {
 	if !suite.Real() {
 		t.Skip("it needs -real")
@@ -73,6 +75,7 @@ func startReal(t *testing.T) *clusterset.Set {
 	return start(t)
 }
 
+// awaitWhole waits until both members have imported everything that start exports.
 func awaitWhole(set *clusterset.Set) {
 	for _, member := range []*clusterset.Member{set.East, set.West} {
 		member.AwaitTraffic("web", "east", "west")
@@ -88,7 +91,7 @@ func awaitAllClear(set *clusterset.Set) {
 	}
 }
 
-// remarks is all that a report says beyond its counts.
+// remarks returns everything that a report says, apart from its counts.
 func remarks(report *sandbox.Report) []string {
 	said := append(report.HoldNames(), report.MissingExports...)
 	for _, finding := range report.Findings {

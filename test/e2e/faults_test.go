@@ -17,7 +17,7 @@ import (
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// fault spoils one request, and with lasting set, each later one like it.
+// fault breaks one request. If lasting is set, it also breaks every later request like that one.
 type fault struct {
 	name    string
 	lasting bool
@@ -29,13 +29,14 @@ type fault struct {
 
 func answer(code int) func(*Call, *process) { return func(call *Call, _ *process) { call.Fail(code) } }
 func isList(verb string) bool               { return verb == "list" }
+func isNotWatch(verb string) bool           { return verb != "watch" }
 
 var faults = []fault{
 	{name: "killed before", inject: func(call *Call, p *process) {
 		p.kill()
 		call.Fail(http.StatusInternalServerError)
 	}},
-	{name: "killed after", fits: func(verb string) bool { return verb != "watch" }, inject: func(call *Call, p *process) {
+	{name: "killed after", fits: isNotWatch, inject: func(call *Call, p *process) {
 		call.Absorb()
 		p.kill()
 	}},
@@ -44,7 +45,8 @@ var faults = []fault{
 	{name: "403", lasting: true, inject: answer(http.StatusForbidden)},
 	{name: "404", lasting: true, fits: isList, inject: answer(http.StatusNotFound)},
 	{name: "410 after one page", lasting: true, fits: isList, inject: func(call *Call, _ *process) {
-		if call.SetQuery("limit", "1"); call.Request.URL.Query().Has("continue") {
+		call.SetQuery("limit", "1")
+		if call.Request.URL.Query().Has("continue") {
 			call.Fail(http.StatusGone)
 		}
 	}},
@@ -73,20 +75,22 @@ func TestFaults(t *testing.T) {
 				w, _ := s.setUp(t)
 				w.forgetRequests()
 				assert.Equal(t, s.ends, s.prepare(w).start().wait())
-				requests, cleanEnd = w.requests(anyCall), s.endState(w)
+				requests = w.requests(anyCall)
+				cleanEnd = s.endState(w)
 				w.checkClean()
 			}))
 
 			// Objects are deleted in no fixed order, so a run is named by verb and resource.
 			each := func(name string, fits func(string) bool, run func(*testing.T, int)) {
-				var places []int
+				var indexes []int
 				for at, request := range requests {
 					if fits == nil || fits(strings.Fields(request)[0]) {
-						places = append(places, at)
+						indexes = append(indexes, at)
 					}
 				}
-				for _, at := range sample(places, s.name+name) {
-					t.Run(fmt.Sprintf("%s at %d %s", name, at, strings.Join(strings.Fields(requests[at])[:2], " ")), func(t *testing.T) { run(t, at) })
+				for _, at := range sample(indexes, s.name+name) {
+					verbAndResource := strings.Join(strings.Fields(requests[at])[:2], " ")
+					t.Run(fmt.Sprintf("%s at %d %s", name, at, verbAndResource), func(t *testing.T) { run(t, at) })
 				}
 			}
 			for _, f := range faults {
@@ -99,22 +103,24 @@ func TestFaults(t *testing.T) {
 	}
 }
 
-// sample picks one of the places, by the seed and a name, unless -full is given.
-func sample(places []int, name string) []int {
+// sample picks one of the indexes, by the seed and a name. With -full, it returns them all.
+func sample(indexes []int, name string) []int {
 	if *full {
-		return places
+		return indexes
 	}
 	var key [32]byte
 	copy(key[:], Hash(fmt.Sprint(*seed, name)))
-	return []int{places[rand.New(rand.NewChaCha8(key)).IntN(len(places))]}
+	random := rand.New(rand.NewChaCha8(key))
+	return []int{indexes[random.IntN(len(indexes))]}
 }
 
 // prepare makes a run whose requests come one at a time.
 func (s scenario) prepare(w *world, flags ...string) *process {
-	return w.prepare(s.cluster, onceFlags(s.cluster, slices.Concat(s.flags, flags, []string{"--concurrency=1"})...)...)
+	flags = slices.Concat(s.flags, flags, []string{"--concurrency=1"})
+	return w.prepare(s.cluster, onceFlags(s.cluster, flags...)...)
 }
 
-// from starts the process, and shows the hook its requests from that index on.
+// from runs the process, calls the hook for each request from that index on, and returns the exit code.
 func (p *process) from(at int, hook func(call *Call, first bool)) int {
 	var mu sync.Mutex
 	seen := 0
@@ -136,19 +142,21 @@ func (p *process) from(at int, hook func(call *Call, first bool)) int {
 
 func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
 	w, exports := s.setUp(t)
-	var spoiled sync.Map
+	var faulted sync.Map
 	p := s.prepare(w, f.flags...)
 	code := p.from(at, func(call *Call, first bool) {
 		if first {
-			spoiled.Store(call.String(), true)
+			faulted.Store(call.String(), true)
 		}
-		if _, alike := spoiled.Load(call.String()); first || alike && f.lasting {
+		_, isRepeat := faulted.Load(call.String())
+		if first || (isRepeat && f.lasting) {
 			f.inject(call, p)
 		}
 	})
 	w.checkLive()
 	w.checkNoneLost(exports)
-	if (code == 0 || code == s.ends) && !s.excused(f, p) {
+	reportedNoFailure := code == 0 || code == s.ends
+	if reportedNoFailure && !s.excused(f, p) {
 		assert.Equal(t, cleanEnd, s.endState(w), "it reported no failure, with work left")
 	}
 
@@ -157,20 +165,24 @@ func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
 	assert.Equal(t, cleanEnd, s.endState(w))
 }
 
-// excused reports whether repairs were left undone for want of a right to read,
-// and the report says so. That alone is a note, where any other fault is a failure.
+// excused reports whether repairs were left undone because a read was forbidden, and the report says so.
+// mcgc reports that fault as a note, and every other fault as a failure.
 func (s scenario) excused(f fault, p *process) bool {
-	return f.name == "403" && slices.Contains(s.flags, "--repair") &&
-		slices.ContainsFunc(p.report().Notes, func(note string) bool { return strings.Contains(note, "injected; grant") })
+	if f.name != "403" || !slices.Contains(s.flags, "--repair") {
+		return false
+	}
+	return slices.ContainsFunc(p.report().Notes, func(note string) bool {
+		return strings.Contains(note, "injected; grant")
+	})
 }
 
-// watchLag is the time that a watch is given to bring its news.
+// watchLag is the time that a watch is given to deliver an event.
 const watchLag = 500 * time.Millisecond
 
 func (s scenario) runMove(t *testing.T, m move, at int) {
 	w, exports := s.setUp(t)
-	// Promise 4 admits one request: the first delete after the move, unless
-	// the source was listed in between. That one is held until the watch has caught up.
+	// Promise 4 allows one request to race with the move: the first delete after it, unless the source
+	// was listed in between. That request is the window. It is held until the watch has caught up.
 	var mu sync.Mutex
 	var window *Call
 	var listed []string
@@ -181,11 +193,13 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 		if first {
 			m.do(w)
 		}
+		isDelete := call.Verb == "delete" && call.Resource != "configmaps"
 		switch {
 		case window != nil:
+			// The one request that may race with the move has been seen already.
 		case call.Verb == "list":
 			listed = append(listed, call.Resource)
-		case call.Verb == "delete" && call.Resource != "configmaps", m.check != nil && changes(call):
+		case isDelete, m.check != nil && changes(call):
 			window = call
 			time.Sleep(watchLag)
 		}
@@ -198,20 +212,24 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	}
 	_, deleted := w.standing(true)
 	for _, object := range deleted {
-		if m.sources != nil && window != nil && addresses(window, object) && !slices.Contains(listed, m.sources(object)) {
-			assert.True(t, slices.ContainsFunc(p.report().Findings, func(f Finding) bool {
-				return f.Object() == Name(object) && f.Outcome == "failed" && f.Reason == "SourceReturned"
-			}), "a hit of the window on %s went unreported", Name(object))
-			assert.Equal(t, 1, code)
-			t.Logf("window hit: %s", Name(object))
-			w.expect(false, object)
+		hitsWindow := m.sources != nil && window != nil && addresses(window, object)
+		if !hitsWindow || slices.Contains(listed, m.sources(object)) {
+			continue
 		}
+		isReported := slices.ContainsFunc(p.report().Findings, func(f Finding) bool {
+			return f.Object() == Name(object) && f.Outcome == "failed" && f.Reason == "SourceReturned"
+		})
+		assert.True(t, isReported, "a hit of the window on %s went unreported", Name(object))
+		assert.Equal(t, 1, code)
+		t.Logf("window hit: %s", Name(object))
+		w.expect(false, object)
 	}
 	w.checkLive()
 	w.checkNoneLost(exports)
 
 	next := s.prepare(w).start()
-	nextCode, want := next.wait(), s.ends
+	nextCode := next.wait()
+	want := s.ends
 	if m.stopsRepairs && next.report().Summary["missing"]+next.report().Summary["outdated"] > 0 {
 		want = 1
 	}
@@ -224,6 +242,7 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	}
 }
 
+// addresses reports whether the call is about the object.
 func addresses(call *Call, object Object) bool {
 	mapping, err := call.Cluster.RESTMapper().RESTMapping(object.GroupVersionKind().GroupKind())
 	return err == nil && call.Resource == mapping.Resource.Resource && call.Name == object.GetName()
@@ -246,7 +265,11 @@ func (w *world) checkNoneLost(exports []Object) {
 // settle waits for Antrea to finish what it has begun.
 func (s scenario) settle(w *world) {
 	w.await("Antrea to finish", func() bool {
-		return !s.withAntrea || !slices.ContainsFunc(slices.Concat(w.all(leader, Announces), w.all(leader, Exports)), Terminating)
+		if !s.withAntrea {
+			return true
+		}
+		objects := slices.Concat(w.all(leader, Announces), w.all(leader, Exports))
+		return !slices.ContainsFunc(objects, Terminating)
 	})
 }
 

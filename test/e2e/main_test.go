@@ -31,6 +31,7 @@ var (
 	seed = flag.Uint64("seed", 1, "picks the sample of faults")
 )
 
+// sized picks the large value with -full, and the sample otherwise.
 func sized(sample, large int) int {
 	if *full {
 		return large
@@ -55,10 +56,12 @@ func runSuite(m *testing.M) (int, error) {
 	}
 	defer os.RemoveAll(dir)
 
-	if binary, err = sandbox.Build(dir); err != nil {
+	binary, err = sandbox.Build(dir)
+	if err != nil {
 		return 0, err
 	}
-	if leader, member, err = sandbox.Current().StartPair(dir); err != nil {
+	leader, member, err = sandbox.Current().StartPair(dir)
+	if err != nil {
 		return 0, err
 	}
 	defer leader.Stop()

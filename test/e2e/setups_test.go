@@ -26,7 +26,7 @@ func (w *world) editKubeconfig(cluster *Cluster, edit func(*clientcmdapi.Cluster
 	require.NoError(w.t, clientcmd.WriteToFile(*config, w.kubeconfigs[cluster]))
 }
 
-// requireToken has the member's proxy take exactly that token for the operator's.
+// requireToken makes the member's proxy expect exactly that token, and forward the request as the operator.
 func (w *world) requireToken(token string) {
 	w.intercept(func(call *Call) {
 		if call.Cluster == member {
@@ -56,10 +56,13 @@ func TestEmptyCAMeansTheSystemsRoots(t *testing.T) {
 func TestOIDCKubeconfig(t *testing.T) {
 	w := newMember(t)
 	w.garbage(Policy("old"))
-	token := "e30." + base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"exp":%d}`, time.Now().Add(time.Hour).Unix())) + ".c2ln"
+	claims := fmt.Appendf(nil, `{"exp":%d}`, time.Now().Add(time.Hour).Unix())
+	token := "e30." + base64.RawURLEncoding.EncodeToString(claims) + ".c2ln"
 	w.editKubeconfig(member, func(_ *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) {
 		user.AuthProvider = &clientcmdapi.AuthProviderConfig{Name: "oidc", Config: map[string]string{
-			"idp-issuer-url": "https://127.0.0.1:1", "client-id": "kubectl", "id-token": token,
+			"idp-issuer-url": "https://127.0.0.1:1",
+			"client-id":      "kubectl",
+			"id-token":       token,
 		}}
 	})
 	w.requireToken(token)
@@ -72,11 +75,14 @@ func TestFaultPersonIsSlowToLogIn(t *testing.T) {
 	w := newMember(t)
 	w.garbage(Policy("old"))
 	w.editKubeconfig(member, func(_ *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) {
+		const credential = `{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential",` +
+			`"status":{"token":"person"}}`
 		user.Exec = &clientcmdapi.ExecConfig{
-			APIVersion: "client.authentication.k8s.io/v1", InteractiveMode: clientcmdapi.NeverExecInteractiveMode, Command: "/bin/sh",
-			Env: []clientcmdapi.ExecEnvVar{{Name: "PATH", Value: os.Getenv("PATH")}},
-			Args: []string{"-c", fmt.Sprintf(
-				`sleep %d; echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"person"}}'`, sized(0, 40))},
+			APIVersion:      "client.authentication.k8s.io/v1",
+			InteractiveMode: clientcmdapi.NeverExecInteractiveMode,
+			Command:         "/bin/sh",
+			Env:             []clientcmdapi.ExecEnvVar{{Name: "PATH", Value: os.Getenv("PATH")}},
+			Args:            []string{"-c", fmt.Sprintf("sleep %d; echo '%s'", sized(0, 40), credential)},
 		}
 	})
 	w.requireToken("person")
@@ -125,7 +131,8 @@ func TestClosedPipeDoesNotKillASweep(t *testing.T) {
 	defer pipe.Close()
 	w.ok(reader.Close())
 	p := w.prepare(member, onceFlags(member, "--concurrency=1")...)
-	p.command.Stdout, p.command.Stderr = pipe, pipe
+	p.command.Stdout = pipe
+	p.command.Stderr = pipe
 	assert.Zero(t, p.start().wait())
 	w.checkClean()
 }
@@ -153,10 +160,12 @@ func TestTerminalShowsEachFindingOnce(t *testing.T) {
 				w, _ = silentEast(t)
 			}
 			garbage, _ := w.standing(false)
-			shown := w.onTerminal(0, "", cluster, roleOf(cluster), "--once", "--grace=300ms", map[*Cluster]string{leader: fiveMinutes, member: "--settle=0"}[cluster])
+			roleFlag := map[*Cluster]string{leader: fiveMinutes, member: "--settle=0"}[cluster]
+			shown := w.onTerminal(0, "", cluster, roleOf(cluster), "--once", "--grace=300ms", roleFlag)
 			for _, object := range garbage {
 				kind, name, _ := strings.Cut(Name(object), " ")
-				assert.Len(t, regexp.MustCompile(`\b`+kind+`\b.*[ "]`+strings.ReplaceAll(name, "/", ".*")+`[ "]`).FindAllString(shown, -1), 1, "%s in\n%s", Name(object), shown)
+				mention := regexp.MustCompile(`\b` + kind + `\b.*[ "]` + strings.ReplaceAll(name, "/", ".*") + `[ "]`)
+				assert.Len(t, mention.FindAllString(shown, -1), 1, "%s in\n%s", Name(object), shown)
 			}
 		})
 	}

@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"errors"
-	"maps"
 	"slices"
-	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -24,30 +22,29 @@ import (
 // hooks may call them. Whatever is declared live is checked when the test ends.
 type world struct {
 	t *testing.T
-	// proxies carry all of mcgc's requests, and kubeconfigs lead to them.
+	// proxies carry all of mcgc's requests, and kubeconfigs point to them.
 	proxies     map[*Cluster]*Proxy
 	kubeconfigs map[*Cluster]string
 	// env has further variables for mcgc.
 	env []string
 
-	mu    sync.Mutex
-	fates map[Object]fate
-	hook  func(*Call)
+	mu           sync.Mutex
+	expectations map[Object]expectation
+	hook         func(*Call)
 	// ahead has the clusters whose Date header is wrong.
 	ahead map[*Cluster]time.Duration
 	calls []*Call
 }
 
-type fate struct {
-	cluster *Cluster
-	live    bool
-	// frozen objects must not be written at all.
-	frozen bool
-}
-
 func newWorld(t *testing.T) *world {
 	require.NoError(t, emptyClusters())
-	w := &world{t: t, proxies: map[*Cluster]*Proxy{}, kubeconfigs: map[*Cluster]string{}, fates: map[Object]fate{}, ahead: map[*Cluster]time.Duration{}}
+	w := &world{
+		t:            t,
+		proxies:      map[*Cluster]*Proxy{},
+		kubeconfigs:  map[*Cluster]string{},
+		expectations: map[Object]expectation{},
+		ahead:        map[*Cluster]time.Duration{},
+	}
 	for _, cluster := range []*Cluster{leader, member} {
 		w.proxies[cluster] = w.newProxy(cluster)
 		w.kubeconfigs[cluster] = w.kubeconfig(w.proxies[cluster].Config)
@@ -78,16 +75,26 @@ func emptyClusters() error {
 				if meta.IsNoMatchError(err) {
 					return nil
 				}
-				return errors.Join(err, Each(slices.DeleteFunc(objects, isServersOwn), func(object Object) error { return cluster.Purge(ctx, object) }))
+				objects = slices.DeleteFunc(objects, belongsToAPIServer)
+				purgeErr := Each(objects, func(object Object) error { return cluster.Purge(ctx, object) })
+				return errors.Join(err, purgeErr)
 			})
 		}
 	}
 	return group.Wait()
 }
 
-func isServersOwn(object Object) bool {
-	return object.GetNamespace() == "default" || object.GetNamespace() == MemberNamespace && slices.Contains([]string{"ConfigMap", "Lease"}, object.GetKind()) &&
-		Name(object) != Name(Settings(""))
+// belongsToAPIServer reports whether the API server made the object for itself.
+func belongsToAPIServer(object Object) bool {
+	switch object.GetNamespace() {
+	case "default":
+		return true
+	case MemberNamespace:
+		isConfigMapOrLease := object.GetKind() == "ConfigMap" || object.GetKind() == "Lease"
+		isAntreaSettings := Name(object) == Name(Settings(""))
+		return isConfigMapOrLease && !isAntreaSettings
+	}
+	return false
 }
 
 func home(object Object) *Cluster { return homeOf(object.GroupVersionKind().GroupKind()) }
@@ -111,54 +118,6 @@ func (w *world) add(objects ...Object) {
 	w.ok(Each(objects, func(object Object) error { return home(object).Add(ctx, object, Antrea) }))
 }
 
-// live creates objects that must survive.
-func (w *world) live(objects ...Object) {
-	w.t.Helper()
-	w.add(objects...)
-	w.expect(true, objects...)
-}
-
-// frozen creates objects that must stay as they are.
-func (w *world) frozen(objects ...Object) {
-	w.t.Helper()
-	w.add(objects...)
-	w.freeze(objects...)
-}
-
-func (w *world) freeze(objects ...Object) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, object := range objects {
-		w.fates[object] = fate{cluster: home(object), live: true, frozen: true}
-	}
-}
-
-// forget expects nothing more of what has the objects' names.
-func (w *world) forget(objects ...Object) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	maps.DeleteFunc(w.fates, func(known Object, _ fate) bool { return slices.Contains(Names(objects), Name(known)) })
-}
-
-// garbage creates objects that must go.
-func (w *world) garbage(objects ...Object) {
-	w.t.Helper()
-	w.add(objects...)
-	w.expect(false, objects...)
-}
-
-func (w *world) expect(live bool, objects ...Object) {
-	for _, object := range objects {
-		w.expectOn(home(object), live, object)
-	}
-}
-
-func (w *world) expectOn(cluster *Cluster, live bool, object Object) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.fates[object] = fate{cluster: cluster, live: live}
-}
-
 // remove takes objects away, as their owner would.
 func (w *world) remove(objects ...Object) {
 	w.t.Helper()
@@ -168,73 +127,13 @@ func (w *world) remove(objects ...Object) {
 	}
 }
 
-func (w *world) fated(live bool) map[Object]fate {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	fates := maps.Clone(w.fates)
-	maps.DeleteFunc(fates, func(_ Object, f fate) bool { return f.live != live })
-	return fates
-}
-
-// standing sorts the live objects, or the garbage, into those that are still
-// there and those that have been deleted.
-func (w *world) standing(live bool) (there, deleted []Object) {
-	w.t.Helper()
-	fates := w.fated(live)
-	var mu sync.Mutex
-	w.ok(Each(slices.Collect(maps.Keys(fates)), func(object Object) error {
-		current, err := fates[object].cluster.Current(ctx, object)
-		if fates[object].frozen {
-			assert.Equal(w.t, object, current, "it was to stay as it is")
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		if current != nil && current.GetUID() == object.GetUID() && current.GetDeletionTimestamp().Equal(object.GetDeletionTimestamp()) {
-			there = append(there, object)
-		} else {
-			deleted = append(deleted, object)
-		}
-		return err
-	}))
-	return there, deleted
-}
-
-func (w *world) checkLive() {
-	w.t.Helper()
-	_, deleted := w.standing(true)
-	assert.Empty(w.t, Names(deleted), "live objects were deleted")
-}
-
-// checkClean checks that all the garbage is deleted, and nothing else.
-func (w *world) checkClean() {
-	w.t.Helper()
-	there, _ := w.standing(false)
-	assert.Empty(w.t, Names(there), "garbage is left")
-	w.checkLive()
-}
-
-// checkUntouched checks that not even garbage is deleted.
-func (w *world) checkUntouched() {
-	w.t.Helper()
-	_, deleted := w.standing(false)
-	assert.Empty(w.t, Names(deleted), "garbage was deleted too soon")
-	w.checkLive()
-}
-
-func (w *world) awaitClean() {
-	w.t.Helper()
-	w.await("the garbage to go", func() bool {
-		there, _ := w.standing(false)
-		return len(there) == 0
-	})
-	w.checkLive()
-}
-
-// await has a limit only so that a broken test ends.
+// await polls until done returns true. The timeout is generous, because it only has to end a broken test.
 func (w *world) await(what string, done func() bool) {
 	w.t.Helper()
-	for limit := time.Now().Add(3 * time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
-		require.False(w.t, time.Now().After(limit) || w.t.Failed(), "gave up waiting for %s", what)
+	deadline := time.Now().Add(3 * time.Minute)
+	for !done() {
+		require.False(w.t, time.Now().After(deadline) || w.t.Failed(), "gave up waiting for %s", what)
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
@@ -249,7 +148,7 @@ func (w *world) all(cluster *Cluster, kind schema.GroupKind) []Object {
 	w.t.Helper()
 	objects, err := cluster.All(ctx, kind)
 	w.ok(err)
-	return slices.DeleteFunc(objects, isServersOwn)
+	return slices.DeleteFunc(objects, belongsToAPIServer)
 }
 
 // antrea runs the stand-in for Antrea's leader controller until the test ends.
@@ -258,30 +157,4 @@ func (w *world) antrea() *standin.Leader {
 	require.NoError(w.t, controller.Start(ctx, leader))
 	w.t.Cleanup(func() { w.ok(controller.Uninstall(ctx)) })
 	return controller
-}
-
-// importedWeb returns the imports of Service a/web, and what Antrea makes of them.
-func importedWeb() []Object { return append(importsOf("a", "web"), localsOf("a", "web")...) }
-
-func importsOf(namespace, name string) []Object {
-	return []Object{Import("ServiceImport", namespace, name), Import("Endpoints", namespace, name)}
-}
-
-func localsOf(namespace, name string) []Object {
-	return []Object{Service(namespace, name), Endpoints(namespace, name), ServiceImport(namespace, name)}
-}
-
-func exportsOf(id, namespace, name string) []Object {
-	return []Object{Export(id, "Service", namespace, name), Export(id, "Endpoints", namespace, name)}
-}
-
-func kept(object Object) Object { return Labelled(object, "mcgc/keep", "true") }
-
-// several returns n objects.
-func several(n int, object func(name string) Object) []Object {
-	objects := make([]Object, n)
-	for i := range objects {
-		objects[i] = object("n" + strconv.Itoa(i))
-	}
-	return objects
 }

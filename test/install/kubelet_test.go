@@ -47,12 +47,24 @@ type pod struct {
 // startPod runs the Pod of a Deployment. It can reach its own cluster, and the leader.
 func startPod(t *testing.T, built image, home, leader cluster, deployment appsv1.Deployment) *pod {
 	t.Helper()
-	p := &pod{Pod: home.admit(t, deployment), cluster: home, dir: publicDir(t), log: &sandbox.Output{}, addresses: map[string]string{}, exited: make(chan struct{})}
+	p := &pod{
+		Pod:       home.admit(t, deployment),
+		cluster:   home,
+		dir:       publicDir(t),
+		log:       &sandbox.Output{},
+		addresses: map[string]string{},
+		exited:    make(chan struct{}),
+	}
 	require.NoError(t, os.Mkdir(filepath.Join(p.dir, "account"), 0o755))
 	p.project(t, "ca.crt", string(home.Config.CAData))
 	p.project(t, "namespace", p.Namespace)
 	p.rotateToken(t)
-	p.start(t, podNetwork{Relays: p.connect(t, home, leader), Container: p.command(t, built), UID: built.uid, GID: built.gid})
+	p.start(t, podNetwork{
+		Relays:    p.connect(t, home, leader),
+		Container: p.command(t, built),
+		UID:       built.uid,
+		GID:       built.gid,
+	})
 	return p
 }
 
@@ -79,7 +91,9 @@ func (p *pod) rotateToken(t *testing.T) {
 	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{
 		BoundObjectRef: &authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Secret", Name: bound.Name},
 	}}
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: p.Spec.ServiceAccountName}}
+	account := &corev1.ServiceAccount{
+		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: p.Spec.ServiceAccountName},
+	}
 	require.NoError(t, p.cluster.SubResource("token").Create(t.Context(), account, request))
 	p.project(t, "token", request.Status.Token)
 	p.tokens = append(p.tokens, token{request.Status.Token, bound})
@@ -96,15 +110,17 @@ func (c cluster) address(t *testing.T) string {
 func (p *pod) connect(t *testing.T, home, leader cluster) (inside []relay) {
 	t.Helper()
 	for i, address := range slices.Compact([]string{home.address(t), leader.address(t)}) {
-		server, socket := endpoint{"tcp", address}, endpoint{"unix", filepath.Join(p.dir, fmt.Sprint("server-", i))}
+		server := endpoint{"tcp", address}
+		socket := endpoint{"unix", filepath.Join(p.dir, fmt.Sprint("server-", i))}
 		p.relay(t, relay{From: socket, To: server})
 		inside = append(inside, relay{From: server, To: socket})
 	}
 	for _, port := range p.Spec.Containers[0].Ports {
 		socket := endpoint{"unix", filepath.Join(p.dir, port.Name)}
 		p.addresses[port.Name] = p.relay(t, relay{From: endpoint{"tcp", "127.0.0.1:0"}, To: socket})
-		// Not 127.0.0.1, since a probe comes to the Pod's address.
-		inside = append(inside, relay{From: socket, To: endpoint{"tcp", fmt.Sprint("127.0.0.2:", port.ContainerPort)}})
+		// This is not 127.0.0.1, because a kubelet sends its probes to the Pod's own address.
+		containerPort := endpoint{"tcp", fmt.Sprint("127.0.0.2:", port.ContainerPort)}
+		inside = append(inside, relay{From: socket, To: containerPort})
 	}
 	return inside
 }
@@ -126,9 +142,23 @@ func (p *pod) command(t *testing.T, built image) []string {
 	host, port, err := net.SplitHostPort(p.cluster.address(t))
 	require.NoError(t, err)
 	command := []string{
-		"bwrap", "--info-fd", "3", "--die-with-parent", "--unshare-user", "--uid", fmt.Sprint(built.uid), "--gid", fmt.Sprint(built.gid),
-		"--unshare-pid", "--as-pid-1", "--unshare-ipc", "--unshare-uts", "--hostname", p.Name, "--cap-drop", "ALL", "--ro-bind", built.root, "/", "--chdir", "/",
-		"--clearenv", "--setenv", "KUBERNETES_SERVICE_HOST", host, "--setenv", "KUBERNETES_SERVICE_PORT", port,
+		"bwrap",
+		"--info-fd", "3",
+		"--die-with-parent",
+		"--unshare-user",
+		"--uid", fmt.Sprint(built.uid),
+		"--gid", fmt.Sprint(built.gid),
+		"--unshare-pid",
+		"--as-pid-1",
+		"--unshare-ipc",
+		"--unshare-uts",
+		"--hostname", p.Name,
+		"--cap-drop", "ALL",
+		"--ro-bind", built.root, "/",
+		"--chdir", "/",
+		"--clearenv",
+		"--setenv", "KUBERNETES_SERVICE_HOST", host,
+		"--setenv", "KUBERNETES_SERVICE_PORT", port,
 	}
 	mount := func(arguments ...string) {
 		require.NoError(t, os.MkdirAll(filepath.Join(built.root, arguments[len(arguments)-1]), 0o755))
@@ -167,7 +197,10 @@ func (p *pod) start(t *testing.T, network podNetwork) {
 
 	command := exec.Command("bwrap", "--die-with-parent", "--unshare-net", "--dev-bind", "/", "/", self)
 	command.Env = append(os.Environ(), podNetworkVariable+"="+string(text))
-	command.Stdout, command.Stderr, command.ExtraFiles, command.WaitDelay = p.log, p.log, []*os.File{report}, time.Second
+	command.Stdout = p.log
+	command.Stderr = p.log
+	command.ExtraFiles = []*os.File{report} // This is file descriptor 3, which --info-fd names.
+	command.WaitDelay = time.Second
 	require.NoError(t, errors.Join(command.Start(), report.Close()))
 	go func() {
 		p.outcome = command.Wait()

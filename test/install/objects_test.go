@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -49,11 +48,12 @@ func parse(t *testing.T, text string) rendered {
 func as[T any](t *testing.T, object sandbox.Object) (typed T) {
 	t.Helper()
 	require.NotNil(t, object)
-	require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, &typed, true))
+	err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, &typed, true)
+	require.NoError(t, err)
 	return typed
 }
 
-// rights words each thing that the Roles and ClusterRoles allow, as in "get secrets/token in kube-system".
+// rights lists all that the Roles and ClusterRoles allow, in the form "get secrets/token in kube-system".
 func (r rendered) rights(t *testing.T) (rights []string) {
 	t.Helper()
 	for _, object := range r {
@@ -64,7 +64,8 @@ func (r rendered) rights(t *testing.T) (rights []string) {
 			for _, resource := range rule.Resources {
 				for _, verb := range rule.Verbs {
 					what := strings.Join(append([]string{resource}, rule.ResourceNames...), "/")
-					rights = append(rights, strings.TrimSuffix(fmt.Sprintf("%s %s in %s", verb, what, object.GetNamespace()), " in "))
+					right := fmt.Sprintf("%s %s in %s", verb, what, object.GetNamespace())
+					rights = append(rights, strings.TrimSuffix(right, " in "))
 				}
 			}
 		}
@@ -77,30 +78,6 @@ func (c cluster) deployment(t *testing.T, namespace, name string) (deployment ap
 	t.Helper()
 	require.NoError(t, c.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: name}, &deployment))
 	return deployment
-}
-
-type access = authorizationv1.ResourceAttributes
-
-// allows asks the API server about a ServiceAccount, named as "namespace:name".
-func (c cluster) allows(t *testing.T, account string, request access) bool {
-	t.Helper()
-	review := authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{User: "system:serviceaccount:" + account, ResourceAttributes: &request}}
-	require.NoError(t, c.Create(t.Context(), &review))
-	return review.Status.Allowed
-}
-
-// awaitAccess waits, because the authorizer learns of a change a moment after it is made.
-func (c cluster) awaitAccess(t *testing.T, account string, request access) {
-	t.Helper()
-	await(t, fmt.Sprintf("%s to have %+v", account, request), func() bool { return c.allows(t, account, request) })
-}
-
-func getSecret(name string) access {
-	return access{Verb: "get", Resource: "secrets", Namespace: sandbox.MemberNamespace, Name: name}
-}
-
-func evictIn(namespace string) access {
-	return access{Verb: "delete", Group: sandbox.Group, Resource: "memberclusterannounces", Namespace: namespace}
 }
 
 // workload returns the Pod of the one Deployment, Job or CronJob.

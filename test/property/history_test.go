@@ -11,14 +11,19 @@ import (
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
-// However an export comes and goes, and whichever looks fail, its import goes at
-// the first look that ends a grace period in which every look found it stale.
+// An import is deleted by the first sweep after a whole grace period in which every sweep found it stale.
+// That holds however its export comes and goes, and whichever sweeps fail.
 func TestGraceOverAnyHistory(t *testing.T) {
 	const grace = 30 * time.Second
-	export, imported := fake.Export("", fake.ACNPKind, "", "deny"), fake.Import(fake.ACNPKind, "", "deny")
+	export := fake.Export("", fake.ACNPKind, "", "deny")
+	imported := fake.Import(fake.ACNPKind, "", "deny")
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
-			hub := fake.NewServer(t, "leader", imported, fake.Import(fake.ACNPKind, "", "deny-all"), fake.Export("", fake.ACNPKind, "", "deny-all"))
+			hub := fake.NewServer(t, "leader",
+				imported,
+				fake.Import(fake.ACNPKind, "", "deny-all"),
+				fake.Export("", fake.ACNPKind, "", "deny-all"),
+			)
 			engine := fake.Engine(leader.New(hub.Cluster, fake.LeaderOptions()))
 			engine.Grace = grace
 

@@ -14,7 +14,7 @@ import (
 
 const day = 24 * time.Hour
 
-// These names run together when they are joined by dashes.
+// These names are chosen so that different combinations collide when they are joined by dashes.
 var (
 	clusterIDs = []string{"east", "east-1", "east-a", "east-1-a", "west"}
 	namespaces = []string{"a", "a-b", "b"}
@@ -31,18 +31,24 @@ func maybe(t *rapid.T, what string) bool { return rapid.Bool().Draw(t, what) }
 
 func rarely(t *rapid.T, what string) bool { return rapid.IntRange(0, 7).Draw(t, what) == 5 }
 
-// world is a generated ClusterSet. Whatever is in neither set must stay.
+// world is a generated ClusterSet. An object that is in neither garbage nor orphaned must stay.
 type world struct {
 	t       *rapid.T
 	servers []*fake.Server
 	taken   sets.Set[string]
 	garbage sets.Set[string]
-	// orphaned are the objects that stand on an export which the first run deletes.
+	// orphaned are the objects that depend on an export which the first run deletes.
 	orphaned sets.Set[string]
 }
 
 func newWorld(t *rapid.T, servers ...*fake.Server) *world {
-	return &world{t: t, servers: servers, taken: sets.New[string](), garbage: sets.New[string](), orphaned: sets.New[string]()}
+	return &world{
+		t:        t,
+		servers:  servers,
+		taken:    sets.New[string](),
+		garbage:  sets.New[string](),
+		orphaned: sets.New[string](),
+	}
 }
 
 // add reports false if an ambiguous name is taken, as a real create would.
@@ -67,13 +73,16 @@ func (w *world) dependent(server *fake.Server, o fake.Object, sourceGone bool) (
 	}
 	switch pick(w.t, o.ID(), states...) {
 	case "labelled":
-		o, sourceGone = o.Kept(), false
+		o = o.Kept()
+		sourceGone = false
 	case "annotated":
-		o, sourceGone = o.Annotated("mcgc/keep", "true"), false
+		o = o.Annotated("mcgc/keep", "true")
+		sourceGone = false
 	case "finalized":
 		o = o.Finalized("example.com/slow")
 	case "terminating":
-		o, sourceGone = o.Terminating(0), false
+		o = o.Terminating(0)
+		sourceGone = false
 	}
 	w.add(server, o, sourceGone)
 	return !sourceGone || len(o.Finalizers) > 0
@@ -98,23 +107,28 @@ func (w *world) run(engine *stale.Engine) (*report.Report, []string) {
 // check asserts the properties that both roles share.
 func (w *world) check(role func(maxDeletePercent int) stale.Role) {
 	t := w.t
-	percent, grace := pick(t, "--max-delete-percent", 50, 100, 10), pick(t, "--grace", 0, 30*time.Second)
+	percent := pick(t, "--max-delete-percent", 50, 100, 10)
+	grace := pick(t, "--grace", 0, 30*time.Second)
 	engine := func(force ...string) *stale.Engine {
 		engine := fake.Engine(role(percent))
-		engine.MaxDeletePercent, engine.Grace, engine.Force = percent, grace, force
+		engine.MaxDeletePercent = percent
+		engine.Grace = grace
+		engine.Force = force
 		return engine
 	}
 
 	dry := engine()
-	dry.DryRun, dry.Grace = true, 0
-	foretold, _ := w.run(dry)
+	dry.DryRun = true
+	dry.Grace = 0
+	dryRunReport, _ := w.run(dry)
 	for _, server := range w.servers {
 		require.Empty(t, server.Writes(), "a dry run changes nothing")
 	}
 
 	first, deleted := w.run(engine())
 	require.Subset(t, sets.List(w.garbage), deleted, "nothing live, kept or foreign goes")
-	require.ElementsMatch(t, deleted, fake.Listed(foretold, report.WouldDelete), "a dry run lists what the real run deletes")
+	require.ElementsMatch(t, deleted, fake.Listed(dryRunReport, report.WouldDelete),
+		"a dry run lists what the real run deletes")
 	require.ElementsMatch(t, deleted, fake.Listed(first, report.Deleted), "the report is true")
 	if len(first.Holds) == 0 {
 		require.ElementsMatch(t, sets.List(w.garbage), deleted, "all garbage goes when no hold stands")
@@ -128,5 +142,6 @@ func (w *world) check(role func(maxDeletePercent int) stale.Role) {
 		_, forced := w.run(engine(everyHold...))
 		deleted = append(deleted, forced...)
 	}
-	require.ElementsMatch(t, sets.List(w.garbage.Union(w.orphaned)), deleted, "force takes the rest of the garbage, and nothing else")
+	require.ElementsMatch(t, sets.List(w.garbage.Union(w.orphaned)), deleted,
+		"force takes the rest of the garbage, and nothing else")
 }
