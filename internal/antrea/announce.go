@@ -1,12 +1,12 @@
 package antrea
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
@@ -97,7 +97,7 @@ func ownsHeartbeat(entry metav1.ManagedFieldsEntry) bool {
 			Annotations map[string]struct{} `json:"f:annotations"`
 		} `json:"f:metadata"`
 	}
-	if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) != nil {
+	if entry.FieldsV1 == nil || fastjson.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) != nil {
 		return false
 	}
 	_, owns := owned.Metadata.Annotations["f:"+heartbeatAnnotation]

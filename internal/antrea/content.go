@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 // Digest is a hash of what some content means, however it is spelled. Its seed is random, so it is valid within
@@ -29,7 +31,7 @@ func digestOfSet(parts []Digest) (sum Digest) {
 // parse returns nil for a part of an object that is absent or has another shape.
 // That must not keep the rest of the object, or of its list, from being read.
 func parse[T any](raw json.RawMessage) (part *T) {
-	if len(raw) == 0 || json.Unmarshal(raw, &part) != nil {
+	if len(raw) == 0 || fastjson.Unmarshal(raw, &part) != nil {
 		return nil
 	}
 	return part

@@ -5,7 +5,6 @@ package kube
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -19,6 +18,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 // UserAgent is also the field manager of all that mcgc writes.
@@ -129,5 +130,5 @@ func decodeReply[T any](ctx context.Context, cluster *Cluster, request *rest.Req
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(body, into)
+	return fastjson.Unmarshal(body, into)
 }

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"sync"
@@ -10,6 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 const readsInFlight = 16
@@ -79,7 +80,7 @@ func (c *Collection) ReadWhole(ctx context.Context, objects []*Meta, visit func(
 
 func (c *Collection) metaIn(raw []byte) (*Meta, error) {
 	var object metav1.PartialObjectMetadata
-	if err := json.Unmarshal(raw, &object); err != nil {
+	if err := fastjson.Unmarshal(raw, &object); err != nil {
 		return nil, err
 	}
 	if object.UID == "" {

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"time"
@@ -10,6 +9,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 // watchTimeout is how long the server is asked to keep a stream open. When a stream has no
@@ -101,7 +102,7 @@ func (w *Watch) Follow(ctx context.Context, apply func(object Object, gone bool)
 func (w *Watch) readStream(apply func(Object, bool)) (err error) {
 	defer w.close()
 	defer w.stream.Close()
-	events := json.NewDecoder(w.stream)
+	events := fastjson.NewStream(w.stream)
 	for err == nil {
 		err = w.next(events, apply)
 	}
@@ -111,15 +112,19 @@ func (w *Watch) readStream(apply func(Object, bool)) (err error) {
 	return err
 }
 
-func (w *Watch) next(events *json.Decoder, apply func(Object, bool)) error {
+func (w *Watch) next(events fastjson.Stream, apply func(Object, bool)) error {
+	raw, err := events.Next()
+	if err != nil {
+		return err
+	}
 	var event metav1.WatchEvent
-	if err := events.Decode(&event); err != nil {
+	if err := fastjson.Unmarshal(raw, &event); err != nil {
 		return err
 	}
 	change := watch.EventType(event.Type)
 	if change == watch.Error {
 		failure := &apierrors.StatusError{}
-		if err := json.Unmarshal(event.Object.Raw, &failure.ErrStatus); err != nil {
+		if err := fastjson.Unmarshal(event.Object.Raw, &failure.ErrStatus); err != nil {
 			return err
 		}
 		return failure

@@ -4,7 +4,6 @@ package mirror
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -15,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
@@ -118,7 +118,7 @@ type Of[T kube.Object] struct {
 func Define[W any, T kube.Object](collection kube.Collection, trim func(*W) T) Of[T] {
 	collection.Decode = func(raw []byte) (kube.Object, error) {
 		var wire W
-		if err := json.Unmarshal(raw, &wire); err != nil {
+		if err := fastjson.Unmarshal(raw, &wire); err != nil {
 			return nil, err
 		}
 		return trim(&wire), nil
