@@ -5,11 +5,12 @@ package check
 
 import (
 	"slices"
-
-	"k8s.io/apimachinery/pkg/util/sets"
+	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // family is one line of the checklist.
@@ -41,9 +42,24 @@ type Result struct {
 
 	// Sets has the same results grouped by ClusterSet, for the table output.
 	Sets []Set `json:"-"`
-	// Unsettled is set if a second look might tell something else.
-	Unsettled bool `json:"-"`
-	seen      sets.Set[problemKey]
+
+	// transient has the problems that a change in transit can look like.
+	transient *recheck.Filter[problemKey]
+	// reports are those of the roles, in all the Sets.
+	reports []*report.Report
+}
+
+// Unsettled reports whether a second look might tell something else.
+func (r *Result) Unsettled() bool {
+	return r.transient.Unsettled() || slices.ContainsFunc(r.reports, (*report.Report).Unsettled)
+}
+
+// ConfirmDelay is how much later a second look must come to confirm all of this one.
+func (r *Result) ConfirmDelay() (longest time.Duration) {
+	for _, sweep := range r.reports {
+		longest = max(longest, sweep.ConfirmDelay())
+	}
+	return longest
 }
 
 // Cluster is one role of one cluster that was read.
@@ -81,12 +97,16 @@ type Line struct {
 // Run checks the survey's latest look. Given the result of the look before, it
 // leaves out what only one of the two has seen.
 func Run(surveyed *survey.Survey, earlier *Result) *Result {
+	var seenEarlier *recheck.Filter[problemKey]
+	if earlier != nil {
+		seenEarlier = earlier.transient
+	}
 	result := &Result{
-		Clusters: []Cluster{},
-		Problems: []Problem{},
-		Errors:   append([]survey.Failure{}, surveyed.Failures...),
-		Notes:    slices.Clone(surveyed.Notes),
-		seen:     sets.New[problemKey](),
+		Clusters:  []Cluster{},
+		Problems:  []Problem{},
+		Errors:    append([]survey.Failure{}, surveyed.Failures...),
+		Notes:     slices.Clone(surveyed.Notes),
+		transient: recheck.NewFilter(seenEarlier),
 	}
 	for _, set := range surveyed.Sets {
 		c := index(set)
@@ -94,7 +114,7 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 			result.skipContext(set.Members[0], surveyed.SkipsStrangers())
 			continue
 		}
-		problems := result.runFamilies(c, earlier)
+		problems := result.runFamilies(c)
 		result.addSet(c, merge(c.byCause(problems)))
 	}
 	if len(result.Sets) == 0 && len(result.Errors) == 0 {
@@ -106,18 +126,11 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 }
 
 // runFamilies runs every check on one ClusterSet, and returns the problems to report.
-func (r *Result) runFamilies(c *clusterSet, earlier *Result) (problems []Problem) {
+func (r *Result) runFamilies(c *clusterSet) (problems []Problem) {
 	for i, family := range families {
 		for _, problem := range family.run(c) {
 			problem.family = i
-			if !problem.mayBeTransient {
-				problems = append(problems, problem)
-				continue
-			}
-			// A change in transit can look like this, so it counts only if the earlier look saw the same.
-			r.seen.Insert(problem.key())
-			r.Unsettled = true
-			if earlier == nil || earlier.seen.Has(problem.key()) {
+			if !problem.mayBeTransient || r.transient.Observe(problem.key()) {
 				problems = append(problems, problem)
 			}
 		}
@@ -135,7 +148,7 @@ func (r *Result) addSet(c *clusterSet, problems []Problem) {
 		facts:    c,
 	}
 	r.Sets = append(r.Sets, set)
-	r.Unsettled = r.Unsettled || c.Unsettled()
+	r.reports = append(r.reports, c.Reports()...)
 	r.Clusters = append(r.Clusters, set.Clusters...)
 	r.Problems = append(r.Problems, problems...)
 	r.Errors = append(r.Errors, c.failures()...)

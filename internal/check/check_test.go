@@ -110,7 +110,7 @@ func TestAnExportThatKeepsChangingIsNotPending(t *testing.T) {
 			surveyed := w.begin(t.Context())
 			surveyed.Look(t.Context())
 			first := check.Run(surveyed, nil)
-			require.True(t, first.Unsettled)
+			require.True(t, first.Unsettled())
 			if moves {
 				w.hub.Put(export.Labelled("again", "true"))
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/check"
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
@@ -83,12 +84,13 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 
 	setGCPercent(interactiveGCPercent)
 	surveyed := survey.Begin(ctx, request)
-	surveyed.Look(ctx)
-	result := check.Run(surveyed, nil)
-	if s.recheck > 0 && result.Unsettled {
-		surveyed.Pause(ctx, s.recheck) // if the pause is cut short, the next Look reports why
+	look := func(earlier *check.Result) *check.Result {
 		surveyed.Look(ctx)
-		result = check.Run(surveyed, result)
+		return check.Run(surveyed, earlier)
+	}
+	result, interrupted := recheck.Run(ctx, recheck.Options{Delay: s.recheck, Progress: request.Progress}, look)
+	if interrupted {
+		result = look(result) // its reads fail at once, and so the result says why for each cluster
 	}
 	then(ctx, surveyed, result)
 	return nil

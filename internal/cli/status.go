@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/multicluster-gc/mcgc/internal/pace"
+	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -128,7 +128,8 @@ func (s *settings) runStatus(ctx context.Context) exitCode {
 		return failed(err)
 	}
 
-	sweep := s.sweep(ctx, engine, cluster, func(ctx context.Context) *report.Report { return s.lookTwice(ctx, engine) })
+	run := func(ctx context.Context) *report.Report { return s.lastingReport(ctx, engine) }
+	sweep := s.sweep(ctx, engine, cluster, run)
 	switch {
 	case origin != "":
 		sweep.Note(origin)
@@ -143,21 +144,11 @@ func (s *settings) runStatus(ctx context.Context) exitCode {
 	return s.conclude(sweep, render.Status)
 }
 
-// lookTwice reports only the differences that outlast --recheck.
-func (s *settings) lookTwice(ctx context.Context, engine *stale.Engine) *report.Report {
-	sweep := engine.Sweep(ctx).Report
-	first := sweep
-	if s.recheck > 0 && first.Unsettled() {
-		delay := first.Recheck(s.recheck)
-		if engine.Progress != nil {
-			engine.Progress(survey.LookingAgain(delay))
-		}
-		if pace.Sleep(ctx, delay) {
-			sweep = engine.Sweep(ctx).Report
-			sweep.KeepLasting(first)
-		}
-	}
-	if ctx.Err() != nil {
+// lastingReport reports only the differences that outlast --recheck.
+func (s *settings) lastingReport(ctx context.Context, engine *stale.Engine) *report.Report {
+	look := func(earlier *report.Report) *report.Report { return recheck.Lasting(engine.Sweep(ctx).Report, earlier) }
+	sweep, _ := recheck.Run(ctx, recheck.Options{Delay: s.recheck, Progress: engine.Progress}, look)
+	if ctx.Err() != nil { // it ended during a look, or during the wait
 		sweep.Fail(context.Cause(ctx).Error())
 	}
 	return sweep

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
@@ -58,11 +59,8 @@ func (s *Survey) Look(ctx context.Context) {
 	leading.Wait()
 }
 
-// Unsettled reports whether a second look might tell something else.
-func (s *Set) Unsettled() bool { return slices.ContainsFunc(s.reports(), (*report.Report).Unsettled) }
-
-// reports returns those of the latest look.
-func (s *Set) reports() (reports []*report.Report) {
+// Reports returns those of the latest look.
+func (s *Set) Reports() (reports []*report.Report) {
 	if s.Leader != nil {
 		reports = append(reports, s.Leader.Report)
 	}
@@ -74,12 +72,8 @@ func (s *Set) reports() (reports []*report.Report) {
 	return reports
 }
 
-func (s *Participant) sweep(ctx context.Context) {
-	earlier := s.Report
-	s.Report = s.engine.Sweep(ctx).Report
-	if earlier != nil {
-		s.Report.KeepLasting(earlier)
-	}
+func (p *Participant) sweep(ctx context.Context) {
+	p.Report = recheck.Lasting(p.engine.Sweep(ctx).Report, p.Report)
 }
 
 func (l *Leader) prepare() {

@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -212,21 +210,3 @@ func (s *Survey) counter(doing string, clusters int) (step func()) {
 
 // SkipsStrangers reports whether a context that is in no ClusterSet is no error.
 func (s *Survey) SkipsStrangers() bool { return s.request.SkipStrangers }
-
-// Pause waits between two looks, for longer than the delay if a report asks for that.
-func (s *Survey) Pause(ctx context.Context, delay time.Duration) {
-	for _, set := range s.Sets {
-		for _, sweep := range set.reports() {
-			delay = sweep.Recheck(delay)
-		}
-	}
-	if s.request.Progress != nil {
-		s.request.Progress(LookingAgain(delay))
-	}
-	pace.Sleep(ctx, delay)
-}
-
-// LookingAgain words the wait between two looks.
-func LookingAgain(delay time.Duration) string {
-	return fmt.Sprintf("looking again in %s, to tell what lasts from what is in transit", delay)
-}

@@ -7,14 +7,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// mayPass reports whether the finding can come of a change that is merely on its way.
-func (f Finding) mayPass() bool {
+// mayBeTransient reports whether the finding can come of a change that is merely on its way.
+func (f Finding) mayBeTransient() bool {
 	return f.Outcome == Waiting || f.Outcome == Held || f.Outcome == Protected || f.Reason == ReasonNameTaken
 }
 
 // Unsettled reports whether a second look might tell something else.
 func (r *Report) Unsettled() bool {
-	return r.leastRecheck > 0 || len(r.MissingExports) > 0 || slices.ContainsFunc(r.Findings, Finding.mayPass)
+	return r.leastRecheck > 0 || len(r.MissingExports) > 0 || slices.ContainsFunc(r.Findings, Finding.mayBeTransient)
 }
 
 // ConfirmAfter says that only a second look, at least so much later, can confirm a silence that this one has seen.
@@ -24,10 +24,8 @@ func (r *Report) ConfirmAfter(delay time.Duration, cause error) {
 	r.Note("a silence counts only once it has been watched for two heartbeats, since " + cause.Error())
 }
 
-// Recheck is how long to wait for a second look: the usual time, unless this report needs longer.
-func (r *Report) Recheck(usual time.Duration) time.Duration {
-	return max(usual, r.leastRecheck.Truncate(time.Second)+min(r.leastRecheck, time.Second))
-}
+// ConfirmDelay is the longest delay that was given to ConfirmAfter, or zero.
+func (r *Report) ConfirmDelay() time.Duration { return r.leastRecheck }
 
 // KeepLasting drops the differences that an earlier look of the same engine had not seen, and those still in grace.
 func (r *Report) KeepLasting(earlier *Report) {
@@ -40,7 +38,7 @@ func (r *Report) KeepLasting(earlier *Report) {
 	}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
 		isNew := !seen.Has(object(f))
-		return f.Reason == ReasonGracePeriod || isNew && f.mayPass()
+		return f.Reason == ReasonGracePeriod || isNew && f.mayBeTransient()
 	})
 	r.Holds = slices.DeleteFunc(r.Holds, func(hold Hold) bool {
 		holdsSomething := slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Reason == hold.Name })
