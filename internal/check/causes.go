@@ -33,7 +33,7 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 	hasPendingImport := false
 	for _, p := range problems {
 		switch p.Reason {
-		case member.NotExportable, member.TierMissing, member.LeaderBehind, NameTaken:
+		case NotExportable, TierMissing, member.LeaderBehind, NameTaken:
 			for _, t := range p.affected {
 				blocked.Insert(side{t, p.ofExport})
 			}

@@ -75,7 +75,7 @@ func (t chainBuilder) sources() (chain []Link) {
 			address := cmp.Or(service.IPv4, "no ClusterIP")
 			link.Detail = fmt.Sprintf("its Service has %s, port %s", address, service.Ports)
 		}
-		chain = append(chain, withProblem(link, t.problems, hasReason(m.ID, member.NotExportable, member.NoEndpoints)))
+		chain = append(chain, withProblem(link, t.problems, hasReason(m.ID, NotExportable, NoEndpoints)))
 	}
 	return chain
 }
@@ -201,7 +201,7 @@ func (t chainBuilder) withMemberProblems(link Link, m *survey.Member) Link {
 	link = withFindings(link, &m.Participant)
 	goesWithService := link.Kind == "ServiceImport" || link.Kind == "Endpoints"
 	if link.State == Absent && !goesWithService {
-		link = withProblem(link, t.problems, hasReason(m.ID, member.NamespaceMissing, member.TierMissing))
+		link = withProblem(link, t.problems, hasReason(m.ID, NamespaceMissing, TierMissing))
 	}
 	if link.Kind == policyKind && slices.Contains(m.Inventory.Behind.Policies, t.target.name) {
 		link.Next = "mcgc keeps it while " + member.LeaderBehind + " holds"

@@ -29,9 +29,9 @@ func exportObstacles(c *clusterSet) (problems []Problem) {
 	for _, m := range c.Members {
 		for _, obstacle := range m.Inventory.Obstacles {
 			switch obstacle.Reason {
-			case member.NoEndpoints:
+			case NoEndpoints:
 				problems = append(problems, noEndpoints(m, obstacle))
-			case member.NotExportable:
+			case NotExportable:
 				problems = append(problems, c.notExportable(m, obstacle))
 			}
 		}
@@ -81,9 +81,9 @@ func importObstacles(c *clusterSet) (problems []Problem) {
 	for _, m := range c.Members {
 		for _, obstacle := range m.Inventory.Obstacles {
 			switch obstacle.Reason {
-			case member.NamespaceMissing:
+			case NamespaceMissing:
 				problems = append(problems, namespaceMissing(m, obstacle))
-			case member.TierMissing:
+			case TierMissing:
 				problems = append(problems, c.tierMissing(m, obstacle))
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
-	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Severity says whether a problem fails the check.
@@ -18,33 +17,6 @@ type Severity string
 const (
 	Fault   Severity = "problem"
 	Warning Severity = "warning"
-)
-
-// The reasons, beside those of member.Obstacle and the names of holds.
-const (
-	LeaderUnreachable  = "LeaderUnreachable"
-	LeaderUntrusted    = "LeaderUntrusted"
-	TokenRefused       = "TokenRefused"
-	ClusterSetMismatch = "ClusterSetMismatch"
-	TokenExpiring      = "TokenExpiring"
-	MemberSilent       = report.ReasonMemberSilent
-	HeartbeatStopped   = report.HeartbeatStopped
-	ClockSkew          = report.ReasonClockSkew
-	DuplicateClusterID = "DuplicateClusterID"
-	CIDROverlap        = "CIDROverlap"
-	NoGateway          = "NoGateway"
-	ExportConflict     = "ExportConflict"
-	ImportPending      = report.ReasonImportPending
-	NameTaken          = report.ReasonNameTaken
-	Stale              = "Stale"
-	Outdated           = report.ReasonOutdated
-	Missing            = report.ReasonMissing
-	Stuck              = "Stuck"
-	Drained            = "Drained"
-	DrainStuck         = "DrainStuck"
-	LeftoverSlices     = report.LeftoverSlices
-	Parked             = "Parked"
-	LeftoverAccess     = report.LeftoverAccess
 )
 
 // Problem is one thing that is wrong.

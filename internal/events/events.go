@@ -80,7 +80,7 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 	}
 	if drifted := tally(sweep, report.Missing, report.Outdated); drifted != "" {
 		message := "missing or outdated, as mcgc status shows: " + drifted
-		note("drift", event{corev1.EventTypeWarning, "DriftFound", message})
+		note("drift", event{corev1.EventTypeWarning, reasonDriftFound, message})
 	}
 	for _, m := range sweep.Members {
 		isHalfWay := m.State == report.MemberSilent && *m.EvictionInSeconds <= m.SilentSeconds
@@ -90,7 +90,7 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 		left := time.Duration(*m.EvictionInSeconds) * time.Second
 		message := fmt.Sprintf("member %s has been silent since %s, and is stale in %s",
 			m.ClusterID, m.LastHeard.Format(time.RFC3339), display.Span(left))
-		note("member/"+m.ClusterID, event{corev1.EventTypeWarning, "EvictionApproaching", message})
+		note("member/"+m.ClusterID, event{corev1.EventTypeWarning, reasonEvictionApproaching, message})
 	}
 	r.standing = standing
 	return fresh
@@ -107,10 +107,10 @@ var memberDeeds = []struct {
 	outcome                  report.Outcome
 	kind, reason, verb, noun string
 }{
-	{report.Deleted, corev1.EventTypeWarning, "MemberEvicted", "deleted", "object"},
-	{report.Restored, corev1.EventTypeNormal, "ExportsRestored", "put back", "export"},
-	{report.Drained, corev1.EventTypeWarning, "MemberDrained", "drained", "export"},
-	{report.Undrained, corev1.EventTypeNormal, "MemberUndrained", "undrained", "export"},
+	{report.Deleted, corev1.EventTypeWarning, reasonMemberEvicted, "deleted", "object"},
+	{report.Restored, corev1.EventTypeNormal, reasonExportsRestored, "put back", "export"},
+	{report.Drained, corev1.EventTypeWarning, reasonMemberDrained, "drained", "export"},
+	{report.Undrained, corev1.EventTypeNormal, reasonMemberUndrained, "undrained", "export"},
 }
 
 // deeds returns an event for what was done to each member, one for all deletes, and one for all repairs.
@@ -129,10 +129,10 @@ func deeds(sweep *report.Report) (events []event) {
 		}
 	}
 	if deleted := tally(sweep, report.Deleted); deleted != "" {
-		events = append(events, event{corev1.EventTypeNormal, "Swept", "deleted " + deleted})
+		events = append(events, event{corev1.EventTypeNormal, reasonSwept, "deleted " + deleted})
 	}
 	if repaired := tally(sweep, report.Repaired); repaired != "" {
-		events = append(events, event{corev1.EventTypeNormal, "Repaired", "repaired " + repaired})
+		events = append(events, event{corev1.EventTypeNormal, reasonRepaired, "repaired " + repaired})
 	}
 	return events
 }
