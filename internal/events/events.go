@@ -24,8 +24,8 @@ import (
 // broadcaster, which needs the right to patch Events, and which a one-shot run cannot wait for.
 type Recorder struct {
 	queue
-	// standing is the conditions that have had their Event, and still hold.
-	standing sets.Set[string]
+	// active is the conditions that have had their Event, and still hold.
+	active sets.Set[string]
 }
 
 // NewRecorder returns a recorder for Antrea's namespace.
@@ -35,7 +35,7 @@ func NewRecorder(cluster *kube.Cluster, namespace string, log logr.Logger) *Reco
 }
 
 type event struct {
-	kind, reason, message string
+	eventType, reason, message string
 }
 
 // Record queues an Event for each thing that is new in a sweep. A dry run has none. Run or Flush writes them.
@@ -45,12 +45,12 @@ func (r *Recorder) Record(sweep *report.Report) {
 	}
 	now, name := metav1.Now(), r.events.Namespace
 	namespace := corev1.ObjectReference{APIVersion: "v1", Kind: "Namespace", Namespace: name, Name: name}
-	for _, e := range slices.Concat(r.conditions(sweep), deeds(sweep)) {
+	for _, e := range slices.Concat(r.conditions(sweep), writeEvents(sweep)) {
 		r.add(&corev1.Event{
 			ObjectMeta:     metav1.ObjectMeta{GenerateName: "mcgc-" + sweep.Role + "."},
 			InvolvedObject: namespace,
 			Source:         corev1.EventSource{Component: "mcgc-" + sweep.Role},
-			Type:           e.kind,
+			Type:           e.eventType,
 			Reason:         e.reason,
 			Message:        display.Text(e.message),
 			FirstTimestamp: now,
@@ -64,10 +64,10 @@ func (r *Recorder) Record(sweep *report.Report) {
 // to its eviction, that the last sweep did not have.
 func (r *Recorder) conditions(sweep *report.Report) []event {
 	var fresh []event
-	standing := sets.New[string]()
+	active := sets.New[string]()
 	note := func(key string, e event) {
-		standing.Insert(key)
-		if !r.standing.Has(key) {
+		active.Insert(key)
+		if !r.active.Has(key) {
 			fresh = append(fresh, e)
 		}
 	}
@@ -78,7 +78,7 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 		}
 		note("hold/"+hold.Name+"/"+hold.Rule, event{corev1.EventTypeWarning, hold.Name, message})
 	}
-	if drifted := tally(sweep, report.Missing, report.Outdated); drifted != "" {
+	if drifted := countByRule(sweep, report.Missing, report.Outdated); drifted != "" {
 		message := "missing or outdated, as mcgc status shows: " + drifted
 		note("drift", event{corev1.EventTypeWarning, reasonDriftFound, message})
 	}
@@ -92,7 +92,7 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 			m.ClusterID, m.LastHeard.Format(time.RFC3339), display.Span(left))
 		note("member/"+m.ClusterID, event{corev1.EventTypeWarning, reasonEvictionApproaching, message})
 	}
-	r.standing = standing
+	r.active = active
 	return fresh
 }
 
@@ -102,10 +102,10 @@ func evicted(sweep *report.Report, clusterID string) bool {
 	})
 }
 
-// memberDeeds are the writes that get an event for each member.
-var memberDeeds = []struct {
-	outcome                  report.Outcome
-	kind, reason, verb, noun string
+// memberWrites are the writes that get an event for each member.
+var memberWrites = []struct {
+	outcome                       report.Outcome
+	eventType, reason, verb, noun string
 }{
 	{report.Deleted, corev1.EventTypeWarning, reasonMemberEvicted, "deleted", "object"},
 	{report.Restored, corev1.EventTypeNormal, reasonExportsRestored, "put back", "export"},
@@ -113,32 +113,32 @@ var memberDeeds = []struct {
 	{report.Undrained, corev1.EventTypeNormal, reasonMemberUndrained, "undrained", "export"},
 }
 
-// deeds returns an event for what was done to each member, one for all deletes, and one for all repairs.
-func deeds(sweep *report.Report) (events []event) {
-	for _, deed := range memberDeeds {
+// writeEvents returns an event for what was done to each member, one for all deletes, and one for all repairs.
+func writeEvents(sweep *report.Report) (events []event) {
+	for _, write := range memberWrites {
 		count, why := map[string]int{}, map[string]string{}
 		for _, f := range sweep.Findings {
-			if f.Outcome == deed.outcome && f.Unit != "" {
+			if f.Outcome == write.outcome && f.Unit != "" {
 				count[f.Unit]++
 				why[f.Unit] = cmp.Or(why[f.Unit], f.Message)
 			}
 		}
 		for _, id := range slices.Sorted(maps.Keys(count)) {
-			message := why[id] + "; " + deed.verb + " " + display.Count(count[id], deed.noun)
-			events = append(events, event{deed.kind, deed.reason, message})
+			message := why[id] + "; " + write.verb + " " + display.Count(count[id], write.noun)
+			events = append(events, event{write.eventType, write.reason, message})
 		}
 	}
-	if deleted := tally(sweep, report.Deleted); deleted != "" {
+	if deleted := countByRule(sweep, report.Deleted); deleted != "" {
 		events = append(events, event{corev1.EventTypeNormal, reasonSwept, "deleted " + deleted})
 	}
-	if repaired := tally(sweep, report.Repaired); repaired != "" {
+	if repaired := countByRule(sweep, report.Repaired); repaired != "" {
 		events = append(events, event{corev1.EventTypeNormal, reasonRepaired, "repaired " + repaired})
 	}
 	return events
 }
 
-// tally words the objects with those outcomes, in all and by rule. It is empty if there are none.
-func tally(sweep *report.Report, outcomes ...report.Outcome) string {
+// countByRule words the objects with those outcomes, in all and by rule. It is empty if there are none.
+func countByRule(sweep *report.Report, outcomes ...report.Outcome) string {
 	var byRule []string
 	all := 0
 	for _, rule := range slices.Sorted(maps.Keys(sweep.Rules)) {
