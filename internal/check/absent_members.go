@@ -25,10 +25,10 @@ func absences(c *clusterSet) []Problem {
 		stuck.Insert(problem.Cluster)
 	}
 	for _, id := range c.ids {
-		if c.standings[id].Drained > 0 && !stuck.Has(id) {
+		if c.statuses[id].Drained > 0 && !stuck.Has(id) {
 			problems = append(problems, c.drained(id))
 		}
-		if c.standings[id].Parked > 0 {
+		if c.statuses[id].Parked > 0 {
 			problems = append(problems, c.parked(id))
 		}
 	}
@@ -41,7 +41,7 @@ func (c *clusterSet) stuckDrains() (problems []Problem) {
 	remedy := script(
 		lines(comment("Start mcgc's leader controller, or see in its log why it fails. This undrains once:")),
 		c.leaderHint(),
-		lines(c.Leader.Once(restoreOnlyFlag)),
+		lines(c.Leader.OnceCommand(restoreOnlyFlag)),
 	)
 	for _, f := range c.Leader.Report.Findings {
 		export := c.exportsNamed[f.Name]
@@ -50,7 +50,7 @@ func (c *clusterSet) stuckDrains() (problems []Problem) {
 		}
 		service := targetOf(export.Offers)
 		problems = append(problems, Problem{
-			Severity:  Fault,
+			Severity:  SeverityProblem,
 			Reason:    DrainStuck,
 			Cluster:   export.ClusterID,
 			Kind:      f.Kind,
@@ -61,7 +61,7 @@ func (c *clusterSet) stuckDrains() (problems []Problem) {
 			Remedy:         remedy,
 			affected:       []memberTarget{{service, export.ClusterID}},
 			cause:          "drain",
-			unit:           "Service",
+			noun:           "Service",
 			ofExport:       true,
 			mayBeTransient: true,
 			evidence:       export.ResourceVersion,
@@ -72,14 +72,14 @@ func (c *clusterSet) stuckDrains() (problems []Problem) {
 
 func (c *clusterSet) absence(reason, id, message string) Problem {
 	return Problem{
-		Severity: Warning, Reason: reason, Cluster: id,
+		Severity: SeverityWarning, Reason: reason, Cluster: id,
 		Kind: antrea.AnnounceKind, Namespace: c.Leader.Namespace, Name: antrea.AnnounceName(id),
 		Message: message, mayBeTransient: true,
 	}
 }
 
 func (c *clusterSet) drained(id string) Problem {
-	services := display.Count(c.standings[id].Drained, "Service")
+	services := display.Count(c.statuses[id].Drained, "Service")
 	problem := c.absence(Drained, id, id+" gets no traffic for "+services+" that others serve")
 	problem.Remedy = script(
 		lines(
@@ -87,31 +87,31 @@ func (c *clusterSet) drained(id string) Problem {
 			comment("To send traffic to every drained member now, dead or not, stop that controller, and run:"),
 		),
 		c.leaderHint(),
-		lines(c.Leader.Once("--undrain", restoreOnlyFlag)),
+		lines(c.Leader.OnceCommand("--undrain", restoreOnlyFlag)),
 	)
 	return problem
 }
 
 func (c *clusterSet) parked(id string) Problem {
-	standing := c.standings[id]
+	status := c.statuses[id]
 	problem := c.absence(Parked, id, fmt.Sprintf("%s of %s are parked until %s",
-		display.Count(standing.Parked, "export"), id, standing.ParkedUntil.Format(time.RFC3339)))
+		display.Count(status.Parked, "export"), id, status.ParkedUntil.Format(time.RFC3339)))
 	if !c.heard(id) {
 		advice := comment("They are put back if it returns. If it will not, this discards them:")
-		problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.Evict(id)))
+		problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.EvictCommand(id)))
 		return problem
 	}
 	problem.Message += ", though it is back"
 	problem.stage = restoreExports
 	advice := comment("A leader controller puts them back at once. Without one:")
-	problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.Once(restoreOnlyFlag)))
+	problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.OnceCommand(restoreOnlyFlag)))
 	return problem
 }
 
 func (c *clusterSet) leftoverAccess() (problems []Problem) {
 	for _, account := range c.Leader.Accounts {
 		id := account.ClusterID
-		_, isKnown := c.standings[id]
+		_, isKnown := c.statuses[id]
 		if id == "" || isKnown || c.contexts[id] != nil {
 			continue
 		}
@@ -120,7 +120,7 @@ func (c *clusterSet) leftoverAccess() (problems []Problem) {
 			comment("If it is gone for good, this ends every token of that account:"),
 		)
 		problems = append(problems, Problem{
-			Severity: Warning, Reason: LeftoverAccess, Cluster: id,
+			Severity: SeverityWarning, Reason: LeftoverAccess, Cluster: id,
 			Kind: "ServiceAccount", Namespace: account.Namespace, Name: account.Name,
 			Message: id + " is no member, but " + account.Leftover(),
 			Remedy:  script(advice, kubectlOn(&c.Leader.Participant).Revoke(account)),

@@ -11,8 +11,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// byCause drops the problems that only follow from another.
-func (c *clusterSet) byCause(problems []Problem) []Problem {
+// rootCauses drops the problems that only follow from another.
+func (c *clusterSet) rootCauses(problems []Problem) []Problem {
 	return c.foldIntoDisconnects(c.dropEffects(problems))
 }
 

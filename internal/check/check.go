@@ -1,6 +1,6 @@
 // Package check says what is wrong with a ClusterSet: each problem once, by its
 // cause, with a remedy. It does no I/O. What is stale or has drifted, it takes from
-// the roles' reports; each other file adds one family of checks.
+// the roles' reports; each other file adds one check.
 package check
 
 import (
@@ -13,16 +13,19 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// family is one line of the checklist.
-type family struct {
+// check is one line of the checklist.
+type check struct {
+	// title says what is true if the check passes.
 	title string
 	run   func(*clusterSet) []Problem
 	// needsLeader and needsMember say what must have been read for a pass to mean anything.
+	// They only mark the line as not checked: run is called either way.
 	needsLeader, needsMember bool
 }
 
-var families = []family{
-	{title: "Members' tokens and CAs work", run: links, needsMember: true},
+// checks has every check, in the order in which they are printed.
+var checks = []check{
+	{title: "Members' tokens and CAs work", run: connections, needsMember: true},
 	{title: "Members are heard", run: heartbeats, needsLeader: true},
 	{title: "Cluster IDs and Service CIDRs are distinct", run: identities, needsLeader: true},
 	{title: "Members that export have a Gateway", run: gateways, needsLeader: true},
@@ -77,17 +80,17 @@ type Cluster struct {
 
 // Set is the answer for one ClusterSet.
 type Set struct {
-	Name     string
-	Clusters []Cluster
-	Lines    []Line
-	Grid     Grid
-	Problems []Problem
+	Name      string
+	Clusters  []Cluster
+	Checklist []ChecklistItem
+	Grid      Grid
+	Problems  []Problem
 
-	facts *clusterSet
+	indexed *clusterSet
 }
 
-// Line is how one family of checks went. Its Severity is empty if it passed.
-type Line struct {
+// ChecklistItem is how one check went. Its Severity is empty if it passed.
+type ChecklistItem struct {
 	Title    string
 	Severity Severity
 	// Skipped is set if it found nothing, but had nothing to look at either.
@@ -111,11 +114,11 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 	for _, set := range surveyed.Sets {
 		c := index(set)
 		if c.hasNoClusterSet() {
-			result.skipContext(set.Members[0], surveyed.SkipsStrangers())
+			result.skipContext(set.Members[0], surveyed.IgnoresUnjoined())
 			continue
 		}
-		problems := result.runFamilies(c)
-		result.addSet(c, merge(c.byCause(problems)))
+		problems := result.runChecks(c)
+		result.addSet(c, collapse(c.rootCauses(problems)))
 	}
 	if len(result.Sets) == 0 && len(result.Errors) == 0 {
 		result.Errors = append(result.Errors, survey.Failure{
@@ -125,11 +128,11 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 	return result
 }
 
-// runFamilies runs every check on one ClusterSet, and returns the problems to report.
-func (r *Result) runFamilies(c *clusterSet) (problems []Problem) {
-	for i, family := range families {
-		for _, problem := range family.run(c) {
-			problem.family = i
+// runChecks runs every check on one ClusterSet, and returns the problems to report.
+func (r *Result) runChecks(c *clusterSet) (problems []Problem) {
+	for i, check := range checks {
+		for _, problem := range check.run(c) {
+			problem.checkIndex = i
 			if !problem.mayBeTransient || r.transient.Observe(problem.key()) {
 				problems = append(problems, problem)
 			}
@@ -140,12 +143,12 @@ func (r *Result) runFamilies(c *clusterSet) (problems []Problem) {
 
 func (r *Result) addSet(c *clusterSet, problems []Problem) {
 	set := Set{
-		Name:     c.name(),
-		Clusters: c.clusters(),
-		Lines:    c.lines(problems),
-		Grid:     c.grid(problems),
-		Problems: problems,
-		facts:    c,
+		Name:      c.name(),
+		Clusters:  c.clusters(),
+		Checklist: c.checklist(problems),
+		Grid:      c.grid(problems),
+		Problems:  problems,
+		indexed:   c,
 	}
 	r.Sets = append(r.Sets, set)
 	r.reports = append(r.reports, c.Reports()...)
@@ -176,18 +179,19 @@ func Count(problems []Problem, severity Severity) (count int) {
 	return count
 }
 
-func (c *clusterSet) lines(problems []Problem) []Line {
-	lines := make([]Line, len(families))
-	for i, family := range families {
-		lacksLeader := family.needsLeader && !c.readable()
-		lacksMember := family.needsMember && len(c.Members) == 0
-		lines[i] = Line{Title: family.title, Skipped: lacksLeader || lacksMember}
+func (c *clusterSet) checklist(problems []Problem) []ChecklistItem {
+	items := make([]ChecklistItem, len(checks))
+	for i, check := range checks {
+		lacksLeader := check.needsLeader && !c.readable()
+		lacksMember := check.needsMember && len(c.Members) == 0
+		items[i] = ChecklistItem{Title: check.title, Skipped: lacksLeader || lacksMember}
 	}
 	for _, problem := range problems {
-		if line := &lines[problem.family]; line.Severity != Fault {
-			line.Severity = problem.Severity
-			line.Skipped = false
+		item := &items[problem.checkIndex]
+		if item.Severity != SeverityProblem {
+			item.Severity = problem.Severity
+			item.Skipped = false
 		}
 	}
-	return lines
+	return items
 }

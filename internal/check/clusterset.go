@@ -19,7 +19,7 @@ type clusterSet struct {
 	// ids has every member that the leader or a context knows of, sorted.
 	ids       []string
 	contexts  map[string][]*survey.Member
-	standings map[string]report.Member
+	statuses  map[string]report.Member
 	announced sets.Set[string]
 	// exports leaves out those that are terminating, and so does imports.
 	exports      []*antrea.RemoteExport
@@ -32,7 +32,7 @@ func index(set *survey.Set) *clusterSet {
 	c := &clusterSet{
 		Set:          set,
 		contexts:     map[string][]*survey.Member{},
-		standings:    map[string]report.Member{},
+		statuses:     map[string]report.Member{},
 		announced:    sets.New[string](),
 		exportsNamed: map[string]*antrea.RemoteExport{},
 		imports:      map[mirror.Key]*antrea.Import{},
@@ -44,13 +44,13 @@ func index(set *survey.Set) *clusterSet {
 	if c.readable() {
 		c.indexLeader()
 	}
-	c.ids = sets.List(sets.KeySet(c.contexts).Union(sets.KeySet(c.standings)).Delete(""))
+	c.ids = sets.List(sets.KeySet(c.contexts).Union(sets.KeySet(c.statuses)).Delete(""))
 	return c
 }
 
 func (c *clusterSet) indexLeader() {
-	for _, standing := range c.Leader.Report.Members {
-		c.standings[standing.ClusterID] = standing
+	for _, status := range c.Leader.Report.Members {
+		c.statuses[status.ClusterID] = status
 	}
 	for _, announce := range c.Leader.Announces {
 		if !announce.Terminating() {
@@ -100,11 +100,11 @@ func (c *clusterSet) leaderName() string {
 }
 
 func (c *clusterSet) name() string {
-	if c.Leader != nil && c.Leader.Set != nil {
-		return c.Leader.Set.Name
+	if c.Leader != nil && c.Leader.ClusterSet != nil {
+		return c.Leader.ClusterSet.Name
 	}
-	if len(c.Members) > 0 && c.Members[0].Set != nil {
-		return c.Members[0].Set.Name
+	if len(c.Members) > 0 && c.Members[0].ClusterSet != nil {
+		return c.Members[0].ClusterSet.Name
 	}
 	return ""
 }
@@ -152,9 +152,9 @@ func (c *clusterSet) failures() (failures []survey.Failure) {
 					add(m.Context, failure.Message)
 				}
 			}
-		case m.Link.Fault == survey.Untried:
-			add(m.Context, m.Link.Err.Error()+"; or add the leader's context to --contexts")
-		case m.Link.Fault == survey.Unreachable:
+		case m.Connection.State == survey.Untried:
+			add(m.Context, m.Connection.Err.Error()+"; or add the leader's context to --contexts")
+		case m.Connection.State == survey.Unreachable:
 			add(m.Context, "its leader could not be read, so its imports and exports are not checked")
 		}
 	}
@@ -189,9 +189,9 @@ func (c *clusterSet) notes() (notes []string) {
 	}
 	for _, m := range c.Members {
 		add(m.Context, &m.Participant)
-		notes = append(notes, c.linkNotes(m)...)
+		notes = append(notes, c.connectionNotes(m)...)
 	}
 	return notes
 }
 
-func isHeld(standing report.Member) bool { return standing.State == report.MemberHeld }
+func isHeld(status report.Member) bool { return status.State == report.MemberHeld }

@@ -22,7 +22,7 @@ type State string
 
 // The states. What is Absent is rightly so, or only follows from an earlier link.
 const (
-	Whole   State = "ok"
+	OK      State = "ok"
 	Broken  State = "broken"
 	Kept    State = "kept"
 	Absent  State = "absent"
@@ -89,7 +89,8 @@ func withFindings(link Link, participant *survey.Participant) Link {
 		link.Detail += f.Message
 		link.Next = nextForObject(f, participant)
 		isForeign := f.Outcome == report.Foreign && f.Reason != NameTaken
-		isInTransit := f.Outcome == report.Waiting && f.Reason != report.ReasonBlocked && f.Reason != report.ReasonWouldUndrain
+		isOverdue := f.Reason == report.ReasonBlocked || f.Reason == report.ReasonWouldUndrain
+		isInTransit := f.Outcome == report.Waiting && !isOverdue
 		if f.Outcome == report.Protected || isForeign || isInTransit {
 			link.State = Kept
 		}

@@ -22,7 +22,7 @@ func (r *Result) ExplainImport(namespace, name string, objects map[*survey.Membe
 	}
 	return r.explain(subject, func(set *Set) ([]Link, []Problem) {
 		t := chainBuilder{
-			clusterSet: set.facts,
+			clusterSet: set.indexed,
 			target:     target{namespace, name},
 			objects:    objects,
 			exporters:  sets.New[string](),
@@ -70,7 +70,7 @@ func (t chainBuilder) sources() (chain []Link) {
 		if !slices.Contains(m.Inventory.ServiceExports, source) {
 			continue
 		}
-		link := Link{Cluster: m.ID, Kind: "ServiceExport", Namespace: source.Namespace, Name: source.Name, State: Whole}
+		link := Link{Cluster: m.ID, Kind: "ServiceExport", Namespace: source.Namespace, Name: source.Name, State: OK}
 		if service := t.objects[m].Own.Object; service != nil {
 			address := cmp.Or(service.IPv4, "no ClusterIP")
 			link.Detail = fmt.Sprintf("its Service has %s, port %s", address, service.Ports)
@@ -98,7 +98,7 @@ func (t chainBuilder) leaderLink(kind, name, detail string) Link {
 		Kind:      kind,
 		Namespace: t.Leader.Namespace,
 		Name:      name,
-		State:     Whole,
+		State:     OK,
 		Detail:    detail,
 	}
 }
@@ -115,8 +115,8 @@ func (t chainBuilder) resourceExports() (chain []Link) {
 		}
 		if export.Kind == antrea.KindService {
 			link = withProblem(link, t.problems, hasReason(export.ClusterID, ExportConflict))
-		} else if link.State == Whole {
-			faults := filter(t.problems, func(p Problem) bool { return p.Severity == Fault })
+		} else if link.State == OK {
+			faults := filter(t.problems, func(p Problem) bool { return p.Severity == SeverityProblem })
 			link = withProblem(link, faults, hasReason(export.ClusterID, noTrafficReasons...))
 			link.Next = cmp.Or(t.nextForMember(export.ClusterID), link.Next)
 		}
@@ -131,7 +131,7 @@ func (t chainBuilder) missingResourceExports() (chain []Link) {
 		for _, kind := range []antrea.Kind{antrea.KindService, antrea.KindEndpoints} {
 			name := antrea.ExportName(m.ID, t.target.namespace, t.target.name, kind)
 			link := withFindings(t.leaderLink("ResourceExport", name, ""), &m.Participant)
-			if link.State != Whole && t.exportsNamed[name] == nil {
+			if link.State != OK && t.exportsNamed[name] == nil {
 				chain = append(chain, link)
 			}
 		}
@@ -191,7 +191,7 @@ func objectLink[T any](kind, name string, found survey.Found[T], detail func(*T)
 	case found.Err != nil:
 		return Link{Kind: kind, Name: name, State: Unknown, Detail: found.Err.Error()}
 	case found.Object != nil:
-		return Link{Kind: kind, Name: name, State: Whole, Detail: detail(found.Object)}
+		return Link{Kind: kind, Name: name, State: OK, Detail: detail(found.Object)}
 	}
 	return Link{Kind: kind, Name: name, State: Absent}
 }

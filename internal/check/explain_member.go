@@ -14,9 +14,9 @@ import (
 // ExplainMember follows a member from its ClusterSet to its announce, its exports and its imports.
 func (r *Result) ExplainMember(id string) *Explanation {
 	return r.explain("member "+id, func(set *Set) ([]Link, []Problem) {
-		c := set.facts
+		c := set.indexed
 		problems := filter(set.Problems, func(p Problem) bool {
-			holdsMember := p.Reason == leader.FleetSilent && isHeld(c.standings[id])
+			holdsMember := p.Reason == leader.FleetSilent && isHeld(c.statuses[id])
 			return p.Cluster == id || holdsMember
 		})
 		if !slices.Contains(c.ids, id) && len(problems) == 0 {
@@ -45,9 +45,9 @@ func clusterSetLink(m *survey.Member, problems []Problem) Link {
 		Cluster:   m.ID,
 		Kind:      "ClusterSet",
 		Namespace: m.Namespace,
-		Name:      m.Set.Name,
-		State:     Whole,
-		Detail:    "context " + m.Context + ", leader " + m.Link.Server,
+		Name:      m.ClusterSet.Name,
+		State:     OK,
+		Detail:    "context " + m.Context + ", leader " + m.Connection.Server,
 	}
 	return withProblem(link, problems, hasReason(m.ID, DuplicateClusterID, ClusterSetMismatch, LeaderUnreachable))
 }
@@ -57,13 +57,13 @@ func secretLink(m *survey.Member, problems []Problem) Link {
 		Cluster:   m.ID,
 		Kind:      "Secret",
 		Namespace: m.Namespace,
-		Name:      m.Set.Secret,
-		State:     Whole,
+		Name:      m.ClusterSet.Secret,
+		State:     OK,
 		Detail:    "the leader accepts its token",
 	}
-	if m.Link.Fault != survey.Sound {
+	if m.Connection.State != survey.Connected {
 		link.State = Unknown
-		link.Detail = m.Link.Err.Error()
+		link.Detail = m.Connection.Err.Error()
 	}
 	return withProblem(link, problems, hasReason(m.ID, TokenRefused, LeaderUntrusted))
 }
@@ -75,8 +75,8 @@ func (c *clusterSet) absentOnLeader(kind, name string) Link {
 func (c *clusterSet) announceLink(id string) Link {
 	link := c.absentOnLeader(antrea.AnnounceKind, antrea.AnnounceName(id))
 	if c.announced.Has(id) {
-		link.State = Whole
-		link.Detail = "heard " + seconds(c.standings[id].SilentSeconds) + " ago"
+		link.State = OK
+		link.Detail = "heard " + seconds(c.statuses[id].SilentSeconds) + " ago"
 	}
 	if c.unheard(id) {
 		link.State = Broken
@@ -90,7 +90,7 @@ func (c *clusterSet) gatewayLink(id string, problems []Problem) Link {
 	imported := c.importsNamed[link.Name]
 	hasClusterInfo := imported != nil && imported.Content != nil && imported.Content.ClusterInfo != nil
 	if hasClusterInfo {
-		link.State = Whole
+		link.State = OK
 		link.Detail = "Service CIDR " + imported.Content.ClusterInfo.ServiceCIDR
 		for _, address := range imported.Content.ClusterInfo.Gateways {
 			link.Detail += ", Gateway " + address.IP
@@ -100,21 +100,21 @@ func (c *clusterSet) gatewayLink(id string, problems []Problem) Link {
 }
 
 func (c *clusterSet) exportsLink(id string, problems []Problem) Link {
-	standing := c.standings[id]
-	detail := fmt.Sprintf("%d standing, %d drained, %d parked", standing.Exports, standing.Drained, standing.Parked)
+	status := c.statuses[id]
+	detail := fmt.Sprintf("%d standing, %d drained, %d parked", status.Exports, status.Drained, status.Parked)
 	return summaryLink(Link{Cluster: c.leaderName(), Kind: "exports"}, detail, problems, true)
 }
 
 // summaryLink completes the link that stands for all of a member's exports, or for all of its imports.
 func summaryLink(link Link, detail string, problems []Problem, ofExport bool) Link {
 	relevant := filter(problems, func(p Problem) bool {
-		isAboutObjects := len(p.affected) > 0 || p.unit != ""
+		isAboutObjects := len(p.affected) > 0 || p.noun != ""
 		isAboutExports := p.ofExport || p.Reason == ExportConflict
 		return isAboutObjects && isAboutExports == ofExport
 	})
-	link.State = Whole
+	link.State = OK
 	link.Detail = detail
-	if faults := Count(relevant, Fault); faults > 0 {
+	if faults := Count(relevant, SeverityProblem); faults > 0 {
 		link.State = Broken
 		link.Detail += "; " + display.Count(faults, "problem") + " below"
 	}
@@ -131,27 +131,27 @@ func countLiveImports(sweep *report.Report) string {
 
 // nextForMember says what the leader role will do about a member that is not heard, and when.
 func (c *clusterSet) nextForMember(id string) string {
-	standing := c.standings[id]
+	status := c.statuses[id]
 	controller := c.Leader.Published
 	switch {
-	case standing.Parked > 0 && !c.announced.Has(id):
+	case status.Parked > 0 && !c.announced.Has(id):
 		return "mcgc puts its exports back if it returns"
-	case !standing.Silent:
+	case !status.Silent:
 		return ""
-	case standing.State == report.MemberProtected:
+	case status.State == report.MemberProtected:
 		return "mcgc neither drains nor evicts it, as it was told"
-	case isHeld(standing):
+	case isHeld(status):
 		return "mcgc neither drains nor evicts it while " + leader.FleetSilent + " holds"
 	}
 	when := "now"
-	if left := standing.EvictionInSeconds; left != nil && *left > 0 {
+	if left := status.EvictionInSeconds; left != nil && *left > 0 {
 		when = "in " + seconds(*left)
 	}
 	switch {
 	case controller == nil:
 		return fmt.Sprintf("no controller has published its settings here; one with --stale-after=%s evicts it %s",
 			c.Leader.AsLeader.StaleAfter, when)
-	case standing.Drained == 0 && controller.Flags["drain-after"] != "0s":
+	case status.Drained == 0 && controller.Flags["drain-after"] != "0s":
 		return fmt.Sprintf("the controller drains what others can serve after %s of silence, and evicts it %s",
 			controller.Flags["drain-after"], when)
 	}

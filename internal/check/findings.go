@@ -86,7 +86,7 @@ func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding, repair st
 	case member.SettingsNotInEffect:
 		cost := comment("This has " + m.ID +
 			" export addresses of the new endpointIPType, which all members must share.")
-		return script(lines(cost), withCleanup(m, kubectlOn(&m.Participant).ExportAgain(m.Set.Name)...))
+		return script(lines(cost), withCleanup(m, kubectlOn(&m.Participant).ExportAgain(m.ClusterSet.Name)...))
 	}
 	return comment("Remove what the message says is in the way, and check again.")
 }
@@ -118,14 +118,14 @@ func (s findingScope) holds(sweep *report.Report, force func(command string) str
 			continue
 		}
 		problem := Problem{
-			Severity: Fault,
+			Severity: SeverityProblem,
 			Reason:   hold.Name,
 			Cluster:  s.cluster,
 			Message: fmt.Sprintf("%s on %s are held: %s",
 				display.Count(hold.Objects, "stale object"), s.cluster, hold.Message),
 			Remedy: comment("No command goes past this hold. It ends with its cause."),
 			cause:  "hold",
-			unit:   "rule",
+			noun:   "rule",
 			stage:  forceHolds,
 		}
 		if hold.Command != "" {
@@ -144,7 +144,7 @@ func (s findingScope) holds(sweep *report.Report, force func(command string) str
 func leftoverSlices(m *survey.Member) (problems []Problem) {
 	for _, slice := range m.FollowUp.LeftoverSlices {
 		problems = append(problems, Problem{
-			Severity:       Fault,
+			Severity:       SeverityProblem,
 			Reason:         LeftoverSlices,
 			Cluster:        m.ID,
 			Kind:           "EndpointSlice",
@@ -203,7 +203,7 @@ func (s findingScope) targetOfFinding(f report.Finding) target {
 // problem gives one cause to the objects of one Service or policy, and to all others of one kind.
 func (s findingScope) problem(f report.Finding, reason, remedy string) Problem {
 	problem := Problem{
-		Severity:  Fault,
+		Severity:  SeverityProblem,
 		Reason:    reason,
 		Cluster:   s.cluster,
 		Kind:      f.Kind,
@@ -212,7 +212,7 @@ func (s findingScope) problem(f report.Finding, reason, remedy string) Problem {
 		Message:   fmt.Sprintf("%s is %s: %s", describe(f), strings.ToLower(reason), f.Message),
 		Remedy:    remedy,
 		cause:     f.Kind,
-		unit:      "object",
+		noun:      "object",
 		ofExport:  f.Kind == "ResourceExport" && s.exportTargets != nil,
 	}
 	if subject := s.targetOfFinding(f); subject != (target{}) {

@@ -15,12 +15,12 @@ type Grid struct {
 	Services []string
 	// Cell says how a member stands with a Service. It is a function because the cells are too many to store.
 	Cell func(service, member int) Cell
-	// Troubles has each cell that has something wrong, in no order.
-	Troubles [][2]int
+	// ProblemCells has each cell that has something wrong, in no order.
+	ProblemCells [][2]int
 }
 
-// Column is a member. Trouble is the reason of a problem that concerns it as a whole, or is empty.
-type Column struct{ ID, Trouble string }
+// Column is a member. Reason is that of a problem that concerns it as a whole, or is empty.
+type Column struct{ ID, Reason string }
 
 // Cell has the reason of a problem, or else with no Severity, what the member does with the Service.
 type Cell struct {
@@ -40,11 +40,11 @@ func (c *clusterSet) grid(problems []Problem) (grid Grid) {
 	}
 
 	wrong := map[memberTarget]Cell{}
-	troubles := map[string]string{}
+	memberReasons := map[string]string{}
 	for _, problem := range slices.Backward(problems) { // backwards, so that the first problem of a cell wins
-		isAboutWholeMember := len(problem.affected) == 0 && problem.cause == "" && problem.unit == ""
-		if isAboutWholeMember && problem.Severity == Fault {
-			troubles[problem.Cluster] = problem.Reason
+		isAboutWholeMember := len(problem.affected) == 0 && problem.cause == "" && problem.noun == ""
+		if isAboutWholeMember && problem.Severity == SeverityProblem {
+			memberReasons[problem.Cluster] = problem.Reason
 		}
 		for _, t := range problem.affected {
 			if t.namespace != "" {
@@ -63,11 +63,11 @@ func (c *clusterSet) grid(problems []Problem) (grid Grid) {
 		rowOf[service] = i
 	}
 	for _, id := range c.ids {
-		grid.Members = append(grid.Members, Column{id, troubles[id]})
+		grid.Members = append(grid.Members, Column{id, memberReasons[id]})
 	}
 	for t := range wrong {
 		if column, isMember := slices.BinarySearch(c.ids, t.clusterID); isMember {
-			grid.Troubles = append(grid.Troubles, [2]int{rowOf[t.target], column})
+			grid.ProblemCells = append(grid.ProblemCells, [2]int{rowOf[t.target], column})
 		}
 	}
 	grid.Cell = func(service, member int) Cell {

@@ -15,26 +15,26 @@ import (
 // missedHeartbeatSeconds is a silence that a member reaches only if one of its heartbeats has not got through.
 const missedHeartbeatSeconds = int64(antrea.HeartbeatInterval/time.Second) + 3
 
-func (c *clusterSet) heard(id string) bool { return c.announced.Has(id) && !c.standings[id].Silent }
+func (c *clusterSet) heard(id string) bool { return c.announced.Has(id) && !c.statuses[id].Silent }
 
 // unheard is false for a member that has only just joined, or is leaving, or is gone for all that is known.
 func (c *clusterSet) unheard(id string) bool {
 	if c.announced.Has(id) {
-		return c.standings[id].Silent
+		return c.statuses[id].Silent
 	}
 	if m := c.contextOf(id); m != nil {
 		return m.Report != nil && m.Report.Warns(report.HeartbeatStopped)
 	}
-	return c.standings[id].Silent && c.standings[id].State != report.MemberLeaving
+	return c.statuses[id].Silent && c.statuses[id].State != report.MemberLeaving
 }
 
 func (c *clusterSet) noneHeard() bool {
 	return !slices.ContainsFunc(c.ids, func(id string) bool {
-		return c.announced.Has(id) && c.standings[id].SilentSeconds < missedHeartbeatSeconds
+		return c.announced.Has(id) && c.statuses[id].SilentSeconds < missedHeartbeatSeconds
 	})
 }
 
-// heartbeats finds the silences that no broken link explains, and the members whose clocks are off.
+// heartbeats finds the silences that no broken connection explains, and the members whose clocks are off.
 func heartbeats(c *clusterSet) (problems []Problem) {
 	if !c.readable() {
 		return nil
@@ -45,11 +45,11 @@ func heartbeats(c *clusterSet) (problems []Problem) {
 			continue
 		}
 		if m := c.contextOf(id); m != nil {
-			if _, broken := c.brokenLink(m); broken {
+			if _, broken := c.brokenConnection(m); broken {
 				continue
 			}
 		}
-		if isHeld(c.standings[id]) {
+		if isHeld(c.statuses[id]) {
 			together = append(together, id)
 		} else {
 			problems = append(problems, c.silence(id))
@@ -68,7 +68,7 @@ func (c *clusterSet) clockSkews() (problems []Problem) {
 	for _, f := range c.Leader.Report.Findings {
 		if f.Reason == ClockSkew {
 			problems = append(problems, Problem{
-				Severity:  Warning,
+				Severity:  SeverityWarning,
 				Reason:    ClockSkew,
 				Cluster:   f.Unit,
 				Kind:      f.Kind,
@@ -83,20 +83,20 @@ func (c *clusterSet) clockSkews() (problems []Problem) {
 }
 
 func (c *clusterSet) silence(id string) Problem {
-	standing := c.standings[id]
+	status := c.statuses[id]
 	problem := Problem{
-		Severity:       Fault,
+		Severity:       SeverityProblem,
 		Cluster:        id,
 		Kind:           antrea.AnnounceKind,
 		Namespace:      c.Leader.Namespace,
 		Name:           antrea.AnnounceName(id),
-		Message:        "the leader has not heard " + id + " for " + seconds(standing.SilentSeconds),
+		Message:        "the leader has not heard " + id + " for " + seconds(status.SilentSeconds),
 		mayBeTransient: true,
 	}
 	if !c.announced.Has(id) {
 		problem.Message = "the leader has no announce of " + id
 	}
-	problem.Message += evictionSuffix(standing)
+	problem.Message += evictionSuffix(status)
 
 	m := c.contextOf(id)
 	switch {
@@ -104,14 +104,14 @@ func (c *clusterSet) silence(id string) Problem {
 		advice := comment("If " + id + " lives, add its context to --contexts to see why.")
 		problem.Reason = MemberSilent
 		problem.Remedy = script(lines(advice), c.evict(id))
-	case strings.Contains(m.Set.Disconnected, "failed calling webhook"):
+	case strings.Contains(m.ClusterSet.Disconnected, "failed calling webhook"):
 		problem.Reason = HeartbeatStopped
 		problem.Remedy = script(c.reviveLeader())
 		problem.Message += "; it gets through, but the webhook of Antrea's leader controller does not answer"
-	case m.Set.Disconnected != "":
+	case m.ClusterSet.Disconnected != "":
 		problem.Reason = TokenRefused
 		problem.Remedy = script(c.newToken(m))
-		problem.Message += "; its heartbeats are refused: " + m.Set.Disconnected
+		problem.Message += "; its heartbeats are refused: " + m.ClusterSet.Disconnected
 	default:
 		problem.Reason = HeartbeatStopped
 		problem.Remedy = script(revive(m))
@@ -125,7 +125,7 @@ func (c *clusterSet) fleetSilence(ids []string) Problem {
 	var reviveMembers []string
 	for _, id := range ids {
 		// A controller that reports a disconnect is running, and needs no restart.
-		if m := c.contextOf(id); m != nil && m.Set.Disconnected == "" {
+		if m := c.contextOf(id); m != nil && m.ClusterSet.Disconnected == "" {
 			reviveMembers = append(reviveMembers, revive(m)...)
 		}
 	}
@@ -134,7 +134,7 @@ func (c *clusterSet) fleetSilence(ids []string) Problem {
 		reviveMembers = append(lines(advice), reviveMembers...)
 	}
 	return Problem{
-		Severity: Fault,
+		Severity: SeverityProblem,
 		Reason:   leader.FleetSilent,
 		Cluster:  c.leaderName(),
 		Remedy:   script(c.reviveLeader(), reviveMembers),
@@ -144,10 +144,10 @@ func (c *clusterSet) fleetSilence(ids []string) Problem {
 	}
 }
 
-func evictionSuffix(standing report.Member) string {
-	left := standing.EvictionInSeconds
+func evictionSuffix(status report.Member) string {
+	left := status.EvictionInSeconds
 	switch {
-	case standing.State == report.MemberProtected:
+	case status.State == report.MemberProtected:
 		return ", but it is protected from eviction"
 	case left == nil:
 		return ""

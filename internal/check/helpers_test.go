@@ -47,17 +47,17 @@ func (w *world) serve(name string, exporters ...string) {
 }
 
 func (w *world) begin(ctx context.Context) *survey.Survey {
-	return survey.Begin(ctx, survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", Tune: func(participant *survey.Participant) survey.Judging {
-		judging := survey.Judging{
+	return survey.Begin(ctx, survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", OptionsFor: func(participant *survey.Participant) survey.Options {
+		options := survey.Options{
 			Engine: fake.Engine(nil).Options, AsLeader: fake.LeaderOptions(), AsMember: member.Options{Namespace: participant.Namespace, RecoverCommand: "recover " + participant.Context},
-			Once: func(flags ...string) string {
+			OnceCommand: func(flags ...string) string {
 				return strings.Join(append([]string{"sweep", participant.Context}, flags...), " ")
 			},
-			Evict: func(id string) string { return "evict " + id },
+			EvictCommand: func(id string) string { return "evict " + id },
 		}
-		judging.Engine.DryRun = true
-		judging.Engine.ForceCommand = func(holds string) string { return judging.Once("--force=" + holds) }
-		return judging
+		options.Engine.DryRun = true
+		options.Engine.ForceCommand = func(holds string) string { return options.OnceCommand("--force=" + holds) }
+		return options
 	}})
 }
 

@@ -63,7 +63,7 @@ func (c *clusterSet) endpointIPTypeOf(export *antrea.RemoteExport) string {
 // duplicateID asks all but the first cluster to leave. Leaving deletes the announce, and with it the exports of the
 // cluster that stays, so the remedy ends with a repair there.
 func duplicateID(duplicates []*survey.Member) Problem {
-	byJoinTime := func(a, b *survey.Member) int { return a.Set.Created.Compare(b.Set.Created) }
+	byJoinTime := func(a, b *survey.Member) int { return a.ClusterSet.Created.Compare(b.ClusterSet.Created) }
 	duplicates = slices.SortedStableFunc(slices.Values(duplicates), byJoinTime)
 	first, last := duplicates[0], duplicates[len(duplicates)-1]
 
@@ -74,12 +74,12 @@ func duplicateID(duplicates []*survey.Member) Problem {
 		remedy = append(remedy, leave(later)...)
 	}
 	return Problem{
-		Severity:  Fault,
+		Severity:  SeverityProblem,
 		Reason:    DuplicateClusterID,
 		Cluster:   first.ID,
 		Kind:      "ClusterSet",
 		Namespace: last.Namespace,
-		Name:      last.Set.Name,
+		Name:      last.ClusterSet.Name,
 		Message: fmt.Sprintf("contexts %s are different clusters with the one ID %s, "+
 			"so they overwrite and delete each other's exports", nameFirstFew(contexts), first.ID),
 		Remedy: script(remedy, lines("sleep 15", sweepMember(first, "--repair"))),
@@ -133,7 +133,7 @@ func (c *clusterSet) overlap(inner, outer serviceCIDR) Problem {
 		remedy = append(remedy, leave(m)...)
 	}
 	return Problem{
-		Severity:  Fault,
+		Severity:  SeverityProblem,
 		Reason:    CIDROverlap,
 		Cluster:   id,
 		Kind:      "ResourceImport",
@@ -165,7 +165,7 @@ func gateways(c *clusterSet) (problems []Problem) {
 		namespace := kubectl.Namespace
 		kubectl.Namespace = ""
 		problems = append(problems, Problem{
-			Severity:  Warning,
+			Severity:  SeverityWarning,
 			Reason:    NoGateway,
 			Cluster:   id,
 			Kind:      "Gateway",

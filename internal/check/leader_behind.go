@@ -13,7 +13,7 @@ func (c *clusterSet) leaderBehind(m *survey.Member) []Problem {
 		return nil
 	}
 	problem := Problem{
-		Severity:       Fault,
+		Severity:       SeverityProblem,
 		Reason:         member.LeaderBehind,
 		Cluster:        m.ID,
 		Kind:           policyKind,
@@ -21,7 +21,7 @@ func (c *clusterSet) leaderBehind(m *survey.Member) []Problem {
 		Message:        "on " + m.ID + ": " + behind.Message,
 		Remedy:         script(c.recovery(m, behind.Proven)),
 		stage:          recoverPolicies,
-		unit:           "policy",
+		noun:           "policy",
 		mayBeTransient: true,
 		evidence:       behind.Message,
 	}
@@ -37,14 +37,14 @@ func (c *clusterSet) recovery(m *survey.Member, proven bool) []string {
 	apply := leader.Command("apply", "-f") + ` "$saved"`
 	if !proven {
 		return append(hint,
-			chain(savePolicies(m), `cat "$saved"`),
+			andThen(savePolicies(m), `cat "$saved"`),
 			comment("If what that shows is right: "+apply),
-			comment("If the leader is right: "+m.Once("--repair", "--force="+member.LeaderBehind)),
+			comment("If the leader is right: "+m.OnceCommand("--repair", "--force="+member.LeaderBehind)),
 		)
 	}
 	return append(hint,
 		comment("This gives the leader the later versions, and every policy that "+m.ID+" has and the leader lacks."),
 		// Another member's remedy may have brought all of them back, and kubectl refuses a file that has none.
-		chain(savePolicies(m), `if grep -q '^kind:' "$saved"; then `+apply+"; fi"),
+		andThen(savePolicies(m), `if grep -q '^kind:' "$saved"; then `+apply+"; fi"),
 	)
 }

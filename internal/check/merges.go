@@ -43,7 +43,7 @@ func merges(c *clusterSet) (problems []Problem) {
 
 func (c *clusterSet) importPending(export *antrea.RemoteExport) Problem {
 	return Problem{
-		Severity:  Fault,
+		Severity:  SeverityProblem,
 		Reason:    ImportPending,
 		Cluster:   c.leaderName(),
 		Kind:      "ResourceExport",
@@ -54,7 +54,7 @@ func (c *clusterSet) importPending(export *antrea.RemoteExport) Problem {
 		Remedy:         script(c.reviveLeader()),
 		affected:       []memberTarget{{targetOf(export.Offers), export.ClusterID}},
 		cause:          "leader",
-		unit:           "export",
+		noun:           "export",
 		mayBeTransient: true,
 		evidence:       export.ResourceVersion,
 	}
@@ -112,7 +112,7 @@ func (m merger) conflict(export *antrea.RemoteExport) []Problem {
 	service := targetOf(export.Offers)
 	imported := m.imports[export.Offers]
 	problem := Problem{
-		Severity:       Fault,
+		Severity:       SeverityProblem,
 		Reason:         ExportConflict,
 		Cluster:        export.ClusterID,
 		Kind:           "ServiceExport",

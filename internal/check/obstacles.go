@@ -51,7 +51,7 @@ func exportObstacleOn(m *survey.Member, obstacle member.Obstacle) Problem {
 
 func noEndpoints(m *survey.Member, obstacle member.Obstacle) Problem {
 	problem := exportObstacleOn(m, obstacle)
-	problem.Severity = Warning
+	problem.Severity = SeverityWarning
 	problem.Remedy = script(lines(
 		comment("Get one of its Pods ready. This shows which it selects:"),
 		kubectlInNamespace(m, obstacle.Namespace).Command("describe", "service", obstacle.Name),
@@ -70,7 +70,7 @@ func (c *clusterSet) notExportable(m *survey.Member, obstacle member.Obstacle) P
 		problem.Message += "; other members still send traffic to its old address"
 		remedy = append(remedy, sweepMember(m, "--repair"))
 	}
-	problem.Severity = Fault
+	problem.Severity = SeverityProblem
 	problem.Remedy = script(remedy)
 	problem.stage = restoreExports
 	return problem
@@ -94,7 +94,7 @@ func importObstacles(c *clusterSet) (problems []Problem) {
 
 func namespaceMissing(m *survey.Member, obstacle member.Obstacle) Problem {
 	problem := obstacleOn(m, obstacle)
-	problem.Severity = Warning
+	problem.Severity = SeverityWarning
 	problem.Kind = "Namespace"
 	problem.Name = obstacle.Namespace
 	problem.Message = fmt.Sprintf("%s has no namespace %s, so it does not import Service %s",
@@ -105,13 +105,13 @@ func namespaceMissing(m *survey.Member, obstacle member.Obstacle) Problem {
 		sweepMember(m, "--repair"),
 	))
 	problem.cause = "lacks " + problem.Name
-	problem.unit = "Service"
+	problem.noun = "Service"
 	return problem
 }
 
 func (c *clusterSet) tierMissing(m *survey.Member, obstacle member.Obstacle) Problem {
 	problem := obstacleOn(m, obstacle)
-	problem.Severity = Fault
+	problem.Severity = SeverityProblem
 	problem.Kind = "Tier"
 	problem.Name = obstacle.Tier
 	problem.Message = fmt.Sprintf("%s has no Tier %q, so it does not enforce policy %s",
@@ -119,7 +119,7 @@ func (c *clusterSet) tierMissing(m *survey.Member, obstacle member.Obstacle) Pro
 	problem.Remedy = script(c.provideTier(m, obstacle))
 	problem.stage = restoreImports
 	problem.cause = "lacks " + problem.Name
-	problem.unit = "import"
+	problem.noun = "import"
 	return problem
 }
 
@@ -181,7 +181,7 @@ func saveAndDelete(m *survey.Member, f report.Finding) string {
 	save := kubectl.Command("get", resource, f.Name, "-o", "yaml") + " >> " + display.Command(f.Name+".yaml")
 	return script(lines(
 		comment("This saves it to a file, from which to create it under another name, and deletes it."),
-		chain(save, kubectl.Command("delete", resource, f.Name)),
+		andThen(save, kubectl.Command("delete", resource, f.Name)),
 		sweepMember(m, "--repair"),
 	))
 }

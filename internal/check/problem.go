@@ -15,8 +15,10 @@ type Severity string
 
 // The severities.
 const (
-	Fault   Severity = "problem"
-	Warning Severity = "warning"
+	// SeverityProblem makes the command exit 4.
+	SeverityProblem Severity = "problem"
+	// SeverityWarning is printed, and leaves the exit code as it is.
+	SeverityWarning Severity = "warning"
 )
 
 // Problem is one thing that is wrong.
@@ -32,15 +34,16 @@ type Problem struct {
 	// Remedy is for a shell: commands, and comments for what only a person can do.
 	Remedy string `json:"remedy"`
 
-	family int
+	// checkIndex is the place in checks of the check that found it.
+	checkIndex int
 	// stage orders the remedies. That of most problems is zero, which is reconnect.
 	stage stage
 	// affected has the Services and policies that it breaks, and where.
 	affected []memberTarget
-	// cause, if set, has merge make one problem of all that have the same cause, reason and cluster.
+	// cause, if set, has collapse make one problem of all that have the same cause, reason and cluster.
 	cause string
-	// unit is what the merged problems are counted in.
-	unit string
+	// noun is what the collapsed problems are counted in, as in "and 2 more Services".
+	noun string
 	// ofExport is set if it comes from a finding about a member's export.
 	ofExport bool
 	// mayBeTransient is set if a change in transit can look like this problem.
@@ -59,12 +62,12 @@ const (
 	restoreImports
 	collectGarbage
 	forceHolds
-	heedWarnings
+	warnings
 )
 
 func (p *Problem) order() stage {
-	if p.Severity == Warning && p.stage == reconnect {
-		return heedWarnings
+	if p.Severity == SeverityWarning && p.stage == reconnect {
+		return warnings
 	}
 	return p.stage
 }
@@ -96,8 +99,8 @@ func (p *Problem) key() problemKey {
 	return problemKey{p.Reason, p.Cluster, p.Kind, p.Namespace, p.Name, p.evidence}
 }
 
-// merge sorts the problems, and makes one of those that have one cause.
-func merge(problems []Problem) (merged []Problem) {
+// collapse sorts the problems, and makes one of those that have one cause.
+func collapse(problems []Problem) (collapsed []Problem) {
 	slices.SortStableFunc(problems, compareProblems)
 	for len(problems) > 0 {
 		first := problems[0]
@@ -110,12 +113,12 @@ func merge(problems []Problem) (merged []Problem) {
 			others++
 		}
 		if others > 0 {
-			first.Message += " (and " + display.Count(others, "more "+first.unit) + ")"
+			first.Message += " (and " + display.Count(others, "more "+first.noun) + ")"
 		}
-		merged = append(merged, first)
+		collapsed = append(collapsed, first)
 		problems = problems[others+1:]
 	}
-	return merged
+	return collapsed
 }
 
 func (p *Problem) sharesCauseWith(other *Problem) bool {
@@ -126,7 +129,7 @@ func compareProblems(a, b Problem) int {
 	return cmp.Or(
 		cmp.Compare(a.order(), b.order()),
 		cmp.Compare(a.Severity, b.Severity),
-		cmp.Compare(a.family, b.family),
+		cmp.Compare(a.checkIndex, b.checkIndex),
 		cmp.Compare(a.Reason, b.Reason),
 		cmp.Compare(a.Cluster, b.Cluster),
 		cmp.Compare(a.cause, b.cause),
@@ -136,7 +139,7 @@ func compareProblems(a, b Problem) int {
 	)
 }
 
-// kindSortKey sorts a Service first, so that a merged problem names it and not the objects that go with it.
+// kindSortKey sorts a Service first, so that a collapsed problem names it and not the objects that go with it.
 func kindSortKey(kind string) string {
 	if kind == "Service" {
 		return ""

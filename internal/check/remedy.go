@@ -17,7 +17,11 @@ func script(parts ...[]string) string { return strings.Join(slices.Concat(parts.
 func lines(each ...string) []string { return each }
 
 func kubectlOn(participant *survey.Participant) antrea.Kubectl {
-	return antrea.Kubectl{Kubeconfig: participant.AsMember.Kubeconfig, Context: participant.Context, Namespace: participant.Namespace}
+	return antrea.Kubectl{
+		Kubeconfig: participant.AsMember.Kubeconfig,
+		Context:    participant.Context,
+		Namespace:  participant.Namespace,
+	}
 }
 
 func kubectlInNamespace(m *survey.Member, namespace string) antrea.Kubectl {
@@ -51,7 +55,7 @@ func (c *clusterSet) leaderKubectl(m *survey.Member) (kubectl antrea.Kubectl, hi
 		kubectl = antrea.Kubectl{
 			Kubeconfig: m.AsMember.Kubeconfig,
 			Context:    survey.UnknownContext,
-			Namespace:  m.Link.Namespace,
+			Namespace:  m.Connection.Namespace,
 		}
 	} else {
 		kubectl = kubectlOn(&c.Leader.Participant)
@@ -71,5 +75,5 @@ func (c *clusterSet) reviveLeader() []string {
 	return append(hint, kubectl.Revive()...)
 }
 
-// chain runs each command only if those before it have worked.
-func chain(commands ...string) string { return strings.Join(commands, " &&\n  ") }
+// andThen runs each command only if those before it have worked.
+func andThen(commands ...string) string { return strings.Join(commands, " &&\n  ") }

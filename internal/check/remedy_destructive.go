@@ -25,7 +25,7 @@ func withCleanup(m *survey.Member, commands ...string) (remedy []string) {
 	if cost.RisksPolicies() {
 		commands = slices.Concat(lines(savePolicies(m)), commands)
 	}
-	return append(remedy, chain(commands...))
+	return append(remedy, andThen(commands...))
 }
 
 // restartAfter restarts the member's Antrea once the commands have worked.
@@ -39,18 +39,18 @@ func revive(m *survey.Member) []string { return withCleanup(m, kubectlOn(&m.Part
 func leave(m *survey.Member) []string {
 	cost := comment("Context " + m.Context +
 		" then loses its exports, and every Service and policy that it has imported.")
-	command := kubectlOn(&m.Participant).Command("delete", "clustersets."+antrea.Group, m.Set.Name)
+	command := kubectlOn(&m.Participant).Command("delete", "clustersets."+antrea.Group, m.ClusterSet.Name)
 	return slices.Concat(lines(cost), withCleanup(m, command))
 }
 
 // sweepMember words a one-shot run. With any flags, that also collects what is stale.
 func sweepMember(m *survey.Member, flags ...string) string {
-	return deleting(policiesOn(m, report.WouldDelete), m, m.Once(flags...))
+	return deleting(policiesOn(m, report.WouldDelete), m, m.OnceCommand(flags...))
 }
 
 // sweepLeader leaves out the rule for members, and so evicts nobody, whatever settings it lacks.
 func (c *clusterSet) sweepLeader() string {
-	command := c.Leader.Once("--skip-rules=member")
+	command := c.Leader.OnceCommand("--skip-rules=member")
 	return script(c.leaderHint(), lines(deleting(c.policyImports(report.WouldDelete), c.anyMember(), command)))
 }
 
@@ -63,7 +63,7 @@ func deleting(policies []string, m *survey.Member, command string) string {
 	if m == nil {
 		return script(lines(comment(cost+" from every member. The log has each spec."), command))
 	}
-	return script(lines(comment(cost+". A copy is saved to a file first."), chain(savePolicies(m), command)))
+	return script(lines(comment(cost+". A copy is saved to a file first."), andThen(savePolicies(m), command)))
 }
 
 // policiesOn names the member's policies that have one of the outcomes.
@@ -103,5 +103,5 @@ func (c *clusterSet) anyMember() *survey.Member {
 
 func (c *clusterSet) evict(id string) []string {
 	cost := comment("If it is gone for good, this deletes its exports, and parks none:")
-	return slices.Concat(lines(cost), c.leaderHint(), lines(c.Leader.Evict(id)))
+	return slices.Concat(lines(cost), c.leaderHint(), lines(c.Leader.EvictCommand(id)))
 }

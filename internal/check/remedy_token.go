@@ -26,14 +26,14 @@ func (c *clusterSet) accounts() []*antrea.Account {
 
 // revoked reports whether the ServiceAccount that the token was issued for is known to be gone.
 func (c *clusterSet) revoked(m *survey.Member) bool {
-	return m.Link.Token.AccountUID != "" && c.accounts() != nil && c.Leader.AccountOf(m) == nil
+	return m.Connection.Token.AccountUID != "" && c.accounts() != nil && c.Leader.AccountOf(m) == nil
 }
 
 // lacksOwnAccount reports whether the leader wants a ServiceAccount that is marked for the member,
 // and the token's is not.
 func (c *clusterSet) lacksOwnAccount(m *survey.Member) bool {
 	// A member keeps the first complaint of an outage, which in an upgrade is about the webhook being down.
-	hasComplained := strings.Contains(m.Set.Disconnected, antrea.AccountMark)
+	hasComplained := strings.Contains(m.ClusterSet.Disconnected, antrea.AccountMark)
 	if c.accounts() == nil {
 		return hasComplained
 	}
@@ -52,8 +52,8 @@ func (c *clusterSet) ownAccount(m *survey.Member) (name string, exists bool) {
 			others = append(others, account.Name)
 		}
 	}
-	if slices.Contains(marked, m.Link.Token.Account) {
-		return m.Link.Token.Account, true
+	if slices.Contains(marked, m.Connection.Token.Account) {
+		return m.Connection.Token.Account, true
 	}
 	if len(marked) > 0 {
 		return slices.Min(marked), true
@@ -123,7 +123,7 @@ func (c *clusterSet) grantRights(m *survey.Member) []string {
 	}
 	leader, hint := c.leaderKubectl(m)
 	binding := bind(leader, account, account+"-member")
-	if account != m.Link.Token.Account {
+	if account != m.Connection.Token.Account {
 		return c.newToken(m, binding)
 	}
 	return append(hint, binding)
@@ -138,6 +138,7 @@ func (c *clusterSet) copyCA(m *survey.Member) string {
 // setSecret stores the output of a command that prints base64. It changes nothing if that command fails,
 // and keeps the output off every command line.
 func setSecret(m *survey.Member, key, command string) string {
-	patch := kubectlOn(&m.Participant).Command("patch", "secret", m.Set.Secret, "--type=merge", "--patch-file=/dev/stdin")
-	return chain("value=$("+command+")", `printf '{"data":{"`+key+`":"%s"}}' "$value" |`+"\n  "+patch)
+	kubectl := kubectlOn(&m.Participant)
+	patch := kubectl.Command("patch", "secret", m.ClusterSet.Secret, "--type=merge", "--patch-file=/dev/stdin")
+	return andThen("value=$("+command+")", `printf '{"data":{"`+key+`":"%s"}}' "$value" |`+"\n  "+patch)
 }

@@ -21,13 +21,13 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// home is the cluster that mcgc looks after, with the configuration that reaches it.
-type home struct {
+// ownCluster is the cluster that mcgc looks after, with the configuration that reaches it.
+type ownCluster struct {
 	*kube.Cluster
 	config *rest.Config
 }
 
-func (s *settings) connect() (home, error) {
+func (s *settings) connect() (ownCluster, error) {
 	config, err := loadKubeconfig(s.kubeconfig, s.context)
 	if errors.Is(err, errNoCluster) && s.kubeconfig == "" && s.context == "" {
 		inCluster, inClusterErr := rest.InClusterConfig()
@@ -36,11 +36,11 @@ func (s *settings) connect() (home, error) {
 		}
 	}
 	if err != nil {
-		return home{}, cannotLoad(err)
+		return ownCluster{}, cannotLoad(err)
 	}
 	const credentials = "the kubeconfig or ServiceAccount that mcgc runs with"
 	cluster, err := kube.Connect(cmp.Or(s.role, "cluster"), credentials, config)
-	return home{cluster, config}, err
+	return ownCluster{cluster, config}, err
 }
 
 func cannotLoad(err error) error {
@@ -114,7 +114,7 @@ func (s *settings) memberOptions() member.Options {
 }
 
 // assemble builds the engine for --role.
-func (s *settings) assemble() (*stale.Engine, home, error) {
+func (s *settings) assemble() (*stale.Engine, ownCluster, error) {
 	cluster, err := s.connect()
 	if err != nil {
 		return nil, cluster, err
@@ -123,7 +123,7 @@ func (s *settings) assemble() (*stale.Engine, home, error) {
 	return engine, cluster, err
 }
 
-func (s *settings) engineFor(cluster home) (*stale.Engine, error) {
+func (s *settings) engineFor(cluster ownCluster) (*stale.Engine, error) {
 	if s.role == leader.Name {
 		return s.engine(leader.New(cluster.Cluster, s.leaderOptions())), nil
 	}
@@ -134,7 +134,7 @@ func (s *settings) engineFor(cluster home) (*stale.Engine, error) {
 	return s.engine(role), nil
 }
 
-func (s *settings) memberRole(cluster home) (*member.Role, error) {
+func (s *settings) memberRole(cluster ownCluster) (*member.Role, error) {
 	options := s.memberOptions()
 	if s.leaderKubeconfig != "" || s.leaderContext != "" {
 		config, err := loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext)

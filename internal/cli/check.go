@@ -71,10 +71,10 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 	defer release()
 	request := survey.Request{
 		Contexts:       contexts,
-		SkipStrangers:  s.allContexts,
+		IgnoreUnjoined: s.allContexts,
 		Namespace:      s.namespace,
 		StateNamespace: s.stateNamespace,
-		Tune:           s.judgingFor,
+		OptionsFor:     s.optionsFor,
 	}
 	if isTerminal(os.Stderr) {
 		line := &progressLine{}
@@ -150,30 +150,30 @@ func listOrNone(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// judgingFor returns the options by which one role of one cluster is judged. Flags on the command line come first,
+// optionsFor returns the options by which one role of one cluster is judged. Flags on the command line come first,
 // and then the settings that its controller has published.
-func (s *settings) judgingFor(participant *survey.Participant) survey.Judging {
+func (s *settings) optionsFor(participant *survey.Participant) survey.Options {
 	// The error is ignored: the flags were found valid for any role, and the overrides are a cluster's own names.
-	tuned, _ := s.forRole(participant.Role, map[string]string{
+	scoped, _ := s.forRole(participant.Role, map[string]string{
 		"context":        participant.Context,
 		"namespace":      s.namespaceFlag(participant),
 		"leader-context": participant.LeaderContext,
 	})
-	tuned, origin := tuned.adopting(participant.Published)
-	judging := survey.Judging{
-		Engine:   tuned.engineOptions(),
-		AsLeader: tuned.leaderOptions(),
-		AsMember: tuned.memberOptions(),
-		Once:     tuned.onceCommand,
-		Origin:   origin,
-		Evict: func(clusterID string) string {
-			flags := tuned.given("kubeconfig", "context", "namespace", "state-namespace", "keep-members")
+	scoped, origin := scoped.adopting(participant.Published)
+	options := survey.Options{
+		Engine:      scoped.engineOptions(),
+		AsLeader:    scoped.leaderOptions(),
+		AsMember:    scoped.memberOptions(),
+		OnceCommand: scoped.onceCommand,
+		Origin:      origin,
+		EvictCommand: func(clusterID string) string {
+			flags := scoped.given("kubeconfig", "context", "namespace", "state-namespace", "keep-members")
 			return s.program + " " + display.Command(slices.Concat([]string{"evict"}, flags, operand(clusterID))...)
 		},
 	}
-	judging.Engine.Log = logr.Discard()
-	judging.AsMember.Namespace = participant.Namespace
-	return judging
+	options.Engine.Log = logr.Discard()
+	options.AsMember.Namespace = participant.Namespace
+	return options
 }
 
 // operand keeps a name that begins with a dash from passing for a flag.
@@ -201,7 +201,7 @@ func concludeCheck[T *check.Result | *check.Explanation](
 	switch {
 	case len(failures) > 0:
 		return exitFailed
-	case check.Count(problems, check.Fault) > 0:
+	case check.Count(problems, check.SeverityProblem) > 0:
 		return exitGarbage
 	}
 	return nil

@@ -105,7 +105,7 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 }
 
 // withAccessWarnings warns of each ServiceAccount that would let an evicted member back in.
-func (s *settings) withAccessWarnings(ctx context.Context, cluster home, sweep *report.Report) *report.Report {
+func (s *settings) withAccessWarnings(ctx context.Context, cluster ownCluster, sweep *report.Report) *report.Report {
 	evicted := sets.New[string]()
 	for _, finding := range sweep.Findings {
 		isDelete := finding.Outcome == report.Deleted || finding.Outcome == report.WouldDelete

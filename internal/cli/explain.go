@@ -15,8 +15,8 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
 
-// follower follows one subject through a survey.
-type follower func(context.Context, *survey.Survey, *check.Result) *check.Explanation
+// explainer follows one subject through a survey.
+type explainer func(context.Context, *survey.Survey, *check.Result) *check.Explanation
 
 func newExplain(program string) *cobra.Command {
 	command := &cobra.Command{
@@ -52,8 +52,8 @@ mcgc explain member east --context=hub`),
 	return command
 }
 
-// subjectParser checks the name on the command line, and returns the follower for it.
-type subjectParser func(name string) (follower, error)
+// subjectParser checks the name on the command line, and returns the explainer for it.
+type subjectParser func(name string) (explainer, error)
 
 func newSubject(program, use, short string, kind antrea.Kind, parse subjectParser) *cobra.Command {
 	s := &settings{program: program}
@@ -84,7 +84,7 @@ func newSubject(program, use, short string, kind antrea.Kind, parse subjectParse
 	return command
 }
 
-func followService(text string) (follower, error) {
+func followService(text string) (explainer, error) {
 	namespace, name, _ := strings.Cut(text, "/")
 	if len(validation.IsDNS1123Label(namespace))+len(validation.IsDNS1123Label(name)) > 0 {
 		return nil, fmt.Errorf("%q names no Service; write NAMESPACE/NAME, such as shop/web", text)
@@ -92,7 +92,7 @@ func followService(text string) (follower, error) {
 	return followImport(namespace, name), nil
 }
 
-func followPolicy(name string) (follower, error) {
+func followPolicy(name string) (explainer, error) {
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
 		return nil, fmt.Errorf("%q names no policy; "+
 			"a name has lower-case letters, digits, dashes and dots, and no namespace", name)
@@ -102,7 +102,7 @@ func followPolicy(name string) (follower, error) {
 
 // followImport first tries a name without Antrea's prefix for imported objects. It treats the prefix as part of
 // the name only if that finds nothing.
-func followImport(namespace, name string) follower {
+func followImport(namespace, name string) explainer {
 	return func(ctx context.Context, surveyed *survey.Survey, result *check.Result) *check.Explanation {
 		explain := func(name string) *check.Explanation {
 			return result.ExplainImport(namespace, name, surveyed.Objects(ctx, namespace, name))
@@ -116,7 +116,7 @@ func followImport(namespace, name string) follower {
 	}
 }
 
-func followMember(id string) (follower, error) {
+func followMember(id string) (explainer, error) {
 	if id == "" {
 		return nil, errors.New("the member's ID is empty")
 	}

@@ -37,7 +37,7 @@ func (s *settings) publication() published.Settings {
 	return published.Settings{Version: version(), Flags: values}
 }
 
-func (s *settings) publishedAt(cluster home) published.Place {
+func (s *settings) publishedAt(cluster ownCluster) published.Place {
 	return published.Place{
 		Cluster:        cluster.Cluster,
 		Role:           s.role,

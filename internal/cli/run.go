@@ -77,7 +77,7 @@ func (s *settings) bounded(ctx context.Context) (_ context.Context, release func
 func (s *settings) sweep(
 	ctx context.Context,
 	engine *stale.Engine,
-	cluster home,
+	cluster ownCluster,
 	run func(context.Context) *report.Report,
 ) *report.Report {
 	bounded, release := s.bounded(ctx)

@@ -84,7 +84,8 @@ func (s *settings) settingsPerRole(ctx context.Context) ([]*settings, error) {
 	if err != nil {
 		return nil, failed(fmt.Errorf("cannot tell which role the cluster plays: %w", err))
 	}
-	firstMember := slices.IndexFunc(found, func(participant survey.Participant) bool { return participant.Role == member.Name })
+	isMember := func(p survey.Participant) bool { return p.Role == member.Name }
+	firstMember := slices.IndexFunc(found, isMember)
 	severalMembers := firstMember >= 0 && firstMember < len(found)-1
 	if severalMembers {
 		// Given no namespace, the member role refuses to choose between them, and says why.

@@ -18,17 +18,17 @@ func Check(p *Page, result *check.Result) {
 		p.styled(heading, strings.TrimSpace("ClusterSet "+set.Name))
 		p.clusterList(set.Clusters)
 		p.gap()
-		for _, line := range set.Lines {
-			if line.Skipped {
-				p.marked(skipped, line.Title+" (not checked)")
+		for _, item := range set.Checklist {
+			if item.Skipped {
+				p.marked(skipped, item.Title+" (not checked)")
 			} else {
-				p.marked(markOf(line.Severity), line.Title)
+				p.marked(markOf(item.Severity), item.Title)
 			}
 		}
 		p.grid(&set.Grid)
 		p.problems(set.Problems)
 	}
-	p.verdict(result.Notes, result.Problems, len(result.Errors))
+	p.summary(result.Notes, result.Problems, len(result.Errors))
 }
 
 func (p *Page) clusterList(clusters []check.Cluster) {
@@ -90,13 +90,13 @@ func clustersOf(problems []check.Problem) (clusters []string) {
 	return clusters
 }
 
-func (p *Page) verdict(notes []string, problems []check.Problem, failures int) {
+func (p *Page) summary(notes []string, problems []check.Problem, failures int) {
 	p.gap()
 	for _, note := range notes {
 		p.styled(faint, "Note: "+note+".")
 	}
 	var parts []string
-	for _, severity := range []check.Severity{check.Fault, check.Warning} {
+	for _, severity := range []check.Severity{check.SeverityProblem, check.SeverityWarning} {
 		if n := check.Count(problems, severity); n > 0 {
 			parts = append(parts, display.Count(n, string(severity)))
 		}

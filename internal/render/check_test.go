@@ -15,10 +15,10 @@ import (
 
 // gridOf prints so many Services by so many members, of which the given cells are outdated.
 func gridOf(t *testing.T, services, members int, troubles ...[2]int) string {
-	grid := check.Grid{Troubles: troubles, Cell: func(service, member int) check.Cell {
+	grid := check.Grid{ProblemCells: troubles, Cell: func(service, member int) check.Cell {
 		for _, at := range troubles {
 			if at == [2]int{service, member} {
-				return check.Cell{Text: check.Outdated, Severity: check.Fault}
+				return check.Cell{Text: check.Outdated, Severity: check.SeverityProblem}
 			}
 		}
 		return check.Cell{Text: "imports"}
@@ -66,8 +66,8 @@ func TestAGridWithMuchWrongStillFits(t *testing.T) {
 }
 
 func TestARemedyIsPrintedOnce(t *testing.T) {
-	stale := check.Problem{Severity: check.Fault, Reason: check.Stale, Cluster: "west", Message: "it is\x1b stale", Remedy: "# first\nsweep"}
-	problems := []check.Problem{stale, stale, {Severity: check.Warning, Reason: check.Parked, Cluster: "east", Message: "parked", Remedy: "evict"}}
+	stale := check.Problem{Severity: check.SeverityProblem, Reason: check.Stale, Cluster: "west", Message: "it is\x1b stale", Remedy: "# first\nsweep"}
+	problems := []check.Problem{stale, stale, {Severity: check.SeverityWarning, Reason: check.Parked, Cluster: "east", Message: "parked", Remedy: "evict"}}
 	var text strings.Builder
 	require.NoError(t, render.Write(&text, render.Table, &check.Result{Problems: problems, Sets: []check.Set{{Name: "set", Problems: problems}}}, render.Check))
 	assert.Equal(t, `ClusterSet set

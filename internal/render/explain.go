@@ -8,7 +8,7 @@ import (
 )
 
 var linkMarks = map[check.State]mark{
-	check.Whole:   passed,
+	check.OK:      passed,
 	check.Broken:  broken,
 	check.Kept:    kept,
 	check.Absent:  skipped,
@@ -32,7 +32,7 @@ func Explain(p *Page, explanation *check.Explanation) {
 		chain = chain[end:]
 	}
 	p.problems(explanation.Problems)
-	p.verdict(explanation.Notes, explanation.Problems, len(explanation.Errors))
+	p.summary(explanation.Notes, explanation.Problems, len(explanation.Errors))
 }
 
 // chain prints a heading wherever the chain enters another cluster.

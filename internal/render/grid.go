@@ -30,7 +30,7 @@ func (p *Page) grid(grid *check.Grid) {
 	}
 
 	rows, columns := sets.New[int](), sets.New[int]()
-	for _, at := range grid.Troubles {
+	for _, at := range grid.ProblemCells {
 		rows.Insert(at[0])
 		columns.Insert(at[1])
 	}
@@ -41,20 +41,20 @@ func (p *Page) grid(grid *check.Grid) {
 	}
 	p.line(fmt.Sprintf("%s, of which %d and %d have something wrong:", size, len(rows), len(columns)))
 	shown := sets.List(rows)[:min(len(rows), gridRows)]
-	p.troubleTables(grid, shown, sets.List(columns))
+	p.problemTables(grid, shown, sets.List(columns))
 	p.more("", len(rows)-gridRows)
 }
 
-// troubleTables prints the members that have a problem with one of the Services. Columns that do not fit the page go
+// problemTables prints the members that have a problem with one of the Services. Columns that do not fit the page go
 // to a further table, and each table has only the rows with a problem in its own columns.
-func (p *Page) troubleTables(grid *check.Grid, services, members []int) {
+func (p *Page) problemTables(grid *check.Grid, services, members []int) {
 	tableOf := func(columns []int) cells {
 		rows := slices.DeleteFunc(slices.Clone(services), func(service int) bool {
-			return !hasTrouble(grid, []int{service}, columns)
+			return !hasProblem(grid, []int{service}, columns)
 		})
 		return p.cells(grid, rows, columns)
 	}
-	left := slices.DeleteFunc(members, func(member int) bool { return !hasTrouble(grid, services, []int{member}) })
+	left := slices.DeleteFunc(members, func(member int) bool { return !hasProblem(grid, services, []int{member}) })
 	for len(left) > 0 {
 		fitting := 1
 		for fitting < len(left) && tableOf(left[:fitting+1]).width() <= p.width {
@@ -66,8 +66,8 @@ func (p *Page) troubleTables(grid *check.Grid, services, members []int) {
 	}
 }
 
-// hasTrouble reports whether any of the members has a problem with any of the Services.
-func hasTrouble(grid *check.Grid, services, members []int) bool {
+// hasProblem reports whether any of the members has a problem with any of the Services.
+func hasProblem(grid *check.Grid, services, members []int) bool {
 	for _, service := range services {
 		for _, member := range members {
 			if grid.Cell(service, member).Severity != "" {
@@ -90,8 +90,8 @@ func (p *Page) cells(grid *check.Grid, services, members []int) cells {
 	header := []cell{{text: "SERVICE"}}
 	for _, member := range members {
 		title := cell{text: grid.Members[member].ID}
-		if trouble := grid.Members[member].Trouble; trouble != "" {
-			title = cell{title.text + " (" + trouble + ")", broken.style}
+		if reason := grid.Members[member].Reason; reason != "" {
+			title = cell{title.text + " (" + reason + ")", broken.style}
 		}
 		header = append(header, title)
 	}

@@ -59,8 +59,8 @@ func sample(findings []report.Finding) []report.Finding {
 
 // members shows as many as fit, the longest silent first, and counts the rest.
 func (p *Page) members(members []report.Member) {
-	mostUrgentFirst := func(a, b report.Member) int { return cmp.Compare(urgency(b), urgency(a)) }
-	members = slices.SortedStableFunc(slices.Values(members), mostUrgentFirst)
+	longestSilentFirst := func(a, b report.Member) int { return cmp.Compare(memberRank(b), memberRank(a)) }
+	members = slices.SortedStableFunc(slices.Values(members), longestSilentFirst)
 	var rows [][]string
 	for _, m := range members[:min(len(members), shortList)] {
 		rows = append(rows, memberRow(m))
@@ -100,7 +100,7 @@ func memberRow(m report.Member) []string {
 	return []string{m.ClusterID, state, heard, eviction, strconv.Itoa(m.Exports), parked}
 }
 
-func urgency(m report.Member) int64 {
+func memberRank(m report.Member) int64 {
 	if m.State == report.MemberLive && m.Parked+m.Drained == 0 {
 		return 0
 	}

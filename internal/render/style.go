@@ -32,7 +32,7 @@ var (
 )
 
 func markOf(severity check.Severity) mark {
-	return map[check.Severity]mark{"": passed, check.Warning: warned, check.Fault: broken}[severity]
+	return map[check.Severity]mark{"": passed, check.SeverityWarning: warned, check.SeverityProblem: broken}[severity]
 }
 
 func (p *Page) sign(m mark) cell {

@@ -26,7 +26,13 @@ func Names(ctx context.Context, cluster *kube.Cluster, namespace string, kind an
 	return sets.List(names.Delete(""))
 }
 
-func addLeaderNames(ctx context.Context, names sets.Set[string], cluster *kube.Cluster, participant Participant, kind antrea.Kind) {
+func addLeaderNames(
+	ctx context.Context,
+	names sets.Set[string],
+	cluster *kube.Cluster,
+	participant Participant,
+	kind antrea.Kind,
+) {
 	if kind == antrea.KindClusterInfo {
 		announces, _ := list(ctx, antrea.Announces(cluster, participant.Namespace))
 		add(names, announces, func(a *antrea.Announce) string { return a.ClusterID })
@@ -39,15 +45,21 @@ func addLeaderNames(ctx context.Context, names sets.Set[string], cluster *kube.C
 	})
 }
 
-func addMemberNames(ctx context.Context, names sets.Set[string], cluster *kube.Cluster, participant Participant, kind antrea.Kind) {
+func addMemberNames(
+	ctx context.Context,
+	names sets.Set[string],
+	cluster *kube.Cluster,
+	participant Participant,
+	kind antrea.Kind,
+) {
 	switch kind {
 	case antrea.KindClusterInfo:
 		others, _ := list(ctx, antrea.ClusterInfoImports(cluster, participant.Namespace))
 		add(names, others, func(l *antrea.Local) string {
 			return strings.TrimSuffix(l.Name, antrea.ClusterInfoName(""))
 		})
-		if participant.Set != nil {
-			names.Insert(participant.Set.ClusterID)
+		if participant.ClusterSet != nil {
+			names.Insert(participant.ClusterSet.ClusterID)
 		}
 		isIDClaim := func(c *antrea.Claim) bool { return c.Subject == antrea.IDClaim }
 		claims, _ := list(ctx, antrea.Claims(cluster, participant.Namespace).Where(isIDClaim))

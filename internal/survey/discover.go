@@ -18,18 +18,18 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
-// firstContact bounds the wait for a server that may be dead, or out of reach from here.
-const firstContact = 8 * time.Second
+// reachTimeout bounds the wait for a server that may be dead, or out of reach from here.
+const reachTimeout = 8 * time.Second
 
 // ErrNoAntrea means that a cluster has none of Antrea Multi-cluster's CRDs.
 var ErrNoAntrea = errors.New(
 	"the cluster does not serve the APIs of Antrea Multi-cluster; check that this is the right context")
 
-// Discover returns the roles that a cluster plays, with their Role, Namespace and Set.
+// Discover returns the roles that a cluster plays, with their Role, Namespace and ClusterSet.
 // One that has Antrea's CRDs and no ClusterSet counts as a member that has left.
 // A namespace, if given, picks one of several for the same role.
 func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]Participant, error) {
-	if err := cluster.Reach(ctx, firstContact); err != nil {
+	if err := cluster.Reach(ctx, reachTimeout); err != nil {
 		return nil, err
 	}
 	memberNamespace := cmp.Or(namespace, antrea.MemberNamespace)
@@ -48,7 +48,10 @@ func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]P
 			leaders[set.Namespace] = set
 		}
 	}
-	participants := slices.Concat(participantsIn(leader.Name, leaders, namespace), participantsIn(member.Name, members, namespace))
+	participants := slices.Concat(
+		participantsIn(leader.Name, leaders, namespace),
+		participantsIn(member.Name, members, namespace),
+	)
 	if len(participants) > 0 {
 		return participants, nil
 	}
@@ -66,7 +69,8 @@ func participantsIn(role string, sets map[string]*antrea.ClusterSet, wanted stri
 	_, hasWanted := sets[wanted]
 	for _, namespace := range slices.Sorted(maps.Keys(sets)) {
 		if !hasWanted || namespace == wanted {
-			participants = append(participants, Participant{Role: role, Namespace: namespace, Set: sets[namespace]})
+			found := Participant{Role: role, Namespace: namespace, ClusterSet: sets[namespace]}
+			participants = append(participants, found)
 		}
 	}
 	return participants
@@ -110,7 +114,7 @@ type visit struct {
 func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 	fail := func(err error) { v.failures = append(v.failures, Failure{context.Name, err.Error()}) }
 	participants, err := s.participantsOf(ctx, context)
-	if s.request.SkipStrangers && errors.Is(err, ErrNoAntrea) {
+	if s.request.IgnoreUnjoined && errors.Is(err, ErrNoAntrea) {
 		v.notes = append(v.notes, "context "+context.Name+" is skipped: it has no Antrea Multi-cluster")
 	} else if err != nil {
 		fail(err)
@@ -160,7 +164,8 @@ func (s *Survey) participantsOf(ctx context.Context, context Context) ([]Partici
 		participant := &participants[i]
 		participant.Context = context.Name
 		participant.config = context.Config
-		participant.Cluster, err = kube.Connect(participant.Role, credentials, context.Config) // reports name a cluster by its role
+		// Reports name a cluster by its role.
+		participant.Cluster, err = kube.Connect(participant.Role, credentials, context.Config)
 		if err != nil {
 			return nil, err
 		}
@@ -171,7 +176,7 @@ func (s *Survey) participantsOf(ctx context.Context, context Context) ([]Partici
 // newLeader reads what it takes to tell which members are this leader's. A look reports what could not be read.
 func (s *Survey) newLeader(ctx context.Context, participant Participant, through *Member) *Leader {
 	l := &Leader{Participant: participant, Through: through}
-	l.Judging = s.request.Tune(&l.Participant)
+	l.Options = s.request.OptionsFor(&l.Participant)
 	l.Announces, _ = list(ctx, antrea.Announces(l.Cluster, l.Namespace))
 	if through != nil {
 		return l
@@ -186,14 +191,14 @@ func (s *Survey) newLeader(ctx context.Context, participant Participant, through
 func (s *Survey) newMember(ctx context.Context, participant Participant, ambiguous bool) (*Member, error) {
 	m := &Member{Participant: participant}
 	m.FollowUp.RestartCost.Unknown = true // until a look has compared it with its leader
-	options := s.request.Tune(&m.Participant).AsMember
+	options := s.request.OptionsFor(&m.Participant).AsMember
 	if ambiguous { // without a namespace, the member role refuses the cluster and says why
 		options.Namespace = ""
 	}
 	access, err := member.New(m.Cluster, options).Access(ctx)
 	if err == nil && access != nil {
 		m.ID = access.ClusterID
-		m.Link = tryLink(ctx, access, "Secret "+m.Namespace+"/"+m.Set.Secret)
+		m.Connection = tryConnection(ctx, access, "Secret "+m.Namespace+"/"+m.ClusterSet.Secret)
 	}
 	return m, err
 }

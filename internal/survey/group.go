@@ -19,25 +19,26 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 		sets = append(sets, &Set{Leader: l})
 	}
 	// A token that works can stand in for the leader's context, also for the members whose own does not.
-	slices.SortStableFunc(members, func(a, b *Member) int { return cmp.Compare(a.Link.Fault, b.Link.Fault) })
+	connectedFirst := func(a, b *Member) int { return cmp.Compare(a.Connection.State, b.Connection.State) }
+	slices.SortStableFunc(members, connectedFirst)
 	for _, m := range members {
 		set := findSet(m, sets)
 		if set == nil {
 			set = &Set{}
 			sets = append(sets, set)
 		}
-		if set.Leader == nil && m.ID != "" && m.Link.Fault == Sound {
+		if set.Leader == nil && m.ID != "" && m.Connection.State == Connected {
 			set.Leader = s.newLeader(ctx, Participant{
 				Context:   UnknownContext,
 				Role:      leader.Name,
-				Namespace: m.Link.Namespace,
-				Cluster:   m.Link.cluster,
-				config:    m.Link.config,
+				Namespace: m.Connection.Namespace,
+				Cluster:   m.Connection.cluster,
+				config:    m.Connection.config,
 			}, m)
 		}
 		set.Members = append(set.Members, m)
 		m.LeaderNamespace = otherNamespace(m, set.Leader)
-		m.Judging = s.request.Tune(&m.Participant)
+		m.Options = s.request.OptionsFor(&m.Participant)
 	}
 	for _, set := range sets {
 		slices.SortStableFunc(set.Members, func(a, b *Member) int { return cmp.Compare(a.ID, b.ID) })
@@ -60,12 +61,12 @@ func (s *Set) hasUnmarkedAccount() bool {
 // otherNamespace returns the namespace that the member's ClusterSet should name, if it does not.
 // Antrea keeps a member's ServiceAccount in the leader's namespace, so the token shows that too.
 func otherNamespace(m *Member, l *Leader) string {
-	link := m.Link
+	conn := m.Connection
 	switch {
-	case l != nil && l.Namespace != link.Namespace:
+	case l != nil && l.Namespace != conn.Namespace:
 		return l.Namespace
-	case l == nil && link.Fault == Forbidden && link.Token.Namespace != link.Namespace:
-		return link.Token.Namespace
+	case l == nil && conn.State == Forbidden && conn.Token.Namespace != conn.Namespace:
+		return conn.Token.Namespace
 	}
 	return ""
 }
@@ -81,16 +82,16 @@ const (
 )
 
 // findSet returns the member's ClusterSet, or nil if it is none of these or could be several.
-// It also records on the member what the match shows about its way to the leader.
+// It also records on the member what the match shows about its connection to the leader.
 func findSet(m *Member, sets []*Set) *Set {
 	var candidates []*Set
 	for _, set := range sets {
 		switch matchSet(m, set) {
 		case proven:
 			leaderHasContext := set.Leader != nil && set.Leader.Through == nil
-			if leaderHasContext && m.Link.Fault != Sound {
+			if leaderHasContext && m.Connection.State != Connected {
 				m.LeaderContext = set.Leader.Context
-				m.Link.SameCA = sameCA(m.Link.config, set.Leader.config)
+				m.Connection.SameCA = sameCA(m.Connection.config, set.Leader.config)
 			}
 			return set
 		case likely:
@@ -100,7 +101,7 @@ func findSet(m *Member, sets []*Set) *Set {
 	if len(candidates) != 1 {
 		return nil
 	}
-	m.Link.SameCA = sameCA(m.Link.config, candidates[0].Leader.config)
+	m.Connection.SameCA = sameCA(m.Connection.config, candidates[0].Leader.config)
 	return candidates[0]
 }
 
@@ -111,8 +112,8 @@ func matchSet(m *Member, set *Set) match {
 	if set.Leader != nil {
 		return matchLeader(m, set.Leader)
 	}
-	other := set.Members[0].Link
-	if other.Server == m.Link.Server && other.Namespace == m.Link.Namespace {
+	other := set.Members[0].Connection
+	if other.Server == m.Connection.Server && other.Namespace == m.Connection.Namespace {
 		return proven
 	}
 	return unrelated
@@ -120,21 +121,21 @@ func matchSet(m *Member, set *Set) match {
 
 // matchLeader weighs the evidence from the strongest to the weakest.
 func matchLeader(m *Member, l *Leader) match {
-	link := &m.Link
+	conn := &m.Connection
 	issuedToken := l.AccountOf(m) != nil
-	bothShowAnnounces := len(link.announces) > 0 && len(l.Announces) > 0
+	bothShowAnnounces := len(conn.announces) > 0 && len(l.Announces) > 0
 	switch {
-	case link.Fault != Sound && issuedToken: // even if its ClusterSet names another namespace
+	case conn.State != Connected && issuedToken: // even if its ClusterSet names another namespace
 		return proven
-	case l.Namespace != link.Namespace:
+	case l.Namespace != conn.Namespace:
 		return unrelated
-	case l.Cluster.Server == link.Server, issuedToken, shareAnnounce(l.Announces, link.announces):
+	case l.Cluster.Server == conn.Server, issuedToken, shareAnnounce(l.Announces, conn.announces):
 		return proven
-	case bothShowAnnounces, !namedAlike(m.Set, l):
+	case bothShowAnnounces, !namedAlike(m.ClusterSet, l):
 		return unrelated
-	case sameCA(link.config, l.config):
+	case sameCA(conn.config, l.config):
 		return likely
-	case l.Accounts != nil && link.Token.AccountUID != "": // another cluster has issued the token
+	case l.Accounts != nil && conn.Token.AccountUID != "": // another cluster has issued the token
 		return unrelated
 	case slices.ContainsFunc(l.Announces, func(a *antrea.Announce) bool { return a.ClusterID == m.ID }):
 		return likely
@@ -151,9 +152,9 @@ func shareAnnounce(these, those []*antrea.Announce) bool {
 
 // namedAlike compares the names in two ClusterSets. It is true if the leader's ClusterSet is unknown.
 func namedAlike(own *antrea.ClusterSet, l *Leader) bool {
-	other := l.Set
+	other := l.ClusterSet
 	if l.Through != nil {
-		other = l.Through.Set
+		other = l.Through.ClusterSet
 	}
 	if other == nil {
 		return true
@@ -161,13 +162,13 @@ func namedAlike(own *antrea.ClusterSet, l *Leader) bool {
 	return other.Name == own.Name && other.LeaderID == own.LeaderID
 }
 
-func sameCA(link, leader *rest.Config) bool {
+func sameCA(conn, leader *rest.Config) bool {
 	files := rest.CopyConfig(leader)
-	if len(link.CAData) == 0 {
+	if len(conn.CAData) == 0 {
 		return false
 	}
 	if err := rest.LoadTLSFiles(files); err != nil {
 		return false
 	}
-	return bytes.Equal(bytes.TrimSpace(files.CAData), link.CAData)
+	return bytes.Equal(bytes.TrimSpace(files.CAData), conn.CAData)
 }

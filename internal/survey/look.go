@@ -38,25 +38,25 @@ func (s *Survey) Look(ctx context.Context) {
 		}
 	}
 
-	step := s.counter("reading", len(leaders)+len(members))
-	var leading sync.WaitGroup
+	countOne := s.counter("reading", len(leaders)+len(members))
+	var leaderLooks sync.WaitGroup
 	for _, l := range leaders {
-		leading.Go(func() {
+		leaderLooks.Go(func() {
 			l.look(ctx)
-			step()
+			countOne()
 		})
 	}
-	var following errgroup.Group
-	following.SetLimit(membersAtOnce)
+	var memberLooks errgroup.Group
+	memberLooks.SetLimit(membersAtOnce)
 	for _, look := range members {
-		following.Go(func() error {
+		memberLooks.Go(func() error {
 			look()
-			step()
+			countOne()
 			return nil
 		})
 	}
-	_ = following.Wait() // the reports have the errors
-	leading.Wait()
+	_ = memberLooks.Wait() // the reports have the errors
+	leaderLooks.Wait()
 }
 
 // Reports returns those of the latest look.

@@ -30,25 +30,26 @@ type Context struct {
 // Request says what to survey.
 type Request struct {
 	Contexts []Context
-	// SkipStrangers passes over the contexts that are in no ClusterSet.
-	SkipStrangers bool
+	// IgnoreUnjoined passes over the contexts that are in no ClusterSet.
+	IgnoreUnjoined bool
 	// Namespace, if set, picks one of several in which a cluster plays the same role.
 	Namespace      string
 	StateNamespace string
-	// Tune says how to judge a participant. It does no I/O.
-	Tune func(*Participant) Judging
+	// OptionsFor returns the options of a participant. It does no I/O.
+	OptionsFor func(*Participant) Options
 	// Progress, if set, is told what is going on, from one goroutine at a time.
 	Progress func(status string)
 }
 
-// Judging is the settings for one participant.
-type Judging struct {
+// Options say how to judge one participant, and how to word commands for it.
+type Options struct {
 	Engine   stale.Options
 	AsLeader leader.Options
 	AsMember member.Options
-	// Once words a one-shot run with these settings, and Evict the eviction of a member.
-	Once  func(flags ...string) string
-	Evict func(clusterID string) string
+	// OnceCommand returns the command line of a one-shot run with these options.
+	OnceCommand func(flags ...string) string
+	// EvictCommand returns the command line that evicts a member.
+	EvictCommand func(clusterID string) string
 	// Origin says which settings are the controller's, or is empty.
 	Origin string
 }
@@ -60,13 +61,13 @@ const UnknownContext = "LEADER"
 type Participant struct {
 	Context, Role, Namespace string
 	Cluster                  *kube.Cluster
-	// Set is nil for a leader that is known only by its announces, and for a cluster that has left.
-	Set *antrea.ClusterSet
+	// ClusterSet is nil for a leader that is known only by its announces, and for a cluster that has left.
+	ClusterSet *antrea.ClusterSet
 	// Published is nil unless a controller has published its settings.
 	Published *published.Settings
 	// LeaderContext is set for a member whose commands need it to reach the leader from here.
 	LeaderContext string
-	Judging
+	Options
 	// Report is that of the latest look, or nil if there was none.
 	Report *report.Report
 
@@ -84,7 +85,7 @@ type Set struct {
 // Leader is a leader, and what the latest look has read there.
 type Leader struct {
 	Participant
-	// Through is the member whose token reads the leader, for want of its own context.
+	// Through is the member whose token reads the leader. It is nil if the leader has a context of its own.
 	Through *Member
 	// Readable is set if announces, exports and imports could all be read.
 	Readable  bool
@@ -104,10 +105,10 @@ type Leader struct {
 type Member struct {
 	Participant
 	// ID is empty for a cluster that has no ClusterSet.
-	ID        string
-	Link      Link
-	Inventory member.Inventory
-	FollowUp  member.FollowUp
+	ID         string
+	Connection Connection
+	Inventory  member.Inventory
+	FollowUp   member.FollowUp
 	// LeaderNamespace is where its leader is, if its ClusterSet names another namespace. It is not looked at then.
 	LeaderNamespace string
 }
@@ -115,7 +116,7 @@ type Member struct {
 // AccountOf returns the ServiceAccount that the member's token was issued for, or nil.
 func (l *Leader) AccountOf(m *Member) *antrea.Account {
 	for _, account := range l.Accounts {
-		if account.UID == m.Link.Token.AccountUID {
+		if account.UID == m.Connection.Token.AccountUID {
 			return account
 		}
 	}
@@ -150,11 +151,11 @@ func Begin(ctx context.Context, request Request) *Survey {
 	s := &Survey{request: request}
 	found := make([]visit, len(request.Contexts))
 	var visits sync.WaitGroup
-	step := s.counter("reaching", len(found))
+	countOne := s.counter("reaching", len(found))
 	for i, context := range request.Contexts {
 		visits.Go(func() {
 			found[i] = s.visit(ctx, context)
-			step()
+			countOne()
 		})
 	}
 	visits.Wait()
@@ -177,12 +178,13 @@ func distinct[T interface{ participant() *Participant }](s *Survey, participants
 	return slices.DeleteFunc(participants, func(each T) bool {
 		participant := each.participant()
 		identity := participant.Cluster.Server + " " + participant.Namespace
-		if participant.Set != nil {
-			identity = string(participant.Set.UID)
+		if participant.ClusterSet != nil {
+			identity = string(participant.ClusterSet.UID)
 		}
 		first, repeated := firsts[identity]
 		if repeated {
-			note := fmt.Sprintf("contexts %s and %s lead to the same %s", first.Context, participant.Context, participant.Role)
+			note := fmt.Sprintf("contexts %s and %s lead to the same %s",
+				first.Context, participant.Context, participant.Role)
 			s.Notes = append(s.Notes, note)
 		} else {
 			firsts[identity] = participant
@@ -191,12 +193,12 @@ func distinct[T interface{ participant() *Participant }](s *Survey, participants
 	})
 }
 
-func (s *Participant) participant() *Participant { return s }
+func (p *Participant) participant() *Participant { return p }
 
-// counter reports progress through a number of clusters. Each call of step counts one cluster as done.
-func (s *Survey) counter(doing string, clusters int) (step func()) {
+// counter reports progress through a number of clusters. Each call of countOne counts one cluster as done.
+func (s *Survey) counter(doing string, clusters int) (countOne func()) {
 	done := -1
-	step = func() {
+	countOne = func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		done++
@@ -204,9 +206,9 @@ func (s *Survey) counter(doing string, clusters int) (step func()) {
 			s.request.Progress(fmt.Sprintf("%s clusters: %d of %d", doing, done, clusters))
 		}
 	}
-	step()
-	return step
+	countOne()
+	return countOne
 }
 
-// SkipsStrangers reports whether a context that is in no ClusterSet is no error.
-func (s *Survey) SkipsStrangers() bool { return s.request.SkipStrangers }
+// IgnoresUnjoined reports whether a context that is in no ClusterSet is no error.
+func (s *Survey) IgnoresUnjoined() bool { return s.request.IgnoreUnjoined }

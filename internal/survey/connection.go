@@ -16,25 +16,33 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
 
-// Fault is what came of trying a member's way to its leader from here.
-type Fault int
+// ConnectionState is what came of trying a member's connection to its leader from this machine.
+type ConnectionState int
 
-// The faults. With Untried, the Secret could not be read.
+// The states of a connection. Connected must be the least, since members are sorted by state to put those first.
 const (
-	Sound Fault = iota
+	// Connected means that the leader has accepted the member's token.
+	Connected ConnectionState = iota
+	// Untried means that the member's Secret could not be read.
 	Untried
+	// NoSecret means that the Secret which the member's ClusterSet names does not exist.
 	NoSecret
+	// NoToken means that the Secret has no token.
 	NoToken
+	// Unreachable means that the address is no URL, or that the request failed in another way than those below.
 	Unreachable
+	// Untrusted means that the Secret's CA is no certificate, or does not pass the server's.
 	Untrusted
-	Refused
+	// Unauthorized means that the leader does not accept the token.
+	Unauthorized
+	// Forbidden means that the token has no right to read the announces.
 	Forbidden
 )
 
-// Link is a member's way to its leader.
-type Link struct {
+// Connection is a member's connection to its leader.
+type Connection struct {
 	Server, Namespace string
-	Fault             Fault
+	State             ConnectionState
 	Err               error
 	Token             Token
 	// SameCA is set if the Secret has the CA of the leader's own context.
@@ -86,35 +94,36 @@ func parseToken(text string) (token Token) {
 	return token
 }
 
-// tryLink tries a member's way to its leader. It sends the token only to the address that the member sends it to.
-func tryLink(ctx context.Context, access *member.Access, secret string) Link {
-	link := Link{
+// tryConnection tries a member's connection to its leader.
+// It sends the token only to the address that the member sends it to.
+func tryConnection(ctx context.Context, access *member.Access, secret string) Connection {
+	conn := Connection{
 		Server:    access.Config.Host,
 		Namespace: access.Namespace,
 		Token:     parseToken(access.Config.BearerToken),
 		config:    access.Config,
 	}
 	if access.SecretErr != nil {
-		link.Err = access.SecretErr
-		link.Fault = secretFault(link.Err)
-		return link
+		conn.Err = access.SecretErr
+		conn.State = secretState(conn.Err)
+		return conn
 	}
 
-	link.cluster, link.Err = kube.Connect(leader.Name, secret, access.Config)
-	if link.Err != nil {
-		link.Fault = configFault(access.Config)
-		return link
+	conn.cluster, conn.Err = kube.Connect(leader.Name, secret, access.Config)
+	if conn.Err != nil {
+		conn.State = configState(access.Config)
+		return conn
 	}
 
-	link.Server = link.cluster.Server
-	link.announces, link.Err = readAnnounces(ctx, link.cluster, access)
-	link.Fault = requestFault(link.Err)
-	return link
+	conn.Server = conn.cluster.Server
+	conn.announces, conn.Err = readAnnounces(ctx, conn.cluster, access)
+	conn.State = requestState(conn.Err)
+	return conn
 }
 
 // readAnnounces returns the member's own announce, or all announces if it has none.
 func readAnnounces(ctx context.Context, cluster *kube.Cluster, access *member.Access) ([]*antrea.Announce, error) {
-	if err := cluster.Reach(ctx, firstContact); err != nil {
+	if err := cluster.Reach(ctx, reachTimeout); err != nil {
 		return nil, err
 	}
 	own, err := list(ctx, antrea.OneAnnounce(cluster, access.Namespace, antrea.AnnounceName(access.ClusterID)))
@@ -124,7 +133,7 @@ func readAnnounces(ctx context.Context, cluster *kube.Cluster, access *member.Ac
 	return list(ctx, antrea.Announces(cluster, access.Namespace))
 }
 
-func secretFault(err error) Fault {
+func secretState(err error) ConnectionState {
 	switch {
 	case errors.Is(err, member.ErrNoSecret):
 		return NoSecret
@@ -134,26 +143,26 @@ func secretFault(err error) Fault {
 	return Untried
 }
 
-// configFault is the fault of a config from which no client can be made.
-func configFault(config *rest.Config) Fault {
+// configState says why no client can be made from a config.
+func configState(config *rest.Config) ConnectionState {
 	if len(config.CAData) > 0 && parsesWithoutCA(config) {
 		return Untrusted
 	}
 	return Unreachable
 }
 
-func requestFault(err error) Fault {
+func requestState(err error) ConnectionState {
 	switch {
 	case kube.IsUntrusted(err):
 		return Untrusted
 	case apierrors.IsUnauthorized(err):
-		return Refused
+		return Unauthorized
 	case apierrors.IsForbidden(err):
 		return Forbidden
 	case err != nil:
 		return Unreachable
 	}
-	return Sound
+	return Connected
 }
 
 // parsesWithoutCA tells a CA that is no certificate from an address that is no URL.

@@ -12,18 +12,18 @@ import (
 // expiryNotice is how long before its end a token is worth a warning.
 const expiryNotice = 7 * 24 * time.Hour
 
-// links checks each member's way to its leader.
-func links(c *clusterSet) (problems []Problem) {
+// connections checks each member's connection to its leader.
+func connections(c *clusterSet) (problems []Problem) {
 	for _, m := range c.Members {
-		if problem, broken := c.brokenLink(m); broken {
+		if problem, broken := c.brokenConnection(m); broken {
 			problems = append(problems, problem)
 			continue
 		}
-		expires := m.Link.Token.Expires
+		expires := m.Connection.Token.Expires
 		left := expires.Sub(c.now(m))
 		if !expires.IsZero() && left < expiryNotice {
 			message := "the token of " + m.ID + " expires in " + display.Span(left)
-			problems = append(problems, aboutSecret(m, Warning, TokenExpiring, message, c.newToken(m)))
+			problems = append(problems, aboutSecret(m, SeverityWarning, TokenExpiring, message, c.newToken(m)))
 		}
 	}
 	return problems
@@ -39,44 +39,44 @@ func (c *clusterSet) now(m *survey.Member) time.Time {
 
 // leaderNotReached reports whether nothing that answered from here was the leader. A certificate
 // that the leader's own CA does not pass is that of another server at the same address.
-func leaderNotReached(link survey.Link) bool {
-	isOtherServer := link.Fault == survey.Untrusted && link.SameCA
-	return link.Fault == survey.Unreachable || isOtherServer
+func leaderNotReached(conn survey.Connection) bool {
+	isOtherServer := conn.State == survey.Untrusted && conn.SameCA
+	return conn.State == survey.Unreachable || isOtherServer
 }
 
-// brokenLink returns the first cause that explains why a member cannot use its leader.
-func (c *clusterSet) brokenLink(m *survey.Member) (_ Problem, broken bool) {
+// brokenConnection returns the first cause that explains why a member cannot use its leader.
+func (c *clusterSet) brokenConnection(m *survey.Member) (_ Problem, broken bool) {
 	refused := func(why string, remedy ...[]string) (Problem, bool) {
-		return aboutSecret(m, Fault, TokenRefused, why, remedy...), true
+		return aboutSecret(m, SeverityProblem, TokenRefused, why, remedy...), true
 	}
-	link := m.Link
+	conn := m.Connection
 	kubectl := kubectlOn(&m.Participant)
 	switch {
 	case m.ID == "":
 		return Problem{}, false
 	case m.LeaderNamespace != "":
 		return wrongNamespace(m), true
-	case link.Fault == survey.NoSecret:
-		return refused(m.ID+" has no token: its ClusterSet names Secret "+m.Set.Secret+", which does not exist",
-			c.newToken(m, kubectl.Command("create", "secret", "generic", m.Set.Secret), c.copyCA(m)))
-	case link.Fault == survey.NoToken:
-		return refused("Secret "+m.Set.Secret+" of "+m.ID+" has no token", c.newToken(m))
-	case link.Fault == survey.Untrusted && !link.SameCA:
+	case conn.State == survey.NoSecret:
+		return refused(m.ID+" has no token: its ClusterSet names Secret "+m.ClusterSet.Secret+", which does not exist",
+			c.newToken(m, kubectl.Command("create", "secret", "generic", m.ClusterSet.Secret), c.copyCA(m)))
+	case conn.State == survey.NoToken:
+		return refused("Secret "+m.ClusterSet.Secret+" of "+m.ID+" has no token", c.newToken(m))
+	case conn.State == survey.Untrusted && !conn.SameCA:
 		return c.wrongCA(m), true
 	case c.tokenHasExpired(m):
-		ago := display.Span(c.now(m).Sub(link.Token.Expires))
+		ago := display.Span(c.now(m).Sub(conn.Token.Expires))
 		return refused("the token of "+m.ID+" expired "+ago+" ago", c.newToken(m))
 	case c.revoked(m) && c.mayBeRefused(m):
 		return refused("the leader refuses the token of "+m.ID+
-			", whose ServiceAccount "+link.Token.Account+" was deleted", c.newToken(m))
-	case link.Fault == survey.Refused:
+			", whose ServiceAccount "+conn.Token.Account+" was deleted", c.newToken(m))
+	case conn.State == survey.Unauthorized:
 		return refused("the leader refuses the token of "+m.ID, c.newToken(m))
-	case link.Fault == survey.Forbidden:
-		message := "the token of " + m.ID + " has no rights in namespace " + link.Namespace + " on the leader"
+	case conn.State == survey.Forbidden:
+		message := "the token of " + m.ID + " has no rights in namespace " + conn.Namespace + " on the leader"
 		return refused(message, c.grantRights(m))
 	case c.unheard(m.ID) && c.lacksOwnAccount(m):
 		return refused("from Antrea v2.7 each member needs a ServiceAccount that is marked for it, and the token of "+
-			m.ID+" is for "+link.Token.Account+", which is not", c.newToken(m))
+			m.ID+" is for "+conn.Token.Account+", which is not", c.newToken(m))
 	case c.unheard(m.ID) && c.namesOtherSet(m):
 		return c.wrongSet(m), true
 	}
@@ -84,46 +84,49 @@ func (c *clusterSet) brokenLink(m *survey.Member) (_ Problem, broken bool) {
 }
 
 func (c *clusterSet) tokenHasExpired(m *survey.Member) bool {
-	expires := m.Link.Token.Expires
+	expires := m.Connection.Token.Expires
 	return !expires.IsZero() && expires.Before(c.now(m))
 }
 
 // mayBeRefused reports whether the leader refused the token, or could not be asked and does not hear the member.
 func (c *clusterSet) mayBeRefused(m *survey.Member) bool {
-	if m.Link.Fault == survey.Refused {
+	if m.Connection.State == survey.Unauthorized {
 		return true
 	}
-	return leaderNotReached(m.Link) && !c.heard(m.ID)
+	return leaderNotReached(m.Connection) && !c.heard(m.ID)
 }
 
 func (c *clusterSet) wrongCA(m *survey.Member) Problem {
-	message := "the CA in Secret " + m.Set.Secret + " of " + m.ID + " is not that of the leader at " + m.Link.Server
+	message := "the CA in Secret " + m.ClusterSet.Secret + " of " + m.ID +
+		" is not that of the leader at " + m.Connection.Server
 	advice := comment("This takes the CA from the leader's context.")
-	return aboutSecret(m, Fault, LeaderUntrusted, message, c.leaderHint(), lines(advice), restartAfter(m, c.copyCA(m)))
+	commands := restartAfter(m, c.copyCA(m))
+	return aboutSecret(m, SeverityProblem, LeaderUntrusted, message, c.leaderHint(), lines(advice), commands)
 }
 
 // unreachable tells a member that cannot reach its leader from a workstation that cannot.
 func (c *clusterSet) unreachable(m *survey.Member) (_ Problem, broken bool) {
 	problem := Problem{
-		Severity:  Fault,
+		Severity:  SeverityProblem,
 		Reason:    LeaderUnreachable,
 		Cluster:   m.ID,
 		Kind:      "ClusterSet",
 		Namespace: m.Namespace,
-		Name:      m.Set.Name,
+		Name:      m.ClusterSet.Name,
 	}
 	if c.readable() && !c.unheard(m.ID) {
 		return problem, false
 	}
 
-	openNetwork := lines(comment("Open the way from the Nodes of " + m.ID + " to " + m.Link.Server +
+	openNetwork := lines(comment("Open the way from the Nodes of " + m.ID + " to " + m.Connection.Server +
 		". Antrea reconnects by itself."))
-	complaint := m.Set.Disconnected
+	complaint := m.ClusterSet.Disconnected
 	complainsOfNetwork := complaint != "" && !strings.Contains(complaint, "webhook")
-	failsFromHere := leaderNotReached(m.Link)
+	failsFromHere := leaderNotReached(m.Connection)
 	switch {
 	case complainsOfNetwork && (c.readable() || failsFromHere):
-		problem.Message = m.ID + " cannot reach its leader at " + m.Link.Server + "; its controller says: " + complaint
+		problem.Message = m.ID + " cannot reach its leader at " + m.Connection.Server +
+			"; its controller says: " + complaint
 		problem.Remedy = script(openNetwork)
 	case complaint != "" && c.readable():
 		return problem, false // a webhook has answered it, so it gets through
@@ -131,30 +134,30 @@ func (c *clusterSet) unreachable(m *survey.Member) (_ Problem, broken bool) {
 		return problem, false
 	case c.readable():
 		problem.Message = fmt.Sprintf("the leader does not hear %s, "+
-			"and the address that it uses, %s, cannot be reached from here either", m.ID, m.Link.Server)
+			"and the address that it uses, %s, cannot be reached from here either", m.ID, m.Connection.Server)
 		advice := comment("If that way is open, its controller has stopped:")
 		problem.Remedy = script(openNetwork, lines(advice), revive(m))
 	default:
 		problem.Message = fmt.Sprintf("the leader of %s cannot be reached from here, "+
-			"though %[1]s itself reports no such trouble: %v", m.ID, m.Link.Err)
+			"though %[1]s itself reports no such trouble: %v", m.ID, m.Connection.Err)
 		problem.Remedy = comment("Add the leader's own context to --contexts. It then serves in place of that address.")
 	}
 	return problem, true
 }
 
-func (c *clusterSet) linkNotes(m *survey.Member) []string {
-	// If the leader cannot be read, failures reports these two faults as errors.
-	isReportedAsError := m.Link.Fault == survey.Untried || m.Link.Fault == survey.Unreachable
+func (c *clusterSet) connectionNotes(m *survey.Member) []string {
+	// If the leader cannot be read, failures reports these two states as errors.
+	isReportedAsError := m.Connection.State == survey.Untried || m.Connection.State == survey.Unreachable
 	switch {
 	case m.LeaderNamespace != "":
 		return lines(m.Context + ": its imports and exports are not checked until its ClusterSet is right")
 	case c.Leader == nil && m.ID != "" && !isReportedAsError:
 		return lines(m.Context + ": its imports and exports are not checked; add the leader's context to --contexts")
-	case c.Leader != nil && m.Link.Fault == survey.Untried:
-		return lines(m.Context + ": its token is not tried: " + m.Link.Err.Error())
-	case leaderNotReached(m.Link) && c.heard(m.ID):
+	case c.Leader != nil && m.Connection.State == survey.Untried:
+		return lines(m.Context + ": its token is not tried: " + m.Connection.Err.Error())
+	case leaderNotReached(m.Connection) && c.heard(m.ID):
 		return lines(fmt.Sprintf("%s: it reaches the leader at %s, which this machine cannot, "+
-			"so its token is not tried", m.Context, m.Link.Server))
+			"so its token is not tried", m.Context, m.Connection.Server))
 	}
 	return nil
 }
@@ -166,7 +169,7 @@ func aboutSecret(m *survey.Member, severity Severity, reason, message string, re
 		Cluster:   m.ID,
 		Kind:      "Secret",
 		Namespace: m.Namespace,
-		Name:      m.Set.Secret,
+		Name:      m.ClusterSet.Secret,
 		Message:   message,
 		Remedy:    script(remedy...),
 	}
