@@ -1,6 +1,20 @@
-// Package check says what is wrong with a ClusterSet: each problem once, by its
-// cause, with a remedy. It does no I/O. What is stale or has drifted, it takes from
-// the roles' reports; each other file adds one check.
+// Package check says what is wrong with a ClusterSet: each problem once, by its cause, with a remedy.
+// It does no I/O. It reads a survey, and takes what is stale or has drifted from the roles' reports there.
+//
+// # Add a check
+//
+// The function gateways, in identities.go, is a short example.
+//
+//  1. Add its reason to reasons.go, and a row for it to docs/reasons.md. A test compares the two.
+//  2. Write a func(*clusterSet) []Problem, in the file of its topic or a new one. The leader may be unread
+//     (see clusterSet.readable), and a member's Report may be nil. If clusterSet lacks a fact, have
+//     internal/survey read it.
+//  3. Give each Problem a Severity, Reason, Cluster, Message and Remedy; remedy.go has the helpers for the last.
+//     Set mayBeTransient if a change in transit can look the same, so that it counts only if two looks see it.
+//     Set affected if it breaks a Service or a policy, so that the grid and explain show it.
+//  4. Add the function to checks, in check.go, with the title that the checklist is to print.
+//  5. If its problem causes others, or follows from one, say so in dropEffects, in causes.go.
+//  6. Add a case to TestEachProblemIsToldOnceByItsCause, in check_test.go.
 package check
 
 import (
