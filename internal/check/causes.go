@@ -11,8 +11,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// byCause drops the problems that only follow from another.
-func (c *clusterSet) byCause(problems []Problem) []Problem {
+// rootCauses drops the problems that only follow from another.
+func (c *clusterSet) rootCauses(problems []Problem) []Problem {
 	return c.foldIntoDisconnects(c.dropEffects(problems))
 }
 
@@ -33,7 +33,7 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 	hasPendingImport := false
 	for _, p := range problems {
 		switch p.Reason {
-		case member.NotExportable, member.TierMissing, member.LeaderBehind, NameTaken:
+		case NotExportable, TierMissing, member.LeaderBehind, NameTaken:
 			for _, t := range p.affected {
 				blocked.Insert(side{t, p.ofExport})
 			}

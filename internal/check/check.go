@@ -1,27 +1,45 @@
-// Package check says what is wrong with a ClusterSet: each problem once, by its
-// cause, with a remedy. It does no I/O. What is stale or has drifted, it takes from
-// the roles' reports; each other file adds one family of checks.
+// Package check says what is wrong with a ClusterSet: each problem once, by its cause, with a remedy.
+// It does no I/O. It reads a survey, and takes what is stale or has drifted from the roles' reports there.
+//
+// # Add a check
+//
+// The function gateways, in identities.go, is a short example.
+//
+//  1. Add its reason to reasons.go, and a row for it to docs/reasons.md. A test compares the two.
+//  2. Write a func(*clusterSet) []Problem, in the file of its topic or a new one. The leader may be unread
+//     (see clusterSet.readable), and a member's Report may be nil. If clusterSet lacks a fact, have
+//     internal/survey read it.
+//  3. Give each Problem a Severity, Reason, Cluster, Message and Remedy; remedy.go has the helpers for the last.
+//     Set mayBeTransient if a change in transit can look the same, so that it counts only if two looks see it.
+//     Set affected if it breaks a Service or a policy, so that the grid and explain show it.
+//  4. Add the function to checks, in check.go, with the title that the checklist is to print.
+//  5. If its problem causes others, or follows from one, say so in dropEffects, in causes.go.
+//  6. Add a case to TestEachProblemIsToldOnceByItsCause, in check_test.go.
 package check
 
 import (
 	"slices"
-
-	"k8s.io/apimachinery/pkg/util/sets"
+	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// family is one line of the checklist.
-type family struct {
+// check is one line of the checklist.
+type check struct {
+	// title says what is true if the check passes.
 	title string
 	run   func(*clusterSet) []Problem
 	// needsLeader and needsMember say what must have been read for a pass to mean anything.
+	// They only mark the line as not checked: run is called either way.
 	needsLeader, needsMember bool
 }
 
-var families = []family{
-	{title: "Members' tokens and CAs work", run: links, needsMember: true},
+// checks has every check, in the order in which they are printed.
+var checks = []check{
+	{title: "Members' tokens and CAs work", run: connections, needsMember: true},
 	{title: "Members are heard", run: heartbeats, needsLeader: true},
 	{title: "Cluster IDs and Service CIDRs are distinct", run: identities, needsLeader: true},
 	{title: "Members that export have a Gateway", run: gateways, needsLeader: true},
@@ -41,9 +59,24 @@ type Result struct {
 
 	// Sets has the same results grouped by ClusterSet, for the table output.
 	Sets []Set `json:"-"`
-	// Unsettled is set if a second look might tell something else.
-	Unsettled bool `json:"-"`
-	seen      sets.Set[problemKey]
+
+	// transient has the problems that a change in transit can look like.
+	transient *recheck.Filter[problemKey]
+	// reports are those of the roles, in all the Sets.
+	reports []*report.Report
+}
+
+// Unsettled reports whether a second look might tell something else.
+func (r *Result) Unsettled() bool {
+	return r.transient.Unsettled() || slices.ContainsFunc(r.reports, (*report.Report).Unsettled)
+}
+
+// ConfirmDelay is how much later a second look must come to confirm all of this one.
+func (r *Result) ConfirmDelay() (longest time.Duration) {
+	for _, sweep := range r.reports {
+		longest = max(longest, sweep.ConfirmDelay())
+	}
+	return longest
 }
 
 // Cluster is one role of one cluster that was read.
@@ -61,17 +94,17 @@ type Cluster struct {
 
 // Set is the answer for one ClusterSet.
 type Set struct {
-	Name     string
-	Clusters []Cluster
-	Lines    []Line
-	Grid     Grid
-	Problems []Problem
+	Name      string
+	Clusters  []Cluster
+	Checklist []ChecklistItem
+	Grid      Grid
+	Problems  []Problem
 
-	facts *clusterSet
+	indexed *clusterSet
 }
 
-// Line is how one family of checks went. Its Severity is empty if it passed.
-type Line struct {
+// ChecklistItem is how one check went. Its Severity is empty if it passed.
+type ChecklistItem struct {
 	Title    string
 	Severity Severity
 	// Skipped is set if it found nothing, but had nothing to look at either.
@@ -81,21 +114,25 @@ type Line struct {
 // Run checks the survey's latest look. Given the result of the look before, it
 // leaves out what only one of the two has seen.
 func Run(surveyed *survey.Survey, earlier *Result) *Result {
+	var seenEarlier *recheck.Filter[problemKey]
+	if earlier != nil {
+		seenEarlier = earlier.transient
+	}
 	result := &Result{
-		Clusters: []Cluster{},
-		Problems: []Problem{},
-		Errors:   append([]survey.Failure{}, surveyed.Failures...),
-		Notes:    slices.Clone(surveyed.Notes),
-		seen:     sets.New[problemKey](),
+		Clusters:  []Cluster{},
+		Problems:  []Problem{},
+		Errors:    append([]survey.Failure{}, surveyed.Failures...),
+		Notes:     slices.Clone(surveyed.Notes),
+		transient: recheck.NewFilter(seenEarlier),
 	}
 	for _, set := range surveyed.Sets {
 		c := index(set)
 		if c.hasNoClusterSet() {
-			result.skipContext(set.Members[0], surveyed.SkipsStrangers())
+			result.skipContext(set.Members[0], surveyed.IgnoresUnjoined())
 			continue
 		}
-		problems := result.runFamilies(c, earlier)
-		result.addSet(c, merge(c.byCause(problems)))
+		problems := result.runChecks(c)
+		result.addSet(c, collapse(c.rootCauses(problems)))
 	}
 	if len(result.Sets) == 0 && len(result.Errors) == 0 {
 		result.Errors = append(result.Errors, survey.Failure{
@@ -105,19 +142,12 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 	return result
 }
 
-// runFamilies runs every check on one ClusterSet, and returns the problems to report.
-func (r *Result) runFamilies(c *clusterSet, earlier *Result) (problems []Problem) {
-	for i, family := range families {
-		for _, problem := range family.run(c) {
-			problem.family = i
-			if !problem.mayBeTransient {
-				problems = append(problems, problem)
-				continue
-			}
-			// A change in transit can look like this, so it counts only if the earlier look saw the same.
-			r.seen.Insert(problem.key())
-			r.Unsettled = true
-			if earlier == nil || earlier.seen.Has(problem.key()) {
+// runChecks runs every check on one ClusterSet, and returns the problems to report.
+func (r *Result) runChecks(c *clusterSet) (problems []Problem) {
+	for i, check := range checks {
+		for _, problem := range check.run(c) {
+			problem.checkIndex = i
+			if !problem.mayBeTransient || r.transient.Observe(problem.key()) {
 				problems = append(problems, problem)
 			}
 		}
@@ -127,15 +157,15 @@ func (r *Result) runFamilies(c *clusterSet, earlier *Result) (problems []Problem
 
 func (r *Result) addSet(c *clusterSet, problems []Problem) {
 	set := Set{
-		Name:     c.name(),
-		Clusters: c.clusters(),
-		Lines:    c.lines(problems),
-		Grid:     c.grid(problems),
-		Problems: problems,
-		facts:    c,
+		Name:      c.name(),
+		Clusters:  c.clusters(),
+		Checklist: c.checklist(problems),
+		Grid:      c.grid(problems),
+		Problems:  problems,
+		indexed:   c,
 	}
 	r.Sets = append(r.Sets, set)
-	r.Unsettled = r.Unsettled || c.Unsettled()
+	r.reports = append(r.reports, c.Reports()...)
 	r.Clusters = append(r.Clusters, set.Clusters...)
 	r.Problems = append(r.Problems, problems...)
 	r.Errors = append(r.Errors, c.failures()...)
@@ -163,18 +193,19 @@ func Count(problems []Problem, severity Severity) (count int) {
 	return count
 }
 
-func (c *clusterSet) lines(problems []Problem) []Line {
-	lines := make([]Line, len(families))
-	for i, family := range families {
-		lacksLeader := family.needsLeader && !c.readable()
-		lacksMember := family.needsMember && len(c.Members) == 0
-		lines[i] = Line{Title: family.title, Skipped: lacksLeader || lacksMember}
+func (c *clusterSet) checklist(problems []Problem) []ChecklistItem {
+	items := make([]ChecklistItem, len(checks))
+	for i, check := range checks {
+		lacksLeader := check.needsLeader && !c.readable()
+		lacksMember := check.needsMember && len(c.Members) == 0
+		items[i] = ChecklistItem{Title: check.title, Skipped: lacksLeader || lacksMember}
 	}
 	for _, problem := range problems {
-		if line := &lines[problem.family]; line.Severity != Fault {
-			line.Severity = problem.Severity
-			line.Skipped = false
+		item := &items[problem.checkIndex]
+		if item.Severity != SeverityProblem {
+			item.Severity = problem.Severity
+			item.Skipped = false
 		}
 	}
-	return lines
+	return items
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
@@ -37,32 +38,29 @@ func (s *Survey) Look(ctx context.Context) {
 		}
 	}
 
-	step := s.counter("reading", len(leaders)+len(members))
-	var leading sync.WaitGroup
+	countOne := s.counter("reading", len(leaders)+len(members))
+	var leaderLooks sync.WaitGroup
 	for _, l := range leaders {
-		leading.Go(func() {
+		leaderLooks.Go(func() {
 			l.look(ctx)
-			step()
+			countOne()
 		})
 	}
-	var following errgroup.Group
-	following.SetLimit(membersAtOnce)
+	var memberLooks errgroup.Group
+	memberLooks.SetLimit(membersAtOnce)
 	for _, look := range members {
-		following.Go(func() error {
+		memberLooks.Go(func() error {
 			look()
-			step()
+			countOne()
 			return nil
 		})
 	}
-	_ = following.Wait() // the reports have the errors
-	leading.Wait()
+	_ = memberLooks.Wait() // the reports have the errors
+	leaderLooks.Wait()
 }
 
-// Unsettled reports whether a second look might tell something else.
-func (s *Set) Unsettled() bool { return slices.ContainsFunc(s.reports(), (*report.Report).Unsettled) }
-
-// reports returns those of the latest look.
-func (s *Set) reports() (reports []*report.Report) {
+// Reports returns those of the latest look.
+func (s *Set) Reports() (reports []*report.Report) {
 	if s.Leader != nil {
 		reports = append(reports, s.Leader.Report)
 	}
@@ -74,12 +72,8 @@ func (s *Set) reports() (reports []*report.Report) {
 	return reports
 }
 
-func (s *Participant) sweep(ctx context.Context) {
-	earlier := s.Report
-	s.Report = s.engine.Sweep(ctx).Report
-	if earlier != nil {
-		s.Report.KeepLasting(earlier)
-	}
+func (p *Participant) sweep(ctx context.Context) {
+	p.Report = recheck.Lasting(p.engine.Sweep(ctx).Report, p.Report)
 }
 
 func (l *Leader) prepare() {
