@@ -28,6 +28,7 @@ faults: ## Run every fault at every request, the large sizes, and the properties
 
 bench: build ## Measure speed and memory on real API servers
 	go run ./hack/bench
+	hack/scaling.sh
 
 image: ## Build and check the OCI image in dist/image; ARCHITECTURES picks the targets
 	hack/image.sh

@@ -93,7 +93,7 @@ func (c *clusterSet) contextOf(id string) *survey.Member {
 func nameOf(m *survey.Member) string { return cmp.Or(m.ID, m.Context) }
 
 func (c *clusterSet) leaderName() string {
-	if c.Leader == nil || c.Leader.Through != nil {
+	if c.Leader == nil || c.Leader.ViaMember != nil {
 		return leader.Name
 	}
 	return c.Leader.Context
@@ -121,7 +121,7 @@ func (c *clusterSet) clusters() (clusters []Cluster) {
 			Controller: participant.Published,
 		})
 	}
-	if l := c.Leader; l != nil && l.Through != nil {
+	if l := c.Leader; l != nil && l.ViaMember != nil {
 		add(&l.Participant, "", "")
 	} else if l != nil {
 		add(&l.Participant, l.Context, "")
@@ -179,8 +179,8 @@ func (c *clusterSet) notes() (notes []string) {
 	}
 	if l := c.Leader; l != nil {
 		add(c.leaderName(), &l.Participant)
-		if l.Through != nil {
-			notes = append(notes, "the leader is read with the token of "+l.Through.ID+
+		if l.ViaMember != nil {
+			notes = append(notes, "the leader is read with the token of "+l.ViaMember.ID+
 				", which cannot see what is parked or who has access; add the leader's context to --contexts")
 		} else if l.Accounts == nil {
 			notes = append(notes, c.leaderName()+

@@ -8,12 +8,10 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
-
-// missedHeartbeatSeconds is a silence that a member reaches only if one of its heartbeats has not got through.
-const missedHeartbeatSeconds = int64(antrea.HeartbeatInterval/time.Second) + 3
 
 func (c *clusterSet) heard(id string) bool { return c.announced.Has(id) && !c.statuses[id].Silent }
 
@@ -30,7 +28,8 @@ func (c *clusterSet) unheard(id string) bool {
 
 func (c *clusterSet) noneHeard() bool {
 	return !slices.ContainsFunc(c.ids, func(id string) bool {
-		return c.announced.Has(id) && c.statuses[id].SilentSeconds < missedHeartbeatSeconds
+		silence := time.Duration(c.statuses[id].SilentSeconds) * time.Second
+		return c.announced.Has(id) && !heartbeat.IsLate(silence)
 	})
 }
 

@@ -64,7 +64,7 @@ func (c *clusterSet) leaderKubectl(m *survey.Member) (kubectl antrea.Kubectl, hi
 }
 
 func (c *clusterSet) leaderHint() []string {
-	if c.Leader != nil && c.Leader.Through == nil {
+	if c.Leader != nil && c.Leader.ViaMember == nil {
 		return nil
 	}
 	return lines(comment("Put the leader's context in place of " + survey.UnknownContext + "."))

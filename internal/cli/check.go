@@ -26,8 +26,8 @@ func newCheck(program string) *cobra.Command {
 	s := &settings{program: program}
 	command := &cobra.Command{
 		Use:   "check [--contexts A,B,C | --all-contexts]",
-		Short: "Say what is wrong with a ClusterSet, why, and how to mend it",
-		Long: `Say what is wrong with a ClusterSet, why, and how to mend it. It changes nothing.
+		Short: "Say what is wrong with a ClusterSet, why, and how to fix it",
+		Long: `Say what is wrong with a ClusterSet, why, and how to fix it. It changes nothing.
 
 It works out each cluster's role by itself. A member's context also shows the
 leader, through the member's token; the more contexts, the more it can tell.

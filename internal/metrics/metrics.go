@@ -59,7 +59,7 @@ func New(role string, holdNames []string) *Metrics {
 		reachable: gauge("mcgc_leader_reachable",
 			"1 if the latest sweep could read the leader."),
 		lastGood: gauge("mcgc_last_good_sweep_timestamp_seconds",
-			"When a sweep last ended with no error and no failed delete; 0 if none has."),
+			"When a sweep last ended with no error and no failed write; 0 if none has."),
 		silence: gauge("mcgc_member_silence_seconds",
 			"Time since the member's last sign of life.", "member"),
 		eviction: gauge("mcgc_member_eviction_seconds",

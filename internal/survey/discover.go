@@ -175,7 +175,7 @@ func (s *Survey) participantsOf(ctx context.Context, context Context) ([]Partici
 
 // newLeader reads what it takes to tell which members are this leader's. A look reports what could not be read.
 func (s *Survey) newLeader(ctx context.Context, participant Participant, through *Member) *Leader {
-	l := &Leader{Participant: participant, Through: through}
+	l := &Leader{Participant: participant, ViaMember: through}
 	l.Options = s.request.OptionsFor(&l.Participant)
 	l.Announces, _ = list(ctx, antrea.Announces(l.Cluster, l.Namespace))
 	if through != nil {
@@ -196,7 +196,7 @@ func (s *Survey) newMember(ctx context.Context, participant Participant, ambiguo
 		options.Namespace = ""
 	}
 	access, err := member.New(m.Cluster, options).Access(ctx)
-	if err == nil && access != nil {
+	if err == nil && access != nil && m.ClusterSet != nil { // one that was created just now waits for the next run
 		m.ID = access.ClusterID
 		m.Connection = tryConnection(ctx, access, "Secret "+m.Namespace+"/"+m.ClusterSet.Secret)
 	}

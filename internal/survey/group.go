@@ -88,7 +88,7 @@ func findSet(m *Member, sets []*Set) *Set {
 	for _, set := range sets {
 		switch matchSet(m, set) {
 		case proven:
-			leaderHasContext := set.Leader != nil && set.Leader.Through == nil
+			leaderHasContext := set.Leader != nil && set.Leader.ViaMember == nil
 			if leaderHasContext && m.Connection.State != Connected {
 				m.LeaderContext = set.Leader.Context
 				m.Connection.SameCA = sameCA(m.Connection.config, set.Leader.config)
@@ -153,8 +153,8 @@ func shareAnnounce(these, those []*antrea.Announce) bool {
 // namedAlike compares the names in two ClusterSets. It is true if the leader's ClusterSet is unknown.
 func namedAlike(own *antrea.ClusterSet, l *Leader) bool {
 	other := l.ClusterSet
-	if l.Through != nil {
-		other = l.Through.ClusterSet
+	if l.ViaMember != nil {
+		other = l.ViaMember.ClusterSet
 	}
 	if other == nil {
 		return true

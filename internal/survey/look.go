@@ -80,7 +80,7 @@ func (l *Leader) prepare() {
 	if l.shared == nil {
 		l.shared = &shared{
 			cluster:   l.Cluster,
-			byToken:   l.Through != nil,
+			byToken:   l.ViaMember != nil,
 			imports:   antrea.Imports(l.Cluster, l.Namespace),
 			exports:   antrea.DetailedExports(l.Cluster, l.Namespace),
 			announces: antrea.Announces(l.Cluster, l.Namespace),

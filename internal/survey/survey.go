@@ -85,8 +85,8 @@ type Set struct {
 // Leader is a leader, and what the latest look has read there.
 type Leader struct {
 	Participant
-	// Through is the member whose token reads the leader. It is nil if the leader has a context of its own.
-	Through *Member
+	// ViaMember is the member whose token reads the leader. It is nil if the leader has a context of its own.
+	ViaMember *Member
 	// Readable is set if announces, exports and imports could all be read.
 	Readable  bool
 	Announces []*antrea.Announce

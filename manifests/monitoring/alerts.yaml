@@ -32,7 +32,7 @@ spec:
           for: 10m
           labels: {severity: warning}
           annotations:
-            summary: Every sweep of mcgc has an error or a failed delete.
+            summary: Every sweep of mcgc has an error or a failed write.
             description: The {{ $labels.role }} role leaves some garbage in place. Its log names the cause and the fix.
             runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcsweepsfailing
 

@@ -18,7 +18,7 @@ import (
 )
 
 // BenchmarkSweep measures a dry run on a view that is read already. Ten times
-// the objects may take at most twelve times the time and memory.
+// the objects may take at most twelve times the work and memory. hack/scaling.sh counts the work.
 func BenchmarkSweep(b *testing.B) {
 	for _, bench := range []struct {
 		name  string
