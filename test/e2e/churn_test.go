@@ -54,7 +54,7 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 			}
 			// The live heap is known as of the last collection, which scrapes bring on.
 			// A collection also counts what a scrape holds just then, so the least is the truth.
-			heap := func() float64 {
+			leastHeap := func() float64 {
 				least := math.Inf(1)
 				for range 6 {
 					cycles := p.metric("go_gc_cycles_total_gc_cycles_total")
@@ -62,6 +62,15 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 					least = min(least, p.metric("go_gc_heap_live_bytes"))
 				}
 				return least
+			}
+			// Events are written in the background. Those that still wait are not left behind.
+			heap := func() (bytes float64) {
+				w.await("the last Event", func() bool {
+					w.forgetRequests()
+					bytes = leastHeap()
+					return len(w.requests(func(call *Call) bool { return call.Resource == "events" })) == 0
+				})
+				return bytes
 			}
 
 			churn(c.perRound)
