@@ -6,178 +6,145 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
-	"net/http"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
-	"github.com/prometheus/procfs"
-	"golang.org/x/sync/errgroup"
-	clientrest "k8s.io/client-go/rest"
+	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// loadCheck has 20,000 exports on the leader, and a second member as large as the first.
+// loadCheck puts 20,000 exports on the leader, and adds a second member as large as the first.
 func (b *bench) loadCheck(ctx context.Context) error {
 	clusters, err := sandbox.Current().Start(b.dir, "west")
 	if err != nil {
 		return err
 	}
 	b.west = clusters["west"]
+
+	// East and west each export the labels of their workloads. Members that exist only on the leader export
+	// the other labels, and every Service. There are as many of those members as it takes to reach the total.
 	const otherLabels = identities - workloads
-	const exporters = (members*exportsPerMember - 2*workloads - otherLabels) / (2 * services)
-	fleet := times(otherLabels, func(i int) sandbox.Object {
+	const exporters = (totalExports - 2*workloads - otherLabels) / (2 * services)
+	fleet := generate(otherLabels, func(i int) sandbox.Object {
 		return sandbox.LabelExport(memberID(i%exporters), label("live", workloads+i))
 	})
-	for m := range exporters {
-		fleet = slices.Concat(fleet, []sandbox.Object{sandbox.NewAnnounce(memberID(m)), sandbox.ClusterInfoExport(memberID(m)), sandbox.InfoImport(memberID(m))},
-			times(services, func(i int) sandbox.Object {
-				return sandbox.Export(memberID(m), "Service", namespace(i), fmt.Sprint("live", i))
-			}),
-			times(services, func(i int) sandbox.Object {
-				return sandbox.Serving(sandbox.Export(memberID(m), "Endpoints", namespace(i), fmt.Sprint("live", i)), address(i))
-			}))
+	for i := range exporters {
+		fleet = append(fleet, exporterObjects(memberID(i))...)
 	}
-	known := times(exporters, func(m int) sandbox.Object { return sandbox.ClusterInfoImport(memberID(m)) })
-	return errors.Join(b.loadMember(ctx), b.fillMember(ctx, b.west, "west"), create(ctx, b.leader, fleet), create(ctx, b.member, known), create(ctx, b.west, known))
+	clusterInfoImports := generate(exporters, func(i int) sandbox.Object {
+		return sandbox.ClusterInfoImport(memberID(i))
+	})
+
+	if err := b.loadMember(ctx); err != nil {
+		return err
+	}
+	if err := b.fillMember(ctx, b.west, "west"); err != nil {
+		return err
+	}
+	if err := create(ctx, b.leader, fleet); err != nil {
+		return err
+	}
+	if err := create(ctx, b.member, clusterInfoImports); err != nil {
+		return err
+	}
+	return create(ctx, b.west, clusterInfoImports)
 }
 
+// exporterObjects returns what the leader holds for a member that exports every live Service.
+func exporterObjects(id string) []sandbox.Object {
+	membership := []sandbox.Object{sandbox.NewAnnounce(id), sandbox.ClusterInfoExport(id), sandbox.InfoImport(id)}
+	serviceExports := generate(services, func(i int) sandbox.Object {
+		return sandbox.Export(id, "Service", namespace(i), liveName(i))
+	})
+	endpointsExports := generate(services, func(i int) sandbox.Object {
+		export := sandbox.Export(id, "Endpoints", namespace(i), liveName(i))
+		return sandbox.Serving(export, address(i))
+	})
+	return slices.Concat(membership, serviceExports, endpointsExports)
+}
+
+// measureCheck times "mcgc check" on healthy clusters, and then once more with a context that is dead.
 func (b *bench) measureCheck(ctx context.Context) error {
-	silent, err := net.Listen("tcp", "127.0.0.1:0") // it accepts, and never answers
+	// The kernel accepts connections to this listener, but nothing ever answers them.
+	deadServer, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	defer silent.Close()
-	contexts := map[string]*clientrest.Config{"hub": b.leader.Operator, "east": b.member.Operator, "west": b.west.Operator, "dead": {Host: "https://" + silent.Addr().String()}}
+	defer deadServer.Close()
+	lists, err := b.recordLists(ctx)
+	if err != nil {
+		return err
+	}
+	contexts := map[string]*rest.Config{
+		"hub":  b.leader.Operator,
+		"east": b.member.Operator,
+		"west": b.west.Operator,
+		"dead": {Host: "https://" + deadServer.Addr().String()},
+	}
 	kubeconfig := filepath.Join(b.dir, "all")
-	lists, err := b.listsOfCheck(ctx)
-	if err = errors.Join(err, sandbox.WriteContexts(kubeconfig, "", contexts)); err != nil {
+	if err := sandbox.WriteContexts(kubeconfig, "", contexts); err != nil {
 		return err
 	}
 
-	var floors, checks []time.Duration
+	var floors, measured []time.Duration
 	for range *rounds {
-		floor, err := bareLists(ctx, lists)
+		floor, err := listFloor(ctx, lists)
 		if err != nil {
 			return err
 		}
-		took, used, err := b.check(ctx, kubeconfig, "hub,east,west")
+		took, used, err := b.timeCheck(ctx, kubeconfig, "hub,east,west")
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%d lists: floor %.1f s, mcgc %.1f s, %.1f s of CPU, peak %.0f MiB\n", len(lists), floor.Seconds(), took.Seconds(), used.cpuSeconds, used.peakMiB)
-		floors, checks = append(floors, floor), append(checks, took)
+		fmt.Printf("%d lists: floor %.1f s, mcgc %.1f s, %.1f s of CPU, peak %.0f MiB\n",
+			len(lists), floor.Seconds(), took.Seconds(), used.cpuSeconds, used.peakMiB)
+		floors = append(floors, floor)
+		measured = append(measured, took)
 	}
-	printSpread(floors, checks)
-	took, _, err := b.check(ctx, kubeconfig, "hub,east,west,dead", "error dead")
-	fmt.Printf("with a dead context: %.1f s later\n", (took - median(checks)).Seconds())
+	printSpread(floors, measured)
+	took, _, err := b.timeCheck(ctx, kubeconfig, "hub,east,west,dead", "error dead")
+	delay := took - median(measured)
+	fmt.Printf("with a dead context: %.1f s later\n", delay.Seconds())
 	return err
 }
 
-// check fails unless it finds those causes and no other.
-func (b *bench) check(ctx context.Context, kubeconfig, contexts string, causes ...string) (took time.Duration, used usage, err error) {
-	time.Sleep(rest)
-	announces, err := b.leader.All(ctx, sandbox.Announces)
-	if err = errors.Join(err, sandbox.Each(announces, func(announce sandbox.Object) error { return b.leader.Touch(ctx, announce, time.Now()) })); err != nil {
-		return 0, used, err
+// timeCheck runs "mcgc check". It fails unless the check reports the wanted causes and no others.
+func (b *bench) timeCheck(
+	ctx context.Context, kubeconfig, contexts string, wantCauses ...string,
+) (time.Duration, usage, error) {
+	time.Sleep(serverPause)
+	if err := b.refreshAnnounces(ctx); err != nil {
+		return 0, usage{}, err
 	}
 	command := exec.CommandContext(ctx, *binary, "check", "-o=json", "--kubeconfig="+kubeconfig, "--contexts="+contexts)
 	var output bytes.Buffer
 	command.Stdout = &output
 	began := time.Now()
-	if used, err = runMeasured(command); err != nil {
-		return 0, used, err
+	used, err := runMeasured(command)
+	if err != nil {
+		return 0, usage{}, err
 	}
-	took = time.Since(began)
+	took := time.Since(began)
+
 	var diagnosis sandbox.Diagnosis
-	if err := json.Unmarshal(output.Bytes(), &diagnosis); err != nil || !slices.Equal(diagnosis.Causes(), causes) {
-		return 0, used, errors.Join(err, fmt.Errorf("check says: %.2000s", &output))
+	err = json.Unmarshal(output.Bytes(), &diagnosis)
+	if err != nil || !slices.Equal(diagnosis.Causes(), wantCauses) {
+		return 0, usage{}, errors.Join(err, fmt.Errorf("check says: %.2000s", &output))
 	}
 	return took, used, nil
 }
 
-// runMeasured runs a command, whatever its exit code. It samples the peak memory,
-// since the one that the kernel gives at exit is at least the parent's.
-func runMeasured(command *exec.Cmd) (used usage, _ error) {
-	if err := command.Start(); err != nil {
-		return used, err
+// refreshAnnounces sends one heartbeat for each member, so that the check reports none as silent.
+func (b *bench) refreshAnnounces(ctx context.Context) error {
+	announces, err := b.leader.All(ctx, sandbox.Announces)
+	if err != nil {
+		return err
 	}
-	process, err := procfs.NewProc(command.Process.Pid)
-	exited := make(chan error, 1)
-	go func() { exited <- command.Wait() }()
-	for samples := time.Tick(20 * time.Millisecond); ; {
-		select {
-		case <-samples:
-			status, _ := process.NewStatus() // empty once it has exited
-			used.peakMiB = max(used.peakMiB, float64(status.VmHWM)/(1<<20))
-		case <-exited:
-			used.cpuSeconds = (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
-			return used, err
-		}
-	}
-}
-
-type list struct {
-	cluster      *sandbox.Cluster
-	path, accept string
-}
-
-// listsOfCheck has each collection that check lists, once, in the form in which it asks for it.
-func (b *bench) listsOfCheck(ctx context.Context) (lists []list, _ error) {
-	var mu sync.Mutex
-	contexts := map[string]*clientrest.Config{}
-	for name, cluster := range map[string]*sandbox.Cluster{"hub": b.leader, "east": b.member, "west": b.west} {
-		proxy, err := cluster.NewProxy(func(call *sandbox.Call) {
-			mu.Lock()
-			defer mu.Unlock()
-			if each := (list{cluster, call.Request.URL.Path, call.Request.Header.Get("Accept")}); call.Verb == "list" && !slices.Contains(lists, each) {
-				lists = append(lists, each)
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-		defer proxy.Close()
-		contexts[name] = proxy.Config
-	}
-	kubeconfig := filepath.Join(b.dir, "proxies")
-	defer os.Remove(kubeconfig)
-	if err := sandbox.WriteContexts(kubeconfig, "", contexts); err != nil {
-		return nil, err
-	}
-	_, _, err := b.check(ctx, kubeconfig, "hub,east,west")
-	return lists, err
-}
-
-// bareLists is the time that it takes to fetch them all at once, each in one piece, and decode nothing.
-func bareLists(ctx context.Context, lists []list) (time.Duration, error) {
-	time.Sleep(rest)
-	var fetches errgroup.Group
-	began := time.Now()
-	for _, each := range lists {
-		fetches.Go(func() error {
-			client, clientErr := clientrest.HTTPClientFor(each.cluster.Config)
-			request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(each.cluster.Config.Host, "/")+each.path, http.NoBody)
-			if err = errors.Join(clientErr, err); err != nil {
-				return err
-			}
-			request.Header.Set("Accept", each.accept)
-			reply, err := client.Do(request)
-			if err != nil {
-				return err
-			}
-			defer reply.Body.Close()
-			_, err = io.Copy(io.Discard, reply.Body)
-			return err
-		})
-	}
-	err := fetches.Wait()
-	return time.Since(began), err
+	return sandbox.Each(announces, func(announce sandbox.Object) error {
+		return b.leader.Touch(ctx, announce, time.Now())
+	})
 }

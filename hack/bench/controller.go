@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -18,26 +19,32 @@ import (
 
 // controller is a running mcgc.
 type controller struct {
-	command *exec.Cmd
-	process procfs.Proc
-	metrics string
-	// writes has the time of each write, by what the log calls it.
+	command    *exec.Cmd
+	process    procfs.Proc
+	metricsURL string
+	// writes receives the time at which mcgc logs each write. The key is the log message.
 	writes map[string]chan time.Time
 }
 
-func start(ctx context.Context, kubeconfig string, flags ...string) (*controller, error) {
-	const room = 100_000
-	metrics, err := sandbox.FreeAddress()
+func startController(ctx context.Context, kubeconfig string, flags ...string) (*controller, error) {
+	// The buffer holds more writes than any part causes, so that mcgc never blocks on its log.
+	const bufferSize = 100_000
+	metricsAddress, err := sandbox.FreeAddress()
 	if err != nil {
 		return nil, err
 	}
+	flags = append(flags,
+		"--kubeconfig="+kubeconfig,
+		"--metrics-bind-address="+metricsAddress,
+		"--health-probe-bind-address=0",
+	)
 	c := &controller{
-		command: exec.CommandContext(ctx, *binary, append(flags, "--kubeconfig="+kubeconfig, "--metrics-bind-address="+metrics, "--health-probe-bind-address=0")...),
-		metrics: "http://" + metrics + "/metrics",
-		writes:  map[string]chan time.Time{},
+		command:    exec.CommandContext(ctx, *binary, flags...),
+		metricsURL: "http://" + metricsAddress + "/metrics",
+		writes:     map[string]chan time.Time{},
 	}
-	for _, write := range []string{"Deleted", "Restored", "Repaired", "Drained", "Undrained"} {
-		c.writes[write] = make(chan time.Time, room)
+	for _, message := range []string{"Deleted", "Restored", "Repaired", "Drained", "Undrained"} {
+		c.writes[message] = make(chan time.Time, bufferSize)
 	}
 	log, err := c.command.StderrPipe()
 	if err != nil {
@@ -46,77 +53,65 @@ func start(ctx context.Context, kubeconfig string, flags ...string) (*controller
 	if err := c.command.Start(); err != nil {
 		return nil, err
 	}
-	go func() {
-		for lines := bufio.NewScanner(log); lines.Scan(); {
-			switch line := lines.Text(); {
-			case c.writes[messageOf(line)] != nil:
-				c.writes[messageOf(line)] <- time.Now()
-			case !strings.HasPrefix(line, "I"):
-				fmt.Fprintln(os.Stderr, line)
-			}
-		}
-	}()
+	go c.readLog(log)
 	c.process, err = procfs.NewProc(c.command.Process.Pid)
 	return c, err
 }
 
+// readLog records each write, and passes on the other lines unless they are at klog's info level.
+func (c *controller) readLog(log io.Reader) {
+	lines := bufio.NewScanner(log)
+	for lines.Scan() {
+		line := lines.Text()
+		writes, isWrite := c.writes[messageOf(line)]
+		switch {
+		case isWrite:
+			writes <- time.Now()
+		case !strings.HasPrefix(line, "I"):
+			fmt.Fprintln(os.Stderr, line)
+		}
+	}
+}
+
+// messageOf returns the message of a klog line, which is its first quoted string.
 func messageOf(line string) string {
-	_, rest, _ := strings.Cut(line, `"`)
-	message, _, _ := strings.Cut(rest, `"`)
+	_, afterQuote, _ := strings.Cut(line, `"`)
+	message, _, _ := strings.Cut(afterQuote, `"`)
 	return message
 }
 
-// nth waits for so many events, and returns the time of the last.
-func nth(ctx context.Context, events <-chan time.Time, n int) (last time.Time, err error) {
-	for range n {
+// writeTimes tells when a series of writes began and ended.
+type writeTimes struct {
+	first time.Time
+	last  time.Time
+}
+
+// waitForWrites waits for the next n writes that mcgc logs with the message.
+func (c *controller) waitForWrites(ctx context.Context, message string, n int) (writeTimes, error) {
+	var times writeTimes
+	for i := range n {
 		select {
-		case last = <-events:
+		case loggedAt := <-c.writes[message]:
+			if i == 0 {
+				times.first = loggedAt
+			}
+			times.last = loggedAt
 		case <-ctx.Done():
-			return last, ctx.Err()
+			return times, ctx.Err()
 		case <-time.After(5 * time.Minute):
-			return last, errors.New("mcgc has done nothing for five minutes")
+			return times, errors.New("mcgc has done nothing for five minutes")
 		}
 	}
-	return last, nil
+	return times, nil
 }
 
-// requests is how many mcgc has sent so far.
+// requests returns how many API requests mcgc has sent so far.
 func (c *controller) requests() int {
-	return int(sandbox.Metric(c.metrics, "rest_client_requests_total"))
-}
-
-// usage is what a process has used so far.
-type usage struct {
-	cpuSeconds, peakMiB float64
-}
-
-func (c *controller) usage() (usage, error) {
-	stat, statErr := c.process.Stat()
-	status, statusErr := c.process.NewStatus()
-	return usage{stat.CPUTime(), float64(status.VmHWM) / (1 << 20)}, errors.Join(statErr, statusErr)
-}
-
-// settle waits until two seconds have passed in which mcgc was nearly idle.
-func (c *controller) settle() error {
-	for before := -1.0; ; {
-		time.Sleep(2 * time.Second)
-		now, err := c.usage()
-		if err != nil || now.cpuSeconds-before < 0.02 {
-			return err
-		}
-		before = now.cpuSeconds
-	}
-}
-
-// watchIdle returns the percentage of a core that mcgc uses over the idle window.
-func (c *controller) watchIdle() (percent float64, after usage, err error) {
-	before, beforeErr := c.usage()
-	time.Sleep(*window)
-	after, err = c.usage()
-	return 100 * (after.cpuSeconds - before.cpuSeconds) / window.Seconds(), after, errors.Join(beforeErr, err)
+	return int(sandbox.Metric(c.metricsURL, "rest_client_requests_total"))
 }
 
 func (c *controller) stop() {
-	_ = c.command.Process.Signal(syscall.SIGTERM) // it may have ended
+	// Both calls may fail if mcgc has ended already, which does no harm.
+	_ = c.command.Process.Signal(syscall.SIGTERM)
 	_ = c.command.Wait()
 }

@@ -2,107 +2,98 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
-
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
 const (
-	members          = 200
-	exportsPerMember = 100
-	heartbeat        = 10 * time.Second
-	staleAfter       = time.Minute
-	grace            = 10 * time.Second
+	staleAfter = time.Minute
+	grace      = 10 * time.Second
 )
 
-func memberID(i int) string { return fmt.Sprint("member-", i%members) }
-
 func (b *bench) loadLeader(ctx context.Context) error {
-	const services = members * exportsPerMember / 4
-	batches := [][]sandbox.Object{
-		{sandbox.Namespace(sandbox.LeaderNamespace), sandbox.Namespace("mcgc-system")},
-		fleetExports(),
-		times(services, func(i int) sandbox.Object { return sandbox.PortImport("shop", fmt.Sprint("service-", i), 80) }),
-		times(services, func(i int) sandbox.Object {
-			return sandbox.Serving(sandbox.Import("Endpoints", "shop", fmt.Sprint("service-", i)), "192.0.2.1", "192.0.2.1")
-		}),
-		times(members, func(i int) sandbox.Object { return sandbox.NewAnnounce(memberID(i)) }),
-	}
-	return create(ctx, b.leader, batches...)
+	const fleetServices = totalExports / exportsPerService
+	portImports := generate(fleetServices, func(i int) sandbox.Object {
+		return sandbox.PortImport("shop", fleetServiceName(i), 80)
+	})
+	addressImports := generate(fleetServices, func(i int) sandbox.Object {
+		resourceImport := sandbox.Import("Endpoints", "shop", fleetServiceName(i))
+		return sandbox.Serving(resourceImport, "192.0.2.1", "192.0.2.1") // Each of two exporters adds an address.
+	})
+	return create(ctx, b.leader, leaderNamespaces(), fleetExports(), portImports, addressImports, fleetAnnounces())
 }
 
-// keepBeating sends the heartbeats of the members that are alive, evenly spread, and returns after a first round.
-func (b *bench) keepBeating(ctx context.Context, alive func(id string) bool) {
-	next := 0
-	go wait.NonSlidingUntilWithContext(ctx, func(ctx context.Context) {
-		if next++; alive(memberID(next)) {
-			go b.leader.Touch(ctx, sandbox.NewAnnounce(memberID(next)), time.Now()) //nolint:errcheck // the next one follows
-		}
-	}, heartbeat/members)
-	time.Sleep(heartbeat)
-}
-
+// measureLeader measures an idle controller, and then times the eviction and return of one member in each round.
 func (b *bench) measureLeader(ctx context.Context) error {
 	ctx, stopHeartbeats := context.WithCancel(ctx)
 	defer stopHeartbeats()
 	var silenced sync.Map
-	b.keepBeating(ctx, func(id string) bool {
+	b.startHeartbeats(ctx, func(id string) bool {
 		_, silent := silenced.Load(id)
 		return !silent
 	})
 
-	mcgc, err := start(ctx, b.leader.Kubeconfig, "--role=leader", "--leader-elect", "--stale-after="+staleAfter.String(), "--grace="+grace.String())
+	mcgc, err := startController(ctx, b.leader.Kubeconfig,
+		"--role=leader", "--leader-elect", "--stale-after="+staleAfter.String(), "--grace="+grace.String())
 	if err != nil {
 		return err
 	}
 	defer mcgc.stop()
-	time.Sleep(2 * heartbeat)
-	percent, used, err := mcgc.watchIdle()
+	time.Sleep(2 * heartbeatInterval) // This keeps the start of mcgc out of the idle window.
+	percent, used, err := mcgc.measureIdle()
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d members heartbeating, %d exports, idle for %s: %.2f%% of a core, peak %.0f MiB\n", members, members*exportsPerMember, *window, percent, used.peakMiB)
+	fmt.Printf("%d members heartbeating, %d exports, idle for %s: %.2f%% of a core, peak %.0f MiB\n",
+		members, totalExports, *idleWindow, percent, used.peakMiB)
 
-	var lateness []time.Duration
+	var delays []time.Duration
 	for round := range *rounds {
-		silenced.Store(memberID(round), true)
-		late, putBack, err := b.evictAndReturn(ctx, mcgc, memberID(round))
+		id := memberID(round)
+		silenced.Store(id, true)
+		late, putBack, err := b.evictAndReturn(ctx, mcgc, id)
 		if err != nil {
 			return err
 		}
-		silenced.Delete(memberID(round))
-		fmt.Printf("announce deleted %.2f s after its due time; %d exports back %.2f s after the new announce\n", late.Seconds(), exportsPerMember, putBack.Seconds())
-		lateness = append(lateness, late)
+		silenced.Delete(id)
+		fmt.Printf("announce deleted %.2f s after its due time; %d exports back %.2f s after the new announce\n",
+			late.Seconds(), exportsPerMember, putBack.Seconds())
+		delays = append(delays, late)
 	}
 	used, err = mcgc.usage()
-	fmt.Printf("latest eviction %.2f s after its due time, peak %.0f MiB\n", slices.Max(lateness).Seconds(), used.peakMiB)
+	fmt.Printf("latest eviction %.2f s after its due time, peak %.0f MiB\n", slices.Max(delays).Seconds(), used.peakMiB)
 	return err
 }
 
-func (b *bench) evictAndReturn(ctx context.Context, mcgc *controller, id string) (late, putBack time.Duration, err error) {
-	time.Sleep(time.Second) // for a heartbeat in flight
+// evictAndReturn waits for the eviction of a silent member, and then announces that member again.
+func (b *bench) evictAndReturn(
+	ctx context.Context, mcgc *controller, id string,
+) (late, putBack time.Duration, err error) {
+	time.Sleep(time.Second) // A last heartbeat may still be on its way.
 	announce, err := b.leader.Current(ctx, sandbox.NewAnnounce(id))
 	if err != nil {
 		return 0, 0, err
 	}
-	due := announce.GetManagedFields()[0].Time.Add(staleAfter + grace)
-	began, firstErr := nth(ctx, mcgc.writes["Deleted"], 1)
-	_, restErr := nth(ctx, mcgc.writes["Deleted"], exportsPerMember)
-	if err := errors.Join(firstErr, restErr); err != nil {
+	lastHeartbeat := announce.GetManagedFields()[0].Time
+	due := lastHeartbeat.Add(staleAfter + grace)
+	// mcgc deletes the announce first, and then the exports.
+	deletes, err := mcgc.waitForWrites(ctx, "Deleted", 1+exportsPerMember)
+	if err != nil {
 		return 0, 0, err
 	}
 
-	time.Sleep(heartbeat)
+	time.Sleep(heartbeatInterval)
 	returned := time.Now()
 	if err := b.leader.Add(ctx, sandbox.NewAnnounce(id), sandbox.Antrea); err != nil {
 		return 0, 0, err
 	}
-	back, err := nth(ctx, mcgc.writes["Restored"], exportsPerMember)
-	return began.Sub(due), back.Sub(returned), err
+	restored, err := mcgc.waitForWrites(ctx, "Restored", exportsPerMember)
+	if err != nil {
+		return 0, 0, err
+	}
+	return deletes.first.Sub(due), restored.last.Sub(returned), nil
 }

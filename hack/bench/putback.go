@@ -2,103 +2,103 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// fleetExports has each Service exported by two members.
-func fleetExports() []sandbox.Object {
-	return times(members*exportsPerMember, func(i int) sandbox.Object {
-		return sandbox.Export(memberID(i/2), []string{"Service", "Endpoints"}[i%2], "shop", fmt.Sprint("service-", i/4))
-	})
-}
-
 func (b *bench) loadPutBack(ctx context.Context) error {
-	return create(ctx, b.leader, []sandbox.Object{sandbox.Namespace(sandbox.LeaderNamespace), sandbox.Namespace("mcgc-system")})
+	return create(ctx, b.leader, leaderNamespaces())
 }
 
-// measurePutBack has every member return at once.
+// measurePutBack times how long mcgc takes to restore the exports when every evicted member returns at once.
 func (b *bench) measurePutBack(ctx context.Context) error {
-	var floors, putBacks []time.Duration
+	var floors, measured []time.Duration
 	for range *rounds {
-		floor, err := b.createFloor(ctx)
+		floor, err := createFloor(ctx, b.leader)
 		if err != nil {
 			return err
 		}
-		if err := b.parkEveryone(ctx); err != nil {
+		if err := b.parkAllExports(ctx); err != nil {
 			return err
 		}
-		took, used, requests, err := b.returnAtOnce(ctx)
+		result, err := b.timePutBack(ctx)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%d members with %d exports each: floor %.1f s, mcgc %.1f s, %.1f s of CPU, peak %.0f MiB, %d requests beside the creates\n",
-			members, exportsPerMember, floor.Seconds(), took.Seconds(), used.cpuSeconds, used.peakMiB, requests)
-		floors, putBacks = append(floors, floor), append(putBacks, took)
-		if err := b.once(ctx, "evict", "--all", "--force", "--yes"); err != nil {
+		fmt.Printf("%d members with %d exports each: floor %.1f s, mcgc %.1f s, %.1f s of CPU, peak %.0f MiB, "+
+			"%d requests beside the creates\n",
+			members, exportsPerMember, floor.Seconds(), result.took.Seconds(), result.cpuSeconds, result.peakMiB,
+			result.otherRequests)
+		floors = append(floors, floor)
+		measured = append(measured, result.took)
+		// The next round creates the same objects, so these must go.
+		if err := b.runOnLeader(ctx, "evict", "--all", "--force", "--yes"); err != nil {
 			return err
 		}
 	}
-	printSpread(floors, putBacks)
+	printSpread(floors, measured)
 	return nil
 }
 
-// createFloor is the time that bare CREATEs take, 16 at a time.
-func (b *bench) createFloor(ctx context.Context) (time.Duration, error) {
-	bare, clientErr := dynamic.NewForConfig(b.leader.Config)
-	mapping, err := b.leader.RESTMapper().RESTMapping(sandbox.Exports)
-	if err = errors.Join(clientErr, err); err != nil {
-		return 0, err
-	}
-	exports := fleetExports()
-	time.Sleep(rest)
-	began := time.Now()
-	err = sandbox.Each(exports, func(export sandbox.Object) error {
-		_, err := bare.Resource(mapping.Resource).Namespace(export.GetNamespace()).Create(ctx, export, metav1.CreateOptions{})
-		return err
+// parkAllExports makes every member look long silent, so that one run of mcgc evicts it and parks its exports.
+func (b *bench) parkAllExports(ctx context.Context) error {
+	oldAnnounces := generate(members, func(i int) sandbox.Object {
+		return sandbox.Announce(memberID(i), 48*time.Hour)
 	})
-	return time.Since(began), err
-}
-
-func (b *bench) parkEveryone(ctx context.Context) error {
-	if err := create(ctx, b.leader, times(members, func(i int) sandbox.Object { return sandbox.Announce(memberID(i), 48*time.Hour) })); err != nil {
+	if err := create(ctx, b.leader, oldAnnounces); err != nil {
 		return err
 	}
-	return b.once(ctx, "--role=leader", "--once", "--grace=0s")
+	return b.runOnLeader(ctx, "--role=leader", "--once", "--grace=0s")
 }
 
-func (b *bench) once(ctx context.Context, arguments ...string) error {
-	output, err := exec.CommandContext(ctx, *binary, append(arguments, "--kubeconfig="+b.leader.Kubeconfig)...).CombinedOutput()
+// runOnLeader runs mcgc to its end. If it fails, the error has the end of its output.
+func (b *bench) runOnLeader(ctx context.Context, arguments ...string) error {
+	allArguments := slices.Concat(arguments, []string{"--kubeconfig=" + b.leader.Kubeconfig})
+	command := exec.CommandContext(ctx, *binary, allArguments...)
+	output, err := command.CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("mcgc %v: %w\n%s", arguments, err, output[max(len(output)-2000, 0):])
+		tail := output[max(len(output)-2000, 0):]
+		return fmt.Errorf("mcgc %v: %w\n%s", arguments, err, tail)
 	}
 	return nil
 }
 
-func (b *bench) returnAtOnce(ctx context.Context) (took time.Duration, used usage, requests int, err error) {
-	mcgc, err := start(ctx, b.leader.Kubeconfig, "--role=leader")
+type putBackResult struct {
+	took time.Duration
+	// otherRequests leaves out the one create that each export needs.
+	otherRequests int
+	usage
+}
+
+func (b *bench) timePutBack(ctx context.Context) (putBackResult, error) {
+	mcgc, err := startController(ctx, b.leader.Kubeconfig, "--role=leader")
 	if err != nil {
-		return 0, used, 0, err
+		return putBackResult{}, err
 	}
 	defer mcgc.stop()
-	if err := mcgc.settle(); err != nil {
-		return 0, used, 0, err
+	if err := mcgc.waitUntilIdle(); err != nil {
+		return putBackResult{}, err
 	}
-	before, began := mcgc.requests(), time.Now()
-	if err := create(ctx, b.leader, times(members, func(i int) sandbox.Object { return sandbox.NewAnnounce(memberID(i)) })); err != nil {
-		return 0, used, 0, err
+	requestsBefore := mcgc.requests()
+	began := time.Now()
+	if err := create(ctx, b.leader, fleetAnnounces()); err != nil {
+		return putBackResult{}, err
 	}
-	last, err := nth(ctx, mcgc.writes["Restored"], members*exportsPerMember)
-	if err = errors.Join(err, mcgc.settle()); err != nil {
-		return 0, used, 0, err
+	restored, err := mcgc.waitForWrites(ctx, "Restored", totalExports)
+	if err != nil {
+		return putBackResult{}, err
 	}
-	used, err = mcgc.usage()
-	return last.Sub(began), used, mcgc.requests() - before - members*exportsPerMember, err
+	if err := mcgc.waitUntilIdle(); err != nil {
+		return putBackResult{}, err
+	}
+	used, err := mcgc.usage()
+	if err != nil {
+		return putBackResult{}, err
+	}
+	otherRequests := mcgc.requests() - requestsBefore - totalExports
+	return putBackResult{took: restored.last.Sub(began), otherRequests: otherRequests, usage: used}, nil
 }
