@@ -19,25 +19,6 @@ const (
 	MemberNamespace = "kube-system"
 )
 
-// Kind is the spec.kind of a ResourceExport or ResourceImport.
-type Kind string
-
-// The kinds. An export of KindService is imported as KindServiceImport.
-const (
-	KindService       Kind = "Service"
-	KindServiceImport Kind = "ServiceImport"
-	KindEndpoints     Kind = "Endpoints"
-	KindClusterInfo   Kind = "ClusterInfo"
-	KindLabelIdentity Kind = "LabelIdentity"
-	KindACNP          Kind = "AntreaClusterNetworkPolicy"
-)
-
-// FromMember reports whether members make exports of this kind. An ACNP export
-// is an admin's.
-func (k Kind) FromMember() bool {
-	return k == KindService || k == KindEndpoints || k == KindClusterInfo || k == KindLabelIdentity
-}
-
 func multicluster(kind, plural string) kube.Resource {
 	return kube.Resource{Kind: kind, Group: Group, Plural: plural, Versions: []string{"v1alpha1"}, Advice: advice}
 }

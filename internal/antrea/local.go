@@ -139,7 +139,7 @@ func LabelIdentities(member *kube.Cluster) mirror.Of[*Local] {
 	})
 }
 
-// locals defines a collection of Locals. It reads the content only of the objects that are marked as Antrea's.
+// locals defines a collection of Locals. It calls read, if there is one, for the objects that are marked as Antrea's.
 func locals(
 	member *kube.Cluster, namespace string, resource kube.Resource,
 	marked func(*metav1.ObjectMeta) bool, read func(*Local, *localJSON),
@@ -147,7 +147,7 @@ func locals(
 	collection := kube.Collection{Resource: resource, Cluster: member, Namespace: namespace}
 	return mirror.Define(collection, func(full *localJSON) *Local {
 		l := localOf(&full.Metadata, marked(&full.Metadata))
-		if l.Marked {
+		if l.Marked && read != nil {
 			read(l, full)
 		}
 		return l

@@ -85,10 +85,7 @@ func exportsIn(leader *kube.Cluster, namespace string) kube.Collection {
 
 func trimExport(full *exportJSON) Export {
 	spec := &full.Spec
-	imported := spec.Kind
-	if imported == KindService {
-		imported = KindServiceImport
-	}
+	imported := spec.Kind.importedAs()
 	label := spec.LabelIdentity.NormalizedLabel
 	return Export{
 		Meta:      kube.MetaOf(&full.Metadata),

@@ -3,7 +3,6 @@ package antrea
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -101,11 +100,6 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 	})
 }
 
-// KeyOf is the key of an import. The exports behind it and the objects made from it have the same key.
-func KeyOf(kind Kind, namespace, name string) mirror.Key {
-	return mirror.Key{Kind: string(kind), Namespace: namespace, Name: name}
-}
-
 // internalKey returns a key for mcgc's own use. No object can provide it through its spec.kind, because JSON
 // never decodes to a string that is not UTF-8.
 func internalKey(what, name string) mirror.Key { return mirror.Key{Kind: "\xff" + what, Name: name} }
@@ -115,21 +109,19 @@ var FromAnyMember = internalKey("from a member", "")
 
 // Keys returns what the import justifies on a member.
 func (i *Import) Keys() []mirror.Key {
-	switch i.Kind {
-	case KindLabelIdentity: // a LabelIdentity has the import's name, not its label
-		return []mirror.Key{KeyOf(i.Kind, "", i.Name), FromAnyMember}
-	case KindServiceImport, KindEndpoints, KindClusterInfo:
-		return []mirror.Key{i.Needs, FromAnyMember}
-	case KindACNP:
-		return []mirror.Key{i.Needs}
-	default:
-		return nil
+	exported := i.Kind.exportedAs()
+	switch {
+	case exported.FromMember():
+		return []mirror.Key{i.Backing(), FromAnyMember}
+	case exported.IsExported():
+		return []mirror.Key{i.Backing()}
 	}
+	return nil
 }
 
 // Backing is the key that a RemoteExport provides if it is an export of this import.
 func (i *Import) Backing() mirror.Key {
-	if i.Kind == KindLabelIdentity {
+	if i.Kind == KindLabelIdentity { // a LabelIdentity has the import's name, not its label
 		return KeyOf(i.Kind, "", i.Name)
 	}
 	return i.Needs
@@ -141,57 +133,4 @@ func (i *Import) IndexKeys() []mirror.Key {
 		return nil
 	}
 	return []mirror.Key{i.Needs}
-}
-
-// pairingKey picks the fields by which Antrea pairs exports and imports of a
-// kind. Object names are ambiguous, so they are used only for ClusterInfo.
-func pairingKey(imported Kind, objectName, namespace, name, label string) mirror.Key {
-	imported = kube.Shared(imported)
-	switch imported {
-	case KindClusterInfo:
-		return KeyOf(imported, "", objectName)
-	case KindLabelIdentity:
-		return KeyOf(imported, "", label)
-	case KindACNP:
-		return KeyOf(imported, "", name)
-	default:
-		return KeyOf(imported, kube.Shared(namespace), name)
-	}
-}
-
-// Understood returns why mcgc cannot tell what a key stands for, or nil.
-func Understood(key mirror.Key) error {
-	switch kind := Kind(key.Kind); kind {
-	case KindLabelIdentity:
-		_, err := ParseLabel(key.Name)
-		return err
-	case KindServiceImport, KindEndpoints:
-		if key.Namespace == "" || key.Name == "" {
-			return errors.New("its spec lacks the namespace or the name of a Service")
-		}
-	case KindACNP, KindClusterInfo:
-		if key.Name == "" {
-			return errors.New("its spec lacks a name")
-		}
-	default:
-		return UnknownKind(kind)
-	}
-	return nil
-}
-
-// UnknownKind says that no release of Antrea that mcgc knows has this kind.
-func UnknownKind(kind Kind) error { return fmt.Errorf("mcgc does not know its kind, %q", kind) }
-
-// Describe says what a key stands for, for use in a message.
-func Describe(key mirror.Key) string {
-	switch Kind(key.Kind) {
-	case KindServiceImport:
-		return "Service " + key.Namespace + "/" + key.Name
-	case KindEndpoints:
-		return "the endpoints of " + key.Namespace + "/" + key.Name
-	case KindACNP:
-		return "policy " + key.Name
-	default:
-		return key.Kind + " " + key.Name
-	}
 }

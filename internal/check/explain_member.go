@@ -8,6 +8,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
@@ -123,7 +124,7 @@ func summaryLink(link Link, detail string, problems []Problem, ofExport bool) Li
 
 func countLiveImports(sweep *report.Report) string {
 	live := 0
-	for _, rule := range []string{"acnp", "service", "service-import", "endpoints", "cluster-info", "label-identity"} {
+	for _, rule := range member.ImportRuleNames() {
 		live += sweep.Rules[rule][report.Live]
 	}
 	return display.Count(live, "object") + " in order"

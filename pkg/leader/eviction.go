@@ -59,7 +59,7 @@ func (r *Role) evictionRule(rosterOf rosterFunc) stale.Rule {
 func judgeStray(subject kube.Object) stale.Verdict {
 	export, isExport := subject.(*antrea.Export)
 	switch {
-	case isExport && !export.Kind.FromMember() && export.Kind != antrea.KindACNP:
+	case isExport && !export.Kind.IsExported():
 		return notUnderstood(antrea.UnknownKind(export.Kind).Error())
 	case isExport && (export.Kind == antrea.KindACNP || export.Terminating()):
 		return stale.Verdict{State: stale.Live}

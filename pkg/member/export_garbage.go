@@ -57,12 +57,11 @@ func (j exportJudge) ownExports(view mirror.View) (exports []kube.Object) {
 
 // serviceExport judges the exports of a Service. It also reports the exports of a kind that no rule understands.
 func (r *Role) serviceExport(view mirror.View, export *antrea.RemoteExport) stale.Verdict {
-	switch export.Kind {
-	case antrea.KindService, antrea.KindEndpoints:
-	case antrea.KindClusterInfo, antrea.KindLabelIdentity, antrea.KindACNP:
-		return stale.Verdict{}
-	default:
+	if !export.Kind.IsExported() {
 		return notUnderstood(antrea.UnknownKind(export.Kind))
+	}
+	if export.Kind != antrea.KindService && export.Kind != antrea.KindEndpoints {
+		return stale.Verdict{}
 	}
 	if err := antrea.Understood(export.Offers); err != nil {
 		return notUnderstood(err)

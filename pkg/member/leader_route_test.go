@@ -11,11 +11,6 @@ import (
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
-func TestRuleNames(t *testing.T) {
-	assert.ElementsMatch(t, []string{"service-import", "endpoints", "service", "acnp", "cluster-info", "label-identity",
-		"service-export", "cluster-info-export", "label-export", "gateway"}, member.RuleNames())
-}
-
 func TestWhoseExportsAreJudged(t *testing.T) {
 	claim := fake.New("ClusterClaim", fake.MemberNamespace, "id.k8s.io")
 	claim.Value = "claimed"

@@ -117,17 +117,6 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	return r
 }
 
-// RuleNames lists the role's rules.
-func RuleNames() []string {
-	role := New(nil, Options{})
-	p := planner{Role: role, leader: role.newLeaderConn(nil, leaderRoute{})}
-	var names []string
-	for _, rule := range slices.Concat(importJudge{p}.rules(), exportJudge{p}.rules(), []stale.Rule{p.gatewayRule()}) {
-		names = append(names, rule.Name)
-	}
-	return names
-}
-
 // Name implements stale.Role.
 func (*Role) Name() string { return Name }
 

@@ -77,3 +77,25 @@ func (p planner) clusterSetCheck() func(mirror.View) error {
 func (p planner) checkSameLeader(view mirror.View) error {
 	return p.checkRouteUnchanged(view, p.leader.leaderRoute)
 }
+
+// RuleNames lists the role's rules.
+func RuleNames() []string {
+	p := plannerForNames()
+	return namesOf(slices.Concat(importJudge{p}.rules(), exportJudge{p}.rules(), []stale.Rule{p.gatewayRule()}))
+}
+
+// ImportRuleNames lists the rules that judge what Antrea has made of an import.
+func ImportRuleNames() []string { return namesOf(importJudge{plannerForNames()}.rules()) }
+
+// plannerForNames has no cluster, so its rules cannot run.
+func plannerForNames() planner {
+	role := New(nil, Options{})
+	return planner{Role: role, leader: role.newLeaderConn(nil, leaderRoute{})}
+}
+
+func namesOf(rules []stale.Rule) (names []string) {
+	for _, rule := range rules {
+		names = append(names, rule.Name)
+	}
+	return names
+}
