@@ -12,7 +12,8 @@
 //  3. Give each Problem a Severity, Reason, Cluster, Message and Remedy; remedy.go has the helpers for the last.
 //     Set mayBeTransient if a change in transit can look the same, so that it counts only if two looks see it.
 //     Set affected if it breaks a Service or a policy, so that the grid and explain show it.
-//  4. Add the function to checks, in check.go, with the title that the checklist is to print. The README shows that list.
+//  4. Add the function to checks, in check.go, with the title that the checklist is to print.
+//     The README shows that list.
 //  5. If its problem causes others, or follows from one, say so in dropEffects, in causes.go.
 //  6. Add a case to TestEachProblemIsToldOnceByItsCause, in check_test.go.
 package check

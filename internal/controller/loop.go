@@ -25,7 +25,7 @@ const (
 	// cluster that never stops changing, and a small cluster is swept at once.
 	restFactor  = 300
 	minDebounce = 100 * time.Millisecond
-	maxDebounce = 10 * time.Second
+	maxDebounce = 30 * time.Second
 
 	// idleSweep keeps the metrics current when nothing happens. It sends no request.
 	idleSweep = time.Minute

@@ -1,5 +1,5 @@
-// Package fastjson decodes what API servers send. It reads JSON as encoding/json does, in less than half
-// the time, by way of the module that is encoding/json/v2 from Go 1.27 on.
+// Package fastjson decodes what API servers send. It reads JSON as encoding/json does, but in one
+// pass, by way of the module from which encoding/json/v2 comes.
 package fastjson
 
 import (

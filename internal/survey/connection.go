@@ -109,7 +109,7 @@ func tryConnection(ctx context.Context, access *member.Access, secret string) Co
 		return conn
 	}
 
-	conn.cluster, conn.Err = kube.Connect(leader.Name, secret, access.Config)
+	conn.cluster, conn.Err = connect(leader.Name, secret, access.Config)
 	if conn.Err != nil {
 		conn.State = configState(access.Config)
 		return conn

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/published"
@@ -165,7 +166,7 @@ func (s *Survey) participantsOf(ctx context.Context, context Context) ([]Partici
 		participant.Context = context.Name
 		participant.config = context.Config
 		// Reports name a cluster by its role.
-		participant.Cluster, err = kube.Connect(participant.Role, credentials, context.Config)
+		participant.Cluster, err = connect(participant.Role, credentials, context.Config)
 		if err != nil {
 			return nil, err
 		}
@@ -201,4 +202,16 @@ func (s *Survey) newMember(ctx context.Context, participant Participant, ambiguo
 		m.Connection = tryConnection(ctx, access, "Secret "+m.Namespace+"/"+m.ClusterSet.Secret)
 	}
 	return m, err
+}
+
+// pageSize is larger than a controller's: a person waits for the survey, and no Pod's memory bounds it.
+const pageSize = 2000
+
+func connect(name, credentials string, config *rest.Config) (*kube.Cluster, error) {
+	cluster, err := kube.Connect(name, credentials, config)
+	if err != nil {
+		return nil, err
+	}
+	cluster.PageSize = pageSize
+	return cluster, nil
 }

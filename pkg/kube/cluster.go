@@ -35,6 +35,8 @@ type Cluster struct {
 	Credentials string
 	// History may be replaced by that of an earlier connection to the same server, before the first request.
 	History *History
+	// PageSize, if set before the first request, replaces the default. Larger pages are faster, and take more memory.
+	PageSize int64
 
 	client  *rest.RESTClient
 	clock   serverClock

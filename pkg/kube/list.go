@@ -19,7 +19,12 @@ import (
 	"k8s.io/client-go/tools/pager"
 )
 
-const defaultPageSize = 500
+// Each page costs the server a round to etcd, and mcgc the memory to hold it.
+const (
+	defaultPageSize = 500
+	// metadataPageSize can be larger, since metadata is a small part of an object.
+	metadataPageSize = 2000
+)
 
 // Freshness is how old a list may be.
 type Freshness bool
@@ -41,7 +46,7 @@ func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(O
 		}
 	}
 	if c.FromMetadata != nil {
-		return c.eachItem(ctx, freshness, c.metadataPage, func(item runtime.Object) error {
+		return c.eachItem(ctx, freshness, metadataPageSize, c.metadataPage, func(item runtime.Object) error {
 			offer(c.FromMetadata(&item.(*metav1.PartialObjectMetadata).ObjectMeta))
 			return nil
 		})
@@ -59,7 +64,7 @@ func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(O
 // which known returns a record, and so is several times faster if few have changed.
 func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, visit func(Object)) (string, error) {
 	var changed []*Meta
-	revision, err := c.eachItem(ctx, Current, c.metadataPage, func(item runtime.Object) error {
+	revision, err := c.eachItem(ctx, Current, metadataPageSize, c.metadataPage, func(item runtime.Object) error {
 		meta := MetaOf(&item.(*metav1.PartialObjectMetadata).ObjectMeta)
 		if object := known(&meta); object != nil {
 			visit(object)
@@ -81,7 +86,7 @@ func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, 
 }
 
 func (c *Collection) listJSON(ctx context.Context, freshness Freshness, visit func(raw []byte) error) (string, error) {
-	return c.eachItem(ctx, freshness, c.wholePage, func(item runtime.Object) error {
+	return c.eachItem(ctx, freshness, defaultPageSize, c.wholePage, func(item runtime.Object) error {
 		return visit(item.(*runtime.Unknown).Raw)
 	})
 }
@@ -97,6 +102,7 @@ type pageReader func(context.Context, *rest.Request) (page, error)
 func (c *Collection) eachItem(
 	ctx context.Context,
 	freshness Freshness,
+	pageSize int64,
 	read pageReader,
 	visit func(runtime.Object) error,
 ) (string, error) {
@@ -113,7 +119,7 @@ func (c *Collection) eachItem(
 		}
 		return page, err
 	})
-	pages.PageSize = cmp.Or(c.PageSize, defaultPageSize)
+	pages.PageSize = cmp.Or(c.PageSize, c.Cluster.PageSize, pageSize)
 	pages.PageBufferSize = 0 // one page is fetched while another is decoded
 
 	empty := true

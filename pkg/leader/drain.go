@@ -47,7 +47,11 @@ func (j *drainJudge) undrainRule() stale.Rule {
 	rule := stale.NewRule("undrain", j.exports, j.judgeUndrain, j.announces.Collection)
 	rule.Urgent = true
 	rule.Hints = []*kube.Collection{j.exports.Collection, j.imports.Collection}
-	rule.Wording = &stale.Wording{Done: report.Undrained, DryRun: report.Waiting, DryRunReason: report.ReasonWouldUndrain}
+	rule.Wording = &stale.Wording{
+		Done:         report.Undrained,
+		DryRun:       report.Waiting,
+		DryRunReason: report.ReasonWouldUndrain,
+	}
 	rule.Subjects = func(view mirror.View) (drained []kube.Object) {
 		for export := range j.exports.Under(view, antrea.AnyDrained) {
 			drained = append(drained, export)

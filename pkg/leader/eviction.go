@@ -76,7 +76,8 @@ func notUnderstood(why string) stale.Verdict {
 // A later sweep knows an unfinished eviction by the terminating announce or, once that is gone, by what is parked.
 func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message string) stale.Verdict {
 	if protection := r.protection(m); protection != "" {
-		return stale.Verdict{State: stale.Protected, Reason: report.ReasonKeep, Message: message + ", but " + protection}
+		message += ", but " + protection
+		return stale.Verdict{State: stale.Protected, Reason: report.ReasonKeep, Message: message}
 	}
 
 	var announces, finalized []*kube.Meta

@@ -27,7 +27,7 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 	switch {
 	case m.leaving():
 		// A member that is still heard of has left by itself, and is not parked.
-		return r.evict(view, m, overdue, report.ReasonMemberLeft, fmt.Sprintf("the announce of member %s is deleted", m.Name))
+		return r.evict(view, m, overdue, report.ReasonMemberLeft, announceDeleted(m))
 	case !view.Now.Before(r.deadline(m)):
 		message := fmt.Sprintf("member %s has been silent for %s", m.Name, display.Span(silence))
 		if m.announce == nil {
@@ -39,9 +39,13 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 		return verdict
 	}
 	if unfinished, parked := r.partlyEvicted(view, m); unfinished {
-		return r.evict(view, m, parked, report.ReasonMemberLeft, fmt.Sprintf("the announce of member %s is deleted", m.Name))
+		return r.evict(view, m, parked, report.ReasonMemberLeft, announceDeleted(m))
 	}
 	return judgeClock(view, m)
+}
+
+func announceDeleted(m *member) string {
+	return fmt.Sprintf("the announce of member %s is deleted", m.Name)
 }
 
 // judgeClock is the verdict on a live member. It remarks on a clock that is far off.

@@ -213,5 +213,10 @@ func verified(write stale.Write, verify antrea.Verifier) stale.Write {
 }
 
 func nameTaken(object *kube.Meta, message string) stale.Verdict {
-	return stale.Verdict{State: stale.Foreign, Reason: report.ReasonNameTaken, Message: message, Objects: []*kube.Meta{object}}
+	return stale.Verdict{
+		State:   stale.Foreign,
+		Reason:  report.ReasonNameTaken,
+		Message: message,
+		Objects: []*kube.Meta{object},
+	}
 }

@@ -172,8 +172,8 @@ func (r *Rule) validate() error {
 	case r.Name == "" || r.Dependents == nil || r.Judge == nil:
 		return errors.New("rule " + r.Name + " needs a Name, Dependents and a Judge; make it with NewRule")
 	case slices.ContainsFunc(r.reads(), func(c *kube.Collection) bool { return !c.Readable() }):
-		return errors.New("rule " + r.Name + " reads a collection that lacks its Cluster, Plural, Versions or Decode; " +
-			"make it with mirror.Define")
+		return errors.New("rule " + r.Name + " reads a collection that lacks its Cluster, Plural, Versions " +
+			"or Decode; make it with mirror.Define")
 	}
 	return nil
 }
