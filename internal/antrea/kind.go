@@ -22,13 +22,16 @@ const (
 )
 
 // FromMember reports whether members make exports of this kind. An eviction parks and deletes those, and an
-// export of any other kind keeps the member with its ID from being evicted. An ACNP export is an admin's.
+// export of any other kind keeps the member with its ID from being evicted.
 func (k Kind) FromMember() bool {
 	return k == KindService || k == KindEndpoints || k == KindClusterInfo || k == KindLabelIdentity
 }
 
-// IsExported reports whether mcgc knows exports of this kind, a member's or an admin's.
-func (k Kind) IsExported() bool { return k.FromMember() || k == KindACNP }
+// FromAdmin reports whether an admin makes exports of this kind. They belong to no member.
+func (k Kind) FromAdmin() bool { return k == KindACNP }
+
+// IsExported reports whether mcgc knows exports of this kind.
+func (k Kind) IsExported() bool { return k.FromMember() || k.FromAdmin() }
 
 // importedAs is the kind of the import that an export of this kind backs.
 func (k Kind) importedAs() Kind {

@@ -78,6 +78,12 @@ func TestExportBacksImportBySpec(t *testing.T) {
 	}
 }
 
+func TestImportOfAnUnknownKindStillJustifiesItsObjects(t *testing.T) {
+	const raw = `{"metadata":{"name":"a-b"},"spec":{"kind":"ConfigMap","namespace":"a","name":"b"}}`
+	imported := decode(t, antrea.Imports(nil, ""), raw)
+	assert.Equal(t, []mirror.Key{antrea.KeyOf("ConfigMap", "a", "b")}, imported.Keys())
+}
+
 func TestClusterIDIsNeverReadFromANameOrALabel(t *testing.T) {
 	const metadata = `"metadata":{"name":"member-announce-from-east","labels":{"sourceClusterID":"east"}}`
 	assert.Equal(t, "east-1", decode(t, antrea.Announces(nil, ""), `{`+metadata+`,"clusterID":"east-1"}`).ClusterID)

@@ -107,16 +107,13 @@ func internalKey(what, name string) mirror.Key { return mirror.Key{Kind: "\xff" 
 // FromAnyMember is the key that every export or import of a member kind provides.
 var FromAnyMember = internalKey("from a member", "")
 
-// Keys returns what the import justifies on a member.
+// Keys returns what the import justifies on a member. An import of an unknown kind has a key too,
+// so that a rule for a new kind can never take it for absent.
 func (i *Import) Keys() []mirror.Key {
-	exported := i.Kind.exportedAs()
-	switch {
-	case exported.FromMember():
+	if i.Kind.exportedAs().FromMember() {
 		return []mirror.Key{i.Backing(), FromAnyMember}
-	case exported.IsExported():
-		return []mirror.Key{i.Backing()}
 	}
-	return nil
+	return []mirror.Key{i.Backing()}
 }
 
 // Backing is the key that a RemoteExport provides if it is an export of this import.

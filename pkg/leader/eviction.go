@@ -61,7 +61,7 @@ func judgeStray(subject kube.Object) stale.Verdict {
 	switch {
 	case isExport && !export.Kind.IsExported():
 		return notUnderstood(antrea.UnknownKind(export.Kind).Error())
-	case isExport && (export.Kind == antrea.KindACNP || export.Terminating()):
+	case isExport && (export.Kind.FromAdmin() || export.Terminating()):
 		return stale.Verdict{State: stale.Live}
 	}
 	return notUnderstood("it names no cluster ID")

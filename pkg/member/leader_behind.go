@@ -126,6 +126,7 @@ func (w *policyWatch) holds(view mirror.View) []stale.Hold {
 }
 
 // deletingPolicy has the log keep the spec of a policy that the verdict deletes.
+// LeaderBehind tells a delete from a repair by that spec.
 func deletingPolicy(policy *antrea.Local, verdict stale.Verdict) stale.Verdict {
 	if verdict.State != stale.Stale {
 		return verdict
