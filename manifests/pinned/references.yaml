@@ -1,5 +1,6 @@
 # The RoleBinding follows its ServiceAccount to another namespace or name.
+# kustomize looks an object up here by the kind that it had in its file.
 nameReference:
   - kind: ServiceAccount
     fieldSpecs:
-      - {kind: List, path: items/subjects}
+      - {kind: Pinned, path: items/subjects}
