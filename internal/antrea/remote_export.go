@@ -53,6 +53,7 @@ func DetailedExports(leader *kube.Cluster, namespace string) mirror.Of[*RemoteEx
 	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *RemoteExport {
 		export := &RemoteExport{Export: trimExport(full), Own: ownContent(full)}
 		export.Serving = servingOf(full)
+		export.Content = full.content()
 		service := orZero(parse[exportedService](full.Spec.Service))
 		export.Own.Ports = orZero(parse[[]ExportedPort](service.Spec.Ports))
 		return export

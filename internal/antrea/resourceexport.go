@@ -32,6 +32,8 @@ type Export struct {
 	Conflicted bool
 	// Serving is set for an Endpoints export, on the leader.
 	Serving *Serving
+	// Content is set on the leader for an export of a Service, a ClusterInfo or a policy, if it has any.
+	Content *Content
 }
 
 // ExportSpec is the part of an export's spec that says what it is.
@@ -52,6 +54,7 @@ type exportJSON struct {
 		Service     json.RawMessage `json:"service"`
 		Endpoints   json.RawMessage `json:"endpoints"`
 		ClusterInfo json.RawMessage `json:"clusterInfo"`
+		Policy      json.RawMessage `json:"clusterNetworkPolicy"`
 	} `json:"spec"`
 	Status struct {
 		Conditions []struct {
@@ -66,11 +69,27 @@ func (full *exportJSON) ports() Ports {
 	return orZero(parse[Ports](service.Spec.Ports))
 }
 
+// content returns what the export's import is to have, in the form of an import's content.
+func (full *exportJSON) content() *Content {
+	switch full.Spec.Kind {
+	case KindService:
+		if ports := full.ports(); len(ports) > 0 {
+			return &Content{Digest: ports.Digest(), Ports: ports}
+		}
+	case KindClusterInfo:
+		return clusterInfoContent(full.Spec.ClusterInfo)
+	case KindACNP:
+		return policyContent(&full.Metadata, full.Spec.Policy)
+	}
+	return nil
+}
+
 // Exports is the exports in the leader's namespace.
 func Exports(leader *kube.Cluster, namespace string) mirror.Of[*Export] {
 	return mirror.Define(exportsIn(leader, namespace), func(full *exportJSON) *Export {
 		export := trimExport(full)
 		export.Serving = servingOf(full)
+		export.Content = full.content()
 		return &export
 	})
 }

@@ -72,15 +72,27 @@ func (full *importJSON) content() *Content {
 			return &Content{Digest: subsets.Digest(), Subsets: subsets}
 		}
 	case KindClusterInfo:
-		if info := parse[ClusterInfo](spec.ClusterInfo); info != nil {
-			return &Content{Digest: info.Digest(), ClusterInfo: info}
-		}
+		return clusterInfoContent(spec.ClusterInfo)
 	case KindACNP:
-		if policy := policyIn(&full.Metadata, spec.Policy); policy != nil {
-			return &Content{Digest: digestOf(fmt.Sprint(policy.Digest, policy.RuleNames)), Policy: policy}
-		}
+		return policyContent(&full.Metadata, spec.Policy)
 	}
 	return nil
+}
+
+func clusterInfoContent(raw json.RawMessage) *Content {
+	info := parse[ClusterInfo](raw)
+	if info == nil {
+		return nil
+	}
+	return &Content{Digest: info.Digest(), ClusterInfo: info}
+}
+
+func policyContent(meta *metav1.ObjectMeta, spec json.RawMessage) *Content {
+	policy := policyIn(meta, spec)
+	if policy == nil {
+		return nil
+	}
+	return &Content{Digest: digestOf(fmt.Sprint(policy.Digest, policy.RuleNames)), Policy: policy}
 }
 
 // Imports is the imports in the leader's namespace.

@@ -69,6 +69,9 @@ type Report struct {
 	// Repair is the command that sets right what is missing or outdated.
 	Repair string `json:"repair,omitempty"`
 
+	// Problems is what a controller's latest check has found. Other runs leave it empty.
+	Problems []Problem `json:"-"`
+
 	// unlisted counts the objects that have no finding.
 	unlisted map[string]Counts
 	// leastRecheck is how much later a second look must come to confirm this one.
@@ -127,6 +130,14 @@ type Warning struct {
 	Message string `json:"message"`
 	// Remedy is commands to run, in order.
 	Remedy []string `json:"remedy,omitempty"`
+}
+
+// Problem is a problem or a warning of `mcgc check`, as a controller finds it by itself.
+type Problem struct {
+	Severity, Reason               string
+	Cluster, Kind, Namespace, Name string
+	// Message may change from one check to the next while the problem stays the same.
+	Message string
 }
 
 // MemberState is how a member stands with the leader.
