@@ -20,8 +20,10 @@ type ClusterSet struct {
 	Created time.Time
 	// LeaderID is the cluster ID of the leader.
 	LeaderID string
-	// Disconnected is why a member's controller last said that it cannot announce itself, or is empty.
+	// Disconnected is the first error of a member's present outage, or is empty. That cause may be over.
 	Disconnected string
+	// Ready is set once a member's controller has begun to export and import.
+	Ready bool
 }
 
 // Membership is what a ClusterSet says about the way to the leader.
@@ -32,8 +34,13 @@ type Membership struct {
 	Secret          string
 }
 
-// OfMember tells a member's ClusterSet from a leader's, which names no way to a leader.
-func (m Membership) OfMember() bool { return m.Server != "" || m.Secret != "" }
+// OfMember tells a member's ClusterSet from a leader's.
+// A leader's needs no server or Secret, but Antrea's sample has both.
+func (s *ClusterSet) OfMember() bool {
+	namesWayToLeader := s.Server != "" || s.Secret != ""
+	leadsItself := s.ClusterID != "" && s.ClusterID == s.LeaderID && s.Namespace == s.LeaderNamespace
+	return namesWayToLeader && !leadsItself
+}
 
 type clusterSetJSON struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
@@ -50,6 +57,9 @@ type clusterSetJSON struct {
 		Clusters []struct {
 			Conditions []struct{ Reason, Message string } `json:"conditions"`
 		} `json:"clusterStatuses"`
+		Conditions []struct {
+			Status metav1.ConditionStatus `json:"status"`
+		} `json:"conditions"`
 	} `json:"status"`
 }
 
@@ -70,6 +80,7 @@ func trimClusterSet(full *clusterSetJSON) *ClusterSet {
 		set.Server = leaders[0].Server
 		set.Secret = leaders[0].Secret
 	}
+	set.Ready = len(full.Status.Conditions) > 0 && full.Status.Conditions[0].Status == metav1.ConditionTrue
 	for _, leader := range full.Status.Clusters {
 		for _, condition := range leader.Conditions {
 			if condition.Reason == "Disconnected" && set.OfMember() {

@@ -161,6 +161,14 @@ func (s Subsets) Ready() (addresses []Address) {
 	return addresses
 }
 
+// OnlyReady returns the subsets without the addresses that get no traffic.
+func (s Subsets) OnlyReady() (ready Subsets) {
+	for _, subset := range s {
+		ready = append(ready, Subset{Ready: subset.Ready, Ports: subset.Ports})
+	}
+	return ready
+}
+
 // Drained returns the subsets with no address ready.
 func (s Subsets) Drained() (drained Subsets) {
 	for _, subset := range s {

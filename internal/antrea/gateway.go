@@ -13,7 +13,12 @@ import (
 type Gateway struct {
 	kube.Meta
 	Tunnel Tunnel
+	// InternalIP is where the member's other Nodes reach it.
+	InternalIP string
 }
+
+// IP is where other members reach the Gateway.
+func (g *Gateway) IP() string { return g.Tunnel.Gateways[0].IP }
 
 // TunnelOr returns the Gateway's tunnel, with that Service CIDR if it has none, as before v1.12.
 func (g *Gateway) TunnelOr(serviceCIDR string) Tunnel {
@@ -25,6 +30,7 @@ func (g *Gateway) TunnelOr(serviceCIDR string) Tunnel {
 type gatewayJSON struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
 	GatewayAddress
+	InternalIP  string    `json:"internalIP"`
 	ServiceCIDR string    `json:"serviceCIDR"`
 	WireGuard   WireGuard `json:"wireGuard"`
 }
@@ -37,8 +43,9 @@ func Gateways(member *kube.Cluster, namespace string) mirror.Of[*Gateway] {
 
 func trimGateway(full *gatewayJSON) *Gateway {
 	gateway := &Gateway{
-		Meta:   kube.MetaOf(&full.Metadata),
-		Tunnel: Tunnel{Gateways: []GatewayAddress{full.GatewayAddress}, ServiceCIDR: full.ServiceCIDR},
+		Meta:       kube.MetaOf(&full.Metadata),
+		Tunnel:     Tunnel{Gateways: []GatewayAddress{full.GatewayAddress}, ServiceCIDR: full.ServiceCIDR},
+		InternalIP: full.InternalIP,
 	}
 	if key := full.WireGuard; key.PublicKey != "" {
 		gateway.Tunnel.WireGuard = &key

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	mcs "sigs.k8s.io/mcs-api/pkg/apis/v1alpha1"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -16,6 +17,9 @@ import (
 
 // ImportedPrefix begins the name of an imported Service, Endpoints or ACNP.
 const ImportedPrefix = "antrea-mc-"
+
+// LongestImportableName is the length of the longest name that still names a Service with ImportedPrefix before it.
+const LongestImportableName = validation.DNS1035LabelMaxLength - len(ImportedPrefix)
 
 const (
 	importedServiceMark = "multicluster.antrea.io/imported-service"
@@ -40,6 +44,15 @@ type Local struct {
 	// Misroutes is set for a Service, and Policy for a policy that has a spec.
 	Misroutes Misroutes
 	Policy    *Policy
+	// Routing is set for a Service, Endpoints or ClusterInfoImport that is Marked.
+	Routing *Routing
+}
+
+// Routing is the part of an imported object that decides where traffic goes. Each kind has one of the fields.
+type Routing struct {
+	Ports       Ports
+	Subsets     Subsets
+	ClusterInfo *ClusterInfo
 }
 
 // RuleNames returns the names of a policy's rules.
@@ -70,6 +83,7 @@ func Services(member *kube.Cluster) mirror.Of[*Local] {
 	return locals(member, "", resource, annotated(importedServiceMark), func(l *Local, full *localJSON) {
 		spec := orZero(parse[importedServiceJSON](full.Spec))
 		l.Digest = spec.Ports.Digest()
+		l.Routing = &Routing{Ports: spec.Ports}
 		l.IP = spec.ClusterIP
 		l.Misroutes = misroutesOf(&spec)
 	}).Where(markedOrPrefixed)
@@ -79,7 +93,8 @@ func Services(member *kube.Cluster) mirror.Of[*Local] {
 func Endpoints(member *kube.Cluster) mirror.Of[*Local] {
 	resource := kube.Core("Endpoints", "endpoints")
 	return locals(member, "", resource, annotated(importedServiceMark), func(l *Local, full *localJSON) {
-		l.Digest = orZero(parse[Subsets](full.Subsets)).Digest()
+		l.Routing = &Routing{Subsets: orZero(parse[Subsets](full.Subsets)).withoutRepeats()}
+		l.Digest = l.Routing.Subsets.Digest()
 	}).Where(markedOrPrefixed)
 }
 
@@ -126,7 +141,8 @@ func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
 func ClusterInfoImports(member *kube.Cluster, namespace string) mirror.Of[*Local] {
 	resource := multicluster("ClusterInfoImport", "clusterinfoimports")
 	return locals(member, namespace, resource, always, func(l *Local, full *localJSON) {
-		l.Digest = orZero(parse[ClusterInfo](full.Spec)).Digest()
+		l.Routing = &Routing{ClusterInfo: new(orZero(parse[ClusterInfo](full.Spec)))}
+		l.Digest = l.Routing.ClusterInfo.Digest()
 	})
 }
 

@@ -26,8 +26,6 @@ type OwnContent struct {
 	Addresses []Address
 	// ServiceCIDR is that of a ClusterInfo export.
 	ServiceCIDR string
-	// Ports are those of a Service export, in their order. Only DetailedExports keeps them.
-	Ports []ExportedPort
 }
 
 // ExportedPort is a port of a Service, with where it leads.
@@ -43,6 +41,8 @@ func RemoteExports(leader *kube.Cluster, namespace, clusterID string) mirror.Of[
 		export := &RemoteExport{Export: trimExport(full)}
 		if export.ClusterID == clusterID {
 			export.Own = ownContent(full)
+			export.Serving = servingOf(full)
+			export.Content = full.content()
 		}
 		return export
 	})
@@ -54,8 +54,10 @@ func DetailedExports(leader *kube.Cluster, namespace string) mirror.Of[*RemoteEx
 		export := &RemoteExport{Export: trimExport(full), Own: ownContent(full)}
 		export.Serving = servingOf(full)
 		export.Content = full.content()
-		service := orZero(parse[exportedService](full.Spec.Service))
-		export.Own.Ports = orZero(parse[[]ExportedPort](service.Spec.Ports))
+		if export.Kind == KindService && export.Content != nil {
+			service := orZero(parse[exportedService](full.Spec.Service))
+			export.Content.TargetPorts = orZero(parse[[]ExportedPort](service.Spec.Ports))
+		}
 		return export
 	})
 }

@@ -32,6 +32,8 @@ type Content struct {
 	Subsets     Subsets
 	ClusterInfo *ClusterInfo
 	Policy      *Policy
+	// TargetPorts is Ports, with where each leads. Only DetailedExports keeps them.
+	TargetPorts []ExportedPort
 }
 
 type labelJSON struct {

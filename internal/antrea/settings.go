@@ -15,7 +15,8 @@ import (
 // SettingsName names the ConfigMap with the settings of Antrea's controller.
 const SettingsName = "antrea-mc-controller-config"
 
-const settingsKey = "controller_manager_config.yaml"
+// SettingsFile is the key of that ConfigMap.
+const SettingsFile = "controller_manager_config.yaml"
 
 // The values of the setting endpointIPType.
 const (
@@ -56,6 +57,21 @@ func SettingsIn(member *kube.Cluster, namespace string) mirror.Of[*Settings] {
 	return mirror.Define(collection, trimSettings)
 }
 
+// ReadSettings returns the settings that the view has of SettingsIn, or else why they are unknown.
+func ReadSettings(view mirror.View, in mirror.Of[*Settings]) (*Settings, error) {
+	if err := view.Err(in.Collection); err != nil {
+		return nil, err
+	}
+	settings, exists := in.Named(view, in.Namespace, SettingsName)
+	if !exists {
+		return nil, fmt.Errorf("namespace %s has no ConfigMap %s", in.Namespace, SettingsName)
+	}
+	if settings.Problem != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", settings, settings.Problem)
+	}
+	return settings, nil
+}
+
 type settingsJSON struct {
 	EndpointIPType string   `json:"endpointIPType"`
 	Stretched      bool     `json:"enableStretchedNetworkPolicy"`
@@ -76,9 +92,9 @@ func trimSettings(full *corev1.ConfigMap) *Settings {
 }
 
 func parseSettings(full *corev1.ConfigMap) (file settingsJSON, _ error) {
-	text, present := full.Data[settingsKey]
+	text, present := full.Data[SettingsFile]
 	if !present {
-		return file, fmt.Errorf("it has no key %s", settingsKey)
+		return file, fmt.Errorf("it has no key %s", SettingsFile)
 	}
 	asJSON, err := yaml.YAMLToJSON([]byte(text))
 	if err != nil {

@@ -13,7 +13,20 @@ import (
 
 // rootCauses drops the problems that only follow from another.
 func (c *clusterSet) rootCauses(problems []Problem) []Problem {
-	return c.foldIntoDisconnects(c.dropEffects(problems))
+	problems = c.foldIntoEmptyLeader(problems)
+	problems = c.dropEffects(problems)
+	return c.foldIntoDisconnects(problems)
+}
+
+// isPartOfJoining reports whether all that is wrong is that Antrea has yet to begin its work on a new member.
+func (c *clusterSet) isPartOfJoining(p Problem) bool {
+	if p.Reason == Missing {
+		return c.isJoining(p.Cluster)
+	}
+	if p.Reason != Unexplained {
+		return false
+	}
+	return c.isJoining(p.Cluster) || slices.ContainsFunc(c.serversOf(p.affected[0].target), c.isJoining)
 }
 
 func (p *Problem) isDifference() bool {
@@ -30,9 +43,23 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 	blocked := sets.New[side]()
 	missing := sets.New[side]()
 	duplicateIDs := sets.New[string]()
+	outdatedImports := sets.New[target]()
+	refusedPolicies := sets.New[memberTarget]()
+	awaitingRestart := sets.New[string]()
 	hasPendingImport := false
+	ipTypesDiffer := false
 	for _, p := range problems {
 		switch p.Reason {
+		case Outdated:
+			if p.Kind == "ResourceImport" && len(p.affected) > 0 {
+				outdatedImports.Insert(p.affected[0].target)
+			}
+		case PolicyRefused, PolicyConflict:
+			refusedPolicies.Insert(p.affected...)
+		case RestartNeeded:
+			awaitingRestart.Insert(p.Cluster)
+		case SettingsMismatch:
+			ipTypesDiffer = ipTypesDiffer || len(p.unreachable) > 0
 		case NotExportable, TierMissing, member.LeaderBehind, NameTaken:
 			for _, t := range p.affected {
 				blocked.Insert(side{t, p.ofExport})
@@ -56,6 +83,22 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 			return leaderDown
 		case stale.MassDeletion, NoGateway:
 			return duplicateIDs.Has(p.Cluster)
+		case RestartNeeded:
+			return ipTypesDiffer && p.Kind == "ConfigMap"
+		case Unroutable:
+			return ipTypesDiffer || awaitingRestart.Has(p.Cluster)
+		case ImportPending:
+			return len(p.affected) > 0 && outdatedImports.Has(p.affected[0].target)
+		}
+		if p.obstacle == member.NameTooLong {
+			return true
+		}
+		if p.obstacle == member.SettingsNotInEffect {
+			return ipTypesDiffer || awaitingRestart.Has(p.Cluster)
+		}
+		isRefused := func(at memberTarget) bool { return refusedPolicies.Has(at) }
+		if (p.isDifference() || p.Reason == Stuck) && slices.ContainsFunc(p.affected, isRefused) {
+			return true
 		}
 		if !p.isDifference() {
 			return false
@@ -74,7 +117,9 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 }
 
 // disconnectReasons are the reasons for which a member that lives may be cut off from its leader.
-var disconnectReasons = []string{HeartbeatStopped, TokenRefused, LeaderUntrusted, LeaderUnreachable}
+var disconnectReasons = []string{
+	HeartbeatStopped, TokenRefused, LeaderUntrusted, LeaderUnreachable, RestartNeeded, ClusterSetMismatch,
+}
 
 func (c *clusterSet) isDisconnect(p *Problem) bool {
 	return slices.Contains(disconnectReasons, p.Reason) && c.unheard(p.Cluster)
@@ -99,7 +144,7 @@ func (c *clusterSet) foldIntoDisconnects(problems []Problem) []Problem {
 			return false
 		}
 		behind.objects++
-		behind.affected = append(behind.affected, p.affected...)
+		behind.affected = append(behind.affected, p.cells()...)
 		return true
 	})
 	for i := range problems {
@@ -107,7 +152,7 @@ func (c *clusterSet) foldIntoDisconnects(problems []Problem) []Problem {
 		behind := backlogs[p.Cluster]
 		if c.isDisconnect(p) && behind.objects > 0 {
 			p.Message += "; it has fallen behind on " + display.Count(behind.objects, "object")
-			p.affected = behind.affected
+			p.differing = append(p.differing, behind.affected...)
 		}
 	}
 	return problems

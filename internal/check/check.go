@@ -3,7 +3,7 @@
 //
 // # Add a check
 //
-// The function gateways, in identities.go, is a short example.
+// The function policyExports, in policies.go, is a short example.
 //
 //  1. Add its reason to reasons.go, and a row for it to docs/reasons.md. A test compares the two.
 //  2. Write a func(*clusterSet) []Problem, in the file of its topic or a new one. The leader may be unread
@@ -11,9 +11,10 @@
 //     internal/survey read it.
 //  3. Give each Problem a Severity, Reason, Cluster, Message and Remedy; remedy.go has the helpers for the last.
 //     Set mayBeTransient if a change in transit can look the same, so that it counts only if two looks see it.
-//     Set affected if it breaks a Service or a policy, so that the grid and explain show it.
-//  4. Add the function to checks, in check.go, with the title that the checklist is to print.
-//     The README shows that list.
+//     Say what it breaks in affected, unreachable or cutOff. The grid and explain then show it, and the
+//     differences that it makes are not reported again as Unexplained.
+//  4. Add the function to checks, in check.go: with the title that the checklist is to print, what must have been
+//     read for it to pass (see unchecked.go), and the controllers that can run it. The README shows the titles.
 //  5. If its problem causes others, or follows from one, say so in dropEffects, in causes.go.
 //  6. Add a case to TestEachProblemIsToldOnceByItsCause, in check_test.go.
 package check
@@ -21,6 +22,8 @@ package check
 import (
 	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/recheck"
@@ -33,31 +36,54 @@ type check struct {
 	// title says what is true if the check passes.
 	title string
 	run   func(*clusterSet) []Problem
-	// needsLeader and needsMember say what must have been read for a pass to mean anything.
-	// They only mark the line as not checked: run is called either way.
-	needsLeader, needsMember bool
+	// needs is what must have been read for a pass to mean anything. Run is called either way.
+	needs []need
+	// inController says which controllers run it too.
+	inController controllers
 }
+
+// controllers is a set of roles.
+type controllers struct{ leader, member bool }
+
+var (
+	onLeader = controllers{leader: true}
+	onMember = controllers{member: true}
+	onBoth   = controllers{leader: true, member: true}
+)
 
 // checks has every check, in the order in which they are printed.
 var checks = []check{
-	{title: "Members' tokens and CAs work", run: connections, needsMember: true},
-	{title: "Members are heard", run: heartbeats, needsLeader: true},
-	{title: "Cluster IDs and Service CIDRs are distinct", run: identities, needsLeader: true},
-	{title: "Members that export have a Gateway", run: gateways, needsLeader: true},
-	{title: "ServiceExports can be exported", run: exportObstacles, needsLeader: true, needsMember: true},
-	{title: "The leader has merged every export", run: merges, needsLeader: true},
-	{title: "Members can take every import", run: importObstacles, needsLeader: true, needsMember: true},
-	{title: "Nothing is stale, outdated, missing, stuck or held", run: findings, needsLeader: true},
-	{title: "No member is drained, parked, or gone with its access left", run: absences, needsLeader: true},
+	{"Members' ClusterSets, tokens and CAs work", connections, []need{needTokens}, onMember},
+	{"Members are heard", heartbeats, []need{needLeader}, onBoth},
+	{"Cluster IDs are distinct", identities, []need{needContexts, needAccounts}, onLeader},
+	{"Addresses are distinct, and routed", addressing,
+		[]need{needMembers, needConfig, needEndpointTypes, needRoutesToPods}, onBoth},
+	{"Members have the Gateways that they need", gateways, []need{needMembers, needNodes, needEndpointTypes}, onBoth},
+	{"Antrea's settings agree, and are in effect", settingsAgree,
+		[]need{needMembers, needSettings, needConfig, needLeaderSettings}, onBoth},
+	{"The features that Services and policies need are on", features,
+		[]need{needMembers, needSettings, needConfig, needLeaderSettings}, onMember},
+	{"ServiceExports can be exported", exportObstacles, []need{needMembers}, onBoth},
+	{"Each policy has one export, with a spec", policyExports, []need{needLeader}, onLeader},
+	{"The leader has merged every export", merges, []need{needLeader}, onLeader},
+	{"Members can take every import", importObstacles, []need{needMembers, needPolicyCRD}, onMember},
+	{"Nothing is stale, outdated, missing, stuck or held", findings, []need{needMembers, needSettings}, onBoth},
+	{"Nothing else differs from what was asked for", ends, []need{needMembers, needEndpointTypes}, onMember},
+	{"No member is drained, parked, or gone with its access left", absences, []need{needAccounts}, onLeader},
 }
 
 // Result is the answer. Its JSON is the report of `mcgc check`.
 type Result struct {
-	Clusters []Cluster        `json:"clusters"`
-	Errors   []survey.Failure `json:"errors"`
-	Problems []Problem        `json:"problems"`
-	Notes    []string         `json:"notes,omitempty"`
+	// CheckedAt is by the local clock.
+	CheckedAt time.Time        `json:"checkedAt"`
+	Clusters  []Cluster        `json:"clusters"`
+	Errors    []survey.Failure `json:"errors"`
+	Problems  []Problem        `json:"problems"`
+	Unchecked []Unchecked      `json:"unchecked"`
+	Notes     []string         `json:"notes,omitempty"`
 
+	// Routine has those of the Notes that ask nothing of the reader.
+	Routine []string `json:"-"`
 	// Sets has the same results grouped by ClusterSet, for the table output.
 	Sets []Set `json:"-"`
 
@@ -108,7 +134,7 @@ type Set struct {
 type ChecklistItem struct {
 	Title    string
 	Severity Severity
-	// Skipped is set if it found nothing, but had nothing to look at either.
+	// Skipped is set if it found nothing, but could not read all that it needs.
 	Skipped bool
 }
 
@@ -120,6 +146,9 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 		seenEarlier = earlier.transient
 	}
 	result := &Result{
+		CheckedAt: time.Now().UTC().Truncate(time.Second),
+		Unchecked: []Unchecked{},
+		Routine:   slices.Clone(surveyed.Notes),
 		Clusters:  []Cluster{},
 		Problems:  []Problem{},
 		Errors:    append([]survey.Failure{}, surveyed.Failures...),
@@ -132,8 +161,8 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 			result.skipContext(set.Members[0], surveyed.IgnoresUnjoined())
 			continue
 		}
-		problems := result.runChecks(c)
-		result.addSet(c, collapse(c.rootCauses(problems)))
+		everyCheck := func(controllers) bool { return true }
+		result.addSet(c, collapse(c.runChecks(everyCheck, result.transient)))
 	}
 	if len(result.Sets) == 0 && len(result.Errors) == 0 {
 		result.Errors = append(result.Errors, survey.Failure{
@@ -143,24 +172,31 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 	return result
 }
 
-// runChecks runs every check on one ClusterSet, and returns the problems to report.
-func (r *Result) runChecks(c *clusterSet) (problems []Problem) {
+// runChecks runs the chosen checks, and returns the problems to report.
+func (c *clusterSet) runChecks(isChosen func(controllers) bool, transient *recheck.Filter[problemKey]) []Problem {
+	var problems []Problem
 	for i, check := range checks {
+		if !isChosen(check.inController) {
+			continue
+		}
 		for _, problem := range check.run(c) {
 			problem.checkIndex = i
-			if !problem.mayBeTransient || r.transient.Observe(problem.key()) {
-				problems = append(problems, problem)
-			}
+			problem.unconfirmed = problem.mayBeTransient && !transient.Observe(problem.key())
+			problems = append(problems, problem)
 		}
 	}
-	return problems
+	// A problem that only this look has seen is not reported, but still explains a difference.
+	problems = c.explainDifferences(slices.DeleteFunc(problems, c.isPartOfJoining))
+	problems = slices.DeleteFunc(problems, func(p Problem) bool { return p.unconfirmed })
+	return c.rootCauses(problems)
 }
 
 func (r *Result) addSet(c *clusterSet, problems []Problem) {
+	checklist, unchecked := c.checklist(problems)
 	set := Set{
 		Name:      c.name(),
 		Clusters:  c.clusters(),
-		Checklist: c.checklist(problems),
+		Checklist: checklist,
 		Grid:      c.grid(problems),
 		Problems:  problems,
 		indexed:   c,
@@ -170,12 +206,19 @@ func (r *Result) addSet(c *clusterSet, problems []Problem) {
 	r.Clusters = append(r.Clusters, set.Clusters...)
 	r.Problems = append(r.Problems, problems...)
 	r.Errors = append(r.Errors, c.failures()...)
+	r.Unchecked = append(r.Unchecked, unchecked...)
 	r.Notes = append(r.Notes, c.notes()...)
+	r.addRoutine(c.routineNotes()...)
+}
+
+func (r *Result) addRoutine(notes ...string) {
+	r.Notes = append(r.Notes, notes...)
+	r.Routine = append(r.Routine, notes...)
 }
 
 func (r *Result) skipContext(m *survey.Member, quietly bool) {
 	if quietly {
-		r.Notes = append(r.Notes, "context "+m.Context+" is skipped: it has no ClusterSet")
+		r.addRoutine("context " + m.Context + " is skipped: it has no ClusterSet")
 	} else {
 		r.Errors = append(r.Errors, survey.Failure{
 			Context: m.Context,
@@ -194,12 +237,21 @@ func Count(problems []Problem, severity Severity) (count int) {
 	return count
 }
 
-func (c *clusterSet) checklist(problems []Problem) []ChecklistItem {
-	items := make([]ChecklistItem, len(checks))
+// checklist also returns what its lines lack, each thing once.
+func (c *clusterSet) checklist(problems []Problem) (items []ChecklistItem, unchecked []Unchecked) {
+	items = make([]ChecklistItem, len(checks))
+	seen := sets.New[Unchecked]()
 	for i, check := range checks {
-		lacksLeader := check.needsLeader && !c.readable()
-		lacksMember := check.needsMember && len(c.Members) == 0
-		items[i] = ChecklistItem{Title: check.title, Skipped: lacksLeader || lacksMember}
+		items[i].Title = check.title
+		for _, need := range check.needs {
+			for _, lacking := range need(c) {
+				items[i].Skipped = true
+				if !seen.Has(lacking) {
+					unchecked = append(unchecked, lacking)
+				}
+				seen.Insert(lacking)
+			}
+		}
 	}
 	for _, problem := range problems {
 		item := &items[problem.checkIndex]
@@ -208,5 +260,5 @@ func (c *clusterSet) checklist(problems []Problem) []ChecklistItem {
 			item.Skipped = false
 		}
 	}
-	return items
+	return items, unchecked
 }

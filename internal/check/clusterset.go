@@ -2,11 +2,13 @@ package check
 
 import (
 	"cmp"
+	"slices"
+	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -22,10 +24,21 @@ type clusterSet struct {
 	statuses  map[string]report.Member
 	announced sets.Set[string]
 	// exports leaves out those that are terminating, and so does imports.
-	exports      []*antrea.RemoteExport
-	exportsNamed map[string]*antrea.RemoteExport
+	exports      []*antrea.Export
+	exportsNamed map[string]*antrea.Export
 	imports      map[mirror.Key]*antrea.Import
 	importsNamed map[string]*antrea.Import
+	// offering has the exports behind each import, but for those of labels.
+	offering map[mirror.Key][]*antrea.Export
+	// policies has the imports that have a policy's spec, sorted by name.
+	policies []*antrea.Import
+	// joined has the creation of each member's announce.
+	joined map[string]time.Time
+	network
+	asked func() requests
+
+	// ofMemberController is set if all that is known is what one member's controller has in its caches.
+	ofMemberController bool
 }
 
 func index(set *survey.Set) *clusterSet {
@@ -34,10 +47,13 @@ func index(set *survey.Set) *clusterSet {
 		contexts:     map[string][]*survey.Member{},
 		statuses:     map[string]report.Member{},
 		announced:    sets.New[string](),
-		exportsNamed: map[string]*antrea.RemoteExport{},
+		exportsNamed: map[string]*antrea.Export{},
 		imports:      map[mirror.Key]*antrea.Import{},
 		importsNamed: map[string]*antrea.Import{},
+		offering:     map[mirror.Key][]*antrea.Export{},
+		joined:       map[string]time.Time{},
 	}
+	c.asked = sync.OnceValue(c.findRequests)
 	for _, m := range set.Members {
 		c.contexts[m.ID] = append(c.contexts[m.ID], m)
 	}
@@ -45,6 +61,7 @@ func index(set *survey.Set) *clusterSet {
 		c.indexLeader()
 	}
 	c.ids = sets.List(sets.KeySet(c.contexts).Union(sets.KeySet(c.statuses)).Delete(""))
+	c.indexNetwork()
 	return c
 }
 
@@ -55,20 +72,72 @@ func (c *clusterSet) indexLeader() {
 	for _, announce := range c.Leader.Announces {
 		if !announce.Terminating() {
 			c.announced.Insert(announce.ClusterID)
+			c.joined[announce.ClusterID] = announce.Created
 		}
 	}
 	for _, export := range c.Leader.Exports {
 		c.exportsNamed[export.Name] = export
-		if !export.Terminating() {
-			c.exports = append(c.exports, export)
+		if export.Terminating() {
+			continue
+		}
+		c.exports = append(c.exports, export)
+		if export.Kind != antrea.KindLabelIdentity {
+			c.offering[export.Offers] = append(c.offering[export.Offers], export)
 		}
 	}
 	for _, imported := range c.Leader.Imports {
 		c.importsNamed[imported.Name] = imported
-		if !imported.Terminating() {
-			c.imports[imported.Needs] = imported
+		if imported.Terminating() {
+			continue
+		}
+		c.imports[imported.Needs] = imported
+		if policyOf(imported.Content) != nil {
+			c.policies = append(c.policies, imported)
 		}
 	}
+	slices.SortFunc(c.policies, func(a, b *antrea.Import) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// wasCompared reports whether the member's rules have judged it by its leader.
+func wasCompared(m *survey.Member) bool {
+	return m.ID != "" && m.Report != nil && m.Report.LeaderReachable
+}
+
+// compared returns the members that were compared with the leader.
+func (c *clusterSet) compared() (members []*survey.Member) {
+	for _, m := range c.Members {
+		if c.readable() && wasCompared(m) {
+			members = append(members, m)
+		}
+	}
+	return members
+}
+
+// timeToJoin is generous. Antrea begins to export and import 10 to 30 s after a ClusterSet appears.
+const timeToJoin = time.Minute
+
+// isJoining reports whether Antrea has yet to begin its work on a member that is new.
+func (c *clusterSet) isJoining(id string) bool {
+	if m := c.contextOf(id); m != nil {
+		isNew := m.Cluster.Now().Sub(m.ClusterSet.Created) < timeToJoin
+		return isNew && !m.ClusterSet.Ready
+	}
+	return c.announced.Has(id) && c.Leader.Cluster.Now().Sub(c.joined[id]) < timeToJoin
+}
+
+// everywhere returns the cells of a Service or a policy on every member.
+func (c *clusterSet) everywhere(subject target) []memberTarget { return c.onOtherMembers(subject, "") }
+
+func (c *clusterSet) onOtherMembers(subject target, except string) (cells []memberTarget) {
+	if subject == (target{}) {
+		return nil
+	}
+	for _, id := range c.ids {
+		if id != except {
+			cells = append(cells, memberTarget{subject, id})
+		}
+	}
+	return cells
 }
 
 func (c *clusterSet) readable() bool { return c.Leader != nil && c.Leader.Readable }
@@ -159,39 +228,6 @@ func (c *clusterSet) failures() (failures []survey.Failure) {
 		}
 	}
 	return failures
-}
-
-func (c *clusterSet) notes() (notes []string) {
-	add := func(name string, participant *survey.Participant) {
-		if participant.Origin != "" {
-			notes = append(notes, name+": "+participant.Origin)
-		}
-		if participant.Report == nil {
-			return
-		}
-		for _, note := range participant.Report.Notes {
-			notes = append(notes, name+": "+note)
-		}
-		if kept := participant.Report.Summary[report.Protected]; kept > 0 {
-			notes = append(notes, name+": "+display.Count(kept, "object")+
-				" would be deleted or repaired but for a keep mark; mcgc status names them")
-		}
-	}
-	if l := c.Leader; l != nil {
-		add(c.leaderName(), &l.Participant)
-		if l.ViaMember != nil {
-			notes = append(notes, "the leader is read with the token of "+l.ViaMember.ID+
-				", which cannot see what is parked or who has access; add the leader's context to --contexts")
-		} else if l.Accounts == nil {
-			notes = append(notes, c.leaderName()+
-				": its ServiceAccounts cannot be listed, so access that is left over is not noticed")
-		}
-	}
-	for _, m := range c.Members {
-		add(m.Context, &m.Participant)
-		notes = append(notes, c.connectionNotes(m)...)
-	}
-	return notes
 }
 
 func isHeld(status report.Member) bool { return status.State == report.MemberHeld }

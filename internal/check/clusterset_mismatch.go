@@ -9,11 +9,10 @@ import (
 )
 
 func mismatch(m *survey.Member, message string, remedy []string) Problem {
-	return Problem{
-		Severity: SeverityProblem, Reason: ClusterSetMismatch, Cluster: m.ID,
-		Kind: "ClusterSet", Namespace: m.Namespace, Name: m.ClusterSet.Name,
-		Message: message, Remedy: script(remedy),
-	}
+	problem := aboutClusterSet(m, ClusterSetMismatch)
+	problem.Message = message
+	problem.Remedy = script(remedy)
+	return problem
 }
 
 func wrongNamespace(m *survey.Member) Problem {
@@ -27,7 +26,7 @@ func wrongNamespace(m *survey.Member) Problem {
 
 // namesOtherSet reports whether the leader refuses the member's announce for the names in it. No token helps then.
 func (c *clusterSet) namesOtherSet(m *survey.Member) bool {
-	if c.Leader == nil || c.Leader.ClusterSet == nil || c.announced.Has(m.ID) {
+	if c.Leader == nil || c.Leader.ClusterSet == nil {
 		return false
 	}
 	return m.ClusterSet.Name != c.Leader.ClusterSet.Name || m.ClusterSet.LeaderID != c.Leader.ClusterSet.LeaderID

@@ -16,6 +16,9 @@ const expiryNotice = 7 * 24 * time.Hour
 func connections(c *clusterSet) (problems []Problem) {
 	for _, m := range c.Members {
 		if problem, broken := c.brokenConnection(m); broken {
+			if c.unheard(m.ID) {
+				problem.atRisk = c.servedBy(m.ID)
+			}
 			problems = append(problems, problem)
 			continue
 		}
@@ -56,6 +59,8 @@ func (c *clusterSet) brokenConnection(m *survey.Member) (_ Problem, broken bool)
 		return Problem{}, false
 	case m.LeaderNamespace != "":
 		return wrongNamespace(m), true
+	case c.namesOtherSet(m):
+		return c.wrongSet(m), true
 	case conn.State == survey.NoSecret:
 		return refused(m.ID+" has no token: its ClusterSet names Secret "+m.ClusterSet.Secret+", which does not exist",
 			c.newToken(m, kubectl.Command("create", "secret", "generic", m.ClusterSet.Secret), c.copyCA(m)))
@@ -63,6 +68,8 @@ func (c *clusterSet) brokenConnection(m *survey.Member) (_ Problem, broken bool)
 		return refused("Secret "+m.ClusterSet.Secret+" of "+m.ID+" has no token", c.newToken(m))
 	case conn.State == survey.Untrusted && !conn.SameCA:
 		return c.wrongCA(m), true
+	case conn.State == survey.Misnamed:
+		return misnamed(m), true
 	case c.tokenHasExpired(m):
 		ago := display.Span(c.now(m).Sub(conn.Token.Expires))
 		return refused("the token of "+m.ID+" expired "+ago+" ago", c.newToken(m))
@@ -77,8 +84,8 @@ func (c *clusterSet) brokenConnection(m *survey.Member) (_ Problem, broken bool)
 	case c.unheard(m.ID) && c.lacksOwnAccount(m):
 		return refused("from Antrea v2.7 each member needs a ServiceAccount that is marked for it, and the token of "+
 			m.ID+" is for "+conn.Token.Account+", which is not", c.newToken(m))
-	case c.unheard(m.ID) && c.namesOtherSet(m):
-		return c.wrongSet(m), true
+	case c.unheard(m.ID) && runsWithOldSecret(m):
+		return c.oldSecret(m), true
 	}
 	return c.unreachable(m)
 }
@@ -104,39 +111,66 @@ func (c *clusterSet) wrongCA(m *survey.Member) Problem {
 	return aboutSecret(m, SeverityProblem, LeaderUntrusted, message, c.leaderHint(), lines(advice), commands)
 }
 
+func misnamed(m *survey.Member) Problem {
+	conn := m.Connection
+	problem := aboutClusterSet(m, LeaderUntrusted)
+	problem.Message = fmt.Sprintf("%s reaches its leader at %s, but the leader's certificate is only for: %s",
+		m.ID, conn.Server, strings.Join(conn.CertificateNames, ", "))
+	advice := comment("Put one of those in spec.leaders[0].server of that ClusterSet, " +
+		"or add the address to the certificate. Then:")
+	problem.Remedy = script(lines(advice), restartAfter(m))
+	return problem
+}
+
+// runsWithOldSecret reports whether Antrea complains of a token or a CA, though those in its Secret work.
+func runsWithOldSecret(m *survey.Member) bool {
+	complaint := m.ClusterSet.Disconnected
+	isAboutSecret := strings.Contains(complaint, "Unauthorized") || strings.Contains(complaint, "x509:")
+	return isAboutSecret && m.Connection.State == survey.Connected
+}
+
+func (c *clusterSet) oldSecret(m *survey.Member) Problem {
+	message := "the leader accepts what Secret " + m.ClusterSet.Secret + " of " + m.ID + " has now, but has refused " +
+		"its antrea-mc-controller, which reads that Secret only at its start" + evictionSuffix(c.statuses[m.ID])
+	return aboutSecret(m, SeverityProblem, RestartNeeded, message, restartAfter(m))
+}
+
+// firstError words a ClusterSet's status as the hint that it is: Antrea keeps the first error of an outage.
+func firstError(m *survey.Member) string {
+	if m.ClusterSet.Disconnected == "" {
+		return ""
+	}
+	return " (hint: its outage began with this error, which may be over: " + m.ClusterSet.Disconnected + ")"
+}
+
+func openNetwork(m *survey.Member) []string {
+	return lines(comment("Open the way from the Nodes of " + m.ID + " to " + m.Connection.Server +
+		". Antrea reconnects by itself."))
+}
+
 // unreachable tells a member that cannot reach its leader from a workstation that cannot.
 func (c *clusterSet) unreachable(m *survey.Member) (_ Problem, broken bool) {
-	problem := Problem{
-		Severity:  SeverityProblem,
-		Reason:    LeaderUnreachable,
-		Cluster:   m.ID,
-		Kind:      "ClusterSet",
-		Namespace: m.Namespace,
-		Name:      m.ClusterSet.Name,
-	}
-	if c.readable() && !c.unheard(m.ID) {
-		return problem, false
+	complaint := m.ClusterSet.Disconnected
+	gotThrough := strings.Contains(complaint, "webhook") // a webhook has answered it, or the leader has said that none did
+	isHeard := c.readable() && !c.unheard(m.ID)
+	if !leaderNotReached(m.Connection) || isHeard || gotThrough && c.readable() {
+		return Problem{}, false
 	}
 
-	openNetwork := lines(comment("Open the way from the Nodes of " + m.ID + " to " + m.Connection.Server +
-		". Antrea reconnects by itself."))
-	complaint := m.ClusterSet.Disconnected
-	complainsOfNetwork := complaint != "" && !strings.Contains(complaint, "webhook")
-	failsFromHere := leaderNotReached(m.Connection)
+	problem := aboutClusterSet(m, LeaderUnreachable)
+	advice := comment("If that way is open, its controller has stopped:")
 	switch {
-	case complainsOfNetwork && (c.readable() || failsFromHere):
-		problem.Message = m.ID + " cannot reach its leader at " + m.Connection.Server +
-			"; its controller says: " + complaint
-		problem.Remedy = script(openNetwork)
-	case complaint != "" && c.readable():
-		return problem, false // a webhook has answered it, so it gets through
-	case !failsFromHere:
-		return problem, false
+	case c.ofMemberController:
+		problem.Message = fmt.Sprintf("%s cannot read its leader: %v", m.ID, m.Connection.Err)
+		problem.mayBeTransient = true
 	case c.readable():
-		problem.Message = fmt.Sprintf("the leader does not hear %s, "+
-			"and the address that it uses, %s, cannot be reached from here either", m.ID, m.Connection.Server)
-		advice := comment("If that way is open, its controller has stopped:")
-		problem.Remedy = script(openNetwork, lines(advice), revive(m))
+		problem.Message = fmt.Sprintf("the leader does not hear %s, and the address that it uses, %s, "+
+			"cannot be reached from here either%s", m.ID, m.Connection.Server, firstError(m))
+		problem.Remedy = script(openNetwork(m), lines(advice), revive(m))
+	case complaint != "" && !gotThrough:
+		problem.Message = fmt.Sprintf("%s is disconnected, and its leader at %s cannot be reached from here either%s",
+			m.ID, m.Connection.Server, firstError(m))
+		problem.Remedy = script(openNetwork(m))
 	default:
 		problem.Message = fmt.Sprintf("the leader of %s cannot be reached from here, "+
 			"though %[1]s itself reports no such trouble: %v", m.ID, m.Connection.Err)
@@ -145,21 +179,15 @@ func (c *clusterSet) unreachable(m *survey.Member) (_ Problem, broken bool) {
 	return problem, true
 }
 
-func (c *clusterSet) connectionNotes(m *survey.Member) []string {
-	// If the leader cannot be read, failures reports these two states as errors.
-	isReportedAsError := m.Connection.State == survey.Untried || m.Connection.State == survey.Unreachable
-	switch {
-	case m.LeaderNamespace != "":
-		return lines(m.Context + ": its imports and exports are not checked until its ClusterSet is right")
-	case c.Leader == nil && m.ID != "" && !isReportedAsError:
-		return lines(m.Context + ": its imports and exports are not checked; add the leader's context to --contexts")
-	case c.Leader != nil && m.Connection.State == survey.Untried:
-		return lines(m.Context + ": its token is not tried: " + m.Connection.Err.Error())
-	case leaderNotReached(m.Connection) && c.heard(m.ID):
-		return lines(fmt.Sprintf("%s: it reaches the leader at %s, which this machine cannot, "+
-			"so its token is not tried", m.Context, m.Connection.Server))
+func aboutClusterSet(m *survey.Member, reason string) Problem {
+	return Problem{
+		Severity:  SeverityProblem,
+		Reason:    reason,
+		Cluster:   m.ID,
+		Kind:      "ClusterSet",
+		Namespace: m.Namespace,
+		Name:      m.ClusterSet.Name,
 	}
-	return nil
 }
 
 func aboutSecret(m *survey.Member, severity Severity, reason, message string, remedy ...[]string) Problem {

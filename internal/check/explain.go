@@ -10,11 +10,16 @@ import (
 
 // Explanation is one Service, policy or member, followed from end to end. Its JSON is the report of `mcgc explain`.
 type Explanation struct {
-	Subject  string           `json:"subject"`
-	Chain    []Link           `json:"chain"`
-	Errors   []survey.Failure `json:"errors"`
-	Problems []Problem        `json:"problems"`
-	Notes    []string         `json:"notes,omitempty"`
+	Subject string `json:"subject"`
+	Chain   []Link `json:"chain"`
+	// Ends has what was asked for and what is in effect, for each member of a Service or a policy.
+	Ends      []Ends           `json:"ends,omitempty"`
+	Errors    []survey.Failure `json:"errors"`
+	Problems  []Problem        `json:"problems"`
+	Unchecked []Unchecked      `json:"unchecked"`
+	Notes     []string         `json:"notes,omitempty"`
+	// Routine has those of the Notes that ask nothing of the reader.
+	Routine []string `json:"-"`
 }
 
 // State is how a link stands.
@@ -47,11 +52,13 @@ type Link struct {
 // explain gathers the chains of every ClusterSet that has the subject. For one that does not, follow returns nil.
 func (r *Result) explain(subject string, follow func(*Set) ([]Link, []Problem)) *Explanation {
 	explanation := &Explanation{
-		Subject:  subject,
-		Chain:    []Link{},
-		Problems: []Problem{},
-		Errors:   r.Errors,
-		Notes:    r.Notes,
+		Subject:   subject,
+		Chain:     []Link{},
+		Problems:  []Problem{},
+		Errors:    r.Errors,
+		Unchecked: r.Unchecked,
+		Notes:     r.Notes,
+		Routine:   r.Routine,
 	}
 	for i := range r.Sets {
 		chain, problems := follow(&r.Sets[i])

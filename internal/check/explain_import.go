@@ -16,14 +16,12 @@ import (
 
 // ExplainImport follows a Service, or with no namespace a policy, from where it is exported to each member.
 func (r *Result) ExplainImport(namespace, name string, objects map[*survey.Member]*survey.Objects) *Explanation {
-	subject := "Service " + namespace + "/" + name
-	if namespace == "" {
-		subject = "policy " + name
-	}
-	return r.explain(subject, func(set *Set) ([]Link, []Problem) {
+	subject := target{namespace, name}
+	var ends []Ends
+	explanation := r.explain(subject.describe(), func(set *Set) ([]Link, []Problem) {
 		t := chainBuilder{
 			clusterSet: set.indexed,
-			target:     target{namespace, name},
+			target:     subject,
 			objects:    objects,
 			exporters:  sets.New[string](),
 		}
@@ -38,13 +36,20 @@ func (r *Result) ExplainImport(namespace, name string, objects map[*survey.Membe
 		if !slices.ContainsFunc(chain, isPresent) {
 			return nil, nil
 		}
+		for _, m := range t.compared() {
+			if t.hasEnds(m) {
+				ends = append(ends, t.describeEnds(subject, m))
+			}
+		}
 		return chain, t.problems
 	})
+	explanation.Ends = ends
+	return explanation
 }
 
 // noTrafficReasons has the reasons for which a member may not answer at the addresses that it exports.
 var noTrafficReasons = []string{
-	MemberSilent, HeartbeatStopped, LeaderUnreachable, DuplicateClusterID, CIDROverlap, NoGateway,
+	MemberSilent, HeartbeatStopped, LeaderUnreachable, DuplicateClusterID, CIDROverlap, NoGateway, Unroutable,
 }
 
 // chainBuilder builds the chain of one Service or policy in one ClusterSet.
@@ -58,7 +63,7 @@ type chainBuilder struct {
 
 // isRelevant reports whether a problem breaks the target, or stops the traffic to a member that exports it.
 func (t chainBuilder) isRelevant(p Problem) bool {
-	breaksTarget := slices.ContainsFunc(p.affected, func(at memberTarget) bool { return at.target == t.target })
+	breaksTarget := slices.ContainsFunc(t.cellsOf(&p), func(at memberTarget) bool { return at.target == t.target })
 	stopsExporter := t.exporters.Has(p.Cluster) && slices.Contains(noTrafficReasons, p.Reason)
 	return breaksTarget || stopsExporter
 }
@@ -115,6 +120,8 @@ func (t chainBuilder) resourceExports() (chain []Link) {
 		}
 		if export.Kind == antrea.KindService {
 			link = withProblem(link, t.problems, hasReason(export.ClusterID, ExportConflict))
+		} else if export.Kind == antrea.KindACNP {
+			link = withProblem(link, t.problems, hasReason(t.leaderName(), PolicyConflict, PolicyRefused))
 		} else if link.State == OK {
 			faults := filter(t.problems, func(p Problem) bool { return p.Severity == SeverityProblem })
 			link = withProblem(link, faults, hasReason(export.ClusterID, noTrafficReasons...))
@@ -207,13 +214,17 @@ func (t chainBuilder) withMemberProblems(link Link, m *survey.Member) Link {
 		link.Next = "mcgc keeps it while " + member.LeaderBehind + " holds"
 		link = withProblem(link, t.problems, hasReason(m.ID, member.LeaderBehind))
 	}
+	if link.Kind == policyKind && slices.ContainsFunc(t.problems, hasReason(m.ID, PolicyRefused, FeatureOff)) {
+		link.Next = "" // no repair would help
+		link = withProblem(link, t.problems, hasReason(m.ID, PolicyRefused, FeatureOff))
+	}
 	if link.Kind == "Service" {
 		link = withProblem(link, t.problems, hasReason(m.ID, LeftoverSlices))
 	}
 	return link
 }
 
-func offered(export *antrea.RemoteExport) string {
+func offered(export *antrea.Export) string {
 	switch {
 	case export.Kind == antrea.KindService:
 		return "port " + portsOf(export).String() + " from " + export.ClusterID
@@ -230,7 +241,7 @@ func content(imported *antrea.Content) string {
 	case imported == nil:
 		return ""
 	case imported.Policy != nil:
-		return fmt.Sprintf("%s in Tier %q", display.Count(len(imported.Policy.RuleNames), "rule"), imported.Policy.Tier)
+		return describePolicy(imported.Policy)
 	case imported.Ports != nil:
 		return "port " + imported.Ports.String()
 	}

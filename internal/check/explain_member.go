@@ -66,7 +66,7 @@ func secretLink(m *survey.Member, problems []Problem) Link {
 		link.State = Unknown
 		link.Detail = m.Connection.Err.Error()
 	}
-	return withProblem(link, problems, hasReason(m.ID, TokenRefused, LeaderUntrusted))
+	return withProblem(link, problems, hasReason(m.ID, TokenRefused, LeaderUntrusted, RestartNeeded))
 }
 
 func (c *clusterSet) absentOnLeader(kind, name string) Link {

@@ -39,6 +39,8 @@ func (c *clusterSet) findingsOnLeader() (problems []Problem) {
 			problems = append(problems, problem)
 		case f.Outcome == report.WouldDelete && f.Reason != MemberSilent:
 			problems = append(problems, scope.stale(f, collect))
+		case f.Reason == report.ReasonOutdated && isUnrepaired(f): // merges has those that are absent or only lack something
+			problems = append(problems, scope.drifted(f, Outdated, c.remedyOfImport(f)))
 		case f.Outcome == report.Stuck:
 			problem := scope.problem(f, Stuck, script(c.reviveLeader()))
 			problem.cause = "leader"
@@ -59,11 +61,11 @@ func (c *clusterSet) findingsOn(m *survey.Member) (problems []Problem) {
 	repair := sweepMember(m, "--repair")
 	for _, f := range m.Report.Findings {
 		switch {
-		case f.Outcome == report.WouldDelete:
+		case f.Outcome == report.WouldDelete, f.Outcome == report.Failed && f.Drift == "":
 			problems = append(problems, scope.stale(f, collect))
-		case f.Outcome == report.Missing:
+		case f.Drift == report.Missing && isUnrepaired(f):
 			problems = append(problems, scope.drifted(f, Missing, c.remedyOfDrift(m, f, repair)))
-		case f.Outcome == report.Outdated:
+		case f.Drift == report.Outdated && isUnrepaired(f):
 			problems = append(problems, scope.drifted(f, Outdated, c.remedyOfDrift(m, f, repair)))
 		case f.Outcome == report.Stuck && f.Cluster != leader.Name: // the leader's report has its exports too
 			remedy := comment("Start the controller that owns those finalizers.")
@@ -76,6 +78,19 @@ func (c *clusterSet) findingsOn(m *survey.Member) (problems []Problem) {
 	return append(problems, scope.holds(m.Report, force)...)
 }
 
+// isUnrepaired reports whether drift has outlasted grace, and is neither held nor kept.
+func isUnrepaired(f report.Finding) bool {
+	return slices.Contains([]report.Outcome{report.Missing, report.Outdated, report.WouldRepair, report.Failed}, f.Outcome)
+}
+
+// remedyOfImport is for an import on the leader that is not what its exports say.
+func (c *clusterSet) remedyOfImport(f report.Finding) string {
+	if f.Obstacle != "" {
+		return comment("Remove what the message says is in the way, and check again.")
+	}
+	return c.sweepLeader("--repair")
+}
+
 // remedyOfDrift offers no repair that would do nothing.
 func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding, repair string) string {
 	switch f.Obstacle {
@@ -86,7 +101,7 @@ func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding, repair st
 	case member.SettingsNotInEffect:
 		cost := comment("This has " + m.ID +
 			" export addresses of the new endpointIPType, which all members must share.")
-		return script(lines(cost), withCleanup(m, kubectlOn(&m.Participant).ExportAgain(m.ClusterSet.Name)...))
+		return script(lines(cost), exportAgain(m))
 	}
 	return comment("Remove what the message says is in the way, and check again.")
 }
@@ -99,6 +114,7 @@ func (s findingScope) stale(f report.Finding, remedy string) Problem {
 
 func (s findingScope) drifted(f report.Finding, reason, remedy string) Problem {
 	problem := s.problem(f, reason, remedy)
+	problem.obstacle = f.Obstacle
 	switch {
 	case f.Obstacle == member.NoExport:
 		problem.stage = collectGarbage
@@ -133,7 +149,7 @@ func (s findingScope) holds(sweep *report.Report, force func(command string) str
 		}
 		for _, f := range sweep.Findings {
 			if f.Reason == hold.Name {
-				problem.affected = append(problem.affected, s.problem(f, "", "").affected...)
+				problem.absorb(new(s.problem(f, "", "")))
 			}
 		}
 		problems = append(problems, problem)
@@ -218,8 +234,28 @@ func (s findingScope) problem(f report.Finding, reason, remedy string) Problem {
 	if subject := s.targetOfFinding(f); subject != (target{}) {
 		problem.affected = []memberTarget{{subject, s.cluster}}
 		problem.cause = fmt.Sprint(subject, problem.ofExport)
+		if s.exportTargets == nil {
+			problem.affected = s.everywhere(subject)
+		}
 	}
+	s.addBrokenWay(&problem, f)
 	return problem
+}
+
+// addBrokenWay records whose Services suffer if the finding is about a ClusterInfo.
+func (s findingScope) addBrokenWay(problem *Problem, f report.Finding) {
+	id, isClusterInfo := strings.CutSuffix(f.Name, antrea.ClusterInfoName(""))
+	switch {
+	case f.Kind == "Gateway":
+		problem.cutOff = []string{s.cluster}
+	case !isClusterInfo:
+	case f.Kind == "ClusterInfoImport":
+		for _, export := range s.endpoints[id] {
+			problem.affected = append(problem.affected, memberTarget{targetOf(export.Offers), s.cluster})
+		}
+	case f.Kind == "ResourceExport", f.Kind == "ResourceImport":
+		problem.unreachable = []string{id}
+	}
 }
 
 func describe(f report.Finding) string { return f.Kind + " " + target{f.Namespace, f.Name}.String() }

@@ -90,6 +90,7 @@ func (c *clusterSet) silence(id string) Problem {
 		Namespace:      c.Leader.Namespace,
 		Name:           antrea.AnnounceName(id),
 		Message:        "the leader has not heard " + id + " for " + seconds(status.SilentSeconds),
+		atRisk:         c.servedBy(id),
 		mayBeTransient: true,
 	}
 	if !c.announced.Has(id) {
@@ -98,19 +99,32 @@ func (c *clusterSet) silence(id string) Problem {
 	problem.Message += evictionSuffix(status)
 
 	m := c.contextOf(id)
-	switch {
-	case m == nil:
+	if m == nil {
 		advice := comment("If " + id + " lives, add its context to --contexts to see why.")
 		problem.Reason = MemberSilent
 		problem.Remedy = script(lines(advice), c.evict(id))
-	case strings.Contains(m.ClusterSet.Disconnected, "failed calling webhook"):
+		return problem
+	}
+
+	complaint := m.ClusterSet.Disconnected
+	switch {
+	case strings.Contains(complaint, "Unknown ClusterSet ID"):
+		problem.Reason = ClusterSetMismatch
+		problem.Remedy = comment("Add the leader's context to --contexts to compare the two ClusterSets.")
+		problem.Message += "; the leader has refused the name of its ClusterSet, " + m.ClusterSet.Name
+	case strings.Contains(complaint, "failed calling webhook") && c.noneHeard():
 		problem.Reason = HeartbeatStopped
 		problem.Remedy = script(c.reviveLeader())
-		problem.Message += "; it gets through, but the webhook of Antrea's leader controller does not answer"
-	case m.ClusterSet.Disconnected != "":
+		problem.Message += "; no member is heard, so the webhook of Antrea's leader controller may be down" + firstError(m)
+	case strings.Contains(complaint, "denied the request"):
 		problem.Reason = TokenRefused
 		problem.Remedy = script(c.newToken(m))
-		problem.Message += "; its heartbeats are refused: " + m.ClusterSet.Disconnected
+		problem.Message += "; Antrea's webhook may not take its token" + firstError(m)
+	case complaint != "":
+		advice := comment("If that way is open, its controller has stopped, or runs with an old Secret:")
+		problem.Reason = HeartbeatStopped
+		problem.Remedy = script(openNetwork(m), lines(advice), revive(m))
+		problem.Message += "; the cluster lives" + firstError(m)
 	default:
 		problem.Reason = HeartbeatStopped
 		problem.Remedy = script(revive(m))
@@ -139,6 +153,7 @@ func (c *clusterSet) fleetSilence(ids []string) Problem {
 		Remedy:   script(c.reviveLeader(), reviveMembers),
 		Message: fmt.Sprintf("%s fell silent together, so none is drained or evicted; "+
 			"Antrea's leader controller may be down, and its webhook then fails every heartbeat", nameFirstFew(ids)),
+		stopsLeader:    true,
 		mayBeTransient: true,
 	}
 }

@@ -1,10 +1,9 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
-	"net/netip"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -12,52 +11,14 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
 
-// identities checks what no two members may share.
+// identities checks that each ID stands for one member.
 func identities(c *clusterSet) (problems []Problem) {
 	for _, id := range c.ids {
 		if duplicates := c.contexts[id]; len(duplicates) > 1 {
 			problems = append(problems, duplicateID(duplicates))
 		}
 	}
-	if c.routesServiceCIDRs() {
-		problems = append(problems, c.overlaps()...)
-	}
-	return problems
-}
-
-// routesServiceCIDRs is false only if the members are known to export their Pods' addresses, without WireGuard.
-func (c *clusterSet) routesServiceCIDRs() bool {
-	for _, imported := range c.imports {
-		hasClusterInfo := imported.Kind == antrea.KindClusterInfo && imported.Content != nil
-		if hasClusterInfo && imported.Content.ClusterInfo.HasWireGuard() {
-			return true
-		}
-	}
-	types := sets.New[string]()
-	for _, m := range c.Members {
-		types.Insert(m.Inventory.EndpointIPType)
-	}
-	for _, export := range c.exports { // the settings are only a hint, and not every member has a context
-		types.Insert(c.endpointIPTypeOf(export))
-	}
-	return types.Has(antrea.ClusterIP) || !types.Has(antrea.PodIP)
-}
-
-// endpointIPTypeOf is empty unless the export has an address, and its member advertises a Service CIDR.
-func (c *clusterSet) endpointIPTypeOf(export *antrea.RemoteExport) string {
-	info := c.exportsNamed[antrea.ClusterInfoName(export.ClusterID)]
-	if info == nil || len(export.Own.Addresses) == 0 {
-		return ""
-	}
-	cidr, cidrErr := netip.ParsePrefix(info.Own.ServiceCIDR)
-	address, addressErr := netip.ParseAddr(export.Own.Addresses[0].IP)
-	switch {
-	case cidrErr != nil || addressErr != nil:
-		return ""
-	case cidr.Contains(address):
-		return antrea.ClusterIP
-	}
-	return antrea.PodIP
+	return append(problems, c.ambiguousIDs()...)
 }
 
 // duplicateID asks all but the first cluster to leave. Leaving deletes the announce, and with it the exports of the
@@ -82,110 +43,35 @@ func duplicateID(duplicates []*survey.Member) Problem {
 		Name:      last.ClusterSet.Name,
 		Message: fmt.Sprintf("contexts %s are different clusters with the one ID %s, "+
 			"so they overwrite and delete each other's exports", nameFirstFew(contexts), first.ID),
-		Remedy: script(remedy, lines("sleep 15", sweepMember(first, "--repair"))),
+		Remedy:      script(remedy, lines("sleep 15", sweepMember(first, "--repair"))),
+		unreachable: []string{first.ID},
 	}
 }
 
-// serviceCIDR is the range that a member advertises, and the ClusterInfo import that has it.
-type serviceCIDR struct {
-	netip.Prefix
-	*antrea.Import
-}
-
-// sortedServiceCIDRs sorts by first address, and puts a range before those that it contains.
-func (c *clusterSet) sortedServiceCIDRs() (cidrs []serviceCIDR) {
-	for _, imported := range c.imports {
-		if imported.Kind == antrea.KindClusterInfo && imported.Content != nil {
-			if prefix, err := netip.ParsePrefix(imported.Content.ClusterInfo.ServiceCIDR); err == nil {
-				cidrs = append(cidrs, serviceCIDR{prefix.Masked(), imported})
-			}
+// ambiguousIDs finds the members whose announce a v2.7 leader would not create again, though it takes its heartbeats.
+func (c *clusterSet) ambiguousIDs() (problems []Problem) {
+	for _, id := range sets.List(c.announced) {
+		pairsWithID := func(account *antrea.Account) bool {
+			other := account.ClusterID
+			return other != "" && (strings.HasPrefix(other, id+"-") || strings.HasPrefix(id, other+"-"))
 		}
-	}
-	slices.SortFunc(cidrs, func(a, b serviceCIDR) int {
-		return cmp.Or(
-			a.Addr().Compare(b.Addr()),
-			cmp.Compare(a.Bits(), b.Bits()),
-			a.Created.Compare(b.Created),
-			cmp.Compare(a.Name, b.Name),
-		)
-	})
-	return cidrs
-}
-
-// overlaps compares each range only with the widest before it, since two ranges are either nested or apart.
-func (c *clusterSet) overlaps() (problems []Problem) {
-	var widest serviceCIDR
-	for _, next := range c.sortedServiceCIDRs() {
-		if widest.Overlaps(next.Prefix) {
-			problems = append(problems, c.overlap(next, widest))
-		} else {
-			widest = next
-		}
-	}
-	return problems
-}
-
-func (c *clusterSet) overlap(inner, outer serviceCIDR) Problem {
-	id := inner.Content.ClusterInfo.ClusterID
-	remedy := lines(comment("Rebuild " + id +
-		" with a Service CIDR of its own. Until then, take it out of the ClusterSet."))
-	if m := c.contextOf(id); m != nil {
-		remedy = append(remedy, leave(m)...)
-	}
-	return Problem{
-		Severity:  SeverityProblem,
-		Reason:    CIDROverlap,
-		Cluster:   id,
-		Kind:      "ResourceImport",
-		Namespace: inner.Namespace,
-		Name:      inner.Name,
-		Remedy:    script(remedy),
-		Message: fmt.Sprintf("the Service CIDR of %s, %s, overlaps that of %s, %s, "+
-			"so an address does not say which cluster is meant",
-			id, inner.Prefix, outer.Content.ClusterInfo.ClusterID, outer.Prefix),
-	}
-}
-
-// gateways finds the members whose Services no other can reach.
-func gateways(c *clusterSet) (problems []Problem) {
-	exporting, reachable := sets.New[string](), sets.New[string]()
-	for _, export := range c.exports {
-		switch export.Kind {
-		case antrea.KindService:
-			exporting.Insert(export.ClusterID)
-		case antrea.KindClusterInfo:
-			reachable.Insert(export.ClusterID)
-		}
-	}
-	for _, id := range sets.List(exporting.Difference(reachable)) {
-		if m := c.contextOf(id); m != nil && m.Inventory.HasGateway { // then its export is Missing
+		at := slices.IndexFunc(c.accounts(), pairsWithID)
+		if at < 0 {
 			continue
 		}
-		kubectl, hint := c.kubectlIn(id, "")
-		namespace := kubectl.Namespace
-		kubectl.Namespace = ""
+		account := c.accounts()[at]
 		problems = append(problems, Problem{
 			Severity:  SeverityWarning,
-			Reason:    NoGateway,
+			Reason:    AmbiguousID,
 			Cluster:   id,
-			Kind:      "Gateway",
-			Namespace: namespace,
-			Message: id + " exports Services but has no Gateway, " +
-				"so other members reach them only if the network routes to its Pods",
-			Remedy:         script(hint, electGateway(kubectl)),
-			mayBeTransient: true,
+			Kind:      "ServiceAccount",
+			Namespace: account.Namespace,
+			Name:      account.Name,
+			Message: fmt.Sprintf("%s could not return from an eviction: ServiceAccount %s is marked for %s, and "+
+				"Antrea v2.7 refuses a new announce if one ID is the other and a dash and more", id, account.Name, account.ClusterID),
+			Remedy: comment("Give one of the two another ID, or delete that ServiceAccount if it is not in use. " +
+				"Until then, name " + id + " in --keep-members."),
 		})
 	}
 	return problems
-}
-
-// electGateway picks a Node that is Ready, since Antrea takes no other.
-func electGateway(kubectl antrea.Kubectl) []string {
-	listNodes := kubectl.Command("get", "nodes", "--no-headers")
-	lastReady := listNodes + ` | awk '$2 == "Ready" { node = $1 } END { print node }'`
-	annotate := kubectl.Command("annotate", "--overwrite", "node")
-	return lines(
-		comment("This makes its last Ready Node the Gateway. Pick one that the other members can reach."),
-		annotate+` "$(`+lastReady+`)" multicluster.antrea.io/gateway=true`,
-	)
 }

@@ -33,18 +33,25 @@ func (c *clusterSet) leaderBehind(m *survey.Member) []Problem {
 
 // recovery writes to the leader only if it is proven which side has the later policy.
 func (c *clusterSet) recovery(m *survey.Member, proven bool) []string {
-	leader, hint := c.leaderKubectl(m)
-	apply := leader.Command("apply", "-f") + ` "$saved"`
-	if !proven {
-		return append(hint,
-			andThen(savePolicies(m), `cat "$saved"`),
-			comment("If what that shows is right: "+apply),
-			comment("If the leader is right: "+m.OnceCommand("--repair", "--force="+member.LeaderBehind)),
-		)
+	if proven {
+		return c.applyPolicies(m, "This gives the leader the later versions, and every policy that "+m.ID+
+			" has and the leader lacks.")
 	}
+	leader, hint := c.leaderKubectl(m)
 	return append(hint,
-		comment("This gives the leader the later versions, and every policy that "+m.ID+" has and the leader lacks."),
+		andThen(savePolicies(m), `cat "$saved"`),
+		comment("If what that shows is right: "+applySaved(leader)),
+		comment("If the leader is right: "+m.OnceCommand("--repair", "--force="+member.LeaderBehind)),
+	)
+}
+
+func applySaved(leader antrea.Kubectl) string { return leader.Command("apply", "-f") + ` "$saved"` }
+
+func (c *clusterSet) applyPolicies(m *survey.Member, advice string) []string {
+	leader, hint := c.leaderKubectl(m)
+	return append(hint,
+		comment(advice),
 		// Another member's remedy may have brought all of them back, and kubectl refuses a file that has none.
-		andThen(savePolicies(m), `if grep -q '^kind:' "$saved"; then `+apply+"; fi"),
+		andThen(savePolicies(m), `if grep -q '^kind:' "$saved"; then `+applySaved(leader)+"; fi"),
 	)
 }

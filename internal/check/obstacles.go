@@ -36,7 +36,35 @@ func exportObstacles(c *clusterSet) (problems []Problem) {
 			}
 		}
 	}
+	for _, export := range c.exports {
+		if export.Kind == antrea.KindService && len(export.Offers.Name) > antrea.LongestImportableName {
+			problems = append(problems, c.nameTooLong(export))
+		}
+	}
 	return problems
+}
+
+func (c *clusterSet) nameTooLong(export *antrea.Export) Problem {
+	service := targetOf(export.Offers)
+	kubectl, hint := c.kubectlIn(export.ClusterID, service.namespace)
+	return Problem{
+		Severity:  SeverityProblem,
+		Reason:    NotExportable,
+		Cluster:   export.ClusterID,
+		Kind:      "ServiceExport",
+		Namespace: service.namespace,
+		Name:      service.name,
+		Message: fmt.Sprintf("%s exports Service %s, whose name has %d characters; no member can import one "+
+			"that has over %d, since %s goes before it",
+			export.ClusterID, service, len(service.name), antrea.LongestImportableName, antrea.ImportedPrefix),
+		Remedy: script(hint, lines(
+			comment("Export a Service with a shorter name, and withdraw this one:"),
+			kubectl.Command("delete", "serviceexport", "--", service.name),
+		)),
+		affected: c.everywhere(service),
+		ofExport: true,
+		stage:    restoreExports,
+	}
 }
 
 func exportObstacleOn(m *survey.Member, obstacle member.Obstacle) Problem {
@@ -87,7 +115,7 @@ func importObstacles(c *clusterSet) (problems []Problem) {
 				problems = append(problems, c.tierMissing(m, obstacle))
 			}
 		}
-		problems = append(problems, c.takenNames(m)...)
+		problems = slices.Concat(problems, c.takenNames(m), c.refusedPolicies(m))
 	}
 	return problems
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -40,6 +42,14 @@ type Problem struct {
 	stage stage
 	// affected has the Services and policies that it breaks, and where.
 	affected []memberTarget
+	// differing has the cells in which the ends differ because of it, and atRisk those that it may break.
+	differing, atRisk []memberTarget
+	// unreachable has the members whose Services it breaks for all others. Those in cutOff also reach no other's.
+	unreachable, cutOff []string
+	// stopsLeader is set if nothing that members export or import gets through.
+	stopsLeader bool
+	// obstacle is that of the finding which it comes from.
+	obstacle string
 	// cause, if set, has collapse make one problem of all that have the same cause, reason and cluster.
 	cause string
 	// noun is what the collapsed problems are counted in, as in "and 2 more Services".
@@ -50,6 +60,8 @@ type Problem struct {
 	// evidence is what such a change would alter between two looks.
 	mayBeTransient bool
 	evidence       string
+	// unconfirmed is set if it may be transient, and the look before has not seen it.
+	unconfirmed bool
 }
 
 // stage says when a remedy is safe to paste: what brings objects back goes before what deletes those that are left.
@@ -76,6 +88,19 @@ func (p *Problem) order() stage {
 type target struct{ namespace, name string }
 
 func (t target) String() string { return strings.TrimPrefix(t.namespace+"/"+t.name, "/") }
+
+func (t target) isPolicy() bool { return t.namespace == "" }
+
+func (t target) key() types.NamespacedName {
+	return types.NamespacedName{Namespace: t.namespace, Name: t.name}
+}
+
+func (t target) describe() string {
+	if t.isPolicy() {
+		return "policy " + t.name
+	}
+	return "Service " + t.String()
+}
 
 // targetOf is zero for a key of any other kind.
 func targetOf(key mirror.Key) target {
@@ -109,7 +134,7 @@ func collapse(problems []Problem) (collapsed []Problem) {
 			if !first.sharesCauseWith(&next) {
 				break
 			}
-			first.affected = append(first.affected, next.affected...)
+			first.absorb(&next)
 			others++
 		}
 		if others > 0 {
@@ -120,6 +145,16 @@ func collapse(problems []Problem) (collapsed []Problem) {
 	}
 	return collapsed
 }
+
+// absorb has the problem stand for what the other breaks too.
+func (p *Problem) absorb(other *Problem) {
+	p.affected = append(p.affected, other.affected...)
+	p.differing = append(p.differing, other.differing...)
+	p.unreachable = append(p.unreachable, other.unreachable...)
+}
+
+// cells returns all that the problem breaks or may break, apart from what follows from unreachable and cutOff.
+func (p *Problem) cells() []memberTarget { return slices.Concat(p.affected, p.differing, p.atRisk) }
 
 func (p *Problem) sharesCauseWith(other *Problem) bool {
 	return p.cause != "" && other.cause == p.cause && other.Reason == p.Reason && other.Cluster == p.Cluster

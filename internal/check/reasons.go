@@ -16,10 +16,12 @@ const (
 	TokenExpiring = "TokenExpiring"
 	// ClusterSetMismatch means that the member's ClusterSet has another namespace, name or leader ID than the leader's.
 	ClusterSetMismatch = "ClusterSetMismatch"
-	// LeaderUntrusted means that the CA in the member's Secret is not the leader's.
+	// LeaderUntrusted means that the member's CA is not the leader's, or that the certificate lacks the address.
 	LeaderUntrusted = "LeaderUntrusted"
 	// LeaderUnreachable means that the member, or this machine, cannot reach the address in the member's ClusterSet.
 	LeaderUnreachable = "LeaderUnreachable"
+	// RestartNeeded means that Antrea's controller on the member runs with an older Secret or older settings.
+	RestartNeeded = "RestartNeeded"
 	// HeartbeatStopped means that the member's cluster answers, but the leader does not hear it.
 	HeartbeatStopped = report.HeartbeatStopped
 	// MemberSilent means that the leader does not hear a member, and there is no context to see why.
@@ -32,10 +34,18 @@ const (
 const (
 	// DuplicateClusterID means that two of the contexts are different clusters with one ID.
 	DuplicateClusterID = "DuplicateClusterID"
-	// CIDROverlap means that the Service CIDRs of two members overlap, and traffic is routed by them.
+	// AmbiguousID means that the leader would refuse a new announce of the member, for the ID of another.
+	AmbiguousID = "AmbiguousID"
+	// CIDROverlap means that two members have addresses in common, by which traffic is routed.
 	CIDROverlap = "CIDROverlap"
-	// NoGateway means that the member exports Services, but has no Gateway.
+	// Unroutable means that the member exports a ClusterIP outside the Service CIDR that it advertises.
+	Unroutable = "Unroutable"
+	// NoGateway means that the member needs a Gateway, or is meant to have one, and has none that works.
 	NoGateway = "NoGateway"
+	// SettingsMismatch means that clusters differ in a setting that they must share.
+	SettingsMismatch = "SettingsMismatch"
+	// FeatureOff means that a setting which a Service or a policy needs is off, or points elsewhere.
+	FeatureOff = "FeatureOff"
 	// Drained means that the member gets no traffic for Services that others serve, because it was silent.
 	Drained = "Drained"
 	// DrainStuck means that the member is due to be undrained, and no controller does so.
@@ -56,6 +66,10 @@ const (
 	ExportConflict = "ExportConflict"
 	// ImportPending means that Antrea's leader controller has not merged an export into its import.
 	ImportPending = report.ReasonImportPending
+	// PolicyConflict means that a policy has more than one export.
+	PolicyConflict = "PolicyConflict"
+	// PolicyRefused means that a policy's export has no spec, or that a member's CRD refuses or drops some of it.
+	PolicyRefused = "PolicyRefused"
 	// NamespaceMissing means that a member lacks the namespace of a Service, and so does not import it.
 	NamespaceMissing = member.NamespaceMissing
 	// TierMissing means that a member lacks the Tier of a policy, and so does not enforce it.
@@ -72,4 +86,6 @@ const (
 	Missing = report.ReasonMissing
 	// Stuck means that an object has been terminating for too long.
 	Stuck = "Stuck"
+	// Unexplained means that what is in effect on a member is not what was asked for, and that no cause is known.
+	Unexplained = "Unexplained"
 )

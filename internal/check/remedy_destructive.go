@@ -35,6 +35,11 @@ func restartAfter(m *survey.Member, commands ...string) []string {
 
 func revive(m *survey.Member) []string { return withCleanup(m, kubectlOn(&m.Participant).Revive()...) }
 
+// exportAgain has the member's Antrea read its settings and its Nodes again, and write every export.
+func exportAgain(m *survey.Member) []string {
+	return withCleanup(m, kubectlOn(&m.Participant).ExportAgain(m.ClusterSet.Name)...)
+}
+
 // leave takes a member out of the ClusterSet.
 func leave(m *survey.Member) []string {
 	cost := comment("Context " + m.Context +
@@ -49,8 +54,8 @@ func sweepMember(m *survey.Member, flags ...string) string {
 }
 
 // sweepLeader leaves out the rule for members, and so evicts nobody, whatever settings it lacks.
-func (c *clusterSet) sweepLeader() string {
-	command := c.Leader.OnceCommand("--skip-rules=member")
+func (c *clusterSet) sweepLeader(flags ...string) string {
+	command := c.Leader.OnceCommand(append(flags, "--skip-rules=member")...)
 	return script(c.leaderHint(), lines(deleting(c.policyImports(report.WouldDelete), c.anyMember(), command)))
 }
 

@@ -71,20 +71,24 @@ func Lasting(latest, earlier *report.Report) *report.Report {
 // Filter does what Lasting does, for differences that are in no report. Each look has one of its own.
 // Two looks have seen the same difference if they give it the same key.
 type Filter[K comparable] struct {
-	earlier *Filter[K]
-	seen    sets.Set[K]
+	// earlier is nil at the first look.
+	earlier, seen sets.Set[K]
 }
 
 // NewFilter returns the filter of one look. Earlier is that of the look before, or nil at the first.
 func NewFilter[K comparable](earlier *Filter[K]) *Filter[K] {
-	return &Filter[K]{earlier: earlier, seen: sets.New[K]()}
+	filter := &Filter[K]{seen: sets.New[K]()}
+	if earlier != nil {
+		filter.earlier = earlier.seen
+	}
+	return filter
 }
 
 // Observe records a difference that may be in transit, and reports whether it counts.
 // Each one counts at the first look, since there may be no second.
 func (f *Filter[K]) Observe(key K) (counts bool) {
 	f.seen.Insert(key)
-	return f.earlier == nil || f.earlier.seen.Has(key)
+	return f.earlier == nil || f.earlier.Has(key)
 }
 
 // Unsettled reports whether this look has observed a difference that may be in transit.

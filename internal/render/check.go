@@ -28,7 +28,8 @@ func Check(p *Page, result *check.Result) {
 		p.grid(&set.Grid)
 		p.problems(set.Problems)
 	}
-	p.summary(result.Notes, result.Problems, len(result.Errors))
+	p.notes(result.Notes, result.Routine)
+	p.summary(result.Problems, len(result.Errors), result.Unchecked)
 }
 
 func (p *Page) clusterList(clusters []check.Cluster) {
@@ -45,11 +46,8 @@ func (p *Page) clusterList(clusters []check.Cluster) {
 			members = append(members, cluster.ClusterID+" (context "+cluster.Context+")")
 		}
 	}
-	if len(members) > shortList {
-		members = append(members[:shortList], fmt.Sprintf("and %d more", len(members)-shortList))
-	}
 	if len(members) > 0 {
-		p.line("  members: " + strings.Join(members, ", "))
+		p.line("  members: " + strings.Join(firstFew(members), ", "))
 	}
 }
 
@@ -90,11 +88,21 @@ func clustersOf(problems []check.Problem) (clusters []string) {
 	return clusters
 }
 
-func (p *Page) summary(notes []string, problems []check.Problem, failures int) {
+// notes folds the routine ones into a line.
+func (p *Page) notes(notes, routine []string) {
 	p.gap()
 	for _, note := range notes {
-		p.styled(faint, "Note: "+note+".")
+		if len(routine) == 1 || !slices.Contains(routine, note) {
+			p.styled(faint, "Note: "+note+".")
+		}
 	}
+	if len(routine) > 1 {
+		p.styled(faint, fmt.Sprintf("Note: -o json has %d notes on which contexts and settings were used.", len(routine)))
+	}
+}
+
+// summary prints the last line. It claims no more than was checked.
+func (p *Page) summary(problems []check.Problem, failures int, unchecked []check.Unchecked) {
 	var parts []string
 	for _, severity := range []check.Severity{check.SeverityProblem, check.SeverityWarning} {
 		if n := check.Count(problems, severity); n > 0 {
@@ -105,5 +113,39 @@ func (p *Page) summary(notes []string, problems []check.Problem, failures int) {
 		parts = append(parts, display.Count(failures, "error"))
 	}
 	p.gap()
-	p.styled(heading, cmp.Or(strings.Join(parts, ", "), "Nothing is wrong")+".")
+	verdict := cmp.Or(strings.Join(parts, ", "), "Nothing is wrong")
+	if len(parts) == 0 && len(unchecked) > 0 {
+		verdict += " in what was checked"
+	}
+	p.styled(heading, verdict+". "+notChecked(unchecked)+"No packet was sent.")
+}
+
+// notChecked names each thing once, with the clusters on which it is unknown.
+func notChecked(unchecked []check.Unchecked) string {
+	if len(unchecked) == 0 {
+		return ""
+	}
+	var order []check.Unchecked
+	clusters := map[check.Unchecked][]string{}
+	for _, each := range unchecked {
+		key := check.Unchecked{What: each.What, Remedy: each.Remedy}
+		if clusters[key] == nil {
+			order = append(order, key)
+		}
+		clusters[key] = append(clusters[key], each.Cluster)
+	}
+	var parts []string
+	for _, key := range order {
+		names := firstFew(clusters[key])
+		parts = append(parts, fmt.Sprintf("%s of %s (%s)", key.What, strings.Join(names, ", "), key.Remedy))
+	}
+	return "Not checked: " + strings.Join(parts, "; ") + ". "
+}
+
+// firstFew shortens a long list, and counts the rest.
+func firstFew(names []string) []string {
+	if len(names) <= shortList {
+		return names
+	}
+	return append(names[:shortList:shortList], fmt.Sprintf("and %d more", len(names)-shortList))
 }

@@ -31,8 +31,25 @@ func Explain(p *Page, explanation *check.Explanation) {
 		p.chain(chain[:end])
 		chain = chain[end:]
 	}
+	p.ends(explanation.Ends)
 	p.problems(explanation.Problems)
-	p.summary(explanation.Notes, explanation.Problems, len(explanation.Errors))
+	p.notes(explanation.Notes, explanation.Routine)
+	p.summary(explanation.Problems, len(explanation.Errors), explanation.Unchecked)
+}
+
+// ends prints what was asked for, and below that what is in effect on each member.
+func (p *Page) ends(ends []check.Ends) {
+	for i, each := range ends {
+		if i == 0 || each.Asked != ends[i-1].Asked {
+			p.gap()
+			p.line("Asked for: " + each.Asked)
+		}
+		sign := broken
+		if each.Same {
+			sign = passed
+		}
+		p.marked(sign, "In effect on "+each.Cluster+": "+each.InEffect)
+	}
 }
 
 // chain prints a heading wherever the chain enters another cluster.

@@ -34,7 +34,11 @@ func (p *Page) grid(grid *check.Grid) {
 		rows.Insert(at[0])
 		columns.Insert(at[1])
 	}
-	size := display.Count(len(grid.Services), "Service") + " on " + display.Count(len(grid.Members), "member")
+	size := display.Count(len(grid.Services), "Service")
+	if grid.Policies > 0 {
+		size = fmt.Sprint(len(grid.Services), " Services and policies")
+	}
+	size += " on " + display.Count(len(grid.Members), "member")
 	if len(rows) == 0 {
 		p.line(size + ", none with a problem of its own.")
 		return

@@ -3,11 +3,13 @@ package schema
 
 import "maps"
 
-// Schema is the part of an OpenAPI schema that decides which fields are kept.
+// Schema is the part of an OpenAPI schema that decides which fields are kept, and which values.
 type Schema struct {
 	Properties   map[string]*Schema `json:"properties"`
 	Items        *Schema            `json:"items"`
 	KeepsUnknown bool               `json:"x-kubernetes-preserve-unknown-fields"`
+	// Enum has the values that a field may have, if those are limited.
+	Enum []any `json:"enum"`
 	// AdditionalProperties is set for a map. It is a schema or a boolean.
 	AdditionalProperties any `json:"additionalProperties"`
 }

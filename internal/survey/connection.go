@@ -33,6 +33,8 @@ const (
 	Unreachable
 	// Untrusted means that the Secret's CA is no certificate, or does not pass the server's.
 	Untrusted
+	// Misnamed means that the Secret's CA passes the server's certificate, which lacks the address in the ClusterSet.
+	Misnamed
 	// Unauthorized means that the leader does not accept the token.
 	Unauthorized
 	// Forbidden means that the token has no right to read the announces.
@@ -47,6 +49,8 @@ type Connection struct {
 	Token             Token
 	// SameCA is set if the Secret has the CA of the leader's own context.
 	SameCA bool
+	// CertificateNames are the names and addresses that the certificate of a Misnamed server does have.
+	CertificateNames []string
 
 	config  *rest.Config
 	cluster *kube.Cluster
@@ -97,15 +101,8 @@ func parseToken(text string) (token Token) {
 // tryConnection tries a member's connection to its leader.
 // It sends the token only to the address that the member sends it to.
 func tryConnection(ctx context.Context, access *member.Access, secret string) Connection {
-	conn := Connection{
-		Server:    access.Config.Host,
-		Namespace: access.Namespace,
-		Token:     parseToken(access.Config.BearerToken),
-		config:    access.Config,
-	}
-	if access.SecretErr != nil {
-		conn.Err = access.SecretErr
-		conn.State = secretState(conn.Err)
+	conn := untriedConnection(access)
+	if conn.Err != nil {
 		return conn
 	}
 
@@ -116,9 +113,32 @@ func tryConnection(ctx context.Context, access *member.Access, secret string) Co
 	}
 
 	conn.Server = conn.cluster.Server
-	conn.announces, conn.Err = readAnnounces(ctx, conn.cluster, access)
-	conn.State = requestState(conn.Err)
+	announces, err := readAnnounces(ctx, conn.cluster, access)
+	conn.announces = announces
+	conn.record(err)
 	return conn
+}
+
+// untriedConnection has what the member's ClusterSet and Secret say.
+func untriedConnection(access *member.Access) Connection {
+	return Connection{
+		Server:    access.Config.Host,
+		Namespace: access.Namespace,
+		State:     secretState(access.SecretErr),
+		Err:       access.SecretErr,
+		Token:     parseToken(access.Config.BearerToken),
+		config:    access.Config,
+	}
+}
+
+// record takes the result of a request with the member's token.
+func (c *Connection) record(err error) {
+	c.Err = err
+	c.State = requestState(err)
+	if names, onlyLacksAddress := otherNames(err, c.config.CAData); onlyLacksAddress {
+		c.State = Misnamed
+		c.CertificateNames = names
+	}
 }
 
 // readAnnounces returns the member's own announce, or all announces if it has none.

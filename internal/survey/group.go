@@ -125,7 +125,7 @@ func matchLeader(m *Member, l *Leader) match {
 	issuedToken := l.AccountOf(m) != nil
 	bothShowAnnounces := len(conn.announces) > 0 && len(l.Announces) > 0
 	switch {
-	case conn.State != Connected && issuedToken: // even if its ClusterSet names another namespace
+	case len(conn.announces) == 0 && issuedToken: // even if its ClusterSet names another namespace
 		return proven
 	case l.Namespace != conn.Namespace:
 		return unrelated

@@ -103,8 +103,14 @@ func (l *Leader) look(ctx context.Context) {
 	l.sweep(ctx)
 	l.Readable = sh.view.Err(collections...) == nil
 	l.Announces = slices.Collect(sh.announces.All(sh.view))
-	l.Exports = slices.Collect(sh.exports.All(sh.view))
 	l.Imports = slices.Collect(sh.imports.All(sh.view))
+	l.Exports = nil
+	for export := range sh.exports.All(sh.view) {
+		l.Exports = append(l.Exports, &export.Export)
+	}
+	if l.ViaMember == nil {
+		l.readSettings(ctx)
+	}
 }
 
 // look takes a nil leader for a cluster that has no ClusterSet.
@@ -119,6 +125,10 @@ func (m *Member) look(ctx context.Context, l *Leader) {
 		m.engine.Role = inventoried{member.New(m.Cluster, options), m}
 	}
 	m.sweep(ctx)
+	if l != nil {
+		<-l.shared.read
+		m.readSetup(ctx, slices.Collect(l.shared.imports.All(l.shared.view)))
+	}
 }
 
 // inventoried is the member role, which also takes an inventory of each sweep's view.

@@ -87,11 +87,10 @@ type Leader struct {
 	Participant
 	// ViaMember is the member whose token reads the leader. It is nil if the leader has a context of its own.
 	ViaMember *Member
-	// Readable is set if announces, exports and imports could all be read.
-	Readable  bool
-	Announces []*antrea.Announce
-	Exports   []*antrea.RemoteExport
-	Imports   []*antrea.Import
+	leader.Inventory
+	// Settings are those of Antrea's controller. They are nil if unknown, and SettingsErr is why, if they were tried.
+	Settings    *antrea.Settings
+	SettingsErr error
 	// Accounts is nil if they could not be read.
 	Accounts []*antrea.Account
 	// BindsIDs is set if the leader is known to refuse a ServiceAccount that is not marked for the member.
@@ -109,6 +108,7 @@ type Member struct {
 	Connection Connection
 	Inventory  member.Inventory
 	FollowUp   member.FollowUp
+	Setup      Setup
 	// LeaderNamespace is where its leader is, if its ClusterSet names another namespace. It is not looked at then.
 	LeaderNamespace string
 }

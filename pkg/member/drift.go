@@ -108,11 +108,8 @@ func (d driftRule) slotsToReport(view mirror.View) (subjects []kube.Object) {
 
 // knownSettings returns Antrea's settings. If they cannot be read, it returns empty ones and an obstacle.
 func (r *Role) knownSettings(view mirror.View) (*antrea.Settings, *stale.Obstacle) {
-	if view.Err(r.settings.Collection) == nil {
-		settings, exists := r.settings.Named(view, r.options.Namespace, antrea.SettingsName)
-		if exists && settings.Problem == nil {
-			return settings, nil
-		}
+	if settings, _ := antrea.ReadSettings(view, r.settings); settings != nil {
+		return settings, nil
 	}
 	return &antrea.Settings{}, settingsUnknown
 }
@@ -120,16 +117,9 @@ func (r *Role) knownSettings(view mirror.View) (*antrea.Settings, *stale.Obstacl
 // advise notes what could not be looked at, and offers the remedy for what was found.
 func (j driftJudge) advise(view mirror.View, sweep *report.Report) {
 	const withoutSettings = "labels are not checked for drift, and no export is created or rewritten: "
-	if view.Forbidden(j.settings.Collection) {
-		sweep.Note(withoutSettings + view.Err(j.settings.Collection).Error())
-	} else if view.Err(j.settings.Collection) == nil {
-		settings, exists := j.settings.Named(view, j.options.Namespace, antrea.SettingsName)
-		if !exists {
-			problem := "namespace " + j.options.Namespace + " has no ConfigMap " + antrea.SettingsName
-			sweep.Note(withoutSettings + problem)
-		} else if settings.Problem != nil {
-			sweep.Note(fmt.Sprintf("%s%s cannot be read: %v", withoutSettings, settings, settings.Problem))
-		}
+	failsSweep := view.Err(j.settings.Collection) != nil && !view.Forbidden(j.settings.Collection)
+	if _, err := antrea.ReadSettings(view, j.settings); err != nil && !failsSweep {
+		sweep.Note(withoutSettings + err.Error())
 	}
 	if view.Forbidden(j.tiers.Collection) {
 		sweep.Note("a missing policy is not noticed, and none is repaired: " + view.Err(j.tiers.Collection).Error())

@@ -88,7 +88,7 @@ func (j driftJudge) judgeBy(
 			return verdict
 		}
 		verdict = withSourceUIDs(verdict, imported.UID, j.namespaceUID(view, s.source.Namespace))
-		return withObstacle(j.obstacleIfNoExport(view, imported), verdict)
+		return withObstacle(cmp.Or(j.obstacleIfNoExport(view, imported), obstacleIfNameTooLong(imported)), verdict)
 	}
 }
 

@@ -2,11 +2,13 @@ package member
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -42,6 +44,18 @@ type Inventory struct {
 	// EndpointIPType is empty if the settings are unknown.
 	EndpointIPType string
 	Behind         Behind
+
+	// Settings is nil if they are unknown, and SettingsErr then says why.
+	Settings    *antrea.Settings
+	SettingsErr error
+	// SettingsNotInEffect is set if the member's exports contradict its endpointIPType.
+	SettingsNotInEffect bool
+	Gateways            []*antrea.Gateway
+	// Offers has the Services that are to be exported, and InEffect what Antrea has made of the imports.
+	Offers   []Offer
+	InEffect InEffect
+	// Incomplete is why Offers, InEffect, Gateways or Tiers may lack something, or is nil.
+	Incomplete error
 }
 
 // Inventory returns what the rules have seen. Pass it the view that the latest plan's End was given.
@@ -50,29 +64,40 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 		return inventory
 	}
 	j := driftJudge{planner{Role: r, leader: r.leaderConn}}
-	inventory.HasGateway = view.Err(r.gateways.Collection) == nil && len(view.Objects(r.gateways.Collection)) > 0
 	inventory.Behind = r.leaderConn.policies.behind(view)
-	if settings, unknown := r.knownSettings(view); unknown == nil {
-		inventory.EndpointIPType = settings.EndpointIPType()
+	inventory.Settings, inventory.SettingsErr = antrea.ReadSettings(view, r.settings)
+	if inventory.Settings != nil {
+		inventory.EndpointIPType = inventory.Settings.EndpointIPType()
+		inventory.SettingsNotInEffect = j.obstacleToAddresses(view) == settingsNotInEffect
 	}
-	if view.Err(r.tiers.Collection) == nil {
-		for tier := range r.tiers.All(view) {
-			inventory.Tiers = append(inventory.Tiers, tier.Name)
-		}
+	inventory.Gateways = readable(view, r.gateways)
+	inventory.HasGateway = len(inventory.Gateways) > 0
+	for _, tier := range readable(view, r.tiers) {
+		inventory.Tiers = append(inventory.Tiers, tier.Name)
 	}
-	if view.Err(r.serviceExports.Collection) == nil {
-		for source := range r.serviceExports.All(view) {
-			name := types.NamespacedName{Namespace: source.Namespace, Name: source.Name}
-			inventory.ServiceExports = append(inventory.ServiceExports, name)
-			inventory.Obstacles = append(inventory.Obstacles, j.obstacleToExport(view, source)...)
-		}
+	for _, source := range readable(view, r.serviceExports) {
+		name := types.NamespacedName{Namespace: source.Namespace, Name: source.Name}
+		inventory.ServiceExports = append(inventory.ServiceExports, name)
+		inventory.Obstacles = append(inventory.Obstacles, j.obstacleToExport(view, source)...)
 	}
-	if view.Err(r.leaderConn.imports.Collection) == nil {
-		for imported := range r.leaderConn.imports.All(view) {
-			inventory.Obstacles = append(inventory.Obstacles, j.obstacleToImport(view, imported)...)
-		}
+	for _, imported := range readable(view, r.leaderConn.imports) {
+		inventory.Obstacles = append(inventory.Obstacles, j.obstacleToImport(view, imported)...)
+	}
+
+	inventory.Incomplete = view.Err(r.ends()...)
+	if inventory.Incomplete == nil {
+		inventory.Offers = r.offers(view)
+		inventory.InEffect = r.inEffect(view)
 	}
 	return inventory
+}
+
+// readable returns nil for a collection that could not be read.
+func readable[T kube.Object](view mirror.View, collection mirror.Of[T]) []T {
+	if view.Err(collection.Collection) != nil {
+		return nil
+	}
+	return slices.Collect(collection.All(view))
 }
 
 // FollowUp is what follows from a sweep's findings, beside its report.

@@ -52,6 +52,8 @@ type Access struct {
 	// Config always has the leader's address. It has the token and the CA unless SecretErr is set.
 	Config    *rest.Config
 	SecretErr error
+	// ClusterSet is nil if only the options name the leader.
+	ClusterSet *antrea.ClusterSet
 }
 
 // ErrNoSecret and ErrNoToken are the faults of a token Secret that could be asked for.
@@ -62,16 +64,18 @@ var (
 
 // Access follows the ClusterSet to its Secret. It returns nil for a cluster that has no ClusterSet.
 func (r *Role) Access(ctx context.Context) (*Access, error) {
-	route, _, err := r.findRoute(ctx, mirror.Direct{}, &report.Report{})
+	route, view, err := r.findRoute(ctx, mirror.Direct{}, &report.Report{})
 	if err != nil || route == nil {
 		return nil, err
 	}
+	set, _ := r.ownClusterSet(view) // findRoute has already dealt with the error
 	secret, err := r.readSecret(ctx, route.Secret, r.secretOf(*route))
 	return &Access{
-		ClusterID: route.ClusterID,
-		Namespace: route.LeaderNamespace,
-		Config:    secret.config(*route),
-		SecretErr: err,
+		ClusterSet: set,
+		ClusterID:  route.ClusterID,
+		Namespace:  route.LeaderNamespace,
+		Config:     secret.config(*route),
+		SecretErr:  err,
 	}, nil
 }
 

@@ -24,6 +24,8 @@ const (
 	GatewayUnclear = "GatewayUnclear"
 	// EndpointsAtRisk means that a Service must be made anew, and its Endpoints would be lost with it.
 	EndpointsAtRisk = "EndpointsAtRisk"
+	// NameTooLong means that a Service's name leaves no room for the prefix of an imported one.
+	NameTooLong = "NameTooLong"
 )
 
 var (
@@ -44,6 +46,10 @@ var (
 	severalGateways = &stale.Obstacle{Reason: GatewayUnclear, Message: "there is more than one Gateway"}
 	noServiceCIDR   = &stale.Obstacle{
 		Reason: GatewayUnclear, Message: "neither the Gateway nor the settings have a serviceCIDR",
+	}
+	nameTooLong = &stale.Obstacle{
+		Reason:  NameTooLong,
+		Message: "the Service's name is too long to have " + antrea.ImportedPrefix + " before it",
 	}
 	endpointsAtRisk = &stale.Obstacle{
 		Reason:  EndpointsAtRisk,
@@ -70,6 +76,15 @@ func (j driftJudge) obstacleToRepair(view mirror.View) *stale.Obstacle {
 	announces := j.leader.heartbeat.announces
 	if view.Err(announces.Collection) != nil || !announces.Has(view, antrea.Announced(j.leader.ClusterID)) {
 		return notAnnounced
+	}
+	return nil
+}
+
+// obstacleIfNameTooLong returns an obstacle if the import is of a Service that no member can create.
+func obstacleIfNameTooLong(imported *antrea.Import) *stale.Obstacle {
+	isOfService := imported.Kind == antrea.KindServiceImport || imported.Kind == antrea.KindEndpoints
+	if isOfService && len(imported.Needs.Name) > antrea.LongestImportableName {
+		return nameTooLong
 	}
 	return nil
 }

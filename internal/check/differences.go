@@ -1,0 +1,135 @@
+package check
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// explainDifferences drops each Unexplained difference that another problem accounts for, and counts its cell among
+// that problem's. It also drops those that a sweep knows of and that are no problem: what is kept, or is in transit.
+func (c *clusterSet) explainDifferences(problems []Problem) []Problem {
+	isUnexplained := func(p Problem) bool { return p.Reason == Unexplained }
+	differences := filter(problems, isUnexplained)
+	if len(differences) == 0 {
+		return problems
+	}
+	problems = slices.DeleteFunc(problems, isUnexplained)
+
+	causes := c.indexCauses(problems)
+	known := c.knownToSweeps()
+	var left []Problem
+	for _, difference := range differences {
+		at := difference.affected[0]
+		if i, isExplained := causes.of(at, c.serversOf(at.target)); isExplained {
+			problems[i].differing = append(problems[i].differing, at)
+		} else if !known.Has(at) && !known.Has(memberTarget{target: at.target}) {
+			left = append(left, difference)
+		}
+	}
+	return append(problems, left...)
+}
+
+// causeIndex has the places in a list of the problems that can make a difference, by where they can.
+type causeIndex struct {
+	// inCell is for one Service or policy on one member, and upstream for one on every member.
+	inCell   map[memberTarget]int
+	upstream map[target]int
+	// onMember is for all that a member imports, and fromMember for all that it exports.
+	onMember, fromMember map[string]int
+	// anywhere is for a problem of the leader as a whole, or is -1.
+	anywhere int
+}
+
+func (c *clusterSet) indexCauses(problems []Problem) causeIndex {
+	index := causeIndex{
+		inCell:     map[memberTarget]int{},
+		upstream:   map[target]int{},
+		onMember:   map[string]int{},
+		fromMember: map[string]int{},
+		anywhere:   -1,
+	}
+	for i, p := range slices.Backward(problems) { // backwards, so that the first problem wins
+		if p.Reason == Drained || p.Reason == NoEndpoints {
+			continue // what they take away is not asked for
+		}
+		for _, at := range p.affected {
+			index.inCell[at] = i
+			if p.ofExport || p.Cluster == c.leaderName() {
+				index.upstream[at.target] = i
+			}
+		}
+		for _, id := range p.cutOff {
+			index.onMember[id] = i
+		}
+		for _, id := range slices.Concat(p.cutOff, p.unreachable) {
+			index.fromMember[id] = i
+		}
+		if c.isDisconnect(&p) || p.Reason == DuplicateClusterID {
+			index.onMember[p.Cluster] = i
+			index.fromMember[p.Cluster] = i
+		}
+		if p.stopsLeader {
+			index.anywhere = i
+		}
+	}
+	return index
+}
+
+// of returns the problem that is nearest to a difference. Servers are the members that export the Service.
+func (index causeIndex) of(at memberTarget, servers []string) (_ int, exists bool) {
+	if i, exists := index.inCell[at]; exists {
+		return i, true
+	}
+	if i, exists := index.upstream[at.target]; exists {
+		return i, true
+	}
+	if i, exists := index.onMember[at.clusterID]; exists {
+		return i, true
+	}
+	for _, id := range servers {
+		if i, exists := index.fromMember[id]; exists {
+			return i, true
+		}
+	}
+	return index.anywhere, index.anywhere >= 0
+}
+
+// serversOf names the members that export a Service, or are to.
+func (c *clusterSet) serversOf(service target) (ids []string) {
+	for _, export := range c.offering[antrea.KeyOf(antrea.KindEndpoints, service.namespace, service.name)] {
+		ids = append(ids, export.ClusterID)
+	}
+	if r := c.asked()[service]; r != nil {
+		for _, server := range r.servers {
+			ids = append(ids, server.clusterID)
+		}
+	}
+	return ids
+}
+
+// knownToSweeps returns the cells whose objects are kept on purpose, or are about to be set right.
+// One without a cluster ID stands for every member.
+func (c *clusterSet) knownToSweeps() sets.Set[memberTarget] {
+	known := sets.New[memberTarget]()
+	add := func(scope findingScope, sweep *report.Report) {
+		for _, f := range sweep.Findings {
+			if f.Outcome != report.Protected && f.Outcome != report.Waiting && !f.Outcome.IsWrite() {
+				continue
+			}
+			at := memberTarget{scope.targetOfFinding(f), scope.cluster}
+			if f.Kind == "ResourceExport" || f.Kind == "ResourceImport" {
+				at.clusterID = ""
+			}
+			known.Insert(at)
+		}
+	}
+	add(findingScope{clusterSet: c}, c.Leader.Report)
+	for _, m := range c.compared() {
+		add(c.scopeOf(m), m.Report)
+	}
+	return known
+}

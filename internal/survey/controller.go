@@ -1,0 +1,86 @@
+package survey
+
+import (
+	"context"
+
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// This file makes the Set that a controller has in its caches. It sends no request to the leader.
+
+// OfLeaderController returns a Set with a leader and no member.
+func OfLeaderController(self Participant, role *leader.Role, view mirror.View, sweep *report.Report) *Set {
+	self.Report = sweep
+	return &Set{Leader: &Leader{Participant: self, Inventory: role.Inventory(view)}}
+}
+
+// MemberController makes the Sets of a member's controller.
+type MemberController struct {
+	Self Participant
+	Role *member.Role
+	// setup outlasts a check, so that the CRD's schema is not read for each.
+	setup Setup
+}
+
+// Set returns a Set with that one member. It reads the member's Secret and its Setup.
+// The view is nil if the sweep has failed before it read anything.
+func (c *MemberController) Set(ctx context.Context, view *mirror.View, sweep *report.Report) *Set {
+	m := &Member{Participant: c.Self, Setup: c.setup}
+	m.FollowUp.RestartCost.Unknown = true
+	m.Report = sweep
+	set := &Set{Members: []*Member{m}}
+
+	access, err := c.Role.Access(ctx)
+	if err != nil || access == nil || access.ClusterSet == nil {
+		return set // the report says why
+	}
+	m.ID = access.ClusterID
+	m.ClusterSet = access.ClusterSet
+	m.Connection = untriedConnection(access)
+	if view == nil {
+		return set
+	}
+
+	seen := c.Role.LeaderView(*view)
+	if access.SecretErr == nil {
+		m.Connection.record(seen.Err)
+	}
+	if seen.Err != nil {
+		return set
+	}
+	set.Leader = leaderOf(m, seen)
+	m.Inventory = c.Role.Inventory(*view)
+	m.readSetup(ctx, seen.Imports)
+	c.setup = m.Setup
+	return set
+}
+
+// leaderOf has a report in which the member is the only one, since it knows of no other's heartbeat.
+func leaderOf(m *Member, seen member.LeaderView) *Leader {
+	sweep := report.New(leader.Name, true)
+	sweep.Members = []report.Member{{
+		ClusterID:     m.ID,
+		SilentSeconds: int64(seen.Silence.Seconds()),
+		Silent:        m.Report.Warns(report.HeartbeatStopped),
+	}}
+	return &Leader{
+		Participant: Participant{
+			Context:   UnknownContext,
+			Role:      leader.Name,
+			Namespace: m.Connection.Namespace,
+			Cluster:   seen.Cluster,
+			Options:   m.Options,
+			Report:    sweep,
+		},
+		ViaMember: m,
+		Inventory: leader.Inventory{
+			Readable:  true,
+			Announces: seen.Announces,
+			Exports:   seen.Exports,
+			Imports:   seen.Imports,
+		},
+	}
+}
