@@ -14,6 +14,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/controller"
 	"github.com/multicluster-gc/mcgc/internal/events"
+	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -27,21 +28,23 @@ func (s *settings) runController(ctx context.Context) error {
 	log := klog.Background()
 	ctrllog.SetLogger(log)
 	log.Info("Starting", "role", s.role, "version", version())
-	var publish func(context.Context)
-	if !s.dryRun {
-		publish = func(ctx context.Context) { s.publishedAt(cluster).Publish(ctx, s.publication(), log) }
-	}
-	err = controller.Run(ctx, cluster.config, engine, controller.Options{
-		Elected:        publish,
+	place := s.publishedAt(cluster)
+	options := controller.Options{
 		LeaderElect:    s.leaderElect,
-		LeaseNamespace: s.stateNamespace,
-		LeaseName:      "mcgc-" + s.role + "-" + s.namespace,
+		LeaseNamespace: place.StateNamespace,
+		LeaseName:      place.LeaseName(),
 		MetricsAddress: s.metricsAddress,
 		ProbeAddress:   s.probeAddress,
 		Holds:          s.facts().holds,
 		Events:         events.NewRecorder(cluster.Cluster, s.namespace, log),
 		Log:            log,
-	})
+	}
+	if !s.dryRun {
+		publisher := published.NewPublisher(place, s.publication(), s.leaderElect, log)
+		options.Elected = publisher.Run
+		options.Swept = publisher.Observe
+	}
+	err = controller.Run(ctx, cluster.config, engine, options)
 	if err != nil {
 		return failed(err)
 	}

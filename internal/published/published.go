@@ -1,29 +1,34 @@
-// Package published keeps a controller's settings in a ConfigMap, so that the
-// commands which only read can judge as it does.
+// Package published keeps a controller's settings and status in a ConfigMap, so that the commands which only read
+// can judge as it does, and can tell whether it works.
 package published
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
-	"time"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
-const versionKey = "version"
+const (
+	versionKey = "version"
+	// statusAnnotation has the Status as JSON. It is not in the data, where earlier releases take each key for a flag.
+	statusAnnotation = "mcgc/status"
+)
 
 // Settings is what a controller says of itself. It is a cluster's text, and so untrusted.
 type Settings struct {
 	Version string `json:"version"`
 	// Flags has each flag's value as it would be typed, by the flag's name.
 	Flags map[string]string `json:"flags"`
+	// Status is nil if the controller has published none, as those of earlier releases do not.
+	Status *Status `json:"status,omitempty"`
+	// Health is not published. Read works it out.
+	Health Health `json:"health"`
 }
 
 // Place says whose settings are meant.
@@ -36,11 +41,14 @@ type Place struct {
 // name has a dot where the Lease's has a dash: no namespace has one, so no two places share a name.
 func (p Place) name() string { return "mcgc-" + p.Role + "." + p.Namespace }
 
+// LeaseName names the Lease of a controller that has --leader-elect. It is in StateNamespace.
+func (p Place) LeaseName() string { return "mcgc-" + p.Role + "-" + p.Namespace }
+
 func (p Place) String() string { return "ConfigMap " + p.StateNamespace + "/" + p.name() }
 
 type record struct {
 	kube.Meta
-	data map[string]string
+	settings Settings
 }
 
 func (p Place) configMaps() mirror.Of[*record] {
@@ -51,40 +59,51 @@ func (p Place) configMaps() mirror.Of[*record] {
 		Only:      p.name(),
 	}
 	return mirror.Define(collection, func(full *corev1.ConfigMap) *record {
-		return &record{kube.MetaOf(&full.ObjectMeta), full.Data}
+		return &record{kube.MetaOf(&full.ObjectMeta), decode(full)}
 	})
 }
 
-// Publish replaces what was published before. Nothing depends on it, so a failure
-// is logged once, and it tries again each minute until the context ends.
-func (p Place) Publish(ctx context.Context, settings Settings, log logr.Logger) {
-	logged := false
-	_ = wait.PollUntilContextCancel(ctx, time.Minute, true, func(ctx context.Context) (bool, error) {
-		err := p.write(ctx, settings)
-		isRealFailure := err != nil && ctx.Err() == nil
-		if isRealFailure && !logged {
-			logged = true
-			log.Info("Going on without publishing the settings, so status and check will assume the defaults",
-				"to", p.String(), "why", display.Text(err.Error()))
-		}
-		return err == nil, nil
-	})
-}
-
-func (p Place) write(ctx context.Context, settings Settings) error {
+func (p Place) encode(settings Settings) (*corev1.ConfigMap, error) {
+	status, err := json.Marshal(settings.Status)
+	if err != nil {
+		return nil, err
+	}
 	data := map[string]string{versionKey: settings.Version}
 	maps.Copy(data, settings.Flags)
-	return kube.Apply(ctx, p.configMaps().Collection, &corev1.ConfigMap{
+	return &corev1.ConfigMap{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		ObjectMeta: metav1.ObjectMeta{
-			Name:   p.name(),
-			Labels: map[string]string{"app.kubernetes.io/name": "mcgc", "app.kubernetes.io/component": p.Role},
+			Name:        p.name(),
+			Labels:      map[string]string{"app.kubernetes.io/name": "mcgc", "app.kubernetes.io/component": p.Role},
+			Annotations: map[string]string{statusAnnotation: string(status)},
 		},
 		Data: data,
-	})
+	}, nil
 }
 
-// Read returns nil if nothing is published.
+// decode leaves out a status that it cannot read, since the flags are of use without one.
+func decode(configMap *corev1.ConfigMap) Settings {
+	settings := Settings{Version: configMap.Data[versionKey], Flags: maps.Clone(configMap.Data)}
+	delete(settings.Flags, versionKey)
+
+	var status Status
+	err := json.Unmarshal([]byte(configMap.Annotations[statusAnnotation]), &status)
+	if err == nil && !status.Time.IsZero() {
+		settings.Status = &status
+	}
+	return settings
+}
+
+// write replaces what was published before.
+func (p Place) write(ctx context.Context, settings Settings) error {
+	configMap, err := p.encode(settings)
+	if err != nil {
+		return err
+	}
+	return kube.Apply(ctx, p.configMaps().Collection, configMap)
+}
+
+// Read returns nil if nothing is published. A Lease that cannot be read is no error: Health then does without it.
 func (p Place) Read(ctx context.Context) (*Settings, error) {
 	configMaps := p.configMaps()
 	view := mirror.Direct{}.Read(ctx, []*kube.Collection{configMaps.Collection})
@@ -92,7 +111,12 @@ func (p Place) Read(ctx context.Context) (*Settings, error) {
 	if !exists {
 		return nil, view.Err(configMaps.Collection)
 	}
-	settings := &Settings{Version: found.data[versionKey], Flags: maps.Clone(found.data)}
-	delete(settings.Flags, versionKey)
-	return settings, nil
+
+	settings := found.settings
+	signs := signsOfLife{status: settings.Status}
+	if settings.Status == nil || settings.Status.UsesLease { // otherwise a Lease is left from an earlier controller
+		signs.lease, signs.leaseErr = p.readLease(ctx)
+	}
+	settings.Health = signs.health(p.Cluster.Now())
+	return &settings, nil
 }
