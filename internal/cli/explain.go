@@ -41,13 +41,13 @@ mcgc explain member east --context=hub`),
 	command.AddCommand(
 		newSubject(program, "service NAMESPACE/NAME",
 			"Follow a Service from its ServiceExports to each member's addresses",
-			antrea.KindServiceImport, followService),
+			antrea.KindServiceImport, followService, "svc", "services"),
 		newSubject(program, "policy NAME",
 			"Follow a policy from its export to each member",
-			antrea.KindACNP, followPolicy),
+			antrea.KindACNP, followPolicy, "acnp", "policies", "clusternetworkpolicy", "clusternetworkpolicies"),
 		newSubject(program, "member ID",
 			"Follow a member from its token to its exports and imports",
-			antrea.KindClusterInfo, followMember),
+			antrea.KindClusterInfo, followMember, "members"),
 	)
 	return command
 }
@@ -55,10 +55,11 @@ mcgc explain member east --context=hub`),
 // subjectParser checks the name on the command line, and returns the explainer for it.
 type subjectParser func(name string) (explainer, error)
 
-func newSubject(program, use, short string, kind antrea.Kind, parse subjectParser) *cobra.Command {
+func newSubject(program, use, short string, kind antrea.Kind, parse subjectParser, aliases ...string) *cobra.Command {
 	s := &settings{program: program}
 	command := &cobra.Command{
 		Use:               use,
+		Aliases:           aliases,
 		Short:             short,
 		Long:              short + ".\n\n" + checkExitCodes + " A name that is nowhere is 1.",
 		ValidArgsFunction: s.completeOne(kind),

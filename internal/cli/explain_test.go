@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestExplainTakesKubectlsNames(t *testing.T) {
+	for subject, names := range map[string][]string{
+		"service": {"service", "services", "svc"},
+		"policy":  {"policy", "policies", "acnp", "clusternetworkpolicy", "clusternetworkpolicies"},
+		"member":  {"member", "members"},
+	} {
+		for _, name := range names {
+			command, rest, err := newRoot("mcgc").Find([]string{"explain", name, "x"})
+			require.NoError(t, err, name)
+			assert.Equal(t, subject, command.Name(), name)
+			assert.Equal(t, []string{"x"}, rest, name)
+		}
+	}
+}
