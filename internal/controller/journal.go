@@ -79,6 +79,15 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 			j.log.Info("Warning", "reason", warning.Reason, "why", display.Text(warning.Message), "remedy", remedy)
 		}
 	}
+	for _, p := range sweep.Problems {
+		subject := strings.Join([]string{p.Cluster, p.Kind, p.Namespace, p.Name}, "/")
+		problem := topic{"problem", subject, p.Reason}
+		if !said.Has(problem) && isNew(problem) { // one check may find it twice, in other words
+			j.log.Info("Problem", "reason", p.Reason, "severity", p.Severity, "cluster", display.Text(p.Cluster),
+				"kind", display.Text(p.Kind), "namespace", display.Text(p.Namespace), "name", display.Text(p.Name),
+				"why", display.Text(p.Message))
+		}
+	}
 	j.followMembers(sweep)
 	for _, note := range sweep.Notes {
 		if isNew(topic{kind: "note", subject: note}) {

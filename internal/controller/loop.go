@@ -49,6 +49,9 @@ type Loop struct {
 	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
 	retries workqueue.TypedRateLimiter[reconcile.Request]
 
+	// problems is what the latest check has found.
+	problems []report.Problem
+
 	debounce atomic.Int64
 	// queued spares the queue all changes but the first since a sweep began.
 	queued atomic.Bool
@@ -131,6 +134,7 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 	}
 	r.debounce.Store(int64(min(restFactor*result.Judging, maxDebounce)))
 
+	r.carryProblems(result.Report)
 	r.metrics.Observe(result.Report, time.Since(began))
 	r.journal.write(result.Report, ctx.Err() != nil)
 	if r.events != nil {
@@ -150,4 +154,14 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 		r.retries.Forget(everything)
 	}
 	return reconcile.Result{RequeueAfter: max(result.Wake.Until(next), time.Millisecond)}, nil
+}
+
+// carryProblems gives a sweep that failed before it could check the problems of the sweep before. They have not been
+// seen to end, so their alert must go on, and they are not new when the next check finds them.
+func (r *Loop) carryProblems(sweep *report.Report) {
+	couldNotCheck := sweep.Problems == nil && len(sweep.Errors) > 0
+	if couldNotCheck {
+		sweep.Problems = r.problems
+	}
+	r.problems = sweep.Problems
 }

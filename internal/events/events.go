@@ -25,7 +25,8 @@ import (
 type Recorder struct {
 	queue
 	// active is the conditions that have had their Event, and still hold.
-	active sets.Set[string]
+	active   sets.Set[string]
+	problems knownProblems
 }
 
 // NewRecorder returns a recorder for Antrea's namespace.
@@ -45,7 +46,7 @@ func (r *Recorder) Record(sweep *report.Report) {
 	}
 	now, name := metav1.Now(), r.events.Namespace
 	namespace := corev1.ObjectReference{APIVersion: "v1", Kind: "Namespace", Namespace: name, Name: name}
-	for _, e := range slices.Concat(r.conditions(sweep), writeEvents(sweep)) {
+	for _, e := range slices.Concat(r.conditions(sweep), r.problems.update(sweep), writeEvents(sweep)) {
 		r.add(&corev1.Event{
 			ObjectMeta:     metav1.ObjectMeta{GenerateName: "mcgc-" + sweep.Role + "."},
 			InvolvedObject: namespace,

@@ -1,6 +1,6 @@
 package events
 
-// The reasons of Events. The Event of a hold has the hold's name as its reason.
+// The reasons of Events. The Event of a hold has the hold's name, and that of a problem has the problem's reason.
 const (
 	// reasonEvictionApproaching means that a member has been silent for half the time that makes it stale.
 	reasonEvictionApproaching = "EvictionApproaching"

@@ -18,7 +18,7 @@ type Metrics struct {
 
 	objects, holds, errors, reachable, lastGood, unheard *prometheus.Desc
 	silence, eviction, parked, parkedExports, missing    *prometheus.Desc
-	drifted, drained                                     *prometheus.Desc
+	drifted, drained, problems                           *prometheus.Desc
 
 	holdNames []string
 
@@ -76,6 +76,8 @@ func New(role string, holdNames []string) *Metrics {
 			"1 while this member reaches the leader, but has not been heard there for a minute."),
 		missing: gauge("mcgc_missing_exports",
 			"ServiceExports whose exports are not on the leader."),
+		problems: gauge("mcgc_problems",
+			"Problems and warnings that the controller's latest check has found.", "reason", "severity"),
 	}
 }
 
@@ -155,6 +157,9 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	gauge(m.missing, float64(len(sweep.MissingExports)))
 	gauge(m.drifted, float64(stillWrong))
 	gauge(m.unheard, oneIf(sweep.Warns(report.HeartbeatStopped)))
+	for class, count := range countProblems(sweep.Problems) {
+		gauge(m.problems, float64(count), class.reason, class.severity)
+	}
 
 	parked := 0
 	for _, member := range sweep.Members {
@@ -173,6 +178,19 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 		}
 	}
 	gauge(m.parked, float64(parked))
+}
+
+// problemClass has only constants of mcgc's own, so no cluster's text becomes a label.
+type problemClass struct {
+	reason, severity string
+}
+
+func countProblems(problems []report.Problem) map[problemClass]int {
+	counts := map[problemClass]int{}
+	for _, problem := range problems {
+		counts[problemClass{problem.Reason, problem.Severity}]++
+	}
+	return counts
 }
 
 func oneIf(condition bool) float64 {

@@ -115,3 +115,17 @@ func TestLastGoodSweep(t *testing.T) {
 		assert.Equal(t, series{name: good}, scrape(t, m, name))
 	})
 }
+
+func TestProblemsAreCountedByReasonAndSeverity(t *testing.T) {
+	m := metrics.New("member", nil)
+	observe(m, report.Report{Problems: []report.Problem{
+		{Severity: "problem", Reason: "NoGateway", Cluster: "east"},
+		{Severity: "problem", Reason: "NoGateway", Cluster: "west"},
+		{Severity: "warning", Reason: "NoGateway", Cluster: "\xff"},
+	}})
+	want := series{"mcgc_problems NoGateway problem": 2, "mcgc_problems NoGateway warning": 1}
+	assert.Equal(t, want, scrape(t, m, "mcgc_problems"))
+
+	observe(m, report.Report{})
+	assert.Empty(t, scrape(t, m, "mcgc_problems"))
+}
