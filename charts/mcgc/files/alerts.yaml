@@ -99,8 +99,8 @@ spec:
           for: 5m
           labels: {severity: warning}
           annotations:
-            summary: Imported objects or exports of this member are missing or outdated.
-            description: '{{ $value }} objects are not as their sources say. Run `mcgc status --role=member` for their names and the fix.'
+            summary: Imports, imported objects or exports are missing or outdated.
+            description: '{{ $value }} objects are not as their sources say. Run `mcgc status --role={{ $labels.role }}` for their names and the fix.'
             runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcdrift
 
         - alert: McgcMemberDrained
@@ -121,6 +121,23 @@ spec:
             summary: Finalizers keep deleted objects from going.
             description: Objects of the rule {{ $labels.rule }} are stuck. Run `mcgc status --role={{ $labels.role }}` for their finalizers.
             runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcobjectsstuck
+
+        # The reasons that are left out have an alert above. In order: McgcLeaderUnreachable,
+        # McgcHeartbeatStopped and McgcMemberSilent; McgcDrift and McgcObjectsStuck; McgcHold.
+        - alert: McgcProblem
+          expr: |
+            max by (role, reason) (mcgc_problems{
+              severity="problem",
+              reason!~"LeaderUnreachable|LeaderUntrusted|TokenRefused|HeartbeatStopped|MemberSilent",
+              reason!~"Missing|Outdated|Stuck",
+              reason!~"NoClusterSet|EmptyLeader|LeaderRebuilt|LeaderBehind|MassDeletion|FleetSilent|Contested"
+            }) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: mcgc has found a problem in the ClusterSet.
+            description: The {{ $labels.role }} role reports {{ $labels.reason }} ({{ $value }} in all). Run `mcgc check --all-contexts` for the cause and the remedy.
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcproblem
 
         # The series is born at 1, which increase() cannot see, so a series that is
         # new in the last hour counts as well. The ranges outlast a Pod that goes,

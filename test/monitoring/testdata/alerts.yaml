@@ -271,3 +271,44 @@ tests:
         exp_samples: []
       - {expr: *firing, eval_time: 6m, exp_samples: [{labels: '{role="leader", member="west"}', value: 1}]}
       - {expr: *firing, eval_time: 12m, exp_samples: []}
+
+  - name: a problem outlasts a change of replica, and is mended
+    interval: 1m
+    input_series:
+      - {series: 'mcgc_problems{role="leader", pod="a", reason="ExportConflict", severity="problem"}', values: 2x2 stale}
+      - {series: 'mcgc_problems{role="leader", pod="b", reason="ExportConflict", severity="problem"}', values: _x3 2x6 stale}
+    promql_expr_test:
+      - expr: &firing 'count without (alertname, alertstate, severity) (ALERTS{alertname="McgcProblem", alertstate="firing"})'
+        eval_time: 4m
+        exp_samples: []
+      - {expr: *firing, eval_time: 6m, exp_samples: [{labels: '{role="leader", reason="ExportConflict"}', value: 1}]}
+      - {expr: *firing, eval_time: 12m, exp_samples: []}
+
+  - name: neither a warning nor a problem that has its own alert raises McgcProblem
+    interval: 1m
+    input_series:
+      - {series: 'mcgc_problems{role="member", reason="NoGateway", severity="warning"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="LeaderUnreachable", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="LeaderUntrusted", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="TokenRefused", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="HeartbeatStopped", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="MemberSilent", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="Missing", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="Outdated", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="Stuck", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="NoClusterSet", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="EmptyLeader", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="LeaderRebuilt", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="LeaderBehind", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="MassDeletion", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="FleetSilent", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="member", reason="Contested", severity="problem"}', values: 1x10}
+      # These only contain the name of such a reason.
+      - {series: 'mcgc_problems{role="member", reason="TierMissing", severity="problem"}', values: 1x10}
+      - {series: 'mcgc_problems{role="leader", reason="DrainStuck", severity="problem"}', values: 1x10}
+    promql_expr_test:
+      - expr: 'count without (alertname, alertstate, severity) (ALERTS{alertname="McgcProblem", alertstate="firing"})'
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{role="member", reason="TierMissing"}', value: 1}
+          - {labels: '{role="leader", reason="DrainStuck"}', value: 1}

@@ -6,7 +6,16 @@ tests:
     input_series:
       - {series: 'up{job="mcgc", role="member", pod="a"}', values: 0x15 stale}
       - {series: 'mcgc_member_silence_seconds{role="leader", member="west"}', values: 5+60x5}
+      - {series: 'mcgc_problems{role="member", reason="TierMissing", severity="problem"}', values: 2x10}
     alert_rule_test:
+      - alertname: McgcProblem
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, role: member, reason: TierMissing}
+            exp_annotations:
+              summary: mcgc has found a problem in the ClusterSet.
+              description: The member role reports TierMissing (2 in all). Run `mcgc check --all-contexts` for the cause and the remedy.
+              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcproblem
       - alertname: McgcMemberSilent
         eval_time: 3m
         exp_alerts:
