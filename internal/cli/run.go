@@ -117,6 +117,11 @@ func (s *settings) conclude(sweep *report.Report, layout render.Layout) exitCode
 	if err := show(s.output, sweep, layout); err != nil {
 		return failed(err)
 	}
+	return s.exitCodeOf(sweep)
+}
+
+// exitCodeOf also prints the report's errors.
+func (s *settings) exitCodeOf(sweep *report.Report) exitCode {
 	for _, failure := range sweep.Errors {
 		if len(failure.Rules) > 0 {
 			failure.Message += " (rules affected: " + strings.Join(failure.Rules, ", ") + ")"

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
@@ -30,7 +32,8 @@ func newStatus(program string) *cobra.Command {
 		Long: `Show the state of one cluster on one screen, and change nothing.
 
 Without --role, it shows each role that the cluster plays. For flags that are not
-given, it takes the values of the controller that runs there.`,
+given, it takes the values of the controller that runs there. It also shows that
+controller's holds, and says if it is down or failing.`,
 		Example: examples(program, `
 # Who is silent, and when are they evicted?
 mcgc status --context=hub
@@ -142,7 +145,29 @@ func (s *settings) runStatus(ctx context.Context) exitCode {
 		sweep.Note(fmt.Sprintf("times assume --stale-after=%.0fh, since %s; "+
 			"if it has another value, pass it here too", s.staleAfter.Hours(), why))
 	}
-	return s.conclude(sweep, render.Status)
+	if controller != nil && controller.Health.Broken() {
+		sweep.Warnings = append(sweep.Warnings, s.controllerWarning(controller.Health))
+	}
+	if err := show(s.output, render.ClusterStatus{Report: sweep, Controller: controller}, render.Cluster); err != nil {
+		return failed(err)
+	}
+	return s.exitCodeOf(sweep) // what a controller has published changes no exit code
+}
+
+func (s *settings) controllerWarning(health published.Health) report.Warning {
+	kubectl := slices.Concat([]string{"kubectl"}, s.given("kubeconfig", "context"))
+	kubectl = append(kubectl, "-n", s.stateNamespace)
+	selector := "--selector=app.kubernetes.io/name=mcgc,app.kubernetes.io/component=" + s.role
+	warning := report.Warning{
+		Reason:  published.ReasonControllerDown,
+		Message: fmt.Sprintf("mcgc's %s controller is %s: %s", s.role, health.State, health.Message),
+		Remedy:  []string{display.Command(append(kubectl, "describe", "pods", selector)...)},
+	}
+	if health.State == published.Failing {
+		warning.Reason = published.ReasonControllerFailing
+		warning.Remedy = []string{display.Command(append(kubectl, "logs", "--tail=50", selector)...)}
+	}
+	return warning
 }
 
 // lastingReport reports only the differences that outlast --recheck.

@@ -33,6 +33,14 @@ const (
 	HealthUnknown HealthState = "unknown"
 )
 
+// The reasons of the warnings about a controller.
+const (
+	// ReasonControllerDown goes with the state Down.
+	ReasonControllerDown = "ControllerDown"
+	// ReasonControllerFailing goes with the state Failing.
+	ReasonControllerFailing = "ControllerFailing"
+)
+
 // Health is what a reader makes of a controller's Lease and Status.
 type Health struct {
 	State HealthState `json:"state"`
@@ -55,7 +63,7 @@ func (s signsOfLife) health(now time.Time) Health {
 	if now.IsZero() {
 		return Health{HealthUnknown, "the server's replies do not give its time"}
 	}
-	if s.lease != nil && now.After(s.lease.end(s.status)) {
+	if s.leaseIsFree(now) {
 		return s.afterLease(now)
 	}
 	if s.status == nil {
@@ -78,8 +86,12 @@ func (s signsOfLife) health(now time.Time) Health {
 	return Health{State: Running}
 }
 
+func (s signsOfLife) leaseIsFree(now time.Time) bool {
+	return s.lease != nil && (s.lease.released || now.After(s.lease.end(s.status)))
+}
+
 func (s signsOfLife) afterLease(now time.Time) Health {
-	free := now.Sub(s.lease.end(s.status))
+	free := max(now.Sub(s.lease.end(s.status)), 0)
 	message := "its Lease ran out " + display.Span(free) + " ago"
 	if s.lease.released {
 		message = "its Lease was released " + display.Span(free) + " ago"

@@ -55,7 +55,8 @@ func (l *lease) end(status *Status) time.Time {
 	renewed := l.renewed
 	if status != nil {
 		renewed = renewed.Add(-time.Duration(status.ClockAheadSeconds) * time.Second)
-	} else if l.written.After(renewed) { // the holder's clock is slow
+	}
+	if l.written.After(renewed) { // the holder's clock is slow, and it has not published that
 		renewed = l.written
 	}
 	return renewed.Add(l.duration)

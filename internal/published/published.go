@@ -31,6 +31,18 @@ type Settings struct {
 	Health Health `json:"health"`
 }
 
+// StandingHolds returns the controller's holds, unless it may be gone: its holds end with its process.
+// The settings may be nil.
+func (s *Settings) StandingHolds() []Hold {
+	if s == nil || s.Status == nil {
+		return nil
+	}
+	if s.Health.State != Running && s.Health.State != Failing {
+		return nil
+	}
+	return s.Status.Holds
+}
+
 // Place says whose settings are meant.
 type Place struct {
 	Cluster *kube.Cluster

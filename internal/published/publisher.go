@@ -72,6 +72,7 @@ func (p *Publisher) Observe(sweep *report.Report) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	isSame := slices.EqualFunc(holds, p.holds, sameHold) && slices.Equal(errors, p.errors)
+	wasStalled := time.Since(p.sweptAt) >= stalledAfter
 	p.holds = holds
 	p.errors = errors
 	p.sweptAt = time.Now()
@@ -80,7 +81,7 @@ func (p *Publisher) Observe(sweep *report.Report) {
 	} else if p.failingSince.IsZero() {
 		p.failingSince = p.sweptAt
 	}
-	if isSame {
+	if isSame && !wasStalled {
 		return
 	}
 	select {

@@ -1,7 +1,6 @@
 package published
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -50,6 +49,10 @@ type Object struct {
 	Name      string `json:"name"`
 }
 
+func (o Object) String() string {
+	return o.Kind + " " + strings.TrimPrefix(o.Namespace+"/"+o.Name, "/")
+}
+
 func holdsOf(sweep *report.Report) []Hold {
 	var holds []Hold
 	for _, hold := range sweep.Holds {
@@ -96,8 +99,8 @@ func errorsOf(sweep *report.Report) []string {
 			break
 		}
 		if f.Outcome == report.Failed {
-			name := strings.TrimPrefix(f.Namespace+"/"+f.Name, "/")
-			messages = append(messages, shorten(fmt.Sprintf("%s %s: %s", f.Kind, name, f.Message)))
+			object := Object{Kind: f.Kind, Namespace: f.Namespace, Name: f.Name}
+			messages = append(messages, shorten(object.String()+": "+f.Message))
 		}
 	}
 	return messages

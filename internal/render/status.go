@@ -10,19 +10,36 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // shortList is how many items of a list the status shows, to stay on one screen.
 const shortList = 10
 
-// Status is the summary of a dry run: who is silent, what is stale, what to do.
-func Status(p *Page, sweep *report.Report) {
+// ClusterStatus is a dry run in one role, with what that role's controller has published.
+type ClusterStatus struct {
+	*report.Report
+	// Controller is nil if none has published its settings.
+	Controller *published.Settings `json:"controller,omitempty"`
+}
+
+// Status is Cluster for a cluster that has no controller.
+func Status(p *Page, sweep *report.Report) { Cluster(p, ClusterStatus{Report: sweep}) }
+
+// Cluster is the summary of a dry run: who is silent, what is stale, what to do.
+func Cluster(p *Page, status ClusterStatus) {
+	sweep := status.Report
+	var health published.Health
+	if status.Controller != nil {
+		health = status.Controller.Health
+	}
+
 	p.clusters(sweep)
 	if !sweep.LeaderReachable && len(sweep.Errors) > 0 { // a cluster with no ClusterSet has no leader to reach
 		p.line("The leader is not reachable.")
 	}
-	p.members(sweep.Members)
+	p.members(sweep.Members, health)
 	p.rules(sweep.Rules)
 
 	p.findings(sample(sweep.Findings))
@@ -34,9 +51,33 @@ func Status(p *Page, sweep *report.Report) {
 		p.line(fmt.Sprintf("Missing on the leader (%s): %s", display.Count(len(missing), "ServiceExport"), names))
 		p.commands("To export them again:", sweep.ExportAgain)
 	}
+
+	p.gap()
+	isHeld := len(sweep.Holds) > 0
+	for _, hold := range status.Controller.StandingHolds() {
+		if !sweep.Holding(hold.Name) {
+			isHeld = true
+			p.controllerHold(hold)
+		}
+	}
 	p.holdsAndNotes(sweep)
-	if len(sweep.Holds) == 0 && len(sweep.Errors) == 0 {
+	if health.State == published.HealthUnknown {
+		p.line("Note: it is not known whether the controller runs: " + health.Message + ".")
+	}
+	if !isHeld && len(sweep.Errors) == 0 {
 		p.line("Nothing is held.")
+	}
+}
+
+// controllerHold shows a hold that a dry run cannot find, since it rests on what the controller remembers.
+func (p *Page) controllerHold(hold published.Hold) {
+	count := display.Count(hold.Count, "object")
+	p.line(fmt.Sprintf("Hold %s (%s), in the controller: %s.", hold.Name, count, hold.Message))
+	for _, object := range hold.Objects[:min(len(hold.Objects), shortList)] {
+		p.line("  " + object.String())
+	}
+	if len(hold.Objects) > shortList {
+		p.line("  ... and more; the controller's log has them all")
 	}
 }
 
@@ -58,12 +99,12 @@ func sample(findings []report.Finding) []report.Finding {
 }
 
 // members shows as many as fit, the longest silent first, and counts the rest.
-func (p *Page) members(members []report.Member) {
+func (p *Page) members(members []report.Member, controller published.Health) {
 	longestSilentFirst := func(a, b report.Member) int { return cmp.Compare(memberRank(b), memberRank(a)) }
 	members = slices.SortedStableFunc(slices.Values(members), longestSilentFirst)
 	var rows [][]string
 	for _, m := range members[:min(len(members), shortList)] {
-		rows = append(rows, memberRow(m))
+		rows = append(rows, memberRow(m, controller))
 	}
 	p.table([]string{"MEMBER", "STATE", "HEARD", "EVICTION", "EXPORTS", "PARKED"}, rows)
 
@@ -80,8 +121,8 @@ func (p *Page) members(members []report.Member) {
 	}
 }
 
-func memberRow(m report.Member) []string {
-	var heard, eviction, parked string
+func memberRow(m report.Member, controller published.Health) []string {
+	var heard, parked string
 	state := string(m.State)
 	if m.Drained > 0 {
 		state += ", drained of " + display.Count(m.Drained, "Service")
@@ -89,15 +130,22 @@ func memberRow(m report.Member) []string {
 	if !m.LastHeard.IsZero() {
 		heard = seconds(m.SilentSeconds) + " ago"
 	}
-	if left := m.EvictionInSeconds; left != nil && *left > 0 {
-		eviction = "in " + seconds(*left)
-	} else if left != nil {
-		eviction = "due"
-	}
 	if m.Parked > 0 {
 		parked = fmt.Sprintf("%d until %s", m.Parked, m.ParkedUntil.Format(time.RFC3339))
 	}
-	return []string{m.ClusterID, state, heard, eviction, strconv.Itoa(m.Exports), parked}
+	return []string{m.ClusterID, state, heard, eviction(m, controller), strconv.Itoa(m.Exports), parked}
+}
+
+func eviction(m report.Member, controller published.Health) string {
+	switch {
+	case m.EvictionInSeconds == nil:
+		return ""
+	case controller.Broken():
+		return "controller " + string(controller.State)
+	case *m.EvictionInSeconds > 0:
+		return "in " + seconds(*m.EvictionInSeconds)
+	}
+	return "due"
 }
 
 func memberRank(m report.Member) int64 {

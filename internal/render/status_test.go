@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -78,4 +79,30 @@ func TestStatusCutsLongListsShort(t *testing.T) {
 	assert.Contains(t, text, "... and 191 more; -o json has them all")
 	assert.Contains(t, text, "Missing on the leader (200 ServiceExports): a/s0, ")
 	assert.Contains(t, text, "To export them again:\n  kubectl first\n  kubectl second\n")
+}
+
+func TestStatusGoesByTheControllersHealth(t *testing.T) {
+	const hold = "Hold Contested (1 object), in the controller: undone\\x1b.\n  Endpoints a/web\n"
+	contested := published.Hold{
+		Name: "Contested", Message: "undone\x1b", Count: 1,
+		Objects: []published.Object{{Kind: "Endpoints", Namespace: "a", Name: "web"}},
+	}
+	for state, want := range map[published.HealthState]struct{ eviction, end string }{
+		published.Running:       {"in 60s", hold},
+		published.Failing:       {"controller failing", hold},
+		published.Down:          {"controller down", "\n\nNothing is held.\n"},
+		published.HealthUnknown: {"in 60s", "whether the controller runs: why.\nNothing is held.\n"},
+	} {
+		controller := &published.Settings{
+			Status: &published.Status{Holds: []published.Hold{contested}},
+			Health: published.Health{State: state, Message: "why"},
+		}
+		layout := func(p *render.Page, sweep *report.Report) {
+			render.Cluster(p, render.ClusterStatus{Report: sweep, Controller: controller})
+		}
+		north := report.Member{ClusterID: "north", State: "silent", LastHeard: noon, EvictionInSeconds: new(int64(60))}
+		text := write(t, "table", leaderStatus(north), layout)
+		assert.Contains(t, text, "ago  "+want.eviction+"  ", state)
+		assert.True(t, strings.HasSuffix(strings.TrimSpace(text), strings.TrimSpace(want.end)), text)
+	}
 }

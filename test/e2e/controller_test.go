@@ -98,7 +98,7 @@ func TestIdleControllerIsSilent(t *testing.T) {
 	w.live(append(several(5, func(name string) Object { return Pod("a", name) }), PolicyImport("new"))...)
 	w.live(Policy("new"))
 	p.awaitMetric(1, "mcgc_objects", `rule="acnp"`, `outcome="live"`)
-	assert.Empty(t, w.requests(anyCall))
+	assert.Empty(t, w.requests(func(call *Call) bool { return !isSettings(call.Name) }))
 	assert.Equal(t, log, p.stderr.String())
 }
 

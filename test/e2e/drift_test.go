@@ -116,6 +116,8 @@ func TestRepairComponentSufficesAndGivesUpAFight(t *testing.T) {
 	}
 	undo()
 	p.awaitMetric(1, "mcgc_hold", "Contested")
+	w.await("status to show the hold", func() bool { return strings.Contains(w.status(member), "Hold Contested") })
+	assert.Regexp(t, `in the controller: .*\n  Endpoints a/antrea-mc-web\n`, w.status(member))
 	p.stop()
 	assert.Contains(t, JSON(w.current(webEndpoints()), "subsets"), "192.0.2.66")
 	assert.Regexp(t, `"Contested".*antrea-mc-web.*argocd-controller`, p.stderr.String())
