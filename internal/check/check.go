@@ -70,6 +70,7 @@ var checks = []check{
 	{"Nothing is stale, outdated, missing, stuck or held", findings, []need{needMembers, needSettings}, onBoth},
 	{"Nothing else differs from what was asked for", ends, []need{needMembers, needEndpointTypes}, onMember},
 	{"No member is drained, parked, or gone with its access left", absences, []need{needAccounts}, onLeader},
+	{"No controller of mcgc is down, failing or contested", ownControllers, []need{needControllers}, controllers{}},
 }
 
 // Result is the answer. Its JSON is the report of `mcgc check`.

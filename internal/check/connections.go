@@ -84,7 +84,7 @@ func (c *clusterSet) brokenConnection(m *survey.Member) (_ Problem, broken bool)
 	case c.unheard(m.ID) && c.lacksOwnAccount(m):
 		return refused("from Antrea v2.7 each member needs a ServiceAccount that is marked for it, and the token of "+
 			m.ID+" is for "+conn.Token.Account+", which is not", c.newToken(m))
-	case c.unheard(m.ID) && runsWithOldSecret(m):
+	case c.readable() && c.unheard(m.ID) && runsWithOldSecret(m):
 		return c.oldSecret(m), true
 	}
 	return c.unreachable(m)
@@ -131,7 +131,7 @@ func runsWithOldSecret(m *survey.Member) bool {
 
 func (c *clusterSet) oldSecret(m *survey.Member) Problem {
 	message := "the leader accepts what Secret " + m.ClusterSet.Secret + " of " + m.ID + " has now, but has refused " +
-		"its antrea-mc-controller, which reads that Secret only at its start" + evictionSuffix(c.statuses[m.ID])
+		"its antrea-mc-controller, which reads that Secret only at its start" + c.evictionSuffix(m.ID)
 	return aboutSecret(m, SeverityProblem, RestartNeeded, message, restartAfter(m))
 }
 

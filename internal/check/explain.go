@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -112,6 +113,8 @@ func nextForObject(f report.Finding, participant *survey.Participant) string {
 	switch {
 	case f.Outcome == report.Held:
 		return "mcgc keeps it while " + f.Reason + " holds"
+	case isContested(f, participant):
+		return "the controller has stopped repairing it, since someone keeps undoing that"
 	case f.Outcome == report.Protected:
 		return "mcgc leaves it alone, as it was told to"
 	case f.Outcome == report.Foreign:
@@ -124,6 +127,8 @@ func nextForObject(f report.Finding, participant *survey.Participant) string {
 		return "mcgc cannot repair it"
 	case f.Outcome == report.Waiting, f.Outcome == report.Stuck:
 		return "mcgc waits"
+	case controller != nil && controller.Health.Broken():
+		return brokenControllerDoesNothing(controller) + "; use the remedy"
 	case f.Outcome == report.WouldDelete && controller == nil:
 		return unknown + "one that runs deletes it after its --grace, and so does the remedy"
 	case f.Outcome == report.WouldDelete:
@@ -134,6 +139,10 @@ func nextForObject(f report.Finding, participant *survey.Participant) string {
 		return "the controller repairs it within " + controller.Flags["grace"] + " (--grace)"
 	}
 	return "the controller only reports it, since it runs without --repair"
+}
+
+func brokenControllerDoesNothing(controller *published.Settings) string {
+	return "mcgc's controller is " + string(controller.Health.State) + ", so it cannot be counted on"
 }
 
 // withProblem marks a link broken by the first of the problems that passes the test.

@@ -134,7 +134,10 @@ func countLiveImports(sweep *report.Report) string {
 func (c *clusterSet) nextForMember(id string) string {
 	status := c.statuses[id]
 	controller := c.Leader.Published
+	isAway := status.Silent || status.Parked > 0
 	switch {
+	case isAway && controller != nil && controller.Health.Broken():
+		return brokenControllerDoesNothing(controller)
 	case status.Parked > 0 && !c.announced.Has(id):
 		return "mcgc puts its exports back if it returns"
 	case !status.Silent:

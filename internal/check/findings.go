@@ -33,6 +33,7 @@ func (c *clusterSet) findingsOnLeader() (problems []Problem) {
 	collect := c.sweepLeader()
 	for _, f := range c.Leader.Report.Findings {
 		switch {
+		case isContested(f, &c.Leader.Participant): // ownControllers reports that
 		case f.Outcome == report.WouldDelete && f.Reason == report.ReasonMemberLeft:
 			problem := scope.problem(f, Stale, script(c.reviveLeader()))
 			problem.cause = "left " + f.Unit
@@ -61,6 +62,7 @@ func (c *clusterSet) findingsOn(m *survey.Member) (problems []Problem) {
 	repair := sweepMember(m, "--repair")
 	for _, f := range m.Report.Findings {
 		switch {
+		case isContested(f, &m.Participant): // ownControllers reports that
 		case f.Outcome == report.WouldDelete, f.Outcome == report.Failed && f.Drift == "":
 			problems = append(problems, scope.stale(f, collect))
 		case f.Drift == report.Missing && isUnrepaired(f):

@@ -96,7 +96,7 @@ func (c *clusterSet) silence(id string) Problem {
 	if !c.announced.Has(id) {
 		problem.Message = "the leader has no announce of " + id
 	}
-	problem.Message += evictionSuffix(status)
+	problem.Message += c.evictionSuffix(id)
 
 	m := c.contextOf(id)
 	if m == nil {
@@ -158,12 +158,14 @@ func (c *clusterSet) fleetSilence(ids []string) Problem {
 	}
 }
 
-func evictionSuffix(status report.Member) string {
+func (c *clusterSet) evictionSuffix(id string) string {
+	status := c.statuses[id]
+	controller := c.Leader.Published
 	left := status.EvictionInSeconds
 	switch {
 	case status.State == report.MemberProtected:
 		return ", but it is protected from eviction"
-	case left == nil:
+	case left == nil, controller != nil && controller.Health.Broken():
 		return ""
 	case *left == 0:
 		return ", and its eviction is due"

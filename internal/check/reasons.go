@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -30,7 +31,7 @@ const (
 	ClockSkew = report.ReasonClockSkew
 )
 
-// The reasons that concern a member as a whole.
+// The reasons that concern a cluster as a whole.
 const (
 	// DuplicateClusterID means that two of the contexts are different clusters with one ID.
 	DuplicateClusterID = "DuplicateClusterID"
@@ -54,6 +55,10 @@ const (
 	Parked = "Parked"
 	// LeftoverAccess means that the leader has a ServiceAccount for an ID that is no member.
 	LeftoverAccess = report.LeftoverAccess
+	// ControllerDown means that mcgc's own controller on the cluster no longer runs.
+	ControllerDown = published.ReasonControllerDown
+	// ControllerFailing means that the sweeps of mcgc's own controller on the cluster fail.
+	ControllerFailing = published.ReasonControllerFailing
 )
 
 // The reasons that concern a Service, a policy or another object.

@@ -14,8 +14,10 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/controller"
 	"github.com/multicluster-gc/mcgc/internal/events"
+	"github.com/multicluster-gc/mcgc/internal/monitor"
 	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
@@ -29,7 +31,12 @@ func (s *settings) runController(ctx context.Context) error {
 	ctrllog.SetLogger(log)
 	log.Info("Starting", "role", s.role, "version", version())
 	place := s.publishedAt(cluster)
+	self := survey.Participant{Context: s.role, Role: s.role, Namespace: s.namespace, Cluster: cluster.Cluster}
+	self.Options = s.optionsFor(&self)
+	monitored := monitor.New(engine.Role, self)
+	engine.Role = monitored
 	options := controller.Options{
+		Check:          monitored.AfterSweep,
 		LeaderElect:    s.leaderElect,
 		LeaseNamespace: place.StateNamespace,
 		LeaseName:      place.LeaseName(),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
@@ -30,6 +31,8 @@ type Options struct {
 	Log    logr.Logger
 	// Elected, if set, runs once this process is the one that sweeps.
 	Elected func(context.Context)
+	// Check, if set, adds the problems to the report of each look, and returns the time within which it needs another.
+	Check func(context.Context, *report.Report) time.Duration
 	// Swept, if set, gets the report of each look.
 	Swept func(*report.Report)
 }

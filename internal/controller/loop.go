@@ -41,6 +41,7 @@ var everything = reconcile.Request{NamespacedName: types.NamespacedName{Name: "s
 // Loop has the engine look at each change and each deadline.
 type Loop struct {
 	engine  *stale.Engine
+	check   func(context.Context, *report.Report) time.Duration
 	swept   func(*report.Report)
 	cache   *mirror.Cache
 	metrics *metrics.Metrics
@@ -48,9 +49,6 @@ type Loop struct {
 	journal journal
 	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
 	retries workqueue.TypedRateLimiter[reconcile.Request]
-
-	// problems is what the latest check has found.
-	problems []report.Problem
 
 	debounce atomic.Int64
 	// queued spares the queue all changes but the first since a sweep began.
@@ -61,6 +59,7 @@ type Loop struct {
 func NewLoop(engine *stale.Engine, options Options) *Loop {
 	r := &Loop{
 		engine:  engine,
+		check:   options.Check,
 		swept:   options.Swept,
 		events:  options.Events,
 		journal: journal{log: options.Log},
@@ -134,8 +133,11 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 	}
 	r.debounce.Store(int64(min(restFactor*result.Judging, maxDebounce)))
 
-	r.carryProblems(result.Report)
-	r.metrics.Observe(result.Report, time.Since(began))
+	took := time.Since(began)
+	if r.check != nil {
+		result.Wake.In(r.check(ctx, result.Report))
+	}
+	r.metrics.Observe(result.Report, took)
 	r.journal.write(result.Report, ctx.Err() != nil)
 	if r.events != nil {
 		r.events.Record(result.Report)
@@ -154,14 +156,4 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 		r.retries.Forget(everything)
 	}
 	return reconcile.Result{RequeueAfter: max(result.Wake.Until(next), time.Millisecond)}, nil
-}
-
-// carryProblems gives a sweep that failed before it could check the problems of the sweep before. They have not been
-// seen to end, so their alert must go on, and they are not new when the next check finds them.
-func (r *Loop) carryProblems(sweep *report.Report) {
-	couldNotCheck := sweep.Problems == nil && len(sweep.Errors) > 0
-	if couldNotCheck {
-		sweep.Problems = r.problems
-	}
-	r.problems = sweep.Problems
 }

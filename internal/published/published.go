@@ -50,13 +50,14 @@ type Place struct {
 	Role, Namespace, StateNamespace string
 }
 
-// name has a dot where the Lease's has a dash: no namespace has one, so no two places share a name.
-func (p Place) name() string { return "mcgc-" + p.Role + "." + p.Namespace }
+// Name names the ConfigMap.
+// It has a dot where the Lease's has a dash: no namespace has one, so no two places share a name.
+func (p Place) Name() string { return "mcgc-" + p.Role + "." + p.Namespace }
 
 // LeaseName names the Lease of a controller that has --leader-elect. It is in StateNamespace.
 func (p Place) LeaseName() string { return "mcgc-" + p.Role + "-" + p.Namespace }
 
-func (p Place) String() string { return "ConfigMap " + p.StateNamespace + "/" + p.name() }
+func (p Place) String() string { return "ConfigMap " + p.StateNamespace + "/" + p.Name() }
 
 type record struct {
 	kube.Meta
@@ -68,7 +69,7 @@ func (p Place) configMaps() mirror.Of[*record] {
 		Resource:  kube.Core("ConfigMap", "configmaps"),
 		Cluster:   p.Cluster,
 		Namespace: p.StateNamespace,
-		Only:      p.name(),
+		Only:      p.Name(),
 	}
 	return mirror.Define(collection, func(full *corev1.ConfigMap) *record {
 		return &record{kube.MetaOf(&full.ObjectMeta), decode(full)}
@@ -85,7 +86,7 @@ func (p Place) encode(settings Settings) (*corev1.ConfigMap, error) {
 	return &corev1.ConfigMap{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		ObjectMeta: metav1.ObjectMeta{
-			Name:        p.name(),
+			Name:        p.Name(),
 			Labels:      map[string]string{"app.kubernetes.io/name": "mcgc", "app.kubernetes.io/component": p.Role},
 			Annotations: map[string]string{statusAnnotation: string(status)},
 		},
@@ -119,7 +120,7 @@ func (p Place) write(ctx context.Context, settings Settings) error {
 func (p Place) Read(ctx context.Context) (*Settings, error) {
 	configMaps := p.configMaps()
 	view := mirror.Direct{}.Read(ctx, []*kube.Collection{configMaps.Collection})
-	found, exists := configMaps.Named(view, p.StateNamespace, p.name())
+	found, exists := configMaps.Named(view, p.StateNamespace, p.Name())
 	if !exists {
 		return nil, view.Err(configMaps.Collection)
 	}

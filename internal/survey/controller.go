@@ -11,10 +11,20 @@ import (
 
 // This file makes the Set that a controller has in its caches. It sends no request to the leader.
 
-// OfLeaderController returns a Set with a leader and no member.
-func OfLeaderController(self Participant, role *leader.Role, view mirror.View, sweep *report.Report) *Set {
-	self.Report = sweep
-	return &Set{Leader: &Leader{Participant: self, Inventory: role.Inventory(view)}}
+// LeaderController makes the Sets of a leader's controller.
+type LeaderController struct {
+	Self Participant
+	Role *leader.Role
+}
+
+// Set returns a Set with a leader and no member. The view is nil if the sweep has failed before it read anything.
+func (c *LeaderController) Set(_ context.Context, view *mirror.View, sweep *report.Report) *Set {
+	l := &Leader{Participant: c.Self}
+	l.Report = sweep
+	if view != nil {
+		l.Inventory = c.Role.Inventory(*view)
+	}
+	return &Set{Leader: l}
 }
 
 // MemberController makes the Sets of a member's controller.
@@ -48,10 +58,10 @@ func (c *MemberController) Set(ctx context.Context, view *mirror.View, sweep *re
 	if access.SecretErr == nil {
 		m.Connection.record(seen.Err)
 	}
-	if seen.Err != nil {
+	set.Leader = leaderOf(m, seen)
+	if !seen.Readable {
 		return set
 	}
-	set.Leader = leaderOf(m, seen)
 	m.Inventory = c.Role.Inventory(*view)
 	m.readSetup(ctx, seen.Imports)
 	c.setup = m.Setup
@@ -77,7 +87,7 @@ func leaderOf(m *Member, seen member.LeaderView) *Leader {
 		},
 		ViaMember: m,
 		Inventory: leader.Inventory{
-			Readable:  true,
+			Readable:  seen.Readable,
 			Announces: seen.Announces,
 			Exports:   seen.Exports,
 			Imports:   seen.Imports,

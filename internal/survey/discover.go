@@ -128,14 +128,14 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 		}
 	}
 	for _, participant := range participants {
-		place := published.Place{
+		participant.Place = published.Place{
 			Cluster:        participant.Cluster,
 			Role:           participant.Role,
 			Namespace:      participant.Namespace,
 			StateNamespace: s.request.StateNamespace,
 		}
-		participant.Published, err = place.Read(ctx)
-		if err != nil {
+		participant.Published, participant.PublishedErr = participant.Place.Read(ctx)
+		if err := participant.PublishedErr; err != nil {
 			v.notes = append(v.notes, context.Name+": the controller's settings are unknown: "+err.Error())
 		}
 		if participant.Role == leader.Name {

@@ -63,8 +63,10 @@ type Participant struct {
 	Cluster                  *kube.Cluster
 	// ClusterSet is nil for a leader that is known only by its announces, and for a cluster that has left.
 	ClusterSet *antrea.ClusterSet
-	// Published is nil unless a controller has published its settings.
-	Published *published.Settings
+	// Published is nil unless a controller has published its settings at Place. PublishedErr is why that is unknown.
+	Published    *published.Settings
+	PublishedErr error
+	Place        published.Place
 	// LeaderContext is set for a member whose commands need it to reach the leader from here.
 	LeaderContext string
 	Options

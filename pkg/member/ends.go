@@ -80,8 +80,10 @@ func importedByName(view mirror.View, objects mirror.Of[*antrea.Local]) map[type
 // LeaderView is what a member's caches have of its leader. Only its own exports have their content.
 type LeaderView struct {
 	Cluster *kube.Cluster
-	// Err is why the leader cannot be read. The fields below are empty then.
+	// Err is why the leader cannot be reached with the member's token, or is nil.
 	Err error
+	// Readable is set if all of the rest could be read. It is empty otherwise.
+	Readable bool
 	// Announces has the member's own, if that exists. Silence is how long the leader has not heard it.
 	Announces []*antrea.Announce
 	Silence   time.Duration
@@ -92,13 +94,14 @@ type LeaderView struct {
 // LeaderView returns what the rules have seen of the leader. Pass it the view that the latest plan's End was given.
 func (r *Role) LeaderView(view mirror.View) LeaderView {
 	leader := r.leaderConn
-	seen := LeaderView{
-		Cluster: leader.cluster,
-		Err:     view.Err(leader.imports.Collection, leader.exports.Collection, leader.heartbeat.announces.Collection),
+	seen := LeaderView{Cluster: leader.cluster}
+	if !view.Reached(leader.imports.Collection) {
+		seen.Err = view.Err(leader.imports.Collection)
 	}
-	if seen.Err != nil {
+	if view.Err(leader.imports.Collection, leader.exports.Collection, leader.heartbeat.announces.Collection) != nil {
 		return seen
 	}
+	seen.Readable = true
 	seen.Announces = readable(view, leader.heartbeat.announces)
 	seen.Silence, _ = leader.heartbeat.silence(view, 0)
 	seen.Imports = readable(view, leader.imports)

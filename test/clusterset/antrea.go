@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -57,7 +58,10 @@ subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]`, s.namespace, contr
 		if err != nil {
 			return nil, err
 		}
-		file := fmt.Appendf(nil, configFile, sandbox.Group, host, port, s.ServiceCIDR, settings)
+		if !strings.Contains(settings, "serviceCIDR:") {
+			settings += "\nserviceCIDR: " + s.ServiceCIDR
+		}
+		file := fmt.Appendf(nil, configFile, sandbox.Group, host, port, settings)
 		if err := os.WriteFile(config, file, 0o600); err != nil {
 			return nil, err
 		}
@@ -75,16 +79,12 @@ kind: MultiClusterConfig
 health: {healthProbeBindAddress: "127.0.0.1:0"}
 metrics: {bindAddress: "0"}
 webhook: {host: %s, port: %s}
-serviceCIDR: %s
 %s
 `
 
 // currentSettings is what a new Pod would find in its ConfigMap.
 func (s *Site) currentSettings() (string, error) {
-	if s.role == "leader" {
-		return s.set.Settings, nil
-	}
-	configMap, err := s.Current(s.set.ctx, sandbox.Settings(""))
+	configMap, err := s.Current(s.set.ctx, sandbox.In(s.namespace, sandbox.Settings("")))
 	if configMap == nil {
 		return s.set.Settings, err
 	}

@@ -36,6 +36,11 @@ type Suite struct {
 	Plane    sandbox.Plane
 	// Settings is YAML for the members' controllers. The stand-in supports only the default.
 	Settings string
+	// AgentSettings is YAML for the members' antrea-config, under multicluster. NoConfig leaves that ConfigMap out.
+	AgentSettings string
+	NoConfig      bool
+	// NoGateways annotates no Node.
+	NoGateways bool
 }
 
 // Set is a running ClusterSet.
@@ -76,12 +81,14 @@ func (suite Suite) Start(t *testing.T) *Set {
 	s.Leader = s.newSite("leader", "leader", sandbox.LeaderNamespace, clusters["leader"])
 	s.Leader.Create(sandbox.Namespace(sandbox.LeaderNamespace))
 	s.Leader.Create(s.Leader.clusterSet("hub", "{clusterID: hub}"))
+	s.Leader.Create(sandbox.In(sandbox.LeaderNamespace, sandbox.Settings(s.Settings)))
 	s.Leader.installAntrea()
 	s.East = s.newMember("east", clusters["east"])
 	s.West = s.newMember("west", clusters["west"])
 	for member, other := range map[*Member]*Member{s.East: s.West, s.West: s.East} {
 		s.Await(member.Name+" to be ready", func() bool {
-			return sandbox.Ready(member.ClusterSet()) && member.Find(sandbox.ClusterInfoImport(other.Name)) != nil
+			knowsGateway := s.NoGateways || member.Find(sandbox.ClusterInfoImport(other.Name)) != nil
+			return knowsGateway && sandbox.Ready(member.ClusterSet())
 		})
 	}
 	return s

@@ -27,7 +27,14 @@ func (s *Set) newMember(id string, cluster *sandbox.Cluster) *Member {
 	s.t.Cleanup(m.leaderRelay.close)
 
 	m.Create(sandbox.Namespace(Namespace), sandbox.Tier(tier), sandbox.Settings(s.Settings))
-	m.Create(sandbox.Annotated(sandbox.Node("node", gatewayIPs[id], true), "multicluster.antrea.io/gateway", "true"))
+	if !s.NoConfig {
+		m.Create(sandbox.AntreaConfig(s.AgentSettings))
+	}
+	node := sandbox.Node("node", gatewayIPs[id], true)
+	if !s.NoGateways {
+		sandbox.Annotated(node, "multicluster.antrea.io/gateway", "true")
+	}
+	m.Create(node)
 	m.IssueToken("leader-token")
 	m.Create(m.clusterSet(id, m.leaderJSON("leader-token")))
 	m.installAntrea()

@@ -30,6 +30,8 @@ var kinds = map[string]string{
 	"secrets":                "Secret",
 	"endpointslices":         "EndpointSlice",
 	"events":                 "Event",
+	"nodes":                  "Node",
+	"serviceaccounts":        "ServiceAccount",
 	"tiers":                  "Tier",
 }
 

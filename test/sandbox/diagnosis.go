@@ -1,6 +1,9 @@
 package sandbox
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Diagnosis is the report of check or explain. It repeats mcgc's types, so that a renamed field fails a test.
 type Diagnosis struct {
@@ -9,6 +12,13 @@ type Diagnosis struct {
 	Problems []Problem
 	Notes    []string
 	Chain    []Link
+
+	CheckedAt time.Time
+	Unchecked []struct{ Cluster, What, Message, Remedy string }
+	Ends      []struct {
+		Cluster, Asked, InEffect string
+		Same                     bool
+	}
 }
 
 // Problem is one thing that check finds wrong.
@@ -30,6 +40,15 @@ func (d *Diagnosis) Causes() (causes []string) {
 	}
 	slices.Sort(causes)
 	return causes
+}
+
+// Gaps has each thing that was not checked, as "what of cluster", sorted.
+func (d *Diagnosis) Gaps() (gaps []string) {
+	for _, each := range d.Unchecked {
+		gaps = append(gaps, each.What+" of "+each.Cluster)
+	}
+	slices.Sort(gaps)
+	return gaps
 }
 
 // ExitCode is the one that goes with the diagnosis.

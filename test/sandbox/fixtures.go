@@ -253,3 +253,12 @@ func Settings(text string) Object {
 	data := fmt.Sprintf("data: {controller_manager_config.yaml: %q}", text)
 	return New("v1", "ConfigMap", MemberNamespace, "antrea-mc-controller-config", data)
 }
+
+// AntreaConfig returns antrea-config. Both of its files have all that a ClusterSet may need, and the agent's also
+// has the given YAML among its settings under multicluster.
+func AntreaConfig(multicluster string) Object {
+	const common = "featureGates: {Multicluster: true}\nmulticluster:\n  enableStretchedNetworkPolicy: true\n"
+	agent := common + "  enableGateway: true\n  " + multicluster
+	data := fmt.Sprintf("data: {antrea-agent.conf: %q, antrea-controller.conf: %q}", agent, common)
+	return New("v1", "ConfigMap", MemberNamespace, "antrea-config", data)
+}

@@ -27,18 +27,18 @@ func (m *member) reconcileGateway(ctx context.Context, becameReady bool) {
 	if err := m.cluster.List(ctx, &nodes); err != nil {
 		return
 	}
-	elected := ""
+	var elected corev1.Node
 	for _, node := range nodes.Items {
 		isReady := slices.ContainsFunc(node.Status.Conditions, func(condition corev1.NodeCondition) bool {
 			return condition.Type == corev1.NodeReady && condition.Status == corev1.ConditionTrue
 		})
 		if isReady && node.Annotations["multicluster.antrea.io/gateway"] == "true" {
-			elected = node.Name
+			elected = node
 		}
 	}
-	if elected != m.gatewayNode {
-		if err := m.elect(ctx, elected); err == nil {
-			m.gatewayNode = elected
+	if elected.Name != m.gatewayNode {
+		if err := m.elect(ctx, &elected); err == nil {
+			m.gatewayNode = elected.Name
 		}
 	}
 	m.exportClusterInfo(ctx, becameReady)
@@ -73,10 +73,12 @@ func (m *member) exportClusterInfo(ctx context.Context, becameReady bool) {
 }
 
 // elect creates the Node's Gateway. With no Node, it deletes the last Gateway.
-func (m *member) elect(ctx context.Context, node string) error {
-	if node == "" {
+func (m *member) elect(ctx context.Context, node *corev1.Node) error {
+	if node.Name == "" {
 		return client.IgnoreNotFound(m.cluster.Delete(ctx, sandbox.Gateway(m.gatewayNode)))
 	}
-	gateway := sandbox.With(sandbox.Gateway(node), "serviceCIDR: "+m.cluster.ServiceCIDR)
+	fields := fmt.Sprintf("{serviceCIDR: %s, gatewayIP: %s, internalIP: %[2]s}",
+		m.cluster.ServiceCIDR, node.Status.Addresses[0].Address)
+	gateway := sandbox.With(sandbox.Gateway(node.Name), fields)
 	return client.IgnoreAlreadyExists(m.cluster.Add(ctx, gateway))
 }
