@@ -106,6 +106,8 @@ func TestAnExportThatKeepsChangingIsNotPending(t *testing.T) {
 			w := newWorld(t, "east")
 			export := fake.Export("north", "AntreaClusterNetworkPolicy", "", "new")
 			export.Spec.ClusterID = ""
+			export.Spec.Policy = &fake.Spec{}
+			export.Spec.Policy.Tier = "securityops"
 			w.hub.Put(export)
 			surveyed := w.begin(t.Context())
 			surveyed.Look(t.Context())

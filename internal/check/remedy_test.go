@@ -105,13 +105,15 @@ func TestProblemsAreInAnOrderThatIsSafeToPaste(t *testing.T) {
 			order = append(order, problem.Reason+" "+problem.Cluster)
 		}
 		assert.Equal(t, []string{
-			"LeaderBehind west", "MemberSilent north", "Missing west", "Missing east", "Stale east", "NoGateway east",
+			"LeaderBehind west", "MemberSilent north", "NoGateway east", "NoGateway west",
+			"Missing west", "Missing east", "Stale east", "NoGateway north",
 		}, order)
 	})
 }
 
 func TestServiceCIDRsMayOverlapWherePodsAreExported(t *testing.T) {
 	const podIP = "endpointIPType: PodIP"
+	gatewayIPs := map[string]string{"east": "192.0.2.1", "west": "192.0.2.2"}
 	for name, c := range map[string]struct {
 		settings, exported string
 		overlaps           bool
@@ -127,7 +129,7 @@ func TestServiceCIDRsMayOverlapWherePodsAreExported(t *testing.T) {
 			for id, server := range w.members {
 				server.Put(fake.Settings(c.settings))
 				for _, info := range []fake.Object{fake.ClusterInfoExport(id), fake.ClusterInfoResourceImport(id)} {
-					w.hub.Put(info.Via(id, "192.0.2.1").Advertising("10.0.0.0/16"))
+					w.hub.Put(info.Via(id, gatewayIPs[id]).Advertising("10.0.0.0/16"))
 				}
 			}
 			assert.Equal(t, c.overlaps, remedyOf(w.check(t.Context()), check.CIDROverlap) != "")

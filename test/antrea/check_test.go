@@ -52,7 +52,10 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 	set := start(t)
 
 	set.Run("a healthy ClusterSet passes, from any side", func(t *testing.T) {
-		assert.Empty(t, set.AwaitCauses(everyone).Notes)
+		healthy := set.AwaitCauses(everyone)
+		assert.Empty(t, healthy.Notes)
+		assert.Empty(t, healthy.Gaps())
+		assert.Equal(t, []string{"all of east", "all of west"}, set.Diagnose("check --context=leader").Gaps())
 		for _, context := range strings.Split(everyone, ",") {
 			assert.Empty(t, set.Diagnose("check --context="+context).Causes(), context)
 		}
@@ -281,7 +284,7 @@ func TestCheckIdentities(t *testing.T) {
 		dead := sandbox.Node("the-last", "192.0.2.21", false)
 		set.West.Create(dead)
 		set.West.Shell(0, "kubectl annotate node node multicluster.antrea.io/gateway-")
-		mend(set, everyone, set.AwaitCauses(everyone, "warning NoGateway west"))
+		mend(set, everyone, set.AwaitCauses(everyone, "problem NoGateway west"))
 		assert.Empty(t, set.West.Find(dead).GetAnnotations())
 	})
 

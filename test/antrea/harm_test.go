@@ -74,7 +74,7 @@ kubectl -n shop patch service antrea-mc-pay --type=merge -p '{"spec":{"selector"
 		if !set.Real() {
 			return // the stand-in exports no Pod addresses
 		}
-		mend(set, everyone, awaitCause(set, "problem Missing east"))
+		mend(set, everyone, awaitCause(set, "problem RestartNeeded east"))
 		set.West.AwaitTraffic("pay", "192.0.2.3")
 	})
 }

@@ -101,6 +101,17 @@ func (s *Site) Inventory() []string {
 	return inventory
 }
 
+// Configure replaces the settings of Antrea's controller. That reads them at its next start.
+func (s *Site) Configure(settings string) {
+	s.Replace(sandbox.In(s.namespace, sandbox.Settings(settings)))
+}
+
+// Replace gives a ConfigMap that exists the data of this one.
+func (s *Site) Replace(configMap sandbox.Object) {
+	s.set.t.Helper()
+	s.set.ok(s.Merge(s.set.ctx, configMap, `{"data":`+sandbox.JSON(configMap, "data")+`}`))
+}
+
 // ClusterSet returns the cluster's ClusterSet, or nil.
 func (s *Site) ClusterSet() sandbox.Object { return s.Find(s.clusterSet("", "{}")) }
 

@@ -20,7 +20,14 @@ import (
 // checkedWorld is a healthy ClusterSet. The kubeconfig has the contexts hub and east, and any others given.
 func checkedWorld(t *testing.T) *world {
 	w := newMember(t)
-	w.live(NewAnnounce("east"), PolicyImport("lockdown"), Policy("lockdown"), PolicyExport("", "lockdown"))
+	const spec = "{priority: 1, tier: checked}"
+	w.live(
+		NewAnnounce("east"),
+		With(PolicyExport("", "lockdown"), "spec: {clusterNetworkPolicy: "+spec+"}"),
+		With(PolicyImport("lockdown"), "spec: {clusternetworkpolicy: "+spec+"}"),
+		With(Policy("lockdown"), "spec: "+spec),
+	)
+	w.frozen(Tier("checked"))
 	w.useContexts(nil)
 	return w
 }
