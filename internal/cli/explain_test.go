@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestExplainTakesKubectlsNames(t *testing.T) {
@@ -15,7 +14,7 @@ func TestExplainTakesKubectlsNames(t *testing.T) {
 	} {
 		for _, name := range names {
 			command, rest, err := newRoot("mcgc").Find([]string{"explain", name, "x"})
-			require.NoError(t, err, name)
+			assert.NoError(t, err, name)
 			assert.Equal(t, subject, command.Name(), name)
 			assert.Equal(t, []string{"x"}, rest, name)
 		}

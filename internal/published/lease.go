@@ -3,6 +3,7 @@ package published
 import (
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -25,7 +26,7 @@ type lease struct {
 	duration time.Duration
 	// renewed is by the holder's clock.
 	renewed time.Time
-	// written is when the server noted mcgc's last write. Before Kubernetes 1.25 it does not note each one.
+	// written is when the server noted mcgc's last renewal. Before Kubernetes 1.25 it does not note each one.
 	written time.Time
 }
 
@@ -43,7 +44,8 @@ func leaseOf(full *coordinationv1.Lease) *lease {
 		l.duration = time.Duration(*spec.LeaseDurationSeconds) * time.Second
 	}
 	for _, entry := range full.ManagedFields {
-		if entry.Manager == kube.UserAgent && entry.Time != nil {
+		renews := entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.String(), `"f:renewTime"`)
+		if renews && entry.Manager == kube.UserAgent && entry.Time != nil {
 			l.written = entry.Time.Time
 		}
 	}
@@ -71,7 +73,7 @@ func (p Place) readLease(ctx context.Context) (*lease, error) {
 		Only:      p.LeaseName(),
 	}
 	leases := mirror.Define(collection, leaseOf)
-	raw, err := leases.Collection.Get(ctx, p.StateNamespace, p.LeaseName())
+	raw, err := leases.Get(ctx, p.StateNamespace, p.LeaseName())
 	switch {
 	case kube.IsGone(err):
 		return nil, nil
