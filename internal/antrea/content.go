@@ -19,11 +19,11 @@ var digestSeed = maphash.MakeSeed()
 
 func digestOf[T comparable](value T) Digest { return Digest(maphash.Comparable(digestSeed, value)) }
 
-// digestOfSet ignores order and repeats.
+// digestOfSet ignores order and repeats. The digests of sets that share nothing add up to that of their union.
 func digestOfSet(parts []Digest) (sum Digest) {
 	slices.Sort(parts)
 	for _, part := range slices.Compact(parts) {
-		sum = digestOf([2]Digest{sum, part})
+		sum += part
 	}
 	return sum
 }

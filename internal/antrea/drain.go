@@ -18,6 +18,7 @@ var AnyDrained = internalKey("drained", "")
 // Serving is the content of an Endpoints export.
 type Serving struct {
 	Subsets Subsets
+	Digest  Digest
 	Drained bool
 	// LastSign is from DrainedMark, and zero if that does not parse.
 	LastSign time.Time
@@ -29,8 +30,10 @@ func servingOf(full *exportJSON) *Serving {
 	if payload == nil || full.Spec.Kind != KindEndpoints {
 		return nil
 	}
+	subsets := payload.Subsets.withoutRepeats()
 	serving := &Serving{
-		Subsets: payload.Subsets.withoutRepeats(),
+		Subsets: subsets,
+		Digest:  subsets.Digest(),
 		Drained: metav1.HasAnnotation(full.Metadata, DrainedMark),
 	}
 	if serving.Drained {

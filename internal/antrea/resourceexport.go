@@ -30,6 +30,12 @@ type Export struct {
 	Restored         bool
 	// Conflicted is set if the leader's controller says that it cannot merge the export.
 	Conflicted bool
+	// Acknowledged is set once the leader's controller has written a status. A restore from a backup drops that.
+	Acknowledged bool
+	// Mislabelled is nil if the source labels agree with the spec. Otherwise it is the key that they give.
+	Mislabelled *mirror.Key
+	// SpecNamespace is spec.namespace. Offers lacks it for a policy, but the name of the import has it.
+	SpecNamespace string
 	// Serving is set for an Endpoints export, on the leader.
 	Serving *Serving
 	// Content is set on the leader for an export of a Service, a ClusterInfo or a policy, if it has any.
@@ -106,6 +112,7 @@ func trimExport(full *exportJSON) Export {
 	spec := &full.Spec
 	imported := spec.Kind.importedAs()
 	label := spec.LabelIdentity.NormalizedLabel
+	conditions := full.Status.Conditions
 	return Export{
 		Meta:      kube.MetaOf(&full.Metadata),
 		ClusterID: kube.Shared(spec.ClusterID),
@@ -115,7 +122,10 @@ func trimExport(full *exportJSON) Export {
 		Written:   lastWrite(&full.Metadata),
 		Restored:  metav1.HasAnnotation(full.Metadata, RestoredMark),
 
-		Conflicted: len(full.Status.Conditions) > 0 && full.Status.Conditions[0].Status == metav1.ConditionFalse,
+		Conflicted:    len(conditions) > 0 && conditions[0].Status == metav1.ConditionFalse,
+		Acknowledged:  len(conditions) > 0,
+		Mislabelled:   full.mislabelled(),
+		SpecNamespace: kube.Shared(spec.Namespace),
 	}
 }
 
@@ -138,13 +148,17 @@ func (e *Export) Keys() []mirror.Key {
 	return keys
 }
 
-// IndexKeys lets the leader find the Endpoints exports of a Service, and all that are drained.
+// IndexKeys lets the leader find the exports that are merged together, the Endpoints exports of a Service,
+// all that are drained, and all of policies.
 func (e *Export) IndexKeys() []mirror.Key {
+	keys := e.groups()
 	switch {
+	case e.Kind == KindACNP:
+		return append(keys, AnyPolicy)
 	case e.Serving == nil || e.Terminating():
-		return nil
+		return keys
 	case e.Serving.Drained:
-		return []mirror.Key{e.Offers, AnyDrained}
+		return append(keys, e.Offers, AnyDrained)
 	}
-	return []mirror.Key{e.Offers}
+	return append(keys, e.Offers)
 }

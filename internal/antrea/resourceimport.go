@@ -19,6 +19,8 @@ type Import struct {
 	// Needs is the key that an export must offer to back this import.
 	Needs   mirror.Key
 	Created time.Time
+	// Editor is the latest field manager, unless that is Antrea or mcgc.
+	Editor string
 	// LabelID is zero, and Content nil, unless the import has them.
 	LabelID uint32
 	Content *Content
@@ -33,6 +35,9 @@ type Content struct {
 	ClusterInfo *ClusterInfo
 	Policy      *Policy
 }
+
+// clusterSetIP is the type of every ServiceImport that Antrea makes.
+const clusterSetIP = "ClusterSetIP"
 
 type labelJSON struct {
 	Label string `json:"label"`
@@ -63,7 +68,7 @@ func (full *importJSON) content() *Content {
 			return &Content{
 				Digest: service.Ports.Digest(),
 				Ports:  service.Ports,
-				Type:   kube.Shared(cmp.Or(service.Type, "ClusterSetIP")),
+				Type:   kube.Shared(cmp.Or(service.Type, clusterSetIP)),
 			}
 		}
 	case KindEndpoints:
@@ -105,6 +110,7 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 			Meta:    kube.MetaOf(&full.Metadata),
 			Kind:    kube.Shared(spec.Kind),
 			Created: full.Metadata.CreationTimestamp.Time,
+			Editor:  editor(&full.Metadata),
 			Needs:   pairingKey(spec.Kind, full.Metadata.Name, spec.Namespace, spec.Name, spec.LabelIdentity.Label),
 			LabelID: spec.LabelIdentity.ID,
 			Content: full.content(),

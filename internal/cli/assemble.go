@@ -93,6 +93,8 @@ func (s *settings) leaderOptions() leader.Options {
 		StateNamespace:          s.stateNamespace,
 		DrainAfter:              s.drainAfter,
 		Undrain:                 s.undrain,
+		Repair:                  s.repair,
+		RepairCommand:           s.onceCommand("--repair"),
 		AlwaysReportFleetSilent: s.onlyLooks,
 	}
 }

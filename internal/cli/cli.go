@@ -99,8 +99,8 @@ func newRoot(program string) *cobra.Command {
 
 On the leader it takes the traffic off members that have fallen silent, evicts
 them, and puts their exports back if they return. On a member it deletes what was
-imported from, or exported to, the leader once its source is gone, and finds or
-repairs what is missing or outdated. Without --once it runs as a controller.
+imported from, or exported to, the leader once its source is gone. On both it finds
+or repairs what is missing or outdated. Without --once it runs as a controller.
 
 Exit codes: 0 done; 1 something failed, is stuck or could not be judged;
 2 wrong usage; 3 something is held; 4 there is garbage (with --exit-code).`,

@@ -159,7 +159,7 @@ func sweepFlags(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.exitCode, "exit-code", false,
 		"with --once --dry-run: wait out grace, and exit 4 if anything would be deleted or repaired")
 	f.DurationVar(&s.parkFor, "park-for", 168*time.Hour, "leader: how long an eviction can be undone; 0 parks nothing")
-	f.BoolVar(&s.repair, "repair", false, "member: also set right what is missing or outdated")
+	f.BoolVar(&s.repair, "repair", false, "also set right what is missing or outdated")
 	f.DurationVar(&s.drainAfter, "drain-after", 0,
 		"leader controller: take the traffic off a member that is silent this long (default: never)")
 	f.BoolVar(&s.undrain, "undrain", false, "leader: give every drained member its traffic back, heard or not")

@@ -24,7 +24,7 @@ var adoptedFlags = map[string][]string{
 
 // timingFlags are published only so that explain can say what happens when.
 var timingFlags = map[string][]string{
-	leader.Name: {"grace", "drain-after"},
+	leader.Name: {"grace", "drain-after", "repair"},
 	member.Name: {"grace", "repair"},
 }
 

@@ -33,7 +33,9 @@ func (s *settings) facts() roleFacts {
 		return roleFacts{
 			namespace: antrea.LeaderNamespace,
 			rules:     leader.RuleNames(),
-			holds:     []string{stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader},
+			holds: []string{
+				stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader, leader.UnmergedPolicy, stale.Contested,
+			},
 			otherFlags: []string{
 				"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
 				"service-imports", "settle", "skip-namespaces",
@@ -58,10 +60,6 @@ func (s *settings) validate() error {
 	}
 	if err := oneOf("role", []string{leader.Name, member.Name}, s.role); err != nil {
 		return err
-	}
-	if s.repair && s.role == leader.Name {
-		return errors.New("--repair means nothing to --role=leader: " +
-			"only a member knows what its objects and exports should be; run it there, with --role=member")
 	}
 	facts := s.facts()
 	if err := s.refuseFlags(s.role, facts.otherFlags); err != nil {

@@ -30,6 +30,9 @@ func (c Change) String() string {
 // IsLack reports whether the actual document merely lacks the field.
 func (c Change) IsLack() bool { return c.Actual == absent }
 
+// IsSurplus reports whether the actual document has a field that is not wanted.
+func (c Change) IsSurplus() bool { return c.Wanted == absent }
+
 // Between compares the JSON of two values. Field is their name, with which every path begins.
 func Between[T any](field string, actual, wanted T) []Change {
 	return walk(field, decoded(actual), decoded(wanted))

@@ -78,9 +78,14 @@ func (d *drains) drainedAfter(delay time.Duration) (drained []string) {
 
 var onlyEastWeb = []string{eastWeb.Name}
 
+// ignoreImports is for a test that lists all findings. No Antrea runs here, so the imports do not follow a drain.
+func ignoreImports(engine *stale.Engine) {
+	engine.SkipRules = append(engine.SkipRules, "resource-import")
+}
+
 func TestDrainAndUndrainAreOnTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := startDrains(t, draining(), nil)
+		d := startDrains(t, draining(), ignoreImports)
 		d.silence["east"]()
 		before := fake.Versions(d.Server)
 		assert.Empty(t, d.drainedAfter(drainAfter-time.Second))
@@ -229,6 +234,7 @@ func TestEveryRunUndrains(t *testing.T) {
 		fake.Run(t, name, func(t *testing.T) {
 			hub, engine := start(t, c.options, slices.Concat(shared, c.world, objects{eastWeb.Drained(lastSign)})...)
 			engine.Grace, engine.SkipRules, engine.DryRun = time.Hour, []string{"drain", "undrain"}, true
+			ignoreImports(engine)
 			assert.Equal(t, len(c.want), engine.Once(t.Context()).Summary[report.Waiting])
 			assert.Empty(t, hub.Writes())
 			engine.DryRun = false

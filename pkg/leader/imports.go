@@ -59,7 +59,7 @@ func (r *Role) emptyLeader(view mirror.View, tallies []stale.Tally) []stale.Hold
 }
 
 // nameHeldPolicies words the advice for a hold on imports. It names the held policies, because Antrea deletes
-// a policy on every member along with its import.
+// or overwrites a policy on every member along with its import.
 func (r *Role) nameHeldPolicies(view mirror.View, held []*kube.Meta) string {
 	var policies []string
 	for _, object := range held {
@@ -69,6 +69,8 @@ func (r *Role) nameHeldPolicies(view mirror.View, held []*kube.Meta) string {
 		imported, exists := r.imports.Named(view, object.Namespace, object.Name)
 		if exists && imported.Kind == antrea.KindACNP {
 			policies = append(policies, imported.Needs.Name)
+		} else if !exists {
+			policies = append(policies, r.policiesImportedAs(view, object.Name)...)
 		}
 	}
 	return antrea.AdviceOnHeldPolicies(policies, "mcgc recover-policies on a member")

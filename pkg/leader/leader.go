@@ -1,7 +1,8 @@
 // Package leader is mcgc's role on a leader cluster. It evicts members that
 // have fallen silent (eviction.go), puts their exports back when they return
-// (putback.go), takes their traffic off them before that (drain.go), and
-// collects imports that no export backs (imports.go).
+// (putback.go), takes their traffic off them before that (drain.go), collects
+// imports that no export backs (imports.go), and finds or repairs those that are
+// missing or outdated (import_drift.go).
 package leader
 
 import (
@@ -9,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -55,6 +57,10 @@ type Options struct {
 	// ParkFor is how long exports stay parked in StateNamespace; zero parks none.
 	ParkFor        time.Duration
 	StateNamespace string
+	// Repair sets right the imports that are missing or outdated. Without it, they are only reported.
+	Repair bool
+	// RepairCommand, if set, is offered in a report that has such imports.
+	RepairCommand string
 	// AlwaysReportFleetSilent makes FleetSilent a hold even while no eviction is due. It is for a run
 	// that only looks: a controller may be holding drains, which no single look can see.
 	AlwaysReportFleetSilent bool
@@ -135,12 +141,16 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 	var members []*member
 	rosterOf := r.rosters()
 	drains := &drainJudge{Role: r}
-	rules := []stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule()}
+	rules := []stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule(), r.importDriftRule()}
 	return stale.Plan{
 		Clock: r.cluster,
 		Rules: append(rules, drains.rules()...),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
-			return append(r.fleetSilent(view, rosterOf, tallies), r.emptyLeader(view, tallies)...)
+			return slices.Concat(
+				r.fleetSilent(view, rosterOf, tallies),
+				r.emptyLeader(view, tallies),
+				r.unmergedPolicy(view),
+			)
 		},
 		Advise: r.nameHeldPolicies,
 		Doubts: func(view mirror.View) []*kube.Collection {
@@ -169,7 +179,10 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			drains.histories = r.histories
 			return wake
 		},
-		End: func(view mirror.View) { r.describe(view, members, sweep) },
+		End: func(view mirror.View) {
+			r.describe(view, members, sweep)
+			r.offerRepair(sweep)
+		},
 	}, nil
 }
 

@@ -67,7 +67,7 @@ func TestServicesArePutBackFirstAndMarked(t *testing.T) {
 		require.Equal(t, []string{eastService.Name, eastEndpoints.Name}, created)
 		service := hub.Objects("ResourceExport")[1]
 		assert.Equal(t, eastService.Spec, service.Spec)
-		assert.Equal(t, map[string]string{"team": "shop"}, service.Labels)
+		assert.Equal(t, eastService.Labelled("team", "shop").Labels, service.Labels)
 		assert.Contains(t, service.Annotations, "mcgc/restored")
 	})
 }

@@ -67,7 +67,7 @@ type Verdict struct {
 	Goal string
 	// Expected keeps a stale subject out of MassDeletion.
 	Expected bool
-	// Spec, if set, is logged with a delete, for an object that may be the last copy.
+	// Spec, if set, is logged with each write, for an object that may be the last copy.
 	Spec string
 
 	// Deprecated: set Objects, Owner and Spared.

@@ -218,7 +218,7 @@ func (a *attempt) tellOfWrite(w *Write) {
 	b := a.batch
 	done := a.finding(w.Object, a.rule.wording(w).Done, a.Reason, a.Message)
 	log := b.Log
-	if a.Spec != "" && w.deletes() {
+	if a.Spec != "" {
 		log = log.WithValues("spec", display.Text(a.Spec))
 	}
 	title := strings.ToUpper(string(done.Outcome[:1])) + string(done.Outcome[1:])

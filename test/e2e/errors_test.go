@@ -28,7 +28,6 @@ func TestBadUsageExitsBeforeAnyRequest(t *testing.T) {
 		"--role=member --stale-after=5m":           "means nothing to --role=member",
 		"--role=member --skip-rules=acnps":         "use one of: acnp,",
 		"--role=member --once --grace=1h":          "--timeout must be longer",
-		"--role=leader --repair":                   "only a member knows",
 		"--role=member --drain-after=1m":           "means nothing to --role=member",
 		"--role=leader --drain-after=29s":          "at least 30s",
 		"--role=leader --drain-after=-1m":          "at least 30s",

@@ -35,6 +35,12 @@ func Heard(clusterID string, age time.Duration) Object {
 func Export(clusterID, kind, namespace, name string) Object {
 	o := New("ResourceExport", LeaderNamespace, dashedName(clusterID, namespace, name, kind))
 	o.Spec = Spec{ClusterID: clusterID, Kind: kind, Namespace: namespace, Name: name}
+	o.Labels = map[string]string{
+		"sourceClusterID": clusterID,
+		"sourceKind":      kind,
+		"sourceNamespace": namespace,
+		"sourceName":      name,
+	}
 	return o
 }
 

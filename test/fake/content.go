@@ -121,10 +121,10 @@ func (o Object) WithID(id int) Object {
 	return o
 }
 
-// Ruling gives a policy, or its import, a Tier and ingress rules in JSON.
+// Ruling gives a policy, or its export or import, a Tier and ingress rules in JSON.
 func (o Object) Ruling(tier, ingress string) Object {
 	spec := Spec{Content: Content{Tier: tier, Ingress: json.RawMessage(ingress)}}
-	if o.Kind == "ResourceImport" {
+	if o.Kind == "ResourceImport" || o.Kind == "ResourceExport" {
 		o.Spec.Policy = &spec
 	} else {
 		o.Spec = spec
@@ -167,6 +167,12 @@ func (o Object) EditedBy(manager string) Object {
 
 // Conflicted gives an export the status of one that Antrea cannot merge.
 func (o Object) Conflicted() Object { return o.Invalid("ConvergeFailure") }
+
+// Merged gives an export the status of one that Antrea has merged.
+func (o Object) Merged() Object {
+	o.Status.Conditions = []metav1.Condition{{Type: "Succeeded", Status: metav1.ConditionTrue}}
+	return o
+}
 
 // ReadySlice gives a Service ready endpoints on port 80.
 func ReadySlice(namespace, service string, ips ...string) Object {

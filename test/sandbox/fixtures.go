@@ -99,7 +99,13 @@ func Export(id, kind, namespace, name string) Object {
 	spec := fmt.Sprintf("spec: {clusterID: %q, kind: %s, namespace: %q, name: %q, %s}",
 		id, kind, namespace, name, payload)
 	export := antrea("ResourceExport", LeaderNamespace, exportName, spec)
-	return Labelled(Labelled(export, "sourceClusterID", id), "sourceKind", kind)
+	export.SetLabels(map[string]string{
+		"sourceClusterID": id,
+		"sourceKind":      kind,
+		"sourceNamespace": namespace,
+		"sourceName":      name,
+	})
+	return export
 }
 
 // ClusterInfoExport returns a ClusterInfo export as before v2.7, with no labels.

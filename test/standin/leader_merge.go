@@ -44,7 +44,16 @@ func (l *Leader) mergeExport(ctx context.Context, export sandbox.Object, exports
 		return err
 	}
 	l.merged[export.GetName()] = generation(export)
-	return nil
+	return l.acknowledgePolicy(ctx, export)
+}
+
+// acknowledgePolicy writes the status by which mcgc tells a policy's export from one out of a backup.
+func (l *Leader) acknowledgePolicy(ctx context.Context, export sandbox.Object) error {
+	if sandbox.Field(export, "spec", "kind") != "AntreaClusterNetworkPolicy" || sandbox.Terminating(export) {
+		return nil
+	}
+	const status = `{"status":{"conditions":[{"type":"Succeeded","status":"True"}]}}`
+	return l.cluster.Status().Patch(ctx, export.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(status)))
 }
 
 func (l *Leader) ensureFinalizer(ctx context.Context, object sandbox.Object, finalizer string) error {

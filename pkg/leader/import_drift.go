@@ -1,0 +1,189 @@
+package leader
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diff"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// importSlot is the place of an import that is absent.
+type importSlot struct {
+	kube.Meta
+	key mirror.Key
+}
+
+// importDriftRule finds, and may repair, the imports that are not what their exports say.
+// The imports need no fresh list: a create fails if the import exists, and a patch has an optimistic lock.
+func (r *Role) importDriftRule() stale.Rule {
+	mode := stale.ReportDrift
+	if r.options.Repair {
+		mode = stale.RepairDrift
+	}
+	return stale.Rule{
+		Name:       importRule,
+		Drift:      mode,
+		Dependents: r.imports.Collection,
+		Sources:    []*kube.Collection{r.exports.Collection},
+		Hints:      []*kube.Collection{r.imports.Collection},
+		Subjects: func(view mirror.View) []kube.Object {
+			return append(r.doubtfulImports(view), r.emptySlots(view)...)
+		},
+		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
+			if slot, isAbsent := subject.(*importSlot); isAbsent {
+				return r.judgeSlot(view, slot)
+			}
+			return r.judgeContent(view, subject.(*antrea.Import))
+		},
+	}
+}
+
+// doubtfulImports leaves out the imports that are plainly right, so that a look at a healthy leader merges nothing.
+func (r *Role) doubtfulImports(view mirror.View) (subjects []kube.Object) {
+	for imported := range r.imports.All(view) {
+		if antrea.IsMerged(imported.Needs) && !imported.Terminating() && !r.isPlainlyRight(view, imported) {
+			subjects = append(subjects, imported)
+		}
+	}
+	return subjects
+}
+
+// isPlainlyRight reports whether the import has the content of all its exports, and no more.
+func (r *Role) isPlainlyRight(view mirror.View, imported *antrea.Import) bool {
+	content := imported.Content
+	if content == nil {
+		return false
+	}
+	var addresses antrea.Digest
+	for export := range r.exports.Under(view, antrea.GroupOf(imported.Needs)) {
+		switch {
+		case export.Offers != imported.Needs:
+		case export.Serving != nil:
+			addresses += export.Serving.Digest
+		case export.Content == nil || !content.IsCopyOf(export.Content):
+			return false
+		}
+	}
+	return imported.Kind != antrea.KindEndpoints || addresses == content.Digest
+}
+
+// emptySlots has a slot for each import that is owed and absent.
+func (r *Role) emptySlots(view mirror.View) (subjects []kube.Object) {
+	absent := map[mirror.Key]bool{}
+	for export := range r.exports.All(view) {
+		hasContent := export.Content != nil || export.Serving != nil
+		if hasContent && antrea.IsMerged(export.Offers) && !r.imports.Has(view, export.Offers) {
+			absent[export.Offers] = true
+		}
+	}
+
+	// Of two Services whose imports would share a name, the same one gets it at every look, and for both kinds.
+	claimed := map[string]bool{}
+	for _, key := range slices.SortedFunc(maps.Keys(absent), compareKeys) {
+		source := r.merge(view, key).source
+		if source == nil || claimed[source.ImportName()] {
+			continue
+		}
+		place := kube.Meta{Collection: r.imports.Collection, Namespace: source.Namespace, Name: source.ImportName()}
+		claimed[place.Name] = true
+		subjects = append(subjects, &importSlot{Meta: place, key: key})
+	}
+	return subjects
+}
+
+func compareKeys(a, b mirror.Key) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+}
+
+func (r *Role) group(view mirror.View, key mirror.Key) []*antrea.Export {
+	return slices.Collect(r.exports.Under(view, antrea.GroupOf(key)))
+}
+
+func (r *Role) merge(view mirror.View, key mirror.Key) merged { return merge(key, r.group(view, key)) }
+
+// judgeSlot gives the verdict on an import that is absent. A create destroys no import, so it does not
+// count towards MassDeletion.
+func (r *Role) judgeSlot(view mirror.View, slot *importSlot) stale.Verdict {
+	m := r.merge(view, slot.key)
+	if m.source == nil || r.imports.Has(view, slot.key) {
+		return stale.Verdict{}
+	}
+	if other, isTaken := r.imports.Named(view, slot.Namespace, slot.Name); isTaken {
+		m.obstacle = nameTakenBy(other)
+	}
+	verdict := stale.Verdict{
+		State:    stale.Stale,
+		Drift:    report.Missing,
+		Reason:   report.ReasonMissing,
+		Message:  "there is a ResourceExport for " + antrea.Describe(slot.key) + ", but no ResourceImport",
+		Evidence: "missing",
+		Expected: true,
+	}
+	return m.repairing(verdict, slot.key, stale.Create(slot.Collection, m.source.Import(m.content)))
+}
+
+func (r *Role) judgeContent(view mirror.View, imported *antrea.Import) stale.Verdict {
+	if !r.exports.Has(view, imported.Needs) {
+		return stale.Verdict{} // it is garbage
+	}
+	m := r.merge(view, imported.Needs)
+	changes, onlyLacks := m.changes(imported.Kind, imported.Content)
+	if len(changes) == 0 {
+		return stale.Verdict{}
+	}
+	verdict := stale.Verdict{
+		State:    stale.Stale,
+		Drift:    report.Outdated,
+		Reason:   report.ReasonOutdated,
+		Message:  "it is not what is exported for " + antrea.Describe(imported.Needs) + " (" + diff.Summary(changes) + ")",
+		Evidence: fingerprint(imported.Content),
+		Spec:     policySpecOf(imported),
+	}
+	if onlyLacks {
+		verdict.Reason = report.ReasonImportPending
+	}
+	if imported.Editor != "" {
+		verdict.Message += "; its latest field manager is " + imported.Editor
+	}
+	return m.repairing(verdict, imported.Needs, stale.Patch(&imported.Meta, imported.Change(m.content)))
+}
+
+// repairing adds the write to the verdict, or else the obstacle to it.
+func (m merged) repairing(verdict stale.Verdict, key mirror.Key, write stale.Write) stale.Verdict {
+	if m.obstacle != nil {
+		verdict.Obstacle = m.obstacle
+		verdict.Message += "; it cannot be repaired while " + m.obstacle.Message
+		return verdict
+	}
+	write.Verify = antrea.VerifyImport(antrea.Kind(key.Kind), m.content)
+	verdict.Steps = []stale.Step{{Writes: []stale.Write{write}}}
+	// With the UID, a repair for an export that was made anew does not count as one that was undone.
+	verdict.Goal = fingerprint(m.content) + string(m.source.UID)
+	return verdict
+}
+
+// fingerprint changes whenever the content does. That may be nil.
+func fingerprint(content *antrea.Content) string {
+	if content == nil {
+		return "empty"
+	}
+	return fmt.Sprint(content.Digest, content.Type, content.Ports)
+}
+
+// offerRepair names the command that would repair what the sweep has only reported.
+func (r *Role) offerRepair(sweep *report.Report) {
+	isRepairable := func(f report.Finding) bool {
+		drifted := f.Outcome == report.Missing || f.Outcome == report.Outdated
+		return drifted && f.Obstacle == ""
+	}
+	if !r.options.Repair && slices.ContainsFunc(sweep.Findings, isRepairable) {
+		sweep.Repair = r.options.RepairCommand
+	}
+}
