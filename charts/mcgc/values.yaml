@@ -16,12 +16,12 @@ antreaNamespace: ""
 
 # Only report. mcgc then gets no right to write.
 dryRun: false
+# Also set right what is missing or outdated.
+repair: false
 
 # Member: the one Secret that mcgc may read. Empty takes the name from the ClusterSet,
 # which `helm template` and Argo CD cannot do.
 leaderSecret: ""
-# Member: also set right what is missing or outdated.
-repair: false
 
 # Leader: the silence that makes a member stale, such as 5m. Empty is 24h.
 staleAfter: ""

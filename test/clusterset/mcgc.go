@@ -29,10 +29,14 @@ func (s *Site) StartMcgc(flags ...string) *Controller {
 	return s.startDeployment(flags)
 }
 
-// StartRepair is StartMcgc with the component manifests/repair.
-func (m *Member) StartRepair(flags ...string) *Controller {
-	m.Shell(0, "kubectl apply -k manifests/overlays/repair")
-	return m.startDeployment(flags)
+// StartRepair is StartMcgc with the component that lets the site's role repair.
+func (s *Site) StartRepair(flags ...string) *Controller {
+	overlay := "repair"
+	if s.role == "leader" {
+		overlay = "leader-repair"
+	}
+	s.Shell(0, "kubectl apply -k manifests/overlays/"+overlay)
+	return s.startDeployment(flags)
 }
 
 func (s *Site) startDeployment(flags []string) *Controller {

@@ -43,7 +43,7 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		asLeader + ",resources.limit.cpu=1":              "limit",
 		asLeader + ",dryRun=yes":                         "dryRun",
 		asLeader + ",antreaNamespace=mcgc-system":        "its webhook refuses evictions",
-		asLeader + ",repair=true":                        "repair means nothing to role=leader",
+		asLeader + ",leaderSecret=token":                 "leaderSecret means nothing to role=leader",
 		asMember + ",keepMembers={east}":                 "keepMembers means nothing to role=member",
 		asLeader + ",staleAfter=2d":                      "staleAfter=2d is no duration",
 		asLeader + ",staleAfter=0s":                      "above zero",
@@ -68,13 +68,15 @@ func TestTheChartGrantsOnlyWhatItsValuesNeed(t *testing.T) {
 			return slices.Contains([]string{"get", "list", "watch"}, strings.Fields(right)[0])
 		})
 	}
-	assert.Empty(t, writes(asLeader+",dryRun=true,drainAfter=1m,audit.enabled=true"))
+	assert.Empty(t, writes(asLeader+",dryRun=true,repair=true,drainAfter=1m,audit.enabled=true"))
 	assert.Empty(t, writes(asMember+",dryRun=true,repair=true,audit.enabled=true"))
 	assert.NotContains(t, writes(asMember), "create services")
 	assert.Contains(t, writes(asMember+",repair=true"), "create services")
+	assert.NotContains(t, writes(asLeader), "patch resourceimports in antrea-multicluster")
+	assert.Contains(t, writes(asLeader+",repair=true"), "patch resourceimports in antrea-multicluster")
 	assert.Contains(t, writes(asLeader), "patch resourceexports in antrea-multicluster", "any leader undrains")
 
-	for role, values := range map[string]string{"leader": asLeader, "member": asMember + ",repair=true"} {
+	for role, values := range map[string]string{"leader": asLeader + ",repair=true", "member": asMember + ",repair=true"} {
 		rights := user.template(t, values+",antreaNamespace=antrea,audit.enabled=true").rights(t)
 		assert.Contains(t, rights, "patch configmaps/mcgc-"+role+".antrea in mcgc-system")
 		for _, right := range rights {

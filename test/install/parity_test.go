@@ -54,6 +54,7 @@ func TestTheChartRendersWhatTheManifestsDo(t *testing.T) {
 	for values, dirs := range map[string][]string{
 		asLeader:                         {"leader"},
 		asMember:                         {"member"},
+		asLeader + ",repair=true":        {"overlays/leader-repair"},
 		asMember + ",repair=true":        {"overlays/repair"},
 		asLeader + ",audit.enabled=true": {"leader", "overlays/audit/leader"},
 		asMember + ",audit.enabled=true": {"member", "overlays/audit/member"},

@@ -46,7 +46,7 @@ func TestEveryBaseTakesEverySetting(t *testing.T) {
 	t.Parallel()
 	user, url := operator(t, noCluster), publish(t)
 	for _, base := range []string{
-		"leader", "member", "leader/job", "member/job", "overlays/repair",
+		"leader", "member", "leader/job", "member/job", "overlays/repair", "overlays/leader-repair",
 		"overlays/audit/leader", "overlays/audit/member", "overlays/report-only/leader", "overlays/report-only/member",
 	} {
 		t.Run(base, func(t *testing.T) {

@@ -21,7 +21,7 @@
 {{- end }}
 
 {{- define "mcgc.checkRole" -}}
-{{- range eq .Values.role "leader" | ternary (list "leaderSecret" "repair") (list "staleAfter" "drainAfter" "keepMembers") }}
+{{- range eq .Values.role "leader" | ternary (list "leaderSecret") (list "staleAfter" "drainAfter" "keepMembers") }}
   {{- if get $.Values . }}
     {{- fail (printf "%s means nothing to role=%s; leave it out, or check the role" . $.Values.role) }}
   {{- end }}

@@ -26,6 +26,13 @@ state:
   {{- end }}
 {{- end }}
 
+{{- define "mcgc.rules.leader-repair" -}}
+antrea:
+  - apiGroups: [multicluster.crd.antrea.io]
+    resources: [resourceimports]
+    verbs: [create, patch]
+{{- end }}
+
 {{- define "mcgc.rules.leader-audit" -}}
 antrea:
   - apiGroups: [multicluster.crd.antrea.io]

@@ -30,6 +30,13 @@ cluster:
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [clustersets]
     verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [clusternetworkpolicies.crd.antrea.io]
+    verbs: [get]
 antrea:
   {{- include "mcgc.rules.secret" . | nindent 2 }}
   - apiGroups: [multicluster.crd.antrea.io]
@@ -42,6 +49,10 @@ antrea:
     resources: [configmaps]
     resourceNames: [antrea-mc-controller-config]
     verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [antrea-config]
+    verbs: [list]
 {{- if $writes }}
   - apiGroups: [""]
     resources: [events]
@@ -50,7 +61,7 @@ state: {{- include "mcgc.rules.controller" . | nindent 2 }}
 {{- end }}
 {{- end }}
 
-{{- define "mcgc.rules.repair" -}}
+{{- define "mcgc.rules.member-repair" -}}
 cluster:
   - apiGroups: [""]
     resources: [services, endpoints]
@@ -87,6 +98,13 @@ cluster:
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [labelidentities, clustersets]
     verbs: [list]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [clusternetworkpolicies.crd.antrea.io]
+    verbs: [get]
 antrea:
   {{- include "mcgc.rules.secret" . | nindent 2 }}
   - apiGroups: [multicluster.crd.antrea.io]
@@ -94,7 +112,7 @@ antrea:
     verbs: [list]
   - apiGroups: [""]
     resources: [configmaps]
-    resourceNames: [antrea-mc-controller-config]
+    resourceNames: [antrea-mc-controller-config, antrea-config]
     verbs: [list]
 {{- end }}
 

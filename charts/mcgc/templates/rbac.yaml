@@ -5,7 +5,7 @@
 {{- include "mcgc.grant" (dict "root" . "component" $role "name" $name "account" $name "rules" $rules) }}
 
 {{- if and .Values.repair (not .Values.dryRun) }}
-{{- $rules := include "mcgc.rules.repair" . }}
+{{- $rules := include (print "mcgc.rules." $role "-repair") . }}
 {{- include "mcgc.grant" (dict "root" . "component" $role "name" (print $name "-repair") "account" $name "rules" $rules) }}
 {{- end }}
 

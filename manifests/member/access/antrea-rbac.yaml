@@ -23,6 +23,11 @@ pinned:
         resources: [configmaps]
         resourceNames: [antrea-mc-controller-config]
         verbs: [list, watch]
+      # The settings of Antrea's agent and controller, for the checks.
+      - apiGroups: [""]
+        resources: [configmaps]
+        resourceNames: [antrea-config]
+        verbs: [list]
       - apiGroups: [""]
         resources: [events]
         verbs: [create]

@@ -42,6 +42,15 @@ rules:
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [clustersets]
     verbs: [list, watch]
+  # The Gateway Nodes, for the checks.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list]
+  # Which fields of a policy this cluster drops or refuses.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [clusternetworkpolicies.crd.antrea.io]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

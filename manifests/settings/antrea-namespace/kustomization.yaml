@@ -1,5 +1,6 @@
 # Names Antrea's namespace. It takes antreaNamespace from a ConfigMap mcgc-install
-# that your kustomization generates; see docs/install.md. List it after manifests/repair.
+# that your kustomization generates; see docs/install.md. List it after manifests/repair
+# or manifests/leader-repair.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../local]

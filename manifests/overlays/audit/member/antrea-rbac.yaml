@@ -17,7 +17,7 @@ pinned:
         verbs: [list]
       - apiGroups: [""]
         resources: [configmaps]
-        resourceNames: [antrea-mc-controller-config]
+        resourceNames: [antrea-mc-controller-config, antrea-config]
         verbs: [list]
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding

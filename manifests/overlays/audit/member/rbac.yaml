@@ -26,6 +26,13 @@ rules:
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [labelidentities, clustersets]
     verbs: [list]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [clusternetworkpolicies.crd.antrea.io]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
