@@ -25,4 +25,5 @@ compare() {
 
 compare ./test/property Sweep/member/pods 2000 20000
 compare ./test/property Sweep/leader/exports 2000 20000
+compare ./test/property Sweep/leader/merged 2000 20000
 compare ./internal/check Check/members 10 100

@@ -277,8 +277,8 @@ func (s scenario) settle(w *world) {
 func (s scenario) endState(w *world) []string {
 	s.settle(w)
 	state := w.parked()
-	if s.rewrites {
-		state = append(state, w.content()...)
+	if s.content != nil {
+		state = append(state, s.content(w)...)
 	}
 	for _, kind := range Kinds {
 		if slices.Contains([]string{"Event", "ConfigMap", "Lease"}, kind.Kind) {

@@ -18,8 +18,8 @@ type scenario struct {
 	// setUp also returns the exports that must at all times exist or be parked.
 	setUp func(*testing.T) (*world, []Object)
 	moves []move
-	// rewrites makes the objects' content a part of the state in which runs must end.
-	rewrites bool
+	// content, if set, is a part of the state in which runs must end. It is for a scenario that rewrites objects.
+	content func(*world) []string
 	// ends is the exit code of a run without faults.
 	ends int
 }
@@ -75,15 +75,23 @@ func scenarios() []scenario {
 				w, _, _ := driftedMember(t)
 				return w, nil
 			},
-			moves:    []move{importMovesOn, namesTaken, memberEvicted},
-			rewrites: true,
+			moves:   []move{importMovesOn, namesTaken, memberEvicted},
+			content: (*world).content,
 		},
 		{
-			name:     "undrain",
-			cluster:  leader,
-			setUp:    drainedEast,
-			moves:    []move{exportRewritten},
-			rewrites: true,
+			name:    "leader repair",
+			cluster: leader,
+			flags:   []string{"--repair"},
+			setUp:   driftedLeader,
+			moves:   []move{exportMovesOn, antreaMerges, portsDisagree},
+			content: (*world).importedContent,
+		},
+		{
+			name:    "undrain",
+			cluster: leader,
+			setUp:   drainedEast,
+			moves:   []move{exportRewritten},
+			content: (*world).content,
 		},
 	}
 }

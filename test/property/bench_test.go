@@ -23,7 +23,7 @@ func BenchmarkSweep(b *testing.B) {
 	for _, bench := range []struct {
 		name  string
 		build func(*testing.B, int) (role stale.Role, garbage int)
-	}{{"member/pods", largeMember}, {"leader/exports", largeLeader}} {
+	}{{"member/pods", largeMember}, {"leader/exports", largeLeader}, {"leader/merged", mergedLeader}} {
 		for _, size := range []int{2_000, 20_000} {
 			b.Run(fmt.Sprintf("%s=%d", bench.name, size), func(b *testing.B) {
 				role, garbage := bench.build(b, size)
@@ -113,4 +113,24 @@ func largeLeader(b *testing.B, exports int) (role stale.Role, garbage int) {
 	options := fake.LeaderOptions()
 	options.StaleAfter = day
 	return leader.New(hub.Cluster, options), garbage
+}
+
+// mergedLeader is healthy. It has 200 members, and each Service is exported by ten of them.
+func mergedLeader(b *testing.B, exports int) (role stale.Role, garbage int) {
+	const members, exporters = 200, 10
+	hub := fake.NewServer(b, "leader")
+	for s := range exports / exporters / 2 {
+		name := fmt.Sprint("app", s)
+		var addresses []string
+		for i := range exporters {
+			member := (s*exporters + i) % members
+			id, address := fmt.Sprint("m", member), fmt.Sprintf("10.%d.%d.%d", member, s/250, s%250)
+			hub.Put(fake.Heard(id, 0), fake.Export(id, "Service", "a", name).On(80))
+			hub.Put(fake.Export(id, "Endpoints", "a", name).Serving(fake.At(address)...))
+			addresses = append(addresses, address)
+		}
+		hub.Put(fake.Import("ServiceImport", "a", name).On(80))
+		hub.Put(fake.Import("Endpoints", "a", name).Serving(fake.At(addresses...)...))
+	}
+	return leader.New(hub.Cluster, fake.LeaderOptions()), 0
 }
