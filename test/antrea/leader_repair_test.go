@@ -97,6 +97,13 @@ func TestLeaderRepair(t *testing.T) {
 			set.Leader.Remove(resourceImport(name))
 		}
 		leader.AwaitMetric(float64(len(importFields)), "mcgc_repairs_total")
+		for _, member := range []*clusterset.Member{set.East, set.West} {
+			member.AwaitPresent(sandbox.ServiceImport(shop, "web"), sandbox.Policy("lockdown"))
+			member.AwaitTraffic("pay", "east")
+			// The API server has deleted the Endpoints along with their Service, and Antrea does not make them again.
+			assert.Equal(t, []string{"Endpoints shop/antrea-mc-web"}, member.Status().With("missing"))
+			member.Shell(0, "mcgc --role=member --once --repair --grace=2s")
+		}
 		checkAsAntreaMadeThem(t)
 	})
 
