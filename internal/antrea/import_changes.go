@@ -94,7 +94,8 @@ func AddressChanges(actual, wanted, tolerated Subsets) (changes []diff.Change, o
 	return changes, onlyLacks
 }
 
-// addressUse has the ports on which an address is ready, and those on which it is not. It is nil for one that is absent.
+// addressUse has the ports on which an address is ready, and those on which it is not.
+// It is nil for an address that is absent.
 type addressUse struct{ ready, notReady sets.Set[string] }
 
 // uses returns the use of each address, by its IP.

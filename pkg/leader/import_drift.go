@@ -138,11 +138,12 @@ func (r *Role) judgeContent(view mirror.View, imported *antrea.Import) stale.Ver
 	if len(changes) == 0 {
 		return stale.Verdict{}
 	}
+	const format = "it is not what is exported for %s (%s)"
 	verdict := stale.Verdict{
 		State:    stale.Stale,
 		Drift:    report.Outdated,
 		Reason:   report.ReasonOutdated,
-		Message:  "it is not what is exported for " + antrea.Describe(imported.Needs) + " (" + diff.Summary(changes) + ")",
+		Message:  fmt.Sprintf(format, antrea.Describe(imported.Needs), diff.Summary(changes)),
 		Evidence: fingerprint(imported.Content),
 		Spec:     policySpecOf(imported),
 	}

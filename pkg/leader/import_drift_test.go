@@ -44,7 +44,8 @@ func policyImport(ingress string) fake.Object {
 }
 
 func gatewayImport(ip string) fake.Object {
-	return fake.Import("ClusterInfo", fake.LeaderNamespace, "east-clusterinfo").Named("east-clusterinfo").Via("east", ip)
+	const name = "east-clusterinfo"
+	return fake.Import("ClusterInfo", fake.LeaderNamespace, name).Named(name).Via("east", ip)
 }
 
 // healthy is a leader on which east and west export one Service, with a Gateway, a label and a policy.
@@ -137,6 +138,7 @@ func TestDriftOfAddresses(t *testing.T) {
 		return o.Serving(fake.Subset{Ready: []fake.Address{{IP: ip}}, Ports: []fake.Port{{Port: port}}})
 	}
 	westInConflict := portsExport("west", 8080).Conflicted()
+	westPay := fake.Export("west", "Endpoints", "shop", "pay").Serving(fake.At(strayIP)...)
 	westLeaving := addressExport("west", westIP).Terminating(0)
 
 	runDriftCases(t, map[string]driftCase{
@@ -182,7 +184,8 @@ func TestDriftOfAddresses(t *testing.T) {
 			put: objects{westInConflict, portsExport("east", 81).Conflicted()}, remove: objects{whole},
 		},
 		"the ports disagree, and Antrea has yet to say so": {
-			put: objects{portsExport("west", 8080), stray}, wrong: whole, reason: "Outdated", obstacle: "ExportConflict",
+			put:   objects{portsExport("west", 8080), stray},
+			wrong: whole, reason: "Outdated", obstacle: "ExportConflict",
 		},
 		"no export of the Service, and not there": {
 			remove: objects{portsExport("west")}, put: objects{addressImport(eastIP)},
@@ -206,10 +209,7 @@ func TestDriftOfAddresses(t *testing.T) {
 			put: objects{addressExport("west", westIP).Labelled("sourceName", "pay"), addressImport(eastIP)},
 		},
 		"another Service's export has these labels": {
-			put: objects{
-				fake.Export("west", "Endpoints", "shop", "pay").Serving(fake.At(strayIP)...).Labelled("sourceName", "web"),
-				stray,
-			},
+			put: objects{westPay.Labelled("sourceName", "web"), stray},
 		},
 		"a member has two exports, and one is there": {put: objects{addressExport("west", strayIP).Named("copy")}},
 		"a member has two exports, and the import is deleted": {

@@ -90,7 +90,8 @@ func TestRepairOfImportsIsGuarded(t *testing.T) {
 		hub, engine := start(t, repairing(), fake.Heard("east", 0), portsExport("east", 80))
 		for i := range 10 {
 			name := fmt.Sprint("app", i)
-			hub.Put(fake.Export("east", "Service", "shop", name).On(80), fake.Import("ServiceImport", "shop", name).On(81))
+			hub.Put(fake.Export("east", "Service", "shop", name).On(80))
+			hub.Put(fake.Import("ServiceImport", "shop", name).On(81))
 		}
 		before := fake.Versions(hub)
 		assert.True(t, engine.Sweep(t.Context()).Report.Holding(stale.MassDeletion))

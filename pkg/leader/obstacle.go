@@ -27,5 +27,6 @@ func obstacleOf(reason string, export *antrea.Export, fault string) *stale.Obsta
 }
 
 func nameTakenBy(other *antrea.Import) *stale.Obstacle {
-	return &stale.Obstacle{Reason: NameTaken, Message: "the import of " + antrea.Describe(other.Needs) + " has its name"}
+	message := "the import of " + antrea.Describe(other.Needs) + " has its name"
+	return &stale.Obstacle{Reason: NameTaken, Message: message}
 }

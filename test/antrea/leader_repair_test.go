@@ -35,7 +35,8 @@ func importedFields(set *clusterset.Set) map[string]string {
 }
 
 func editImport(set *clusterset.Set, name, spec string) {
-	set.Leader.Shell(0, "kubectl -n antrea-multicluster patch resourceimport "+name+` --type=merge -p '{"spec":`+spec+"}'")
+	patch := `'{"spec":` + spec + "}'"
+	set.Leader.Shell(0, "kubectl -n antrea-multicluster patch resourceimport "+name+" --type=merge -p "+patch)
 }
 
 // exportVersions changes with the spec of any export, and with its being made anew.

@@ -36,10 +36,10 @@ func driftedImports() []Object {
 
 func driftedLeader(t *testing.T) (*world, []Object) {
 	w := newWorld(t)
-	const named = "spec: {service: {serviceSpec: {ports: [{port: 80, protocol: TCP, appProtocol: http, targetPort: 8}]}}}"
+	const asHTTP = "spec: {service: {serviceSpec: {ports: [{port: 80, protocol: TCP, appProtocol: http}]}}}"
 	w.frozen(
 		NewAnnounce("east"), NewAnnounce("west"),
-		With(Export("east", "Service", "a", "web"), named), Export("east", "Endpoints", "a", "web"),
+		With(Export("east", "Service", "a", "web"), asHTTP), Export("east", "Endpoints", "a", "web"),
 		Export("west", "Service", "a", "web"),
 		With(ClusterInfoExport("east"), "spec: {clusterInfo: "+eastInfo+"}"),
 		With(PolicyExport("", "deny"), "spec: {clusterNetworkPolicy: "+dropRule+"}"),

@@ -76,8 +76,8 @@ func TestTheChartGrantsOnlyWhatItsValuesNeed(t *testing.T) {
 	assert.Contains(t, writes(asLeader+",repair=true"), "patch resourceimports in antrea-multicluster")
 	assert.Contains(t, writes(asLeader), "patch resourceexports in antrea-multicluster", "any leader undrains")
 
-	for role, values := range map[string]string{"leader": asLeader + ",repair=true", "member": asMember + ",repair=true"} {
-		rights := user.template(t, values+",antreaNamespace=antrea,audit.enabled=true").rights(t)
+	for role, values := range map[string]string{"leader": asLeader, "member": asMember} {
+		rights := user.template(t, values+",repair=true,antreaNamespace=antrea,audit.enabled=true").rights(t)
 		assert.Contains(t, rights, "patch configmaps/mcgc-"+role+".antrea in mcgc-system")
 		for _, right := range rights {
 			assert.NotRegexp(t, "kube-system|antrea-multicluster", right)

@@ -113,7 +113,8 @@ func TestLeaderRepair(t *testing.T) {
 			repairing := leader.Options{Repair: true}
 
 			looked := leaderEngine(hub, leader.Options{}).Once(rt.Context())
-			looked.Findings = slices.DeleteFunc(looked.Findings, func(f report.Finding) bool { return f.Obstacle != "" })
+			hasObstacle := func(f report.Finding) bool { return f.Obstacle != "" }
+			looked.Findings = slices.DeleteFunc(looked.Findings, hasObstacle)
 			reported := append(fake.Listed(looked, report.Missing), fake.Listed(looked, report.Outdated)...)
 			require.ElementsMatch(rt, drifted, reported)
 			dry := leaderEngine(hub, repairing)
@@ -161,8 +162,12 @@ func TestLeaderRepairFollowsDrainsAndEvictions(t *testing.T) {
 				hub.Put(serving, fake.Export(id, "Service", "b", "c").On(80))
 				silence[i] = hub.Beat(rt, id)
 			}
-			options := leader.Options{Repair: true, DrainAfter: 30 * time.Second, StaleAfter: 90 * time.Second, ParkFor: day}
-			engine := leaderEngine(hub, options)
+			engine := leaderEngine(hub, leader.Options{
+				Repair:     true,
+				DrainAfter: 30 * time.Second,
+				StaleAfter: 90 * time.Second,
+				ParkFor:    day,
+			})
 			engine.Grace = 5 * time.Second
 			controller := running.Start(rt, engine)
 
