@@ -19,7 +19,7 @@ var digestSeed = maphash.MakeSeed()
 
 func digestOf[T comparable](value T) Digest { return Digest(maphash.Comparable(digestSeed, value)) }
 
-// digestOfSet ignores order and repeats. The digests of sets that share nothing add up to that of their union.
+// digestOfSet ignores order and repeats. It is a sum, so that DigestOfUnion can add sets up.
 func digestOfSet(parts []Digest) (sum Digest) {
 	slices.Sort(parts)
 	for _, part := range slices.Compact(parts) {
@@ -27,6 +27,10 @@ func digestOfSet(parts []Digest) (sum Digest) {
 	}
 	return sum
 }
+
+// DigestOfUnion takes the digests of sets. Its answer is right if any two of them are equal or share nothing.
+// Otherwise it is the digest of no set at all.
+func DigestOfUnion(parts []Digest) Digest { return digestOfSet(parts) }
 
 // parse returns nil for a part of an object that is absent or has another shape.
 // That must not keep the rest of the object, or of its list, from being read.

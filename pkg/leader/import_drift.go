@@ -61,17 +61,17 @@ func (r *Role) isPlainlyRight(view mirror.View, imported *antrea.Import) bool {
 	if content == nil {
 		return false
 	}
-	var addresses antrea.Digest
+	addresses := make([]antrea.Digest, 0, 16) // room for most Services, without an allocation
 	for export := range r.exports.Under(view, antrea.GroupOf(imported.Needs)) {
 		switch {
 		case export.Offers != imported.Needs:
 		case export.Serving != nil:
-			addresses += export.Serving.Digest
+			addresses = append(addresses, export.Serving.Digest)
 		case export.Content == nil || !content.IsCopyOf(export.Content):
 			return false
 		}
 	}
-	return imported.Kind != antrea.KindEndpoints || addresses == content.Digest
+	return imported.Kind != antrea.KindEndpoints || antrea.DigestOfUnion(addresses) == content.Digest
 }
 
 // emptySlots has a slot for each import that is owed and absent.

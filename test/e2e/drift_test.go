@@ -201,7 +201,7 @@ func drainedEast(t *testing.T) (*world, []Object) {
 
 func TestLeaderManifestsSufficeToUndrain(t *testing.T) {
 	w, _ := drainedEast(t)
-	swept := w.run(0, leader, append(w.install(leader, "leader/job"), "-o=json")...).report()
+	swept := w.run(0, leader, append(w.install(leader, "leader/job"), skipImports, "-o=json")...).report()
 	pay := w.current(Export("east", "Endpoints", "a", "pay"))
 	assert.Equal(t, []string{Name(pay)}, swept.With("undrained"))
 	assert.Equal(t, `[{"addresses":[{"ip":"192.0.2.9"}],"ports":[{"port":80,"protocol":"TCP"}]}]`, JSON(pay, "spec.endpoints.subsets"))

@@ -20,13 +20,16 @@ import (
 
 const fiveMinutes = "--stale-after=5m"
 
+// skipImports is for a test that lists all findings, and has no Antrea to import its exports.
+const skipImports = "--skip-rules=resource-import"
+
 func TestOnlyTheSilentMembersObjectsGo(t *testing.T) {
 	w := newWorld(t)
 	w.live(append(exportsOf("east-1", "a", "web"), Announce("east-1", time.Minute), NewAnnounce("new"), PolicyExport("", "lockdown"))...)
 	announce := Announce("east", time.Hour)
 	w.garbage(append(exportsOf("east", "a", "web"), announce, ClusterInfoExport("east"), LabelExport("east", Label("a", "")), Export("east", "Service", "1-b", "web"))...)
 
-	assert.Empty(t, w.once(0, leader).Findings, "the default is 24 h")
+	assert.Empty(t, w.once(0, leader, skipImports).Findings, "the default is 24 h")
 	assert.Equal(t, w.garbageNames(), w.once(0, leader, fiveMinutes, "--dry-run").With("would-delete"))
 	assert.Empty(t, w.requests((*Call).Writes))
 

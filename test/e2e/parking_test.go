@@ -304,7 +304,7 @@ func TestLargeMember(t *testing.T) {
 	w.live(Announce("west", 0), ClusterInfoExport("west"))
 	w.add(append(exports, Announce("east", 48*time.Hour))...)
 
-	assert.Equal(t, map[string]int{"deleted": count + 1, "live": 2}, w.once(0, leader).Summary)
+	assert.Equal(t, map[string]int{"deleted": count + 1, "live": 2}, w.once(0, leader, skipImports).Summary)
 	assert.Greater(t, len(w.shards()), 1)
 	assert.Empty(t, w.eastsExports())
 
