@@ -61,17 +61,17 @@ func (r *Role) isPlainlyRight(view mirror.View, imported *antrea.Import) bool {
 	if content == nil {
 		return false
 	}
-	var addresses antrea.Digest
+	addresses := make([]antrea.Digest, 0, 16) // room for most Services, without an allocation
 	for export := range r.exports.Under(view, antrea.GroupOf(imported.Needs)) {
 		switch {
 		case export.Offers != imported.Needs:
 		case export.Serving != nil:
-			addresses += export.Serving.Digest
+			addresses = append(addresses, export.Serving.Digest)
 		case export.Content == nil || !content.IsCopyOf(export.Content):
 			return false
 		}
 	}
-	return imported.Kind != antrea.KindEndpoints || addresses == content.Digest
+	return imported.Kind != antrea.KindEndpoints || antrea.DigestOfUnion(addresses) == content.Digest
 }
 
 // emptySlots has a slot for each import that is owed and absent.
@@ -138,11 +138,12 @@ func (r *Role) judgeContent(view mirror.View, imported *antrea.Import) stale.Ver
 	if len(changes) == 0 {
 		return stale.Verdict{}
 	}
+	const format = "it is not what is exported for %s (%s)"
 	verdict := stale.Verdict{
 		State:    stale.Stale,
 		Drift:    report.Outdated,
 		Reason:   report.ReasonOutdated,
-		Message:  "it is not what is exported for " + antrea.Describe(imported.Needs) + " (" + diff.Summary(changes) + ")",
+		Message:  fmt.Sprintf(format, antrea.Describe(imported.Needs), diff.Summary(changes)),
 		Evidence: fingerprint(imported.Content),
 		Spec:     policySpecOf(imported),
 	}

@@ -35,7 +35,8 @@ func importedFields(set *clusterset.Set) map[string]string {
 }
 
 func editImport(set *clusterset.Set, name, spec string) {
-	set.Leader.Shell(0, "kubectl -n antrea-multicluster patch resourceimport "+name+` --type=merge -p '{"spec":`+spec+"}'")
+	patch := `'{"spec":` + spec + "}'"
+	set.Leader.Shell(0, "kubectl -n antrea-multicluster patch resourceimport "+name+" --type=merge -p "+patch)
 }
 
 // exportVersions changes with the spec of any export, and with its being made anew.
@@ -97,6 +98,13 @@ func TestLeaderRepair(t *testing.T) {
 			set.Leader.Remove(resourceImport(name))
 		}
 		leader.AwaitMetric(float64(len(importFields)), "mcgc_repairs_total")
+		for _, member := range []*clusterset.Member{set.East, set.West} {
+			member.AwaitPresent(sandbox.ServiceImport(shop, "web"), sandbox.Policy("lockdown"))
+			member.AwaitTraffic("pay", "east")
+			// The API server has deleted the Endpoints along with their Service, and Antrea does not make them again.
+			assert.Equal(t, []string{"Endpoints shop/antrea-mc-web"}, member.Status().With("missing"))
+			member.Shell(0, "mcgc --role=member --once --repair --grace=2s")
+		}
 		checkAsAntreaMadeThem(t)
 	})
 
