@@ -70,7 +70,6 @@ type ServiceImportSpec struct {
 
 // ServiceImport is the ServiceImport for the import, with that spec.
 func (i *Import) ServiceImport(spec *ServiceImportSpec) metav1.Object {
-	spec.Type = i.Content.Type
 	return &Manifest[*ServiceImportSpec]{
 		ObjectMeta: metav1.ObjectMeta{Namespace: i.Needs.Namespace, Name: i.Needs.Name},
 		Spec:       spec,

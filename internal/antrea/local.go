@@ -41,6 +41,8 @@ type Local struct {
 	Digest Digest
 	// IP is a Service's ClusterIP, or a ServiceImport's addresses joined by commas.
 	IP string
+	// Headless is set for a ServiceImport of that type, for which DNS does not answer with its address.
+	Headless bool
 	// Misroutes is set for a Service, and Policy for a policy that has a spec.
 	Misroutes Misroutes
 	Policy    *Policy
@@ -60,7 +62,7 @@ func (l *Local) RuleNames() []string { return orZero(l.Policy).RuleNames }
 
 // Content is a text that changes with all that is compared, and when the object is made anew.
 func (l *Local) Content() string {
-	return fmt.Sprint(l.UID, l.Digest, l.IP, l.Misroutes, l.RuleNames(), l.LabelID, l.Edited)
+	return fmt.Sprint(l.UID, l.Digest, l.IP, l.Headless, l.Misroutes, l.RuleNames(), l.LabelID, l.Edited)
 }
 
 type localJSON struct {
@@ -124,6 +126,7 @@ func trimServiceImport(full *localJSON) *Local {
 	l := localOf(&full.Metadata, slices.ContainsFunc(full.Metadata.ManagedFields, managedByUs))
 	spec := orZero(parse[serviceSpecJSON](full.Spec))
 	l.Digest = spec.Ports.Digest()
+	l.Headless = spec.Type == string(mcs.Headless)
 	l.IP = strings.Join(slices.Compact(spec.IPs), ",")
 	return l
 }

@@ -41,6 +41,9 @@ type Content struct {
 // clusterSetIP is the type of every ServiceImport that Antrea makes.
 const clusterSetIP = "ClusterSetIP"
 
+// IsHeadless reports whether a ServiceImport is to have that type. Antrea gives it to none.
+func (c *Content) IsHeadless() bool { return c.Type == "Headless" }
+
 type labelJSON struct {
 	Label string `json:"label"`
 	ID    uint32 `json:"id"`

@@ -56,6 +56,7 @@ func (s *ServiceImportSpec) Verify() Verifier {
 	return verifier(func(stored *localJSON) []diff.Change {
 		spec := orZero(parse[serviceSpecJSON](stored.Spec))
 		changes := changesIn("spec.ports", spec.Ports, s.Ports)
+		changes = append(changes, diff.Between("spec.type", spec.Type, s.Type)...)
 		if !slices.Equal(spec.IPs, s.IPs) {
 			changes = append(changes, diff.Between("spec.ips", spec.IPs, s.IPs)...)
 		}

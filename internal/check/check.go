@@ -53,7 +53,7 @@ var (
 
 // checks has every check, in the order in which they are printed.
 var checks = []check{
-	{"Members' ClusterSets, tokens and CAs work", connections, []need{needTokens}, onMember},
+	{"Members' ClusterSets, tokens and CAs work", connections, []need{needTokens, needLeaderClusterSet}, onMember},
 	{"Members are heard", heartbeats, []need{needLeader}, onBoth},
 	{"Cluster IDs are distinct", identities, []need{needContexts, needAccounts}, onLeader},
 	{"Addresses are distinct, and routed", addressing,

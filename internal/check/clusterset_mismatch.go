@@ -15,6 +15,29 @@ func mismatch(m *survey.Member, message string, remedy []string) Problem {
 	return problem
 }
 
+// leaderClusterSet finds a ClusterSet that names no way to a leader, and does not make its cluster the leader either.
+func (c *clusterSet) leaderClusterSet() []Problem {
+	if c.Leader == nil || c.Leader.ClusterSet == nil {
+		return nil
+	}
+	set := c.Leader.ClusterSet
+	hasOwnID := set.ClusterID != "" // up to v1.12 a ClusterClaim has it
+	if set.LeaderID != "" && (!hasOwnID || set.ClusterID == set.LeaderID) {
+		return nil
+	}
+	return []Problem{{
+		Severity:  SeverityProblem,
+		Reason:    ClusterSetMismatch,
+		Cluster:   c.leaderName(),
+		Kind:      "ClusterSet",
+		Namespace: set.Namespace,
+		Name:      set.Name,
+		Message: fmt.Sprintf("%s has spec.clusterID %q and spec.leaders[0].clusterID %q, so it is no leader's; "+
+			"it has no server and no secret, so it is no member's", set, set.ClusterID, set.LeaderID),
+		Remedy: comment("Create it again. A leader's has its own ID in both; a member's has the leader's server and secret."),
+	}}
+}
+
 func wrongNamespace(m *survey.Member) Problem {
 	message := fmt.Sprintf("the ClusterSet of %s has spec.namespace %s, but its ServiceAccount on the leader is in %s",
 		m.ID, m.Connection.Namespace, m.LeaderNamespace)

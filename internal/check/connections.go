@@ -13,7 +13,8 @@ import (
 const expiryNotice = 7 * 24 * time.Hour
 
 // connections checks each member's connection to its leader.
-func connections(c *clusterSet) (problems []Problem) {
+func connections(c *clusterSet) []Problem {
+	problems := c.leaderClusterSet()
 	for _, m := range c.Members {
 		if problem, broken := c.brokenConnection(m); broken {
 			if c.unheard(m.ID) {

@@ -7,6 +7,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // foldIntoEmptyLeader makes one problem of all that members report of a leader that has lost its exports and imports.
@@ -30,7 +31,8 @@ func (c *clusterSet) foldIntoEmptyLeader(problems []Problem) []Problem {
 		if isHold(p) {
 			holders = append(holders, p.Cluster)
 		}
-		follows := isHold(p) || p.Reason == member.LeaderRebuilt || p.Reason == Missing && p.ofExport
+		isOtherHold := p.Reason == member.LeaderRebuilt || p.Reason == stale.MassDeletion
+		follows := isHold(p) || isOtherHold || p.Reason == Missing && p.ofExport
 		if follows {
 			empty.absorb(&p)
 		}

@@ -12,9 +12,12 @@ func merges(c *clusterSet) (problems []Problem) {
 	m.importsLabels = c.leaderImportsLabels()
 
 	for _, export := range c.exports {
-		if export.Kind == antrea.KindService && export.Conflicted {
+		switch {
+		case export.Mislabelled != nil && export.Kind.FromMember():
+			problems = append(problems, c.mislabelled(export))
+		case export.Kind == antrea.KindService && export.Conflicted:
 			problems = append(problems, c.conflict(export)...)
-		} else if m.pending(export) {
+		case m.pending(export):
 			problems = append(problems, c.importPending(export))
 		}
 	}
@@ -57,6 +60,28 @@ func (c *clusterSet) importPending(export *antrea.Export) Problem {
 	return problem
 }
 
+// mislabelled is for an export of a Service or Endpoints. Antrea's webhook sets the labels of a policy's.
+func (c *clusterSet) mislabelled(export *antrea.Export) Problem {
+	service := targetOf(export.Offers)
+	kubectl, hint := c.leaderKubectl(nil)
+	label := kubectl.Command("label", "--overwrite", resourceExports, export.Name,
+		"sourceClusterID="+export.ClusterID, "sourceKind="+string(export.Kind),
+		"sourceNamespace="+service.namespace, "sourceName="+service.name)
+	return Problem{
+		Severity:  SeverityProblem,
+		Reason:    Outdated,
+		Cluster:   c.leaderName(),
+		Kind:      "ResourceExport",
+		Namespace: export.Namespace,
+		Name:      export.Name,
+		Message: "the source labels of ResourceExport " + export.Name + " are not those of its spec, " +
+			"and Antrea goes by them when it merges Service " + service.String(),
+		Remedy:   script(hint, lines(label)),
+		affected: c.everywhere(service),
+		stage:    restoreExports,
+	}
+}
+
 type merger struct {
 	*clusterSet
 	// ready has the addresses of each import that was asked for.
@@ -82,8 +107,10 @@ func (m merger) pending(export *antrea.Export) bool {
 	switch {
 	case imported == nil:
 		return true
+	case export.Kind == antrea.KindLabelIdentity:
+		return imported.LabelID == 0
 	case imported.Content == nil:
-		return false
+		return export.Content != nil || export.Serving != nil
 	case export.Kind == antrea.KindService:
 		return !portsOf(export).Same(imported.Content.Ports)
 	case export.Serving != nil:

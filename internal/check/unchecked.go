@@ -22,6 +22,7 @@ type Unchecked struct {
 const (
 	wholeCluster     = "all"
 	someObjects      = "some objects"
+	theClusterSet    = "the ClusterSet"
 	theToken         = "the token"
 	theSettings      = antrea.SettingsName
 	theConfig        = antrea.ConfigName
@@ -76,6 +77,15 @@ func needContexts(c *clusterSet) (unchecked []Unchecked) {
 		}
 	}
 	return unchecked
+}
+
+// needLeaderClusterSet is for the comparison of the members' ClusterSets with it.
+func needLeaderClusterSet(c *clusterSet) []Unchecked {
+	if lacking := needLeaderContext(c); lacking != nil || c.Leader.ClusterSet != nil {
+		return lacking
+	}
+	message := "none was found in namespace " + c.Leader.Namespace + "; without one, Antrea refuses every heartbeat"
+	return []Unchecked{{c.leaderName(), theClusterSet, message, "it must exist, and be readable"}}
 }
 
 func needTokens(c *clusterSet) []Unchecked {

@@ -122,12 +122,14 @@ func (j driftJudge) serviceImport(
 		return stale.Verdict{} // another tool's ServiceImport
 	}
 	getsNewIP := !hasService || service.Misroutes.Has(antrea.ExternalName) || service.Misroutes.NeedNewService()
-	if !getsNewIP && serviceImport != nil && serviceImport.Digest == goal && serviceImport.IP == service.IP {
+	hasOtherType := serviceImport != nil && serviceImport.Headless != imported.Content.IsHeadless()
+	hasPortsAndType := serviceImport != nil && serviceImport.Digest == goal && !hasOtherType
+	if !getsNewIP && hasPortsAndType && serviceImport.IP == service.IP {
 		return upToDate
 	}
 
 	var verdict stale.Verdict
-	spec := &antrea.ServiceImportSpec{Ports: imported.Content.Ports}
+	spec := &antrea.ServiceImportSpec{Type: imported.Content.Type, Ports: imported.Content.Ports}
 	if serviceImport == nil {
 		create := verified(stale.Create(s.Collection, imported.ServiceImport(spec)), spec.Verify())
 		verdict = missing(s, goal, missingMessage(s), create)
@@ -135,6 +137,8 @@ func (j driftJudge) serviceImport(
 		message := "its address is not the ClusterIP of Service " + serviceName
 		if serviceImport.Digest != goal {
 			message = otherPorts
+		} else if hasOtherType {
+			message = "its type is not that of its ResourceImport"
 		}
 		patch := stale.Patch(&serviceImport.Meta, antrea.Change[*antrea.ServiceImportSpec]{Spec: spec})
 		verdict = outdated(observe(serviceImport), goal, message, verified(patch, spec.Verify()))

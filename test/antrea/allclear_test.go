@@ -82,9 +82,16 @@ func TestCheckPortsAndNames(t *testing.T) {
 	})
 
 	set.Run("a conflict's mark outlasts it", func(*testing.T) {
+		set.Linger() // v2.7 would clear the mark while it is still starting
 		set.Leader.Shell(0, `kubectl -n antrea-multicluster patch resourceexport west-shop-web-service --subresource=status `+
 			`--type=merge -p '{"status":{"conditions":[{"type":"Failure","status":"False","reason":"ConvergeFailure"}]}}'`)
 		mend(set, everyone, set.AwaitCauses(everyone, "problem ExportConflict west"))
+	})
+
+	set.Run("an export has lost a label", func(*testing.T) {
+		set.Linger()
+		set.Leader.Shell(0, "kubectl -n antrea-multicluster label resourceexport west-shop-web-endpoints sourceName-")
+		mend(set, everyone, set.AwaitCauses(everyone, "problem Outdated leader"))
 	})
 
 	set.Run("a Service's name is too long to import", func(t *testing.T) {

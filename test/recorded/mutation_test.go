@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
@@ -32,12 +33,12 @@ func TestEveryChangeIsFoundOrHarmless(t *testing.T) {
 			})
 		}
 	})
-	for _, each := range harmless {
+	for _, each := range slices.Concat(harmless, unknowable) {
 		assert.True(t, used.Has(each.reason), "no change needs this entry any more: %s", each.reason)
 	}
 }
 
-// mutateAll returns the reasons of the entries in harmless that it has needed.
+// mutateAll returns the reasons of the entries in harmless_test.go that it has needed.
 func mutateAll(t *testing.T, recording string) sets.Set[string] {
 	w := recorded.Load(t, recording)
 	healthy := w.Check()
@@ -45,34 +46,48 @@ func mutateAll(t *testing.T, recording string) sets.Set[string] {
 	require.Empty(t, healthy.Unchecked)
 
 	used := sets.New[string]()
-	tried, found := 0, 0
+	tried := 0
 	for _, context := range recorded.Contexts {
 		cluster := w.Cluster(context)
 		objects := cluster.Objects
 		for i, object := range objects {
 			for _, change := range changesOf(object) {
-				cluster.Objects = slices.Delete(slices.Clone(objects), i, i+1)
-				if change.result != nil {
-					changed := object.DeepCopy()
-					changed.Object = change.result.(map[string]any)
-					cluster.Add(changed)
+				description := fmt.Sprintf("%s, %s, %s: %s", recording, context, object.GetName(), change.path)
+				if reason := reasonFor(description, harmless); reason != "" {
+					used.Insert(reason)
+					continue
 				}
 				tried++
+				cluster.Objects = withChange(objects, i, change)
 				result := w.Check()
-				description := fmt.Sprintf("%s, %s, %s: %s", recording, context, object.GetName(), change.path)
-				if namesCulprit(result, context, object) {
-					found++
-				} else if reason := whyHarmless(description); reason != "" {
+				if reason := reasonFor(description, unknowable); reason != "" && isUnchecked(result, context) {
 					used.Insert(reason)
-				} else {
-					t.Errorf("%s: check says %q", description, causes(result))
+					continue
 				}
+				assert.True(t, namesCulprit(result, context, object), "%s: check says %q", description, causes(result))
 			}
 		}
 		cluster.Objects = objects
 	}
-	t.Logf("%d changes, of which check has found %d", tried, found)
+	t.Logf("%d changes were tried", tried)
 	return used
+}
+
+// withChange returns the objects with one of them changed, as the API server would store that.
+func withChange(objects []sandbox.Object, i int, change mutation) []sandbox.Object {
+	others := slices.Delete(slices.Clone(objects), i, i+1)
+	if change.result == nil {
+		return others
+	}
+	changed := (&unstructured.Unstructured{Object: change.result.(map[string]any)}).DeepCopy()
+	if strings.HasPrefix(change.path, changed.GetKind()+".spec") {
+		changed.SetGeneration(changed.GetGeneration() + 1)
+	}
+	return append(others, changed)
+}
+
+func isUnchecked(result *check.Result, context string) bool {
+	return slices.ContainsFunc(result.Unchecked, func(each check.Unchecked) bool { return each.Cluster == context })
 }
 
 // bookkeeping is what the API server alone sets, or what makes an object one of its kind.

@@ -37,7 +37,7 @@ func Save(ctx context.Context, cluster *sandbox.Cluster, path string) error {
 		if err != nil {
 			return err
 		}
-		for _, object := range slices.DeleteFunc(objects, isKubernetesOwn) {
+		for _, object := range slices.DeleteFunc(objects, isUnrelated) {
 			shorten(object)
 			text, err := yaml.Marshal(object)
 			if err != nil {
@@ -49,13 +49,15 @@ func Save(ctx context.Context, cluster *sandbox.Cluster, path string) error {
 	return os.WriteFile(path, []byte(strings.Join(documents, "---\n")), 0o600)
 }
 
-func isKubernetesOwn(object sandbox.Object) bool {
+func isUnrelated(object sandbox.Object) bool {
 	name := object.GetName()
 	switch object.GetKind() {
 	case "Event", "Lease":
 		return true
 	case "ConfigMap":
-		return !strings.HasPrefix(name, "antrea")
+		return !strings.HasSuffix(name, "config")
+	case "Pod":
+		return object.GetNamespace() == sandbox.LeaderNamespace
 	case "Namespace":
 		return slices.Contains([]string{"default", "kube-public", "kube-node-lease"}, name)
 	}

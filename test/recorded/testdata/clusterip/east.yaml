@@ -680,23 +680,6 @@ data:
     h/mr9b04YWIxgJmxt9NQ8yAH94+R0aSA3hKVK3SmhX1k3Lb7t47pV60v6rQTmUqV
     mAbvWhOQG6UmZ0JgI86q+l2gX8ohe2jDnPmytynOyavF2HsAosbx3ZDYzPg=
     -----END CERTIFICATE-----
-kind: ConfigMap
-metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
-  labels:
-    app: antrea
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    time: "2026-12-29T07:05:24Z"
-  name: antrea-mc-ca
-  namespace: kube-system
-  resourceVersion: "251"
-  uid: d6e481d1-a2f8-4be0-beea-8efb0c86e931
----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-

@@ -958,27 +958,6 @@ status:
   totalClusters: 2
 ---
 apiVersion: v1
-kind: Pod
-metadata:
-  creationTimestamp: "2026-12-29T07:05:18Z"
-  generation: 1
-  labels:
-    app: antrea
-    component: antrea-mc-controller
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1:
-      f:spec: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:05:18Z"
-  name: antrea-mc-controller-1
-  namespace: antrea-multicluster
-  resourceVersion: "253"
-  uid: ae598b5c-4495-44c7-b2ca-43d7fc346788
----
-apiVersion: v1
 data:
   ca.crt: |
     -----BEGIN CERTIFICATE-----
@@ -1022,23 +1001,6 @@ data:
     DthNsJB/PU3A/UIxJrRs8iNd1zTQ1me52G/OhYpYE5HRvGUD0wt84Tqs8Ge5ieC3
     51KbVfmpCFpZI5is9SyFYSdMFP43GQApie8SdOoeS2+T0UgK92K1bZEgEvk=
     -----END CERTIFICATE-----
-kind: ConfigMap
-metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
-  labels:
-    app: antrea
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    time: "2026-12-29T07:05:20Z"
-  name: antrea-mc-ca
-  namespace: antrea-multicluster
-  resourceVersion: "254"
-  uid: d951827f-18a0-4eef-b2fe-33924b6b7424
----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-

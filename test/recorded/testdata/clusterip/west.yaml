@@ -581,23 +581,6 @@ data:
     okRQnwQ0q34wP8nYVNtveuuFAGE4JI76AU+3PrQLVGA2ruDLjnbqkOJctGj7BOXr
     6JOXxBRwxB9+QS5B+bQlHgZZDNC0Sl6YJALFWfz9V3joLPzHBSeKrY/GSAk=
     -----END CERTIFICATE-----
-kind: ConfigMap
-metadata:
-  creationTimestamp: "2026-12-29T07:05:27Z"
-  labels:
-    app: antrea
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    time: "2026-12-29T07:05:27Z"
-  name: antrea-mc-ca
-  namespace: kube-system
-  resourceVersion: "257"
-  uid: c2d1096d-ad5b-4a8c-b4ee-40122e70a9f2
----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-

@@ -698,23 +698,6 @@ data:
     i2StYQQCA3dLtGT2GZylMeAegWABZhEIcEjehHdcT/kK2AyGTQ1z9YASUfLXUwCe
     EcVnFKnphMqKVThbEZL7tXOS9vjKgIvji1WRb/UedHajsIefOVAswKCcVM4=
     -----END CERTIFICATE-----
-kind: ConfigMap
-metadata:
-  creationTimestamp: "2026-12-29T07:05:23Z"
-  labels:
-    app: antrea
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    time: "2026-12-29T07:06:06Z"
-  name: antrea-mc-ca
-  namespace: kube-system
-  resourceVersion: "296"
-  uid: ad71a783-9bef-4415-99f5-b80259145c48
----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-

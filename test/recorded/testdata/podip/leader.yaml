@@ -987,27 +987,6 @@ status:
   totalClusters: 2
 ---
 apiVersion: v1
-kind: Pod
-metadata:
-  creationTimestamp: "2026-12-29T07:05:17Z"
-  generation: 1
-  labels:
-    app: antrea
-    component: antrea-mc-controller
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1:
-      f:spec: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:05:17Z"
-  name: antrea-mc-controller-1
-  namespace: antrea-multicluster
-  resourceVersion: "252"
-  uid: a23c25a2-2672-4136-b0bf-7a23aa7bfccd
----
-apiVersion: v1
 data:
   ca.crt: |
     -----BEGIN CERTIFICATE-----
@@ -1051,23 +1030,6 @@ data:
     NrOb7sK9PN4La8yr/fZ7HfME526BuZ8Z64Dem8Q172mZS3Ymw/WzTCAUsX9qaTE3
     0AwIotuBzDvThY5SLEhZNyeXuArSZsGIvvwA0SiP2uyeeS0I0HCUfKhNlfs=
     -----END CERTIFICATE-----
-kind: ConfigMap
-metadata:
-  creationTimestamp: "2026-12-29T07:05:19Z"
-  labels:
-    app: antrea
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    time: "2026-12-29T07:05:19Z"
-  name: antrea-mc-ca
-  namespace: antrea-multicluster
-  resourceVersion: "253"
-  uid: f95a86b0-0ec7-43e5-ba49-7357a593b1dd
----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-

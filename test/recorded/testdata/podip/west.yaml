@@ -593,23 +593,6 @@ data:
     0P6GVma19QXhUynuqd7vEIvzhThtD4QecoHMWPL14VyF9jcKBzQqwjCDqnVE/Lj2
     mScREZ9aV2KvXpKuF+jGM7w476f5j+bjCmFe8F7IO4me5nwIvsjNu+x3Tqg=
     -----END CERTIFICATE-----
-kind: ConfigMap
-metadata:
-  creationTimestamp: "2026-12-29T07:05:26Z"
-  labels:
-    app: antrea
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    time: "2026-12-29T07:06:42Z"
-  name: antrea-mc-ca
-  namespace: kube-system
-  resourceVersion: "296"
-  uid: 2dedde15-30d9-4dbc-83b4-96eeeb7eec07
----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-
