@@ -64,6 +64,11 @@ func TestEachProblemIsToldOnceByItsCause(t *testing.T) {
 		"a member is heard, and still drained": {
 			func(w *world) {
 				w.hub.Put(w.hub.Current(fake.Export("east", "Endpoints", "shop", "web")).Drained(metav1.NewTime(fake.Ago(time.Hour))))
+				drained := fake.Subset{NotReady: fake.At("10.0.0.1")[0].Ready, Ports: fake.At("")[0].Ports}
+				w.hub.Put(fake.Import("Endpoints", "shop", "web").Serving(drained))
+				for _, server := range w.members {
+					server.Put(fake.Endpoints("shop", "web").Serving(drained))
+				}
 			},
 			[]string{"DrainStuck on east: east still gets no traffic for Service shop/web, though member east is heard again"},
 		},

@@ -19,10 +19,16 @@ func features(c *clusterSet) (problems []Problem) {
 		}
 	}
 	for _, m := range c.compared() {
-		problems = append(problems, c.offForServices(m)...)
-		problems = append(problems, offForPolicies(m, stretched, controllerRequirements(m))...)
-		problems = append(problems, offForPolicies(m, ingress, agentRequirements(m))...)
-		problems = append(problems, offForPolicies(m, ingress, labelRequirements(m))...)
+		forServices := c.offForServices(m)
+		forIngress := offForPolicies(m, ingress, agentRequirements(m))
+		haveOneCause := len(forServices) > 0 && len(forIngress) > 0 && forServices[0].Remedy == forIngress[0].Remedy
+		if haveOneCause {
+			forServices[0].absorb(&forIngress[0])
+			forIngress = nil
+		}
+		problems = slices.Concat(problems, forServices, forIngress,
+			offForPolicies(m, stretched, controllerRequirements(m)),
+			offForPolicies(m, ingress, labelRequirements(m)))
 	}
 
 	isOffOnLeader := c.Leader != nil && c.Leader.Settings != nil && !c.Leader.Settings.Stretched

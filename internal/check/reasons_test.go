@@ -17,10 +17,10 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// holds are those that check can see. Contested is known only to a running controller.
+// holds are reasons too.
 var holds = []string{
 	member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, member.LeaderBehind,
-	leader.EmptyLeader, leader.FleetSilent, stale.MassDeletion,
+	leader.EmptyLeader, leader.FleetSilent, stale.MassDeletion, stale.Contested,
 }
 
 // declaredReasons returns the names of the constants in reasons.go. Each is named as its value is.

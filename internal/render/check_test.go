@@ -31,7 +31,7 @@ func gridOf(t *testing.T, services, members int, troubles ...[2]int) string {
 	}
 	var text strings.Builder
 	require.NoError(t, render.Write(&text, render.Table, &check.Result{Sets: []check.Set{{Grid: grid}}}, render.Check))
-	return strings.TrimSuffix(strings.TrimPrefix(text.String(), "ClusterSet\n\n"), "\nNothing is wrong.\n")
+	return strings.TrimSuffix(strings.TrimPrefix(text.String(), "ClusterSet\n\n"), "\nNothing is wrong. No packet was sent.\n")
 }
 
 func TestASmallGridIsWhole(t *testing.T) {
@@ -82,8 +82,25 @@ func TestARemedyIsPrintedOnce(t *testing.T) {
   parked.
     evict
 
-2 problems, 1 warning.
+2 problems, 1 warning. No packet was sent.
 `, text.String())
+}
+
+func TestTheLastLineNamesWhatWasNotChecked(t *testing.T) {
+	result := &check.Result{
+		Notes:   []string{"act on this", "routine one", "routine two"},
+		Routine: []string{"routine one", "routine two"},
+		Unchecked: []check.Unchecked{
+			{Cluster: "east", What: "the Nodes", Message: "forbidden", Remedy: "allow listing"},
+			{Cluster: "north\x1b", What: "all", Remedy: "add a context"},
+			{Cluster: "west", What: "the Nodes", Message: "timed out", Remedy: "allow listing"},
+		},
+	}
+	var text strings.Builder
+	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
+	assert.Equal(t, "Note: act on this.\nNote: -o json has 2 notes on which contexts and settings were used.\n\n"+
+		"Nothing is wrong in what was checked. Not checked: the Nodes of east, west (allow listing); "+
+		`all of north\x1b (add a context). No packet was sent.`+"\n", text.String())
 }
 
 func TestStatusNamesAnObjectOfEachCount(t *testing.T) {

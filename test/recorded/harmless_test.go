@@ -28,7 +28,7 @@ var harmless = []exception{
 		`(ClusterSet|ServiceExport|ResourceImport|Service|Namespace)\.status`,
 		`ResourceExport\.status(\.conditions(\[\](\.status)?)?)? removed`,
 		`ResourceExport\.status\.conditions\[\]\.(type|lastTransitionTime)`,
-		`\S+(-endpoints|lockdown): ResourceExport\.status`),
+		`(\S+-endpoints|lockdown): ResourceExport\.status`),
 	because("only the presence of this mark counts",
 		`\S+\.annotations\.multicluster\.antrea\.io/(imported-\w+|gateway)$`),
 	because("Antrea does not read it",
@@ -49,7 +49,7 @@ var harmless = []exception{
 	because("a Tier's priority is each cluster's own", `Tier\.spec`),
 	because("before v1.12 a Gateway has none, and the export keeps its own", `Gateway\.serviceCIDR removed`),
 	because("Kubernetes or Antrea's webhook puts it back, or refuses the change",
-		`Namespace\.metadata\.labels`, `antrea-multicluster: Namespace`,
+		`Namespace\.metadata\.labels`, `leader, \S+: Namespace`,
 		`lockdown: ResourceExport\.metadata\.labels`,
 		`MemberClusterAnnounce\.(clusterID|clusterSetID|leaderClusterID|metadata\.name)`),
 	because("what a lost finalizer leaves behind is reported as Stale, once there is any",
@@ -63,7 +63,7 @@ var harmless = []exception{
 		`leader, set: ClusterSet\.spec\.(clusterID removed|namespace)`),
 }
 
-// unknowable has the changes after which check cannot tell. It must then name the cluster as not checked.
+// unknowable has the changes after which check cannot tell. It must then say what was not checked.
 var unknowable = []exception{
 	because("without its settings, nothing says what a program was asked to do",
 		`ConfigMap removed`, `ConfigMap\.metadata`, `ConfigMap\.data(\.\S+\.(conf|yaml))? removed`),

@@ -60,7 +60,7 @@ func mutateAll(t *testing.T, recording string) sets.Set[string] {
 				tried++
 				cluster.Objects = withChange(objects, i, change)
 				result := w.Check()
-				if reason := reasonFor(description, unknowable); reason != "" && isUnchecked(result, context) {
+				if reason := reasonFor(description, unknowable); reason != "" && len(result.Unchecked) > 0 {
 					used.Insert(reason)
 					continue
 				}
@@ -81,13 +81,9 @@ func withChange(objects []sandbox.Object, i int, change mutation) []sandbox.Obje
 	}
 	changed := (&unstructured.Unstructured{Object: change.result.(map[string]any)}).DeepCopy()
 	if strings.HasPrefix(change.path, changed.GetKind()+".spec") {
-		changed.SetGeneration(changed.GetGeneration() + 1)
+		changed.SetGeneration(100)
 	}
 	return append(others, changed)
-}
-
-func isUnchecked(result *check.Result, context string) bool {
-	return slices.ContainsFunc(result.Unchecked, func(each check.Unchecked) bool { return each.Cluster == context })
 }
 
 // bookkeeping is what the API server alone sets, or what makes an object one of its kind.
