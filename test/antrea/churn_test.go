@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,47 +32,97 @@ var serviceShapes = []string{
 	"spec: {type: NodePort}",
 }
 
+// setup is one way to configure a healthy ClusterSet.
+type setup struct {
+	name                   string
+	settings, agent        string
+	noGateways             bool
+	noConfig, forbidConfig bool
+}
+
+const (
+	podIP     = "endpointIPType: PodIP"
+	wireGuard = "trafficEncryptionMode: wireGuard"
+)
+
+var setups = []setup{
+	{name: "stretched", settings: stretched},
+	{name: "WireGuard", settings: "endpointIPType: ClusterIP", agent: wireGuard, forbidConfig: true},
+	{name: "PodIP", settings: podIP + "\n" + stretched},
+	{name: "no Gateways", settings: podIP, noGateways: true, noConfig: true},
+}
+
+var alarmLine = regexp.MustCompile(`.*"(Deleted|Repaired|Drained|Missing|Outdated|Failed|Holding|Note|Problem)".*`)
+
 func TestChurnRaisesNoAlarm(t *testing.T) {
 	if !suite.Real() {
 		t.Skip("it needs -real")
 	}
 	t.Parallel()
-	for name, settings := range map[string]string{"ClusterIP, stretched": "enableStretchedNetworkPolicy: true", "PodIP": "endpointIPType: PodIP"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			suite := suite
-			suite.Settings, suite.Plane.DualStack = settings, true
-			set := suite.Start(t)
-			nameRules(t, set.West)
-			controllers := []*clusterset.Controller{
-				set.Leader.StartMcgc("--grace=30s", "--drain-after=30s"), set.East.StartRepair("--grace=30s"), set.West.StartRepair("--grace=30s"),
-			}
-
-			round := 0
-			for began := time.Now(); time.Since(began) < *churnFor; round++ {
-				churn(t, set, round)
-				pause := time.After(5 * time.Second)
-				if round > 0 && round%4 == 0 {
-					for _, problem := range set.Diagnose("check --all-contexts").Problems {
-						headless := strings.Contains(problem.Message, "has no IPv4 ClusterIP") && name != "PodIP" // that one is true
-						assert.True(t, headless, "round %d: %+v", round, problem)
-					}
-				}
-				<-pause
-			}
-			set.Linger()
-			assert.Contains(t, sandbox.JSON(set.West.Find(sandbox.Policy(fmt.Sprint("app", round-1))), "spec.ingress"), "ingress-drop-0a1b2c3")
-			awaitAllClear(set)
-			assert.Greater(t, set.West.Status().Summary["live"], 20)
-			alarms := 0
-			for _, controller := range controllers {
-				found := regexp.MustCompile(`.*"(Deleted|Repaired|Drained|Missing|Outdated|Failed|Holding|Note)".*`).FindAllString(controller.Log.String(), -1)
-				assert.Empty(t, found)
-				alarms += len(found)
-			}
-			t.Logf("%d rounds in %s: %d writes and alarms", round, *churnFor, alarms)
-		})
+	for _, each := range setups {
+		t.Run(each.name, each.churn)
 	}
+}
+
+func (s setup) start(t *testing.T) (*clusterset.Set, []*clusterset.Controller) {
+	suite := suite
+	suite.Settings = s.settings
+	suite.AgentSettings = s.agent
+	suite.NoGateways = s.noGateways
+	suite.NoConfig = s.noConfig
+	suite.Plane.DualStack = true
+	set := suite.Start(t)
+	nameRules(t, set.West)
+
+	controllers := []*clusterset.Controller{set.Leader.StartRepair("--grace=30s", "--drain-after=30s")}
+	for _, member := range []*clusterset.Member{set.East, set.West} {
+		if s.agent == wireGuard { // antrea-agent would write the key
+			member.Shell(0, `kubectl -n kube-system patch gateways.multicluster.crd.antrea.io node --type=merge `+
+				`-p '{"wireGuard":{"publicKey":"`+member.Name+`"}}'`)
+		}
+		controllers = append(controllers, member.StartRepair("--grace=30s"))
+		if s.forbidConfig {
+			member.Shell(0, "kubectl -n kube-system get roles -o yaml | grep -v '^ *- antrea-config$' | kubectl replace -f -")
+			member.Shell(1, "kubectl -n kube-system auth can-i list configmaps/antrea-config "+
+				"--as=system:serviceaccount:mcgc-system:mcgc-member")
+		}
+	}
+	return set, controllers
+}
+
+// isFalse is false of the one true problem: under ClusterIP, a headless Service cannot be exported.
+func (s setup) isFalse(alarm string) bool {
+	return strings.Contains(s.settings, podIP) || !strings.Contains(alarm, "has no IPv4 ClusterIP")
+}
+
+func (s setup) churn(t *testing.T) {
+	t.Parallel()
+	set, controllers := s.start(t)
+	var alarms []string
+	round, checks := 0, 0
+	for began := time.Now(); time.Since(began) < *churnFor; round++ {
+		churn(t, set, round)
+		pause := time.After(5 * time.Second)
+		if round > 0 && round%4 == 0 {
+			checks++
+			for _, problem := range set.Diagnose("check --all-contexts").Problems {
+				alarms = append(alarms, fmt.Sprintf("round %d: %+v", round, problem))
+			}
+		}
+		<-pause
+	}
+	set.Linger()
+	lastPolicy := set.West.Find(sandbox.Policy(fmt.Sprint("app", round-1)))
+	assert.Contains(t, sandbox.JSON(lastPolicy, "spec.ingress"), "ingress-drop-0a1b2c3")
+	awaitAllClear(set)
+	assert.Greater(t, set.West.Status().Summary["live"], 20)
+
+	for _, controller := range controllers {
+		alarms = append(alarms, alarmLine.FindAllString(controller.Log.String(), -1)...)
+	}
+	alarms = slices.DeleteFunc(alarms, func(alarm string) bool { return !s.isFalse(alarm) })
+	assert.Empty(t, alarms)
+	t.Logf("%d rounds and %d checks in %s: %d writes and false alarms", round, checks, *churnFor, len(alarms))
 }
 
 // churn adds a Service and a policy, rolls the Pods of the recent ones, and removes an older one.
