@@ -82,7 +82,7 @@ func (s setup) start(t *testing.T) (*clusterset.Set, []*clusterset.Controller) {
 		}
 		controllers = append(controllers, member.StartRepair("--grace=30s"))
 		if s.forbidConfig {
-			member.Shell(0, "kubectl -n kube-system get roles -o yaml | grep -v '^ *- antrea-config$' | kubectl replace -f -")
+			member.Shell(0, "kubectl -n kube-system get roles -o yaml | sed 's/- antrea-config$/- none/' | kubectl replace -f -")
 			member.Shell(1, "kubectl -n kube-system auth can-i list configmaps/antrea-config "+
 				"--as=system:serviceaccount:mcgc-system:mcgc-member")
 		}
