@@ -1,9 +1,7 @@
 package leader
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -33,9 +31,7 @@ func (r *Role) importDriftRule() stale.Rule {
 		Dependents: r.imports.Collection,
 		Sources:    []*kube.Collection{r.exports.Collection},
 		Hints:      []*kube.Collection{r.imports.Collection},
-		Subjects: func(view mirror.View) []kube.Object {
-			return append(r.doubtfulImports(view), r.emptySlots(view)...)
-		},
+		Subjects:   r.driftSubjects,
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
 			if slot, isAbsent := subject.(*importSlot); isAbsent {
 				return r.judgeSlot(view, slot)
@@ -43,63 +39,6 @@ func (r *Role) importDriftRule() stale.Rule {
 			return r.judgeContent(view, subject.(*antrea.Import))
 		},
 	}
-}
-
-// doubtfulImports leaves out the imports that are plainly right, so that a look at a healthy leader merges nothing.
-func (r *Role) doubtfulImports(view mirror.View) (subjects []kube.Object) {
-	for imported := range r.imports.All(view) {
-		if antrea.IsMerged(imported.Needs) && !imported.Terminating() && !r.isPlainlyRight(view, imported) {
-			subjects = append(subjects, imported)
-		}
-	}
-	return subjects
-}
-
-// isPlainlyRight reports whether the import has the content of all its exports, and no more.
-func (r *Role) isPlainlyRight(view mirror.View, imported *antrea.Import) bool {
-	content := imported.Content
-	if content == nil {
-		return false
-	}
-	addresses := make([]antrea.Digest, 0, 16) // room for most Services, without an allocation
-	for export := range r.exports.Under(view, antrea.GroupOf(imported.Needs)) {
-		switch {
-		case export.Offers != imported.Needs:
-		case export.Serving != nil:
-			addresses = append(addresses, export.Serving.Digest)
-		case export.Content == nil || !content.IsCopyOf(export.Content):
-			return false
-		}
-	}
-	return imported.Kind != antrea.KindEndpoints || antrea.DigestOfUnion(addresses) == content.Digest
-}
-
-// emptySlots has a slot for each import that is owed and absent.
-func (r *Role) emptySlots(view mirror.View) (subjects []kube.Object) {
-	absent := map[mirror.Key]bool{}
-	for export := range r.exports.All(view) {
-		hasContent := export.Content != nil || export.Serving != nil
-		if hasContent && antrea.IsMerged(export.Offers) && !r.imports.Has(view, export.Offers) {
-			absent[export.Offers] = true
-		}
-	}
-
-	// Of two Services whose imports would share a name, the same one gets it at every look, and for both kinds.
-	claimed := map[string]bool{}
-	for _, key := range slices.SortedFunc(maps.Keys(absent), compareKeys) {
-		source := r.merge(view, key).source
-		if source == nil || claimed[source.ImportName()] {
-			continue
-		}
-		place := kube.Meta{Collection: r.imports.Collection, Namespace: source.Namespace, Name: source.ImportName()}
-		claimed[place.Name] = true
-		subjects = append(subjects, &importSlot{Meta: place, key: key})
-	}
-	return subjects
-}
-
-func compareKeys(a, b mirror.Key) int {
-	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
 }
 
 func (r *Role) group(view mirror.View, key mirror.Key) []*antrea.Export {
