@@ -2,14 +2,19 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
+
+// controllersHolds are those that take a controller's memory, or its --repair. A dry run finds all others by itself.
+var controllersHolds = []string{stale.Contested, member.LeaderRebuilt, leader.UnmergedPolicy}
 
 // ownControllers checks mcgc's own controllers, by what they have published.
 func ownControllers(c *clusterSet) (problems []Problem) {
@@ -30,9 +35,8 @@ func controllerProblems(scope findingScope, participant *survey.Participant) (pr
 		problems = append(problems, brokenController(scope.cluster, participant))
 	}
 	for _, hold := range controller.StandingHolds() {
-		// A dry run finds the other holds by itself, and by the present state.
-		needsMemory := hold.Name == stale.Contested || hold.Name == member.LeaderRebuilt
-		if needsMemory && hold.Count > 0 && !participant.Report.Holding(hold.Name) {
+		isNews := slices.Contains(controllersHolds, hold.Name) && !participant.Report.Holding(hold.Name)
+		if isNews && hold.Count > 0 {
 			problems = append(problems, scope.publishedHold(hold))
 		}
 	}
@@ -67,11 +71,11 @@ func brokenController(cluster string, participant *survey.Participant) Problem {
 func (s findingScope) publishedHold(hold published.Hold) Problem {
 	problem := Problem{
 		Severity: SeverityProblem,
-		Reason:   member.LeaderRebuilt,
+		Reason:   hold.Name,
 		Cluster:  s.cluster,
 		Message: fmt.Sprintf("mcgc's controller on %s holds %s: %s",
 			s.cluster, display.Count(hold.Count, "object"), hold.Message),
-		Remedy: comment(`Follow "The leader was restored or rebuilt" in the runbook, before you paste what deletes.`),
+		Remedy: comment(`See "Holds" in the runbook, before you paste what deletes or repairs.`),
 		noun:   "object",
 		stage:  recoverPolicies,
 	}
@@ -85,7 +89,6 @@ func (s findingScope) publishedHold(hold published.Hold) Problem {
 		finding := report.Finding{Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}
 		problem.absorb(new(s.problem(finding, "", "")))
 	}
-	problem.Reason = stale.Contested
 	problem.Message += " (" + nameFirstFew(names) + ")"
 	problem.Remedy = comment("Stop the other writer, which the controller's log names. Until then a repair does not last.")
 	problem.stage = restoreImports

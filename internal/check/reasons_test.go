@@ -20,7 +20,7 @@ import (
 // holds are reasons too.
 var holds = []string{
 	member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, member.LeaderBehind,
-	leader.EmptyLeader, leader.FleetSilent, stale.MassDeletion, stale.Contested,
+	leader.EmptyLeader, leader.FleetSilent, leader.UnmergedPolicy, stale.MassDeletion, stale.Contested,
 }
 
 // declaredReasons returns the names of the constants in reasons.go. Each is named as its value is.

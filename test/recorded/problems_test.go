@@ -514,3 +514,57 @@ func TestALinePassesOnlyIfAllThatItNeedsWasRead(t *testing.T) {
 		"No member is drained, parked, or gone with its access left",
 	}, passed)
 }
+
+// publish has west's controller publish a status of that age, with further fields in JSON.
+func publish(w *recorded.World, age time.Duration, fields string) {
+	status := fmt.Sprintf(`{"time": %q%s}`, w.Now.Add(-age).Format(time.RFC3339), fields)
+	configMap := sandbox.New("v1", "ConfigMap", "mcgc-system", "mcgc-member.kube-system", `data: {repair: "true"}`)
+	w.West.Add(sandbox.Annotated(configMap, "mcgc/status", status))
+}
+
+func TestOwnControllers(t *testing.T) {
+	const contested = `, "holds": [{"name": "Contested", "count": 1, "message": "its repair was undone",
+		"objects": [{"kind": "Endpoints", "namespace": "shop", "name": "antrea-mc-pay"}]}]`
+	drift := func(w *recorded.World) { sandbox.Serving(w.West.Find("Endpoints", "antrea-mc-pay"), "10.97.9.9") }
+	run(t, []fault{{
+		name:  "it works",
+		spoil: func(w *recorded.World) { publish(w, time.Minute, "") },
+	}, {
+		name:   "it is dead",
+		spoil:  func(w *recorded.World) { publish(w, time.Hour, "") },
+		causes: []string{"warning ControllerDown west"}, says: "last report is 1h",
+	}, {
+		name: "it is failing",
+		spoil: func(w *recorded.World) {
+			publish(w, 0, `, "errors": ["no right"], "failingSince": "2020-01-01T00:00:00Z"`)
+		},
+		causes: []string{"warning ControllerFailing west"}, says: "no right",
+	}, {
+		name: "it holds Contested",
+		spoil: func(w *recorded.World) {
+			drift(w)
+			publish(w, 0, contested)
+		},
+		causes: []string{"problem Contested west"}, neverSays: "--repair", cells: []string{"shop/pay west"},
+	}, {
+		name: "it held Contested, and is dead",
+		spoil: func(w *recorded.World) {
+			drift(w)
+			publish(w, time.Hour, contested)
+		},
+		causes: []string{"problem Outdated west", "warning ControllerDown west"}, cells: []string{"shop/pay west"},
+	}})
+}
+
+func TestExplainPromisesNothingInTheNameOfADeadController(t *testing.T) {
+	for age, next := range map[time.Duration]string{0: "the controller repairs it", time.Hour: "controller is down"} {
+		w := recorded.Load(t, recorded.ClusterIP)
+		w.West.Remove("Endpoints", "antrea-mc-pay")
+		publish(w, age, "")
+		explanation := w.Explain("shop", "pay")
+		broken := slices.IndexFunc(explanation.Chain, func(link check.Link) bool { return link.First })
+		require.GreaterOrEqual(t, broken, 0)
+		assert.Contains(t, explanation.Chain[broken].Next, next)
+		assert.Equal(t, "port 80 to no Endpoints", explanation.Ends[1].InEffect)
+	}
+}

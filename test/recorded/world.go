@@ -101,7 +101,15 @@ func (w *World) serveMembers(reply http.ResponseWriter, r *http.Request) {
 }
 
 // Check does what `mcgc check --recheck=0` does on the contexts, or with none on all.
-func (w *World) Check(contexts ...string) *check.Result {
+func (w *World) Check(contexts ...string) *check.Result { return check.Run(w.look(contexts), nil) }
+
+// Explain does what `mcgc explain service` does on all contexts.
+func (w *World) Explain(namespace, name string) *check.Explanation {
+	surveyed := w.look(nil)
+	return check.Run(surveyed, nil).ExplainImport(namespace, name, surveyed.Objects(w.t.Context(), namespace, name))
+}
+
+func (w *World) look(contexts []string) *survey.Survey {
 	if len(contexts) == 0 {
 		contexts = Contexts
 	}
@@ -111,7 +119,7 @@ func (w *World) Check(contexts ...string) *check.Result {
 	}
 	surveyed := survey.Begin(w.t.Context(), request)
 	surveyed.Look(w.t.Context())
-	return check.Run(surveyed, nil)
+	return surveyed
 }
 
 func optionsFor(participant *survey.Participant) survey.Options {
