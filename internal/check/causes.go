@@ -86,7 +86,7 @@ func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 		case RestartNeeded:
 			return ipTypesDiffer && p.Kind == "ConfigMap"
 		case Unroutable:
-			return ipTypesDiffer || awaitingRestart.Has(p.Cluster)
+			return ipTypesDiffer || awaitingRestart.Has(p.Cluster) || duplicateIDs.Has(p.Cluster)
 		case ImportPending:
 			return len(p.affected) > 0 && outdatedImports.Has(p.affected[0].target)
 		}

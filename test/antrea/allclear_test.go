@@ -136,12 +136,12 @@ func TestCheckGatewaysAndSettings(t *testing.T) {
 		mend(set, everyone, diagnosis)
 		setReady("True")
 		for _, controller := range controllers {
-			controller.Stop()
+			controller.Terminate()
 		}
 		diagnosis = set.AwaitCauses(everyone, "warning ControllerDown leader", "warning ControllerDown west")
 		paste(set, diagnosis)
-		for _, site := range []*clusterset.Site{set.Leader, set.West.Site} {
-			site.Shell(0, "kubectl -n mcgc-system delete configmap -l app.kubernetes.io/name=mcgc")
+		for _, controller := range controllers {
+			controller.Stop()
 		}
 		set.AwaitCauses(everyone)
 	})

@@ -17,9 +17,11 @@ import (
 type Controller struct {
 	Log *sandbox.Output
 
-	set     *Set
-	command *exec.Cmd
-	metrics string
+	set       *Set
+	command   *exec.Cmd
+	metrics   string
+	site      *Site
+	published sandbox.Object
 }
 
 // StartMcgc applies the manifests of the site's role, and runs their Deployment's
@@ -48,6 +50,8 @@ func (s *Site) startDeployment(flags []string) *Controller {
 	set.ok(err)
 
 	c := &Controller{Log: set.newLog("mcgc on " + s.Name), set: set, metrics: "http://" + metrics + "/metrics"}
+	c.site = s
+	c.published = sandbox.New("v1", "ConfigMap", deployment.Namespace, "mcgc-"+s.role+"."+s.namespace, "")
 	testFlags := []string{
 		"--kubeconfig=" + s.serviceAccountKubeconfig(deployment.Namespace, pod.ServiceAccountName),
 		"--metrics-bind-address=" + metrics,
@@ -68,8 +72,14 @@ func (s *Site) startDeployment(flags []string) *Controller {
 	return c
 }
 
-// Stop ends the controller, if it runs.
+// Stop ends the controller, and deletes what it has published, so that nothing reports it as down.
 func (c *Controller) Stop() {
+	c.Terminate()
+	_ = c.site.Delete(c.set.ctx, c.published) // it may be gone, and so may its cluster
+}
+
+// Terminate ends the controller, if it runs.
+func (c *Controller) Terminate() {
 	_ = c.command.Process.Signal(syscall.SIGTERM)
 	_ = c.command.Wait()
 }

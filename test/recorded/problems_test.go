@@ -532,7 +532,7 @@ func TestOwnControllers(t *testing.T) {
 	}, {
 		name:   "it is dead",
 		spoil:  func(w *recorded.World) { publish(w, time.Hour, "") },
-		causes: []string{"warning ControllerDown west"}, says: "last report is 1h",
+		causes: []string{"warning ControllerDown west"}, says: "last report is 60m old",
 	}, {
 		name: "it is failing",
 		spoil: func(w *recorded.World) {
