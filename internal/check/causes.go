@@ -26,93 +26,122 @@ func (c *clusterSet) isPartOfJoining(p Problem) bool {
 	if p.Reason != Unexplained {
 		return false
 	}
-	return c.isJoining(p.Cluster) || slices.ContainsFunc(c.serversOf(p.affected[0].target), c.isJoining)
+	return c.isJoining(p.Cluster) || slices.ContainsFunc(c.serversOf(p.subject()), c.isJoining)
 }
 
 func (p *Problem) isDifference() bool {
 	return p.Reason == Stale || p.Reason == Outdated || p.Reason == Missing
 }
 
+// side tells a member's export of a Service from its import of the same Service, which fail apart from each other.
+type side struct {
+	memberTarget
+	ofExport bool
+}
+
+// knownCauses is what a list of problems has that explains others.
+type knownCauses struct {
+	// blocked has what cannot be set right by a repair, and missing what is not there.
+	blocked, missing sets.Set[side]
+	// These two have Services and policies.
+	outdatedImports, unclearExports sets.Set[target]
+	// These two have members.
+	duplicateIDs, awaitingRestart sets.Set[string]
+
+	ipTypesDiffer bool
+	// leaderDown is set if Antrea's leader controller is down. Its webhooks then refuse every heartbeat and export.
+	leaderDown bool
+}
+
 // dropEffects drops each problem that another in the list explains.
 func (c *clusterSet) dropEffects(problems []Problem) []Problem {
-	// A member's export of a Service and its import of the same Service fail apart from each other.
-	type side struct {
-		memberTarget
-		ofExport bool
+	causes := knownCauses{
+		blocked:         sets.New[side](),
+		missing:         sets.New[side](),
+		outdatedImports: sets.New[target](),
+		unclearExports:  sets.New[target](),
+		duplicateIDs:    sets.New[string](),
+		awaitingRestart: sets.New[string](),
 	}
-	blocked := sets.New[side]()
-	missing := sets.New[side]()
-	duplicateIDs := sets.New[string]()
-	outdatedImports := sets.New[target]()
-	refusedPolicies := sets.New[memberTarget]()
-	awaitingRestart := sets.New[string]()
-	hasPendingImport := false
-	ipTypesDiffer := false
-	for _, p := range problems {
-		switch p.Reason {
-		case Outdated:
-			if p.Kind == "ResourceImport" && len(p.affected) > 0 {
-				outdatedImports.Insert(p.affected[0].target)
-			}
-		case PolicyRefused, PolicyConflict:
-			refusedPolicies.Insert(p.affected...)
-		case RestartNeeded:
-			awaitingRestart.Insert(p.Cluster)
-		case SettingsMismatch:
-			ipTypesDiffer = ipTypesDiffer || len(p.unreachable) > 0
-		case NotExportable, TierMissing, member.LeaderBehind, NameTaken:
-			for _, t := range p.affected {
-				blocked.Insert(side{t, p.ofExport})
-			}
-		case Missing:
-			for _, t := range p.affected {
-				missing.Insert(side{t, p.ofExport})
-			}
-		case DuplicateClusterID:
-			duplicateIDs.Insert(p.Cluster)
-		case ImportPending:
-			hasPendingImport = true
-		}
+	for i := range problems {
+		causes.add(&problems[i])
 	}
-	// While Antrea's leader controller is down, its webhooks refuse every heartbeat and every export.
-	leaderDown := hasPendingImport && c.noneHeard()
+	hasPendingImport := slices.ContainsFunc(problems, func(p Problem) bool { return p.Reason == ImportPending })
+	causes.leaderDown = hasPendingImport && c.noneHeard()
+	return slices.DeleteFunc(problems, causes.explain)
+}
 
-	return slices.DeleteFunc(problems, func(p Problem) bool {
-		switch p.Reason {
-		case MemberSilent, HeartbeatStopped, leader.FleetSilent:
-			return leaderDown
-		case stale.MassDeletion, NoGateway:
-			return duplicateIDs.Has(p.Cluster)
-		case RestartNeeded:
-			return ipTypesDiffer && p.Kind == "ConfigMap"
-		case Unroutable:
-			return ipTypesDiffer || awaitingRestart.Has(p.Cluster) || duplicateIDs.Has(p.Cluster)
-		case ImportPending:
-			return len(p.affected) > 0 && outdatedImports.Has(p.affected[0].target)
-		}
-		if p.obstacle == member.NameTooLong {
-			return true
-		}
-		if p.obstacle == member.SettingsNotInEffect {
-			return ipTypesDiffer || awaitingRestart.Has(p.Cluster)
-		}
-		isRefused := func(at memberTarget) bool { return refusedPolicies.Has(at) }
-		if (p.isDifference() || p.Reason == Stuck) && slices.ContainsFunc(p.affected, isRefused) {
-			return true
-		}
-		if !p.isDifference() {
-			return false
-		}
-		// Of two clusters with one ID, each finds the other's exports stale.
-		exportsAreExplained := duplicateIDs.Has(p.Cluster) || leaderDown
-		if p.ofExport && exportsAreExplained {
-			return true
-		}
-		return slices.ContainsFunc(p.affected, func(t memberTarget) bool {
-			at := side{t, p.ofExport}
-			followsFromMissing := p.Reason == Outdated && missing.Has(at)
-			return blocked.Has(at) || followsFromMissing
-		})
+func (k *knownCauses) add(p *Problem) {
+	isOfLeadersExport := p.Kind == "ResourceExport"
+	switch {
+	case p.Reason == Outdated && p.Kind == "ResourceImport":
+		k.outdatedImports.Insert(p.subject())
+	case p.Reason == PolicyConflict, p.Reason == PolicyRefused && isOfLeadersExport:
+		k.unclearExports.Insert(p.subject())
+	case slices.Contains([]string{NotExportable, TierMissing, PolicyRefused, member.LeaderBehind, NameTaken}, p.Reason):
+		k.blocked.Insert(p.sides()...)
+	case p.Reason == Missing:
+		k.missing.Insert(p.sides()...)
+	case p.Reason == DuplicateClusterID:
+		k.duplicateIDs.Insert(p.Cluster)
+	case p.Reason == RestartNeeded:
+		k.awaitingRestart.Insert(p.Cluster)
+	case p.Reason == SettingsMismatch && len(p.unreachable) > 0: // no other setting sets that field
+		k.ipTypesDiffer = true
+	}
+}
+
+// subject is the Service or policy of a problem that is about one, and is zero if it affects none.
+func (p *Problem) subject() target {
+	if len(p.affected) == 0 {
+		return target{}
+	}
+	return p.affected[0].target
+}
+
+func (p *Problem) sides() (sides []side) {
+	for _, at := range p.affected {
+		sides = append(sides, side{at, p.ofExport})
+	}
+	return sides
+}
+
+func (k *knownCauses) explain(p Problem) bool {
+	hasOtherAddresses := k.ipTypesDiffer || k.awaitingRestart.Has(p.Cluster)
+	switch p.Reason {
+	case MemberSilent, HeartbeatStopped, leader.FleetSilent:
+		return k.leaderDown
+	case stale.MassDeletion, NoGateway:
+		return k.duplicateIDs.Has(p.Cluster)
+	case RestartNeeded:
+		return k.ipTypesDiffer && p.Kind == "ConfigMap"
+	case Unroutable:
+		return hasOtherAddresses || k.duplicateIDs.Has(p.Cluster)
+	case ImportPending:
+		return len(p.affected) > 0 && k.outdatedImports.Has(p.subject())
+	case Stuck:
+		return p.Kind == "ResourceExport" && k.unclearExports.Has(p.subject())
+	case Stale, Outdated, Missing:
+		isOfOtherType := p.obstacle == member.SettingsNotInEffect && hasOtherAddresses
+		return isOfOtherType || k.explainDrift(&p)
+	}
+	return false
+}
+
+func (k *knownCauses) explainDrift(p *Problem) bool {
+	switch {
+	case p.obstacle == member.NameTooLong: // its exporter is NotExportable
+		return true
+	case p.Kind == "ResourceImport" && k.unclearExports.Has(p.subject()):
+		return true
+	case p.ofExport && k.leaderDown:
+		return true
+	case p.ofExport && k.duplicateIDs.Has(p.Cluster): // each of the two clusters finds the other's exports stale
+		return true
+	}
+	return slices.ContainsFunc(p.sides(), func(at side) bool {
+		followsFromMissing := p.Reason == Outdated && k.missing.Has(at)
+		return k.blocked.Has(at) || followsFromMissing
 	})
 }
 

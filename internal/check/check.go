@@ -13,65 +13,21 @@
 //     Set mayBeTransient if a change in transit can look the same, so that it counts only if two looks see it.
 //     Say what it breaks in affected, unreachable or cutOff. The grid and explain then show it, and the
 //     differences that it makes are not reported again as Unexplained.
-//  4. Add the function to checks, in check.go: with the title that the checklist is to print, what must have been
+//  4. Add the function to checks, in checklist.go: with the title that the checklist is to print, what must have been
 //     read for it to pass (see unchecked.go), and the controllers that can run it. The README shows the titles.
-//  5. If its problem causes others, or follows from one, say so in dropEffects, in causes.go.
-//  6. Add a case to TestEachProblemIsToldOnceByItsCause, in check_test.go.
+//  5. If its problem causes others, or follows from one, say so in knownCauses, in causes.go.
+//  6. Add a case to test/recorded/problems_test.go.
 package check
 
 import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
-
-// check is one line of the checklist.
-type check struct {
-	// title says what is true if the check passes.
-	title string
-	run   func(*clusterSet) []Problem
-	// needs is what must have been read for a pass to mean anything. Run is called either way.
-	needs []need
-	// inController says which controllers run it too.
-	inController controllers
-}
-
-// controllers is a set of roles.
-type controllers struct{ leader, member bool }
-
-var (
-	onLeader = controllers{leader: true}
-	onMember = controllers{member: true}
-	onBoth   = controllers{leader: true, member: true}
-)
-
-// checks has every check, in the order in which they are printed.
-var checks = []check{
-	{"Members' ClusterSets, tokens and CAs work", connections, []need{needTokens, needLeaderClusterSet}, onMember},
-	{"Members are heard", heartbeats, []need{needLeader}, onBoth},
-	{"Cluster IDs are distinct", identities, []need{needContexts, needAccounts}, onLeader},
-	{"Addresses are distinct, and routed", addressing,
-		[]need{needMembers, needConfig, needEndpointTypes, needRoutesToPods}, onBoth},
-	{"Members have the Gateways that they need", gateways, []need{needMembers, needNodes, needEndpointTypes}, onBoth},
-	{"Antrea's settings agree, and are in effect", settingsAgree,
-		[]need{needMembers, needSettings, needConfig, needLeaderSettings}, onBoth},
-	{"The features that Services and policies need are on", features,
-		[]need{needMembers, needSettings, needConfig, needLeaderSettings}, onMember},
-	{"ServiceExports can be exported", exportObstacles, []need{needMembers}, onBoth},
-	{"Each policy has one export, with a spec", policyExports, []need{needLeader}, onLeader},
-	{"The leader has merged every export", merges, []need{needLeader}, onLeader},
-	{"Members can take every import", importObstacles, []need{needMembers, needPolicyCRD}, onMember},
-	{"Nothing is stale, outdated, missing, stuck or held", findings, []need{needMembers, needSettings}, onBoth},
-	{"Nothing else differs from what was asked for", ends, []need{needMembers, needEndpointTypes}, onMember},
-	{"No member is drained, parked, or gone with its access left", absences, []need{needAccounts}, onLeader},
-	{"No controller of mcgc is down, failing or contested", ownControllers, []need{needControllers}, controllers{}},
-}
 
 // Result is the answer. Its JSON is the report of `mcgc check`.
 type Result struct {
@@ -236,30 +192,4 @@ func Count(problems []Problem, severity Severity) (count int) {
 		}
 	}
 	return count
-}
-
-// checklist also returns what its lines lack, each thing once.
-func (c *clusterSet) checklist(problems []Problem) (items []ChecklistItem, unchecked []Unchecked) {
-	items = make([]ChecklistItem, len(checks))
-	seen := sets.New[Unchecked]()
-	for i, check := range checks {
-		items[i].Title = check.title
-		for _, need := range check.needs {
-			for _, lacking := range need(c) {
-				items[i].Skipped = true
-				if !seen.Has(lacking) {
-					unchecked = append(unchecked, lacking)
-				}
-				seen.Insert(lacking)
-			}
-		}
-	}
-	for _, problem := range problems {
-		item := &items[problem.checkIndex]
-		if item.Severity != SeverityProblem {
-			item.Severity = problem.Severity
-			item.Skipped = false
-		}
-	}
-	return items, unchecked
 }

@@ -34,7 +34,7 @@ func (c *clusterSet) leaderClusterSet() []Problem {
 		Name:      set.Name,
 		Message: fmt.Sprintf("%s has spec.clusterID %q and spec.leaders[0].clusterID %q, so it is no leader's; "+
 			"it has no server and no secret, so it is no member's", set, set.ClusterID, set.LeaderID),
-		Remedy: comment("Create it again. A leader's has its own ID in both; a member's has the leader's server and secret."),
+		Remedy: comment("Create it again. A leader's has its own ID in both; a member's has a server and a secret."),
 	}}
 }
 

@@ -109,7 +109,8 @@ func (c *clusterSet) mergeAgain(exports []*antrea.Export, first ...string) []str
 	commands := first
 	for _, name := range slices.Sorted(slices.Values(namesOf(exports))) {
 		commands = append(commands,
-			kubectl.Command("patch", resourceExports, name, "--subresource=status", "--type=merge", "-p", clearConflict))
+			kubectl.Command("patch", resourceExports, name,
+				"--subresource=status", "--type=merge", "-p", clearConflict))
 	}
 	cost := comment("It restarts Antrea's leader controller, whose webhooks refuse exports and heartbeats meanwhile.")
 	return slices.Concat(hint, lines(cost, andThen(append(commands, kubectl.Restart()...)...)))

@@ -152,7 +152,7 @@ func openNetwork(m *survey.Member) []string {
 // unreachable tells a member that cannot reach its leader from a workstation that cannot.
 func (c *clusterSet) unreachable(m *survey.Member) (_ Problem, broken bool) {
 	complaint := m.ClusterSet.Disconnected
-	gotThrough := strings.Contains(complaint, "webhook") // a webhook has answered it, or the leader has said that none did
+	gotThrough := strings.Contains(complaint, "webhook") // only the leader's API server would speak of one
 	isHeard := c.readable() && !c.unheard(m.ID)
 	if !leaderNotReached(m.Connection) || isHeard || gotThrough && c.readable() {
 		return Problem{}, false

@@ -55,8 +55,9 @@ func brokenController(cluster string, participant *survey.Participant) Problem {
 		Kind:      "ConfigMap",
 		Namespace: participant.Place.StateNamespace,
 		Name:      participant.Place.Name(),
-		Message:   fmt.Sprintf("mcgc's %s controller on %s is %s: %s", participant.Role, cluster, health.State, health.Message),
-		Remedy:    script(lines(comment("This shows its log:"), kubectl.Command("logs", "--tail=50", pods))),
+		Message: fmt.Sprintf("mcgc's %s controller on %s is %s: %s",
+			participant.Role, cluster, health.State, health.Message),
+		Remedy: script(lines(comment("This shows its log:"), kubectl.Command("logs", "--tail=50", pods))),
 	}
 	if health.State == published.Down {
 		problem.Reason = ControllerDown
@@ -90,7 +91,7 @@ func (s findingScope) publishedHold(hold published.Hold) Problem {
 		problem.absorb(new(s.problem(finding, "", "")))
 	}
 	problem.Message += " (" + nameFirstFew(names) + ")"
-	problem.Remedy = comment("Stop the other writer, which the controller's log names. Until then a repair does not last.")
+	problem.Remedy = comment("Stop the other writer, which the controller's log names. Until then no repair lasts.")
 	problem.stage = restoreImports
 	return problem
 }

@@ -38,8 +38,8 @@ type causeIndex struct {
 	// inCell is for one Service or policy on one member, and upstream for one on every member.
 	inCell   map[memberTarget]int
 	upstream map[target]int
-	// onMember is for all that a member imports, and fromMember for all that it exports.
-	onMember, fromMember map[string]int
+	// onMember is for all that a member imports, toMember for the Services among that, and fromMember for its own.
+	onMember, toMember, fromMember map[string]int
 	// anywhere is for a problem of the leader as a whole, or is -1.
 	anywhere int
 }
@@ -49,12 +49,15 @@ func (c *clusterSet) indexCauses(problems []Problem) causeIndex {
 		inCell:     map[memberTarget]int{},
 		upstream:   map[target]int{},
 		onMember:   map[string]int{},
+		toMember:   map[string]int{},
 		fromMember: map[string]int{},
 		anywhere:   -1,
 	}
 	for i, p := range slices.Backward(problems) { // backwards, so that the first problem wins
-		if p.Reason == Drained || p.Reason == NoEndpoints {
-			continue // what they take away is not asked for
+		// No other warning makes the ends differ, and one must not hide a difference that fails the check.
+		isOptingOut := p.Reason == NamespaceMissing || p.Reason == NoGateway
+		if p.Severity == SeverityWarning && !isOptingOut {
+			continue
 		}
 		for _, at := range p.affected {
 			index.inCell[at] = i
@@ -63,7 +66,7 @@ func (c *clusterSet) indexCauses(problems []Problem) causeIndex {
 			}
 		}
 		for _, id := range p.cutOff {
-			index.onMember[id] = i
+			index.toMember[id] = i
 		}
 		for _, id := range slices.Concat(p.cutOff, p.unreachable) {
 			index.fromMember[id] = i
@@ -88,6 +91,9 @@ func (index causeIndex) of(at memberTarget, servers []string) (_ int, exists boo
 		return i, true
 	}
 	if i, exists := index.onMember[at.clusterID]; exists {
+		return i, true
+	}
+	if i, exists := index.toMember[at.clusterID]; exists && !at.isPolicy() {
 		return i, true
 	}
 	for _, id := range servers {

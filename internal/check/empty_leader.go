@@ -47,7 +47,9 @@ func (c *clusterSet) foldIntoEmptyLeader(problems []Problem) []Problem {
 // refillLeader takes the policies from one member, which may be nil. It skips the rules for imports, and so
 // deletes none of what is held.
 func (c *clusterSet) refillLeader(source *survey.Member) []string {
-	remedy := lines(comment("Check that this is the right leader. Restart no member's Antrea: it would delete what is held."))
+	remedy := lines(
+		comment("Check that this is the right leader. Restart no member's Antrea: it would delete what is held."),
+	)
 	if source != nil {
 		remedy = append(remedy, c.applyPolicies(source, "This gives the leader every policy that "+source.ID+
 			" has and the leader lacks. Then each member exports again.")...)

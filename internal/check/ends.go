@@ -215,9 +215,10 @@ func (c *clusterSet) unexplained(subject target, m *survey.Member, difference En
 		Kind:      "Service",
 		Namespace: subject.namespace,
 		Name:      antrea.ImportedPrefix + subject.name,
-		Message: fmt.Sprintf("%s is not as it was asked for, and mcgc knows no cause. Asked for: %s. In effect on %s: %s",
+		Message: fmt.Sprintf("%s is not as it was asked for, and mcgc knows no cause. "+
+			"Asked for: %s. In effect on %s: %s",
 			subject.describe(), difference.Asked, m.ID, difference.InEffect),
-		Remedy:         comment("mcgc explain shows each object between the two ends. So may the logs of antrea-mc-controller."),
+		Remedy:         comment("mcgc explain shows each object between the two ends. See Antrea's logs too."),
 		affected:       []memberTarget{{subject, m.ID}},
 		stage:          restoreImports,
 		mayBeTransient: true,

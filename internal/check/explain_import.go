@@ -118,11 +118,12 @@ func (t chainBuilder) resourceExports() (chain []Link) {
 		for _, m := range t.contexts[export.ClusterID] {
 			link = withFindings(link, &m.Participant)
 		}
-		if export.Kind == antrea.KindService {
+		switch {
+		case export.Kind == antrea.KindService:
 			link = withProblem(link, t.problems, hasReason(export.ClusterID, ExportConflict))
-		} else if export.Kind == antrea.KindACNP {
+		case export.Kind == antrea.KindACNP:
 			link = withProblem(link, t.problems, hasReason(t.leaderName(), PolicyConflict, PolicyRefused))
-		} else if link.State == OK {
+		case link.State == OK:
 			faults := filter(t.problems, func(p Problem) bool { return p.Severity == SeverityProblem })
 			link = withProblem(link, faults, hasReason(export.ClusterID, noTrafficReasons...))
 			link.Next = cmp.Or(t.nextForMember(export.ClusterID), link.Next)

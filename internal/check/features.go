@@ -34,8 +34,8 @@ func features(c *clusterSet) (problems []Problem) {
 	isOffOnLeader := c.Leader != nil && c.Leader.Settings != nil && !c.Leader.Settings.Stretched
 	if isOffOnLeader && len(ingress) > 0 && c.stretchedOffOnLeader() == nil {
 		problem := c.aboutLeaderSettings(FeatureOff)
-		problem.Message = fmt.Sprintf("policy %s has a rule with the scope ClusterSet, which needs %s: true on the leader",
-			ingress[0], stretchedKey)
+		problem.Message = fmt.Sprintf("policy %s has a rule with the scope ClusterSet, "+
+			"which needs %s: true on the leader", ingress[0], stretchedKey)
 		problems = append(problems, problem)
 	}
 	return problems

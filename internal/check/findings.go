@@ -40,7 +40,8 @@ func (c *clusterSet) findingsOnLeader() (problems []Problem) {
 			problems = append(problems, problem)
 		case f.Outcome == report.WouldDelete && f.Reason != MemberSilent:
 			problems = append(problems, scope.stale(f, collect))
-		case f.Reason == report.ReasonOutdated && isUnrepaired(f): // merges has those that are absent or only lack something
+		case f.Reason == report.ReasonOutdated && isUnrepaired(f):
+			// An import that is absent, or only lacks something, is left to merges.
 			problems = append(problems, scope.drifted(f, Outdated, c.remedyOfImport(f)))
 		case f.Outcome == report.Stuck:
 			problem := scope.problem(f, Stuck, script(c.reviveLeader()))
@@ -82,7 +83,8 @@ func (c *clusterSet) findingsOn(m *survey.Member) (problems []Problem) {
 
 // isUnrepaired reports whether drift has outlasted grace, and is neither held nor kept.
 func isUnrepaired(f report.Finding) bool {
-	return slices.Contains([]report.Outcome{report.Missing, report.Outdated, report.WouldRepair, report.Failed}, f.Outcome)
+	outcomes := []report.Outcome{report.Missing, report.Outdated, report.WouldRepair, report.Failed}
+	return slices.Contains(outcomes, f.Outcome)
 }
 
 // remedyOfImport is for an import on the leader that is not what its exports say.

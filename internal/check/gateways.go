@@ -65,7 +65,8 @@ func (c *clusterSet) lackOfGateway(id string, m *survey.Member) []Problem {
 		problem.Message += "; annotated to be one: " + nameFirstFew(readiness(annotated))
 	}
 	if slices.ContainsFunc(annotated, func(node *antrea.Node) bool { return node.Ready }) {
-		advice := comment("A Node also needs an address that fits gatewayIPPrecedence. If it has one, Antrea has missed it:")
+		advice := comment("A Node also needs an address that fits gatewayIPPrecedence. " +
+			"If it has one, Antrea has missed it:")
 		problem.Remedy = script(lines(advice), exportAgain(m))
 	}
 	return []Problem{problem}

@@ -115,7 +115,8 @@ func (c *clusterSet) silence(id string) Problem {
 	case strings.Contains(complaint, "failed calling webhook") && c.noneHeard():
 		problem.Reason = HeartbeatStopped
 		problem.Remedy = script(c.reviveLeader())
-		problem.Message += "; no member is heard, so the webhook of Antrea's leader controller may be down" + firstError(m)
+		problem.Message += "; no member is heard, so the webhook of Antrea's leader controller may be down" +
+			firstError(m)
 	case strings.Contains(complaint, "denied the request"):
 		problem.Reason = TokenRefused
 		problem.Remedy = script(c.newToken(m))

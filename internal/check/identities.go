@@ -68,7 +68,8 @@ func (c *clusterSet) ambiguousIDs() (problems []Problem) {
 			Namespace: account.Namespace,
 			Name:      account.Name,
 			Message: fmt.Sprintf("%s could not return from an eviction: ServiceAccount %s is marked for %s, and "+
-				"Antrea v2.7 refuses a new announce if one ID is the other and a dash and more", id, account.Name, account.ClusterID),
+				"Antrea v2.7 refuses a new announce if one ID begins with the other and a dash",
+				id, account.Name, account.ClusterID),
 			Remedy: comment("Give one of the two another ID, or delete that ServiceAccount if it is not in use. " +
 				"Until then, name " + id + " in --keep-members."),
 		})

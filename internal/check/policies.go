@@ -127,8 +127,9 @@ func (c *clusterSet) keepOnly(kept *antrea.Export, others []*antrea.Export, inFo
 		comment("Do not simply delete one: Antrea's controller crashes on that."),
 	))
 	for _, export := range others {
+		get := kubectl.Command("get", resourceExports, export.Name, "-o", "yaml")
 		remedy = append(remedy, andThen(
-			kubectl.Command("get", resourceExports, export.Name, "-o", "yaml")+" >> "+display.Command(export.Name+".yaml"),
+			get+" >> "+display.Command(export.Name+".yaml"),
 			kubectl.Command("patch", resourceExports, export.Name, "--type=merge", "-p", disarmExport),
 			kubectl.Command("delete", resourceExports, export.Name, "--ignore-not-found"),
 		))
@@ -157,7 +158,8 @@ func (c *clusterSet) refusedPolicies(m *survey.Member) (problems []Problem) {
 			stage:    restoreExports,
 		}
 		if refusals := policy.RefusedBy(m.Setup.PolicySchema); len(refusals) > 0 {
-			problem.Message = fmt.Sprintf("the CRD of %s refuses policy %s: %s", m.ID, name, strings.Join(refusals, "; "))
+			problem.Message = fmt.Sprintf("the CRD of %s refuses policy %s: %s",
+				m.ID, name, strings.Join(refusals, "; "))
 			problem.Remedy = comment("Correct that in the policy's ResourceExport on the leader.")
 			problems = append(problems, problem)
 		} else if dropped := policy.DroppedBy(m.Setup.PolicySchema); len(dropped) > 0 {

@@ -93,7 +93,8 @@ func needTokens(c *clusterSet) []Unchecked {
 	for _, m := range c.Members {
 		switch {
 		case m.Connection.State == survey.Untried:
-			unchecked = append(unchecked, Unchecked{m.ID, theToken, m.Connection.Err.Error(), "allow getting the Secret"})
+			remedy := "allow getting the Secret"
+			unchecked = append(unchecked, Unchecked{m.ID, theToken, m.Connection.Err.Error(), remedy})
 		case leaderNotReached(m.Connection):
 			remedy := "run check where the leader's address in the ClusterSet can be reached"
 			unchecked = append(unchecked, Unchecked{m.ID, theToken, m.Connection.Err.Error(), remedy})
@@ -164,7 +165,8 @@ func needEndpointTypes(c *clusterSet) (unchecked []Unchecked) {
 	for _, m := range c.compared() {
 		if c.exportsServices(m.ID) && c.endpointIPType(m.ID) == "" {
 			message := "neither its settings nor its exports show it"
-			unchecked = append(unchecked, Unchecked{m.ID, theEndpointTypes, message, "make " + theSettings + " readable"})
+			remedy := "make " + theSettings + " readable"
+			unchecked = append(unchecked, Unchecked{m.ID, theEndpointTypes, message, remedy})
 		}
 	}
 	return unchecked
@@ -175,7 +177,8 @@ func needRoutesToPods(c *clusterSet) (unchecked []Unchecked) {
 	for _, id := range c.ids {
 		if c.exportsServices(id) && c.endpointIPType(id) == antrea.PodIP && !c.gatewaysRouteToPodsOf(id) {
 			message := "it exports addresses of Pods that Antrea's Gateways do not route from every member"
-			unchecked = append(unchecked, Unchecked{id, theRoutesToPods, message, "try a connection from another member"})
+			remedy := "try a connection from another member"
+			unchecked = append(unchecked, Unchecked{id, theRoutesToPods, message, remedy})
 		}
 	}
 	return unchecked

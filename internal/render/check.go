@@ -97,7 +97,8 @@ func (p *Page) notes(notes, routine []string) {
 		}
 	}
 	if len(routine) > 1 {
-		p.styled(faint, fmt.Sprintf("Note: -o json has %d notes on which contexts and settings were used.", len(routine)))
+		count := display.Count(len(routine), "note")
+		p.styled(faint, "Note: -o json has "+count+" on which contexts and settings were used.")
 	}
 }
 

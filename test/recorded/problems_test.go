@@ -194,6 +194,13 @@ func TestPolicies(t *testing.T) {
 		spoil:  func(w *recorded.World) { addTwin(w, "") },
 		causes: []string{"warning PolicyConflict leader"}, cells: policy,
 	}, {
+		name: "equal exports do not hide a member that lacks the policy",
+		spoil: func(w *recorded.World) {
+			addTwin(w, "")
+			w.West.Remove("ClusterNetworkPolicy")
+		},
+		causes: []string{"warning PolicyConflict leader", "problem Missing west"}, cells: policy,
+	}, {
 		name: "an export has no spec",
 		spoil: func(w *recorded.World) {
 			w.Leader.Patch("ResourceExport", "lockdown", "spec: {clusterNetworkPolicy: null}")

@@ -76,7 +76,8 @@ func Load(t testing.TB, recording string) *World {
 
 // Point has a member's ClusterSet name that address for its leader.
 func (w *World) Point(m *Cluster, url string) {
-	m.Patch("ClusterSet", "set", fmt.Sprintf("spec: {leaders: [{clusterID: hub, secret: leader-token, server: %q}]}", url))
+	leader := fmt.Sprintf("{clusterID: hub, secret: leader-token, server: %q}", url)
+	m.Patch("ClusterSet", "set", "spec: {leaders: ["+leader+"]}")
 }
 
 // Wait moves the clocks on. No heartbeat comes meanwhile.
@@ -115,7 +116,8 @@ func (w *World) look(contexts []string) *survey.Survey {
 	}
 	request := survey.Request{StateNamespace: "mcgc-system", OptionsFor: optionsFor}
 	for _, name := range contexts {
-		request.Contexts = append(request.Contexts, survey.Context{Name: name, Config: fake.Config(name, w.Cluster(name))})
+		config := fake.Config(name, w.Cluster(name))
+		request.Contexts = append(request.Contexts, survey.Context{Name: name, Config: config})
 	}
 	surveyed := survey.Begin(w.t.Context(), request)
 	surveyed.Look(w.t.Context())
