@@ -1,9 +1,12 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // leaderBehind finds the policies whose last change the member has and the leader has lost.
@@ -25,7 +28,7 @@ func (c *clusterSet) leaderBehind(m *survey.Member) []Problem {
 		mayBeTransient: true,
 		evidence:       behind.Message,
 	}
-	for _, name := range behind.Policies {
+	for _, name := range slices.Concat(behind.Policies, policiesOn(m, report.Held)) {
 		problem.affected = append(problem.affected, memberTarget{target{name: name}, m.ID})
 	}
 	return []Problem{problem}
