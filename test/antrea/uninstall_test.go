@@ -31,7 +31,7 @@ func TestUninstall(t *testing.T) {
 		assert.NotNil(t, set.West.Find(object))
 	}
 
-	set.Leader.StartMcgc().Stop()
+	set.Leader.StartMcgc().Terminate()
 	assert.Contains(t, set.Leader.Shell(0, set.Runbook("Remove mcgc")[0]), "mcgc-leader")
 	assert.Contains(t, set.Leader.Shell(0, set.Runbook("Remove mcgc")[1]), "mcgc-leader.antrea-multicluster")
 	assert.False(t, sandbox.Terminating(set.Leader.Find(sandbox.Namespace("mcgc-system"))))
