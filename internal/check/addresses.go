@@ -79,13 +79,13 @@ func (c *clusterSet) podCIDRsOf(id string) []string {
 	return nil
 }
 
-// routesServiceCIDRs is true under ClusterIP or WireGuard. While nothing is exported, it goes by the settings, and
-// where those are unknown too, by Antrea's default.
+// routesServiceCIDRs reports whether ClusterIP or WireGuard is known to be in use.
+// While nothing is exported, it goes by the settings.
 func (c *clusterSet) routesServiceCIDRs() bool {
 	if slices.ContainsFunc(c.ids, c.usesWireGuard) || slices.ContainsFunc(c.ids, c.exportsClusterIPs) {
 		return true
 	}
-	return c.exporters.Len() == 0 && !slices.ContainsFunc(c.ids, c.isSetToPodIPs)
+	return c.exporters.Len() == 0 && slices.ContainsFunc(c.ids, c.isSetToClusterIPs)
 }
 
 func (c *clusterSet) routesPodCIDRs() bool {
@@ -95,17 +95,15 @@ func (c *clusterSet) routesPodCIDRs() bool {
 	})
 }
 
-func (c *clusterSet) isSetToPodIPs(id string) bool {
+func (c *clusterSet) isSetToClusterIPs(id string) bool {
 	m := c.contextOf(id)
-	return m != nil && m.Inventory.EndpointIPType == antrea.PodIP
+	return m != nil && m.Inventory.EndpointIPType == antrea.ClusterIP
 }
 
-// usesWireGuard prefers the settings to the key, which stays when WireGuard is turned off.
+// usesWireGuard goes by the settings alone, since a Gateway's key stays when WireGuard is turned off.
 func (c *clusterSet) usesWireGuard(id string) bool {
-	if m := c.contextOf(id); m != nil && m.Setup.Config != nil {
-		return m.Setup.Config.Agent.Encryption == antrea.WireGuardMode
-	}
-	return c.infos[id] != nil && c.infos[id].HasWireGuard()
+	m := c.contextOf(id)
+	return m != nil && m.Setup.Config != nil && m.Setup.Config.Agent.Encryption == antrea.WireGuardMode
 }
 
 // overlapsAmong compares each range only with those that contain it, since two ranges are either nested or apart.

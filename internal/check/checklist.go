@@ -81,7 +81,7 @@ var checks = []check{{
 }, {
 	title:        "Nothing is stale, outdated, missing, stuck or held",
 	run:          findings,
-	needs:        []need{needMembers, needSettings},
+	needs:        []need{needMembers, needSettings, needLeaderRules},
 	inController: onBoth,
 }, {
 	title:        "Nothing else differs from what was asked for",

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 )
@@ -62,6 +64,10 @@ func (c *clusterSet) brokenConnection(m *survey.Member) (_ Problem, broken bool)
 		return wrongNamespace(m), true
 	case c.namesOtherSet(m):
 		return c.wrongSet(m), true
+	case conn.State == survey.NoSecret && len(validation.IsDNS1123Subdomain(m.ClusterSet.Secret)) > 0:
+		// Such a name must not reach a command, where it could pass for a flag.
+		return refused(fmt.Sprintf("%s has no token: no Secret can be named %q", m.ID, m.ClusterSet.Secret),
+			lines(comment("Correct spec.leaders[0].secret in its ClusterSet, and check again.")))
 	case conn.State == survey.NoSecret:
 		return refused(m.ID+" has no token: its ClusterSet names Secret "+m.ClusterSet.Secret+", which does not exist",
 			c.newToken(m, kubectl.Command("create", "secret", "generic", m.ClusterSet.Secret), c.copyCA(m)))

@@ -97,12 +97,14 @@ func (c *clusterSet) remedyOfImport(f report.Finding) string {
 
 // remedyOfDrift offers no repair that would do nothing.
 func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding, repair string) string {
-	switch f.Obstacle {
-	case "":
+	// A controller that has only flags to go by has neither, and prints no remedy.
+	knowsBothSides := c.Leader != nil && m.ClusterSet != nil
+	switch {
+	case f.Obstacle == "":
 		return repair
-	case member.NoExport:
+	case f.Obstacle == member.NoExport && knowsBothSides:
 		return script(lines(comment("Export it again if it is wanted. If not, collect its import:"), c.sweepLeader()))
-	case member.SettingsNotInEffect:
+	case f.Obstacle == member.SettingsNotInEffect && knowsBothSides:
 		cost := comment("This has " + m.ID +
 			" export addresses of the new endpointIPType, which all members must share.")
 		return script(lines(cost), exportAgain(m))

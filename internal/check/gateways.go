@@ -45,9 +45,17 @@ func (c *clusterSet) lackOfGateway(id string, m *survey.Member) []Problem {
 	kubectl, hint := c.kubectlIn(id, "")
 	problem := noGateway(id)
 	problem.Namespace = kubectl.Namespace
+	for _, policy := range c.stretchedPolicies() {
+		if policy.Ingress {
+			problem.atRisk = append(problem.atRisk, memberTarget{policy.target, id})
+		}
+	}
 	switch {
 	case c.exportsClusterIPs(id):
 		problem.Message = id + " has no Gateway, so no other member reaches the Services that it exports"
+	case len(problem.atRisk) > 0:
+		problem.Message = fmt.Sprintf("%s has no Gateway, which %s needs for its ingress rule with the scope ClusterSet",
+			id, problem.atRisk[0].describe())
 	case c.importsClusterIPs(id):
 		problem.Message = id + " has no Gateway, so it does not reach the Services that other members export"
 		if len(annotated) == 0 {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/survey"
@@ -115,6 +116,8 @@ func needMembers(c *clusterSet) []Unchecked {
 			lacks(wholeCluster, "it could not be compared with its leader", "mend what is reported first")
 		case len(m.Report.Errors) > 0:
 			lacks(someObjects, m.Report.Errors[0].Message, "see the errors")
+		case len(m.Engine.SkipRules) > 0:
+			unchecked = append(unchecked, skippedRules(nameOf(m), &m.Participant))
 		case m.Inventory.Incomplete != nil:
 			lacks(someObjects, m.Inventory.Incomplete.Error(), allowList)
 		case c.isJoining(m.ID):
@@ -122,6 +125,20 @@ func needMembers(c *clusterSet) []Unchecked {
 		}
 	}
 	return unchecked
+}
+
+// needLeaderRules is for what only the leader's rules compare.
+func needLeaderRules(c *clusterSet) []Unchecked {
+	if c.readable() && len(c.Leader.Engine.SkipRules) > 0 {
+		return []Unchecked{skippedRules(c.leaderName(), &c.Leader.Participant)}
+	}
+	return nil
+}
+
+// skippedRules may come from the settings that a controller has published.
+func skippedRules(cluster string, participant *survey.Participant) Unchecked {
+	message := "--skip-rules has " + strings.Join(participant.Engine.SkipRules, ", ")
+	return Unchecked{cluster, "skipped rules", message, "pass --skip-rules= to run them all"}
 }
 
 // needOfMembers returns the need for one more thing of each member that was compared with the leader.

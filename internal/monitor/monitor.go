@@ -28,7 +28,7 @@ const (
 type Monitor struct {
 	stale.Role
 	// setOf takes a nil view for a sweep that has read nothing.
-	setOf  func(context.Context, *mirror.View, *report.Report) *survey.Set
+	setOf  func(context.Context, *mirror.View, *report.Report) (*survey.Set, error)
 	checks check.Monitor
 
 	// view is that of the latest sweep, until AfterSweep has had it.
@@ -77,7 +77,13 @@ func (m *Monitor) check(ctx context.Context, sweep *report.Report) {
 	m.checkedAt = time.Now()
 	ctx, release := context.WithTimeout(ctx, readTimeout)
 	defer release()
-	set := m.setOf(ctx, m.view, sweep)
+	set, err := m.setOf(ctx, m.view, sweep)
+	if err != nil {
+		if len(sweep.Errors) == 0 {
+			sweep.Note("the checks could not run, so mcgc_problems keeps its values: " + err.Error())
+		}
+		return
+	}
 	m.problems = m.checks.Run(set)
 
 	hasReadLeader := set.Leader != nil && set.Leader.Readable

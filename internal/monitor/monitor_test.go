@@ -130,9 +130,25 @@ func TestMemberTellsOfWhatIsWrongOnItAlone(t *testing.T) {
 		assert.Equal(t, []string{"NotExportable east"}, causes)
 		assert.Len(t, hub.Requests("list"), listed, "a check lists nothing on the leader")
 
+		east.Refuse("list", "ClusterSet", fake.Forbidden) // the sweeps go on, from the cache
+		causes, _ = r.afterTwoMinutes(hub)
+		assert.Equal(t, []string{"NotExportable east"}, causes, "a check that cannot run clears nothing")
+
+		east.Refuse("get", "Secret", fake.Forbidden)
 		east.Put(fake.ClusterSet("east").Named("second")) // with two, every sweep fails before it reads
 		causes, logged := r.afterTwoMinutes(hub)
 		assert.Equal(t, []string{"NotExportable east"}, causes, "it has not been seen to end")
 		assert.Equal(t, 1, logged)
+	})
+}
+
+func TestMemberThatGoesByFlagsAloneTellsOfItsFindings(t *testing.T) {
+	fake.Run(t, "member", func(t *testing.T) {
+		hub := fake.NewServer(t, "leader", fake.Import("ServiceImport", "shop", "web").On(80))
+		east := fake.NewServer(t, "member", fake.Namespace("shop"), fake.Settings(""))
+		east.Refuse("get", "Secret", fake.Forbidden)
+		r := start(t, east, member.New(east.Cluster, fake.MemberOptions(hub)), fake.MemberNamespace)
+		causes, _ := r.afterTwoMinutes(hub)
+		assert.Equal(t, []string{"Missing member"}, causes)
 	})
 }

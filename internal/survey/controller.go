@@ -18,13 +18,13 @@ type LeaderController struct {
 }
 
 // Set returns a Set with a leader and no member. The view is nil if the sweep has failed before it read anything.
-func (c *LeaderController) Set(_ context.Context, view *mirror.View, sweep *report.Report) *Set {
+func (c *LeaderController) Set(_ context.Context, view *mirror.View, sweep *report.Report) (*Set, error) {
 	l := &Leader{Participant: c.Self}
 	l.Report = sweep
 	if view != nil {
 		l.Inventory = c.Role.Inventory(*view)
 	}
-	return &Set{Leader: l}
+	return &Set{Leader: l}, nil
 }
 
 // MemberController makes the Sets of a member's controller.
@@ -37,21 +37,24 @@ type MemberController struct {
 
 // Set returns a Set with that one member. It reads the member's Secret and its Setup.
 // The view is nil if the sweep has failed before it read anything.
-func (c *MemberController) Set(ctx context.Context, view *mirror.View, sweep *report.Report) *Set {
+func (c *MemberController) Set(ctx context.Context, view *mirror.View, sweep *report.Report) (*Set, error) {
 	m := &Member{Participant: c.Self, Setup: c.setup}
 	m.FollowUp.RestartCost.Unknown = true
 	m.Report = sweep
 	set := &Set{Members: []*Member{m}}
 
 	access, err := c.Role.Access(ctx)
-	if err != nil || access == nil || access.ClusterSet == nil {
-		return set // the report says why
+	if err != nil {
+		return nil, err
+	}
+	if access == nil || access.ClusterSet == nil {
+		return set, nil // without a ClusterSet nothing is asked of Antrea, so only the sweep's findings count
 	}
 	m.ID = access.ClusterID
 	m.ClusterSet = access.ClusterSet
 	m.Connection = untriedConnection(access)
 	if view == nil {
-		return set
+		return set, nil
 	}
 
 	seen := c.Role.LeaderView(*view)
@@ -60,12 +63,13 @@ func (c *MemberController) Set(ctx context.Context, view *mirror.View, sweep *re
 	}
 	set.Leader = leaderOf(m, seen)
 	if !seen.Readable {
-		return set
+		return set, nil
 	}
 	m.Inventory = c.Role.Inventory(*view)
+	m.FollowUp = c.Role.FollowUp(*view, sweep)
 	m.readSetup(ctx, seen.Imports)
 	c.setup = m.Setup
-	return set
+	return set, nil
 }
 
 // leaderOf has a report in which the member is the only one, since it knows of no other's heartbeat.

@@ -43,7 +43,7 @@ func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]P
 		leaders[announce.Namespace] = nil
 	}
 	for _, set := range sets {
-		if set.OfMember() {
+		if withClaimedID(ctx, cluster, set).OfMember() {
 			members[set.Namespace] = set
 		} else {
 			leaders[set.Namespace] = set
@@ -64,6 +64,22 @@ func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]P
 		return nil, ErrNoAntrea
 	}
 	return []Participant{{Role: member.Name, Namespace: memberNamespace}}, nil
+}
+
+// withClaimedID fills in the ID that a ClusterClaim has up to v1.12, where that decides the cluster's role.
+func withClaimedID(ctx context.Context, cluster *kube.Cluster, set *antrea.ClusterSet) *antrea.ClusterSet {
+	mayLeadItself := set.ClusterID == "" && set.Namespace == set.LeaderNamespace && set.OfMember()
+	if !mayLeadItself {
+		return set
+	}
+	completed := *set
+	claims, _ := list(ctx, antrea.Claims(cluster, set.Namespace)) // the member role reports a list that fails
+	for _, claim := range claims {
+		if claim.Subject == antrea.IDClaim {
+			completed.ClusterID = claim.Value
+		}
+	}
+	return &completed
 }
 
 func participantsIn(role string, sets map[string]*antrea.ClusterSet, wanted string) (participants []Participant) {

@@ -34,9 +34,9 @@ func (r *Role) importDriftRule() stale.Rule {
 		Subjects:   r.driftSubjects,
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
 			if slot, isAbsent := subject.(*importSlot); isAbsent {
-				return r.judgeSlot(view, slot)
+				return r.unlessBeingMerged(view, subject, r.judgeSlot(view, slot))
 			}
-			return r.judgeContent(view, subject.(*antrea.Import))
+			return r.unlessBeingMerged(view, subject, r.judgeContent(view, subject.(*antrea.Import)))
 		},
 	}
 }

@@ -18,21 +18,15 @@ const UnmergedPolicy = "UnmergedPolicy"
 // restoredTogether is how long after an import its export may be created, and still count as its source.
 const restoredTogether = 5 * time.Second
 
+// timeToMerge is how long Antrea may take over a new export.
+const timeToMerge = 5 * time.Second
+
 func (r *Role) unmergedPolicy(view mirror.View) []stale.Hold {
 	if !r.options.Repair {
 		return nil
 	}
 	covers := func(rule string, subject kube.Object, verdict stale.Verdict) bool {
-		if rule != importRule {
-			return false
-		}
-		switch subject := subject.(type) {
-		case *importSlot:
-			return r.wasNeverMerged(view, subject.key)
-		case *antrea.Import:
-			return verdict.Drift == report.Outdated && r.predatesItsExport(view, subject)
-		}
-		return false
+		return rule == importRule && r.unmergedExport(view, subject, verdict) != nil
 	}
 	return []stale.Hold{{
 		Name: UnmergedPolicy,
@@ -42,13 +36,38 @@ func (r *Role) unmergedPolicy(view mirror.View) []stale.Hold {
 	}}
 }
 
-// wasNeverMerged reports whether the key is that of a policy whose export Antrea has not seen.
-func (r *Role) wasNeverMerged(view mirror.View, key mirror.Key) bool {
-	if antrea.Kind(key.Kind) != antrea.KindACNP {
-		return false
+// unmergedExport returns the export that a policy's repair would write, if Antrea has never imported it.
+func (r *Role) unmergedExport(view mirror.View, subject kube.Object, verdict stale.Verdict) *antrea.Export {
+	switch subject := subject.(type) {
+	case *importSlot:
+		if antrea.Kind(subject.key.Kind) != antrea.KindACNP {
+			return nil
+		}
+		if source := r.merge(view, subject.key).source; source != nil && !source.Acknowledged {
+			return source
+		}
+	case *antrea.Import:
+		if verdict.Drift == report.Outdated && r.predatesItsExport(view, subject) {
+			return r.merge(view, subject.Needs).source
+		}
 	}
-	source := r.merge(view, key).source
-	return source != nil && !source.Acknowledged
+	return nil
+}
+
+// unlessBeingMerged leaves a new export to Antrea. Each is unmerged for a moment, and that is no reason for a hold.
+func (r *Role) unlessBeingMerged(view mirror.View, subject kube.Object, verdict stale.Verdict) stale.Verdict {
+	if !r.options.Repair || verdict.State != stale.Stale {
+		return verdict
+	}
+	export := r.unmergedExport(view, subject, verdict)
+	if export == nil || view.Now.Sub(export.Created) > timeToMerge {
+		return verdict
+	}
+	return stale.Verdict{
+		State:   stale.Pending,
+		Reason:  report.ReasonImportPending,
+		Message: "its ResourceExport is new, and Antrea is about to merge it",
+	}
 }
 
 // predatesItsExport reports whether a policy's import was written before its export existed. It was then made

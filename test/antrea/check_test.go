@@ -290,7 +290,7 @@ func TestCheckIdentities(t *testing.T) {
 
 	set.Run("Service CIDRs overlap", func(t *testing.T) {
 		set.West.Shell(0, `kubectl -n kube-system patch gateways.multicluster.crd.antrea.io node --type=merge -p '{"serviceCIDR":"10.97.128.0/17"}'`)
-		overlap := set.AwaitCauses(everyone, "problem CIDROverlap west").Problems[0]
+		overlap := set.AwaitCauses(everyone, "problem CIDROverlap west", "problem Unroutable west").Problem("CIDROverlap")
 		assert.Contains(t, overlap.Message, "10.97.128.0/17, overlaps that of east, 10.97.0.0/16")
 		set.Shell(0, overlap.Remedy)
 		set.AwaitCauses("leader,east", "warning LeftoverAccess west")

@@ -59,6 +59,7 @@ kubectl -n shop patch service antrea-mc-pay --type=merge -p '{"spec":{"selector"
 	set.Run("a setting is in the wrong case", func(*testing.T) {
 		changeSettings("endpointIpType: PodIP")
 		set.East.RestartAntrea()
+		set.East.AwaitHeartbeat() // Antrea passes over a ServiceExport that it sees before it has connected
 		set.East.Export("new")
 		set.West.AwaitTraffic("new", "east")
 		losePay()

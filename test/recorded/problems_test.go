@@ -228,6 +228,7 @@ func TestPolicies(t *testing.T) {
 
 func TestGateways(t *testing.T) {
 	notReady := func(w *recorded.World) {
+		unstretch(w)
 		w.West.Patch("Node", "node", `status: {conditions: [{type: Ready, status: "False"}]}`)
 		loseGateway(w, "west")
 	}
@@ -252,10 +253,19 @@ func TestGateways(t *testing.T) {
 		name: "the same, under PodIP", recording: recorded.PodIP, spoil: notReady,
 		causes: []string{"problem NoGateway west"}, cells: bothWays, gaps: podRoutes,
 	}, {
-		name: "under PodIP none is needed", recording: recorded.PodIP, spoil: noGateways, gaps: podRoutes,
+		name: "under PodIP none is needed", recording: recorded.PodIP, gaps: podRoutes,
+		spoil: func(w *recorded.World) {
+			unstretch(w)
+			noGateways(w)
+		},
+	}, {
+		name: "but an ingress rule with the scope ClusterSet needs them", recording: recorded.PodIP, spoil: noGateways,
+		causes: []string{"problem NoGateway east", "problem NoGateway west"}, says: "policy lockdown needs",
+		cells: slices.Concat(bothWays, policy), gaps: podRoutes,
 	}, {
 		name: "a member that only imports has none",
 		spoil: func(w *recorded.World) {
+			unstretch(w)
 			withdrawWest(w)
 			loseGateway(w, "west")
 			unannotate(w.West)
@@ -386,6 +396,15 @@ func TestAddresses(t *testing.T) {
 		name: "Service CIDRs overlap, and are not routed", recording: recorded.PodIP,
 		spoil: func(w *recorded.World) { setServiceCIDR(w, "10.97.0.0/16") },
 	}, {
+		name: "the same, from the leader, with a key that WireGuard has left", recording: recorded.PodIP,
+		contexts: []string{"leader"},
+		spoil: func(w *recorded.World) {
+			setServiceCIDR(w, "10.97.0.0/16")
+			advertise(w, "west", "wireGuard: {publicKey: key}")
+		},
+		gaps: []string{"all of east", "all of west",
+			"the network's routes to Pods of east", "the network's routes to Pods of west"},
+	}, {
 		name:   "a member exports addresses outside the Service CIDR that it advertises",
 		spoil:  func(w *recorded.World) { setServiceCIDR(w, "10.200.0.0/16") },
 		causes: []string{"problem Unroutable west"}, says: "10.200.0.0/16", cells: toWest,
@@ -433,6 +452,20 @@ func TestConnections(t *testing.T) {
 		spoil: func(w *recorded.World) {
 			w.Leader.Patch("ClusterSet", "set", "spec: {leaders: [{clusterID: hub, secret: token, server: https://127.0.0.1:1}]}")
 		},
+	}, {
+		name: "the same, with its ID in a ClusterClaim",
+		spoil: func(w *recorded.World) {
+			w.Leader.Patch("ClusterSet", "set",
+				"spec: {clusterID: null, leaders: [{clusterID: hub, secret: token, server: https://127.0.0.1:1}]}")
+			w.Leader.Add(sandbox.In(sandbox.LeaderNamespace, sandbox.IDClaim("hub")))
+		},
+	}, {
+		name: "a Secret's name is a flag",
+		spoil: func(w *recorded.World) {
+			w.West.Patch("ClusterSet", "set",
+				fmt.Sprintf("spec: {leaders: [{clusterID: hub, secret: --context=x, server: %q}]}", w.LeaderURL))
+		},
+		causes: []string{"problem TokenRefused west"}, neverSays: "kubectl",
 	}, {
 		name: "an ID begins another",
 		spoil: func(w *recorded.World) {
@@ -499,6 +532,11 @@ func TestWhatCannotBeReadIsNotPassed(t *testing.T) {
 			spoil: func(w *recorded.World) {
 				sandbox.Labelled(w.West.Find("ConfigMap", "antrea-config"), "app", "antrea").SetName("antrea-config-h7t2")
 			},
+		},
+		{
+			name:  "a rule is skipped",
+			spoil: func(w *recorded.World) { w.West.SkipRules = []string{"label-identity"} },
+			gaps:  []string{"skipped rules of west"},
 		},
 		{
 			name: "one member's context", contexts: []string{"east"}, spoil: func(*recorded.World) {},

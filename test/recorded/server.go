@@ -25,6 +25,8 @@ type Cluster struct {
 	Objects []sandbox.Object
 	// Forbidden has the resources that may not be read.
 	Forbidden []string
+	// SkipRules has the rules that check is not to run on it.
+	SkipRules []string
 	// PolicySchema is the OpenAPI schema of a policy's spec. Empty keeps every field.
 	PolicySchema string
 

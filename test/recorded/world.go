@@ -1,6 +1,7 @@
 package recorded
 
 import (
+	"cmp"
 	"crypto/tls"
 	"encoding/base64"
 	"fmt"
@@ -114,7 +115,7 @@ func (w *World) look(contexts []string) *survey.Survey {
 	if len(contexts) == 0 {
 		contexts = Contexts
 	}
-	request := survey.Request{StateNamespace: "mcgc-system", OptionsFor: optionsFor}
+	request := survey.Request{StateNamespace: "mcgc-system", OptionsFor: w.optionsFor}
 	for _, name := range contexts {
 		config := fake.Config(name, w.Cluster(name))
 		request.Contexts = append(request.Contexts, survey.Context{Name: name, Config: config})
@@ -124,12 +125,14 @@ func (w *World) look(contexts []string) *survey.Survey {
 	return surveyed
 }
 
-func optionsFor(participant *survey.Participant) survey.Options {
+func (w *World) optionsFor(participant *survey.Participant) survey.Options {
+	cluster := cmp.Or(w.Cluster(participant.Context), w.Leader) // it may be read through a member
 	once := func(flags ...string) string {
 		return strings.Join(append([]string{"mcgc --once --context=" + participant.Context}, flags...), " ")
 	}
 	return survey.Options{
 		Engine: stale.Options{
+			SkipRules:        cluster.SkipRules,
 			DryRun:           true,
 			MaxDeletePercent: 50,
 			ForceCommand:     func(holds string) string { return once("--force=" + holds) },
