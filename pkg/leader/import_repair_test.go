@@ -139,6 +139,15 @@ func TestPolicyFromABackupIsHeld(t *testing.T) {
 		})
 	}
 
+	fake.Run(t, "an export that is new is left to Antrea at first", func(t *testing.T) {
+		hub, engine := start(t, repairing(), append(healthy(), fromBackup.Created(0))...)
+		hub.Remove(policyImport(drop))
+		assert.Empty(t, engine.Sweep(t.Context()).Report.Holds)
+		time.Sleep(10 * time.Second)
+		assert.Len(t, engine.Sweep(t.Context()).Report.Holds, 1)
+		assert.Empty(t, hub.Writes())
+	})
+
 	fake.Run(t, "an edit after the export was made is repaired, and its spec logged", func(t *testing.T) {
 		hub, engine := start(t, repairing(), append(healthy(), fromBackup, policyImport(drop).EditedBy("kubectl"))...)
 		var log strings.Builder

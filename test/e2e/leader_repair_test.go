@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -98,6 +99,7 @@ func TestLeaderDriftIsReportedAndThenRepaired(t *testing.T) {
 	w.forgetRequests()
 	w.once(0, leader, "--repair")
 	w.add(With(PolicyExport("", "restored"), "spec: {clusterNetworkPolicy: "+dropRule+"}"))
+	time.Sleep(7 * time.Second) // a new export is left to Antrea for 5 s, and the server's times are whole seconds
 	held := w.once(3, leader, "--repair")
 	assert.Equal(t, []string{"UnmergedPolicy"}, held.HoldNames())
 	assert.Empty(t, w.requests(changes))
