@@ -6,20 +6,36 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // DrainedMark is the annotation on an Endpoints export whose addresses mcgc has
 // marked not ready. Its value is the announce's DrainMark at that time.
 const DrainedMark = "mcgc/drained"
 
+// OrderedMark stands beside DrainedMark on an export that is drained by an operator's order.
+const OrderedMark = "mcgc/drained-by-order"
+
 // AnyDrained is the index key of every drained export.
 var AnyDrained = internalKey("drained", "")
+
+// AnyDrainedByOrder is the key that every export with OrderedMark provides.
+var AnyDrainedByOrder = internalKey("any drained by order", "")
+
+// DrainedByOrder is the key that a member's exports with OrderedMark provide.
+func DrainedByOrder(clusterID string) mirror.Key { return internalKey("drained by order", clusterID) }
+
+func (e *Export) isDrainedByOrder() bool {
+	return e.Serving != nil && e.Serving.ByOrder && !e.Terminating()
+}
 
 // Serving is the content of an Endpoints export.
 type Serving struct {
 	Subsets Subsets
 	Digest  Digest
-	Drained bool
+	// ByOrder is set only along with Drained.
+	Drained, ByOrder bool
 	// LastSign is from DrainedMark, and zero if that does not parse.
 	LastSign time.Time
 }
@@ -37,6 +53,7 @@ func servingOf(full *exportJSON) *Serving {
 		Drained: metav1.HasAnnotation(full.Metadata, DrainedMark),
 	}
 	if serving.Drained {
+		serving.ByOrder = metav1.HasAnnotation(full.Metadata, OrderedMark)
 		serving.LastSign, _ = time.Parse(time.RFC3339, full.Metadata.Annotations[DrainedMark])
 	}
 	return serving
@@ -44,15 +61,22 @@ func servingOf(full *exportJSON) *Serving {
 
 // Drain is the merge patch that takes the traffic off the export's addresses.
 func (s *Serving) Drain(lastSign time.Time) json.Marshaler {
-	return drainChange(new(lastSign.UTC().Format(time.RFC3339Nano)), s.Subsets.Drained())
+	return drainChange(markOf(lastSign), nil, s.Subsets.Drained())
 }
 
-// Undrain is the merge patch that undoes Drain.
-func (s *Serving) Undrain() json.Marshaler { return drainChange(nil, s.Subsets.Undrained()) }
+// DrainByOrder is Drain with OrderedMark.
+func (s *Serving) DrainByOrder(lastSign time.Time) json.Marshaler {
+	return drainChange(markOf(lastSign), new("true"), s.Subsets.Drained())
+}
 
-func drainChange(mark *string, subsets Subsets) json.Marshaler {
+// Undrain is the merge patch that undoes either.
+func (s *Serving) Undrain() json.Marshaler { return drainChange(nil, nil, s.Subsets.Undrained()) }
+
+func markOf(lastSign time.Time) *string { return new(lastSign.UTC().Format(time.RFC3339Nano)) }
+
+func drainChange(drained, ordered *string, subsets Subsets) json.Marshaler {
 	return encodeLazily(Change[exportedJSON]{
-		Metadata: metadataChange{Annotations: map[string]*string{DrainedMark: mark}},
+		Metadata: metadataChange{Annotations: map[string]*string{DrainedMark: drained, OrderedMark: ordered}},
 		Spec:     exportedJSON{Endpoints: &endpointsJSON{subsets}},
 	})
 }

@@ -65,9 +65,9 @@ func importedPolicyChanges(actual, wanted Policy) []diff.Change {
 func isZeroOrAbsent(change diff.Change) bool {
 	var value string
 	switch {
-	case change.IsLack():
+	case diff.IsLack(change):
 		value = change.Wanted
-	case change.IsSurplus():
+	case diff.IsSurplus(change):
 		value = change.Actual
 	}
 	if strings.Contains(change.Field, ".matchLabels.") || strings.HasSuffix(change.Field, "]") {

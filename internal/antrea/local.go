@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	mcs "sigs.k8s.io/mcs-api/pkg/apis/v1alpha1"
 
+	"github.com/multicluster-gc/mcgc/internal/diff"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
@@ -46,7 +47,9 @@ type Local struct {
 	// Misroutes is set for a Service, and Policy for a policy that has a spec.
 	Misroutes Misroutes
 	Policy    *Policy
-	// Routing is set for a Service, Endpoints or ClusterInfoImport that is Marked.
+	// MisrouteChanges has the field behind each of the Misroutes.
+	MisrouteChanges []diff.Change
+	// Routing is set for a ServiceImport, and for a Service, Endpoints or ClusterInfoImport that is Marked.
 	Routing *Routing
 }
 
@@ -88,6 +91,7 @@ func Services(member *kube.Cluster) mirror.Of[*Local] {
 		l.Routing = &Routing{Ports: spec.Ports}
 		l.IP = spec.ClusterIP
 		l.Misroutes = misroutesOf(&spec)
+		l.MisrouteChanges = l.Misroutes.changes(&spec)
 	}).Where(markedOrPrefixed)
 }
 
@@ -126,6 +130,7 @@ func trimServiceImport(full *localJSON) *Local {
 	l := localOf(&full.Metadata, slices.ContainsFunc(full.Metadata.ManagedFields, managedByUs))
 	spec := orZero(parse[serviceSpecJSON](full.Spec))
 	l.Digest = spec.Ports.Digest()
+	l.Routing = &Routing{Ports: spec.Ports}
 	l.Headless = spec.Type == string(mcs.Headless)
 	l.IP = strings.Join(slices.Compact(spec.IPs), ",")
 	return l

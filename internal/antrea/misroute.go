@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/multicluster-gc/mcgc/internal/diff"
 )
 
 // importedServiceJSON is the part of an imported Service's spec that decides where its traffic goes.
@@ -25,7 +27,9 @@ type importedServiceJSON struct {
 
 // Misroute is a setting of an imported Service that breaks or redirects its traffic.
 type Misroute struct {
-	fault   string
+	fault string
+	// change has the field at fault.
+	change  func(*importedServiceJSON) []diff.Change
 	applies func(*importedServiceJSON) bool
 	// undo is the part of a merge patch that sets it back. It is nil if that takes a new Service.
 	undo specFields
@@ -34,17 +38,25 @@ type Misroute struct {
 // specFields is a spec, or a merge patch of one, in which nil removes a field.
 type specFields = map[string]json.RawMessage
 
+var onlyIPv4 = []corev1.IPFamily{corev1.IPv4Protocol}
+
 // The misroutes that affect more than the Service itself.
 var (
 	// ExternalName has taken the Service's ClusterIP.
 	ExternalName = &Misroute{
-		fault:   "it is of type ExternalName",
+		fault: "it is of type ExternalName",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.type", s.Type, string(corev1.ServiceTypeClusterIP))
+		},
 		applies: func(s *importedServiceJSON) bool { return s.Type == string(corev1.ServiceTypeExternalName) },
 		undo:    specFields{"type": json.RawMessage(`"ClusterIP"`), "externalName": nil},
 	}
 	// Selector has Kubernetes overwrite the Service's Endpoints.
 	Selector = &Misroute{
-		fault:   "it has a selector",
+		fault: "it has a selector",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.selector", s.Selector, nil)
+		},
 		applies: func(s *importedServiceJSON) bool { return len(s.Selector) > 0 },
 		undo:    specFields{"selector": nil},
 	}
@@ -54,17 +66,26 @@ var allMisroutes = Misroutes{
 	ExternalName,
 	Selector,
 	{
-		fault:   "it is headless",
+		fault: "it is headless",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.clusterIP", s.ClusterIP, "an address")
+		},
 		applies: func(s *importedServiceJSON) bool { return s.ClusterIP == corev1.ClusterIPNone },
 	},
 	{
 		fault: "its ClusterIP is IPv6, and only IPv4 addresses are imported",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.ipFamilies", s.IPFamilies, onlyIPv4)
+		},
 		applies: func(s *importedServiceJSON) bool {
 			return slices.Index(s.IPFamilies, corev1.IPv6Protocol) == 0
 		},
 	},
 	{
 		fault: "it has an IPv6 address too, and only IPv4 addresses are imported",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.ipFamilies", s.IPFamilies, onlyIPv4)
+		},
 		applies: func(s *importedServiceJSON) bool {
 			return slices.Index(s.IPFamilies, corev1.IPv6Protocol) > 0
 		},
@@ -72,6 +93,9 @@ var allMisroutes = Misroutes{
 	},
 	{
 		fault: "its internalTrafficPolicy is Local, and no imported address is on a Node here",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.internalTrafficPolicy", s.InternalTrafficPolicy, "Cluster")
+		},
 		applies: func(s *importedServiceJSON) bool {
 			return s.InternalTrafficPolicy == corev1.ServiceInternalTrafficPolicyLocal
 		},
@@ -79,13 +103,19 @@ var allMisroutes = Misroutes{
 	},
 	{
 		fault: "its externalTrafficPolicy is Local, and no imported address is on a Node here",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.externalTrafficPolicy", s.ExternalTrafficPolicy, "Cluster")
+		},
 		applies: func(s *importedServiceJSON) bool {
 			return s.ExternalTrafficPolicy == corev1.ServiceExternalTrafficPolicyLocal
 		},
 		undo: specFields{"externalTrafficPolicy": json.RawMessage(`"Cluster"`)},
 	},
 	{
-		fault:   "it publishes addresses that are not ready, as a drained member's are",
+		fault: "it publishes addresses that are not ready, as a drained member's are",
+		change: func(s *importedServiceJSON) []diff.Change {
+			return diff.Between("spec.publishNotReadyAddresses", s.PublishNotReadyAddresses, false)
+		},
 		applies: func(s *importedServiceJSON) bool { return s.PublishNotReadyAddresses },
 		undo:    specFields{"publishNotReadyAddresses": nil},
 	},
@@ -117,6 +147,13 @@ func (m Misroutes) String() string {
 		faults[i] = misroute.fault
 	}
 	return strings.Join(faults, "; ")
+}
+
+func (m Misroutes) changes(spec *importedServiceJSON) (changes []diff.Change) {
+	for _, misroute := range m {
+		changes = append(changes, misroute.change(spec)...)
+	}
+	return changes
 }
 
 func (m Misroutes) undo() specFields {

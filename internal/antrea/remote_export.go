@@ -90,6 +90,8 @@ func (w *RemoteExport) Keys() []mirror.Key {
 		return nil
 	case w.Kind == KindLabelIdentity: // the leader names the import after the last part of the export's name
 		return []mirror.Key{KeyOf(w.Kind, "", w.Name[strings.LastIndex(w.Name, "-")+1:])}
+	case w.isDrainedByOrder():
+		return []mirror.Key{w.Offers, DrainedByOrder(w.ClusterID)}
 	}
 	return []mirror.Key{w.Offers}
 }

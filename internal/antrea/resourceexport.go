@@ -145,6 +145,9 @@ func (e *Export) Keys() []mirror.Key {
 	if e.ProtectsMember() {
 		keys = append(keys, Protected(e.ClusterID))
 	}
+	if e.isDrainedByOrder() {
+		keys = append(keys, DrainedByOrder(e.ClusterID), AnyDrainedByOrder)
+	}
 	return keys
 }
 

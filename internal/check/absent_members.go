@@ -11,9 +11,6 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// restoreOnlyFlag limits a run on the leader to the rules that undrain members and put their exports back.
-const restoreOnlyFlag = "--skip-rules=member,resource-import"
-
 // absences finds what the leader still has of members that are away: drains, parked exports and ServiceAccounts.
 func absences(c *clusterSet) []Problem {
 	if !c.readable() {
@@ -25,7 +22,7 @@ func absences(c *clusterSet) []Problem {
 		stuck.Insert(problem.Cluster)
 	}
 	for _, id := range c.ids {
-		if c.statuses[id].Drained > 0 && !stuck.Has(id) {
+		if c.statuses[id].Drained > 0 && !stuck.Has(id) && !c.inMaintenance(id) {
 			problems = append(problems, c.drained(id))
 		}
 		if c.statuses[id].Parked > 0 {
@@ -40,8 +37,7 @@ func absences(c *clusterSet) []Problem {
 func (c *clusterSet) stuckDrains() (problems []Problem) {
 	remedy := script(
 		lines(comment("Start mcgc's leader controller, or see in its log why it fails. This undrains once:")),
-		c.leaderHint(),
-		lines(c.Leader.OnceCommand(restoreOnlyFlag)),
+		lines(c.repairLeader()),
 	)
 	for _, f := range c.Leader.Report.Findings {
 		export := c.exportsNamed[f.Name]
@@ -84,10 +80,10 @@ func (c *clusterSet) drained(id string) Problem {
 	problem.Remedy = script(
 		lines(
 			comment("A running leader controller ends that with its next heartbeat."),
-			comment("To send traffic to every drained member now, dead or not, stop that controller, and run:"),
+			comment("This sends traffic to it now, dead or not, until a controller with --drain-after drains it again:"),
 		),
 		c.leaderHint(),
-		lines(c.Leader.OnceCommand("--undrain", restoreOnlyFlag)),
+		lines(c.Leader.LeaderCommand("undrain", id)),
 	)
 	return problem
 }
@@ -98,13 +94,13 @@ func (c *clusterSet) parked(id string) Problem {
 		display.Count(status.Parked, "export"), id, status.ParkedUntil.Format(time.RFC3339)))
 	if !c.heard(id) {
 		advice := comment("They are put back if it returns. If it will not, this discards them:")
-		problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.EvictCommand(id)))
+		problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.LeaderCommand("evict", id)))
 		return problem
 	}
 	problem.Message += ", though it is back"
 	problem.stage = restoreExports
 	advice := comment("A leader controller puts them back at once. Without one:")
-	problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.OnceCommand(restoreOnlyFlag)))
+	problem.Remedy = script(lines(advice, c.repairLeader()))
 	return problem
 }
 

@@ -15,7 +15,8 @@ import (
 func (c *clusterSet) rootCauses(problems []Problem) []Problem {
 	problems = c.foldIntoEmptyLeader(problems)
 	problems = c.dropEffects(problems)
-	return c.foldIntoDisconnects(problems)
+	problems = c.foldIntoDisconnects(problems)
+	return c.foldIntoMaintenance(problems)
 }
 
 // isPartOfJoining reports whether all that is wrong is that Antrea has yet to begin its work on a new member.

@@ -5,7 +5,7 @@
 //
 // The function policyExports, in policies.go, is a short example.
 //
-//  1. Add its reason to reasons.go, and a row for it to docs/reasons.md. A test compares the two.
+//  1. Add its reason to reasons.go, twice, and a row for it to docs/reasons.md. A test compares the two.
 //  2. Write a func(*clusterSet) []Problem, in the file of its topic or a new one. The leader may be unread
 //     (see clusterSet.readable), and a member's Report may be nil. If clusterSet lacks a fact, have
 //     internal/survey read it.
@@ -37,7 +37,9 @@ type Result struct {
 	Errors    []survey.Failure `json:"errors"`
 	Problems  []Problem        `json:"problems"`
 	Unchecked []Unchecked      `json:"unchecked"`
-	Notes     []string         `json:"notes,omitempty"`
+	// Ignored has the problems that an Ignore accepts. They are not among the Problems.
+	Ignored []Problem `json:"ignored,omitempty"`
+	Notes   []string  `json:"notes,omitempty"`
 
 	// Routine has those of the Notes that ask nothing of the reader.
 	Routine []string `json:"-"`
@@ -93,11 +95,13 @@ type ChecklistItem struct {
 	Severity Severity
 	// Skipped is set if it found nothing, but could not read all that it needs.
 	Skipped bool
+	// Ignored is set if it found something that is ignored.
+	Ignored bool
 }
 
 // Run checks the survey's latest look. Given the result of the look before, it
 // leaves out what only one of the two has seen.
-func Run(surveyed *survey.Survey, earlier *Result) *Result {
+func Run(surveyed *survey.Survey, earlier *Result, ignores ...Ignore) *Result {
 	var seenEarlier *recheck.Filter[problemKey]
 	if earlier != nil {
 		seenEarlier = earlier.transient
@@ -118,8 +122,10 @@ func Run(surveyed *survey.Survey, earlier *Result) *Result {
 			result.skipContext(set.Members[0], surveyed.IgnoresUnjoined())
 			continue
 		}
+		result.Errors = c.claimDeadContexts(result.Errors)
 		everyCheck := func(controllers) bool { return true }
-		result.addSet(c, collapse(c.runChecks(everyCheck, result.transient)))
+		counted, ignored := setAside(c.runChecks(everyCheck, result.transient), ignores)
+		result.addSet(c, collapse(counted), collapse(ignored))
 	}
 	if len(result.Sets) == 0 && len(result.Errors) == 0 {
 		result.Errors = append(result.Errors, survey.Failure{
@@ -148,13 +154,13 @@ func (c *clusterSet) runChecks(isChosen func(controllers) bool, transient *reche
 	return c.rootCauses(problems)
 }
 
-func (r *Result) addSet(c *clusterSet, problems []Problem) {
-	checklist, unchecked := c.checklist(problems)
+func (r *Result) addSet(c *clusterSet, problems, ignored []Problem) {
+	checklist, unchecked := c.checklist(problems, ignored)
 	set := Set{
 		Name:      c.name(),
 		Clusters:  c.clusters(),
 		Checklist: checklist,
-		Grid:      c.grid(problems),
+		Grid:      c.grid(slices.Concat(problems, ignored)),
 		Problems:  problems,
 		indexed:   c,
 	}
@@ -162,6 +168,7 @@ func (r *Result) addSet(c *clusterSet, problems []Problem) {
 	r.reports = append(r.reports, c.Reports()...)
 	r.Clusters = append(r.Clusters, set.Clusters...)
 	r.Problems = append(r.Problems, problems...)
+	r.Ignored = append(r.Ignored, ignored...)
 	r.Errors = append(r.Errors, c.failures()...)
 	r.Unchecked = append(r.Unchecked, unchecked...)
 	r.Notes = append(r.Notes, c.notes()...)

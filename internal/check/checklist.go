@@ -22,6 +22,8 @@ var (
 	onBoth   = controllers{leader: true, member: true}
 )
 
+const nobodyIsAway = "No member is drained, parked, or gone with its access left"
+
 // checks has every check, in the order in which they are printed.
 var checks = []check{{
 	title:        "Members' ClusterSets, tokens and CAs work",
@@ -89,7 +91,7 @@ var checks = []check{{
 	needs:        []need{needMembers, needEndpointTypes},
 	inController: onMember,
 }, {
-	title:        "No member is drained, parked, or gone with its access left",
+	title:        nobodyIsAway,
 	run:          absences,
 	needs:        []need{needAccounts},
 	inController: onLeader,
@@ -100,7 +102,7 @@ var checks = []check{{
 }}
 
 // checklist also returns what its lines lack, each thing once.
-func (c *clusterSet) checklist(problems []Problem) (items []ChecklistItem, unchecked []Unchecked) {
+func (c *clusterSet) checklist(problems, ignored []Problem) (items []ChecklistItem, unchecked []Unchecked) {
 	items = make([]ChecklistItem, len(checks))
 	seen := sets.New[Unchecked]()
 	for i, check := range checks {
@@ -121,6 +123,9 @@ func (c *clusterSet) checklist(problems []Problem) (items []ChecklistItem, unche
 			item.Severity = problem.Severity
 			item.Skipped = false
 		}
+	}
+	for _, problem := range ignored {
+		items[problem.checkIndex].Ignored = true
 	}
 	return items, unchecked
 }

@@ -37,6 +37,9 @@ type clusterSet struct {
 	network
 	asked func() requests
 
+	// deadContexts has the context that is taken for that of each member in maintenance, if it does not answer.
+	deadContexts map[string]string
+
 	// ofMemberController is set if all that is known is what one member's controller has in its caches.
 	ofMemberController bool
 }

@@ -136,6 +136,8 @@ func (c *clusterSet) nextForMember(id string) string {
 	controller := c.Leader.Published
 	isAway := status.Silent || status.Parked > 0
 	switch {
+	case status.State == report.MemberMaintenance:
+		return "mcgc does not evict it until it is undrained"
 	case isAway && controller != nil && controller.Health.Broken():
 		return brokenControllerDoesNothing(controller)
 	case status.Parked > 0 && !c.announced.Has(id):

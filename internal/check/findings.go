@@ -30,7 +30,7 @@ func findings(c *clusterSet) (problems []Problem) {
 
 func (c *clusterSet) findingsOnLeader() (problems []Problem) {
 	scope := findingScope{clusterSet: c, cluster: c.leaderName()}
-	collect := c.sweepLeader()
+	collect := c.collectOnLeader()
 	for _, f := range c.Leader.Report.Findings {
 		switch {
 		case isContested(f, &c.Leader.Participant): // ownControllers reports that
@@ -59,17 +59,16 @@ func (c *clusterSet) findingsOnLeader() (problems []Problem) {
 
 func (c *clusterSet) findingsOn(m *survey.Member) (problems []Problem) {
 	scope := c.scopeOf(m)
-	collect := sweepMember(m)
-	repair := sweepMember(m, "--repair")
+	collect := collectOn(m)
 	for _, f := range m.Report.Findings {
 		switch {
 		case isContested(f, &m.Participant): // ownControllers reports that
 		case f.Outcome == report.WouldDelete, f.Outcome == report.Failed && f.Drift == "":
 			problems = append(problems, scope.stale(f, collect))
 		case f.Drift == report.Missing && isUnrepaired(f):
-			problems = append(problems, scope.drifted(f, Missing, c.remedyOfDrift(m, f, repair)))
+			problems = append(problems, scope.drifted(f, Missing, c.remedyOfDrift(m, f)))
 		case f.Drift == report.Outdated && isUnrepaired(f):
-			problems = append(problems, scope.drifted(f, Outdated, c.remedyOfDrift(m, f, repair)))
+			problems = append(problems, scope.drifted(f, Outdated, c.remedyOfDrift(m, f)))
 		case f.Outcome == report.Stuck && f.Cluster != leader.Name: // the leader's report has its exports too
 			remedy := comment("Start the controller that owns those finalizers.")
 			problems = append(problems, scope.problem(f, Stuck, remedy))
@@ -92,18 +91,18 @@ func (c *clusterSet) remedyOfImport(f report.Finding) string {
 	if f.Obstacle != "" {
 		return comment("Remove what the message says is in the way, and check again.")
 	}
-	return c.sweepLeader("--repair")
+	return c.repairLeader()
 }
 
 // remedyOfDrift offers no repair that would do nothing.
-func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding, repair string) string {
+func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding) string {
 	// A controller that has only flags to go by has neither, and prints no remedy.
 	knowsBothSides := c.Leader != nil && m.ClusterSet != nil
 	switch {
 	case f.Obstacle == "":
-		return repair
+		return m.RepairCommand
 	case f.Obstacle == member.NoExport && knowsBothSides:
-		return script(lines(comment("Export it again if it is wanted. If not, collect its import:"), c.sweepLeader()))
+		return script(lines(comment("Export it again if it is wanted. If not, collect its import:"), c.collectOnLeader()))
 	case f.Obstacle == member.SettingsNotInEffect && knowsBothSides:
 		cost := comment("This has " + m.ID +
 			" export addresses of the new endpointIPType, which all members must share.")
@@ -231,7 +230,8 @@ func (s findingScope) problem(f report.Finding, reason, remedy string) Problem {
 		Kind:      f.Kind,
 		Namespace: f.Namespace,
 		Name:      f.Name,
-		Message:   fmt.Sprintf("%s is %s: %s", describe(f), strings.ToLower(reason), f.Message),
+		Message:   fmt.Sprintf("%s is %s: %s", f.Object(), strings.ToLower(reason), f.Message),
+		Changes:   f.Changes,
 		Remedy:    remedy,
 		cause:     f.Kind,
 		noun:      "object",
@@ -263,5 +263,3 @@ func (s findingScope) addBrokenWay(problem *Problem, f report.Finding) {
 		problem.unreachable = []string{id}
 	}
 }
-
-func describe(f report.Finding) string { return f.Kind + " " + target{f.Namespace, f.Name}.String() }

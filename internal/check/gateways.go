@@ -77,6 +77,9 @@ func (c *clusterSet) lackOfGateway(id string, m *survey.Member) []Problem {
 			"If it has one, Antrea has missed it:")
 		problem.Remedy = script(lines(advice), exportAgain(m))
 	}
+	if c.exportsClusterIPs(id) {
+		problem.Remedy = script(lines(problem.Remedy), c.offerDrain(id))
+	}
 	return []Problem{problem}
 }
 

@@ -147,11 +147,12 @@ func (c *clusterSet) fleetSilence(ids []string) Problem {
 		advice := comment("If they are not heard within a minute, their own controllers have stopped:")
 		reviveMembers = append(lines(advice), reviveMembers...)
 	}
+	ifDead := "For those that really are dead: " + c.Leader.LeaderCommand("drain", ids...)
 	return Problem{
 		Severity: SeverityProblem,
 		Reason:   leader.FleetSilent,
 		Cluster:  c.leaderName(),
-		Remedy:   script(c.reviveLeader(), reviveMembers),
+		Remedy:   script(c.reviveLeader(), reviveMembers, lines(comment(ifDead))),
 		Message: fmt.Sprintf("%s fell silent together, so none is drained or evicted; "+
 			"Antrea's leader controller may be down, and its webhook then fails every heartbeat", nameFirstFew(ids)),
 		stopsLeader:    true,
@@ -177,11 +178,4 @@ func (c *clusterSet) evictionSuffix(id string) string {
 
 func seconds(n int64) string { return display.Span(time.Duration(n) * time.Second) }
 
-// nameFirstFew names the first few, and counts the rest.
-func nameFirstFew(names []string) string {
-	const few = 5
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-	}
-	return strings.Join(names, ", ")
-}
+func nameFirstFew(names []string) string { return display.FirstFew(names, 5) }

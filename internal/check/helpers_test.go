@@ -53,7 +53,8 @@ func (w *world) begin(ctx context.Context) *survey.Survey {
 			OnceCommand: func(flags ...string) string {
 				return strings.Join(append([]string{"sweep", participant.Context}, flags...), " ")
 			},
-			EvictCommand: func(id string) string { return "evict " + id },
+			RepairCommand: "repair " + participant.Context,
+			LeaderCommand: func(verb string, ids ...string) string { return verb + " " + strings.Join(ids, " ") },
 		}
 		options.Engine.DryRun = true
 		options.Engine.ForceCommand = func(holds string) string { return options.OnceCommand("--force=" + holds) }

@@ -43,7 +43,7 @@ func duplicateID(duplicates []*survey.Member) Problem {
 		Name:      last.ClusterSet.Name,
 		Message: fmt.Sprintf("contexts %s are different clusters with the one ID %s, "+
 			"so they overwrite and delete each other's exports", nameFirstFew(contexts), first.ID),
-		Remedy:      script(remedy, lines("sleep 15", sweepMember(first, "--repair"))),
+		Remedy:      script(remedy, lines("sleep 15", first.RepairCommand)),
 		unreachable: []string{first.ID},
 	}
 }

@@ -96,7 +96,7 @@ func (c *clusterSet) notExportable(m *survey.Member, obstacle member.Obstacle) P
 	endpointsExport := antrea.ExportName(m.ID, obstacle.Namespace, obstacle.Name, antrea.KindEndpoints)
 	if c.exportsNamed[endpointsExport] != nil {
 		problem.Message += "; other members still send traffic to its old address"
-		remedy = append(remedy, sweepMember(m, "--repair"))
+		remedy = append(remedy, m.RepairCommand)
 	}
 	problem.Severity = SeverityProblem
 	problem.Remedy = script(remedy)
@@ -130,7 +130,7 @@ func namespaceMissing(m *survey.Member, obstacle member.Obstacle) Problem {
 	problem.Remedy = script(lines(
 		comment("If its Pods need that:"),
 		kubectlAcross(m).Command("create", "namespace", obstacle.Namespace),
-		sweepMember(m, "--repair"),
+		m.RepairCommand,
 	))
 	problem.cause = "lacks " + problem.Name
 	problem.noun = "Service"
@@ -163,12 +163,12 @@ func (c *clusterSet) provideTier(m *survey.Member, obstacle member.Obstacle) []s
 		if slices.Contains(other.Inventory.Tiers, obstacle.Tier) {
 			get := kubectlAcross(other).Command("get", tiers, obstacle.Tier, "-o", "json")
 			create := kubectlAcross(m).Command("create", "-f", "-")
-			return lines(get+" |\n  "+create, sweepMember(m, "--repair"))
+			return lines(get+" |\n  "+create, m.RepairCommand)
 		}
 	}
 	return lines(
 		comment("Create Tier "+obstacle.Tier+" on "+m.ID+", with the priority that it is to have. Then:"),
-		sweepMember(m, "--repair"),
+		m.RepairCommand,
 	)
 }
 
@@ -183,12 +183,12 @@ func (c *clusterSet) takenNames(m *survey.Member) (problems []Problem) {
 		}
 		problem := scope.problem(f, NameTaken, "")
 		problem.stage = restoreImports
-		problem.Message = fmt.Sprintf("%s on %s: %s", describe(f), m.ID, f.Message)
+		problem.Message = fmt.Sprintf("%s on %s: %s", f.Object(), m.ID, f.Message)
 		isLocalObject := !problem.ofExport && f.UID != ""
 		if isLocalObject {
 			problem.Remedy = saveAndDelete(m, f)
 		} else {
-			problem.Remedy = script(lines(comment("Do as the message says. Then:"), sweepMember(m, "--repair")))
+			problem.Remedy = script(lines(comment("Do as the message says. Then:"), m.RepairCommand))
 		}
 		problems = append(problems, problem)
 	}
@@ -210,6 +210,6 @@ func saveAndDelete(m *survey.Member, f report.Finding) string {
 	return script(lines(
 		comment("This saves it to a file, from which to create it under another name, and deletes it."),
 		andThen(save, kubectl.Command("delete", resource, f.Name)),
-		sweepMember(m, "--repair"),
+		m.RepairCommand,
 	))
 }

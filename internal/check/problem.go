@@ -10,6 +10,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // Severity says whether a problem fails the check.
@@ -33,6 +34,8 @@ type Problem struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Message   string `json:"message"`
+	// Changes has the fields in which an outdated object differs.
+	Changes *report.Changes `json:"changes,omitempty"`
 	// Remedy is for a shell: commands, and comments for what only a person can do.
 	Remedy string `json:"remedy"`
 

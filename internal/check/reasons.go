@@ -1,9 +1,13 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // This file has every reason of a Problem, but for those of holds: a hold's name is its reason.
@@ -49,6 +53,8 @@ const (
 	FeatureOff = "FeatureOff"
 	// Drained means that the member gets no traffic for Services that others serve, because it was silent.
 	Drained = "Drained"
+	// Maintenance means that an operator has ordered the member to be drained.
+	Maintenance = "Maintenance"
 	// DrainStuck means that the member is due to be undrained, and no controller does so.
 	DrainStuck = "DrainStuck"
 	// Parked means that the member was evicted, and its exports are saved to be put back.
@@ -94,3 +100,20 @@ const (
 	// Unexplained means that what is in effect on a member is not what was asked for, and that no cause is known.
 	Unexplained = "Unexplained"
 )
+
+// Reasons lists all of the above, and the holds, in alphabetical order.
+func Reasons() []string {
+	reasons := []string{
+		TokenRefused, TokenExpiring, ClusterSetMismatch, LeaderUntrusted, LeaderUnreachable, RestartNeeded,
+		HeartbeatStopped, MemberSilent, ClockSkew, DuplicateClusterID, AmbiguousID, CIDROverlap, Unroutable,
+		NoGateway, SettingsMismatch, FeatureOff, Drained, Maintenance, DrainStuck, Parked, LeftoverAccess,
+		ControllerDown, ControllerFailing, NotExportable, NoEndpoints, ExportConflict, ImportPending,
+		PolicyConflict, PolicyRefused, NamespaceMissing, TierMissing, NameTaken, LeftoverSlices, Stale, Outdated,
+		Missing, Stuck, Unexplained,
+
+		member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, member.LeaderBehind,
+		leader.FleetSilent, leader.UnmergedPolicy, stale.MassDeletion, stale.Contested,
+	}
+	slices.Sort(reasons)
+	return reasons
+}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/multicluster-gc/mcgc/internal/check"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -62,6 +64,7 @@ func documentedReasons(t *testing.T) (reasons []string) {
 
 func TestTheDocsHaveEachReasonAndNoOther(t *testing.T) {
 	reported := append(declaredReasons(t), holds...)
+	assert.Equal(t, sets.List(sets.New(reported...)), check.Reasons(), "--ignore takes each reason")
 	documented := documentedReasons(t)
 	for _, reason := range reported {
 		assert.Contains(t, documented, reason, "add a row to docs/reasons.md")

@@ -18,8 +18,8 @@ func lines(each ...string) []string { return each }
 
 func kubectlOn(participant *survey.Participant) antrea.Kubectl {
 	return antrea.Kubectl{
-		Kubeconfig: participant.AsMember.Kubeconfig,
-		Context:    participant.Context,
+		Kubeconfig: participant.Login.Kubeconfig,
+		Context:    participant.Login.Context,
 		Namespace:  participant.Namespace,
 	}
 }
@@ -32,7 +32,7 @@ func kubectlInNamespace(m *survey.Member, namespace string) antrea.Kubectl {
 
 // kubectlAcross is for objects that are in no namespace.
 func kubectlAcross(m *survey.Member) antrea.Kubectl {
-	return antrea.Kubectl{Kubeconfig: m.AsMember.Kubeconfig, Context: m.Context}
+	return kubectlInNamespace(m, "")
 }
 
 // kubectlIn words commands for a member. If it has no context here, its ID stands for one.
@@ -53,7 +53,7 @@ func (c *clusterSet) kubectlIn(id, namespace string) (kubectl antrea.Kubectl, hi
 func (c *clusterSet) leaderKubectl(m *survey.Member) (kubectl antrea.Kubectl, hint []string) {
 	if c.Leader == nil {
 		kubectl = antrea.Kubectl{
-			Kubeconfig: m.AsMember.Kubeconfig,
+			Kubeconfig: m.Login.Kubeconfig,
 			Context:    survey.UnknownContext,
 			Namespace:  m.Connection.Namespace,
 		}

@@ -48,15 +48,27 @@ func leave(m *survey.Member) []string {
 	return slices.Concat(lines(cost), withCleanup(m, command))
 }
 
-// sweepMember words a one-shot run. With any flags, that also collects what is stale.
-func sweepMember(m *survey.Member, flags ...string) string {
-	return deleting(policiesOn(m, report.WouldDelete), m, m.OnceCommand(flags...))
+// collectOn words the delete of what is stale on a member. mcgc repair deletes no policy, so that takes a one-shot run.
+func collectOn(m *survey.Member) string {
+	policies := policiesOn(m, report.WouldDelete)
+	if len(policies) == 0 {
+		return m.RepairCommand
+	}
+	return deleting(policies, m, m.OnceCommand())
 }
 
-// sweepLeader leaves out the rule for members, and so evicts nobody, whatever settings it lacks.
-func (c *clusterSet) sweepLeader(flags ...string) string {
-	command := c.Leader.OnceCommand(append(flags, "--skip-rules=member")...)
-	return script(c.leaderHint(), lines(deleting(c.policyImports(report.WouldDelete), c.anyMember(), command)))
+// collectOnLeader leaves out the rule for members, and so evicts nobody, whatever settings it lacks.
+func (c *clusterSet) collectOnLeader() string {
+	policies := c.policyImports(report.WouldDelete)
+	if len(policies) == 0 {
+		return c.repairLeader()
+	}
+	command := c.Leader.OnceCommand("--skip-rules=member")
+	return script(c.leaderHint(), lines(deleting(policies, c.anyMember(), command)))
+}
+
+func (c *clusterSet) repairLeader() string {
+	return script(c.leaderHint(), lines(c.Leader.RepairCommand))
 }
 
 // deleting words a command that deletes the policies. They are saved through the member, if there is one.
@@ -108,5 +120,5 @@ func (c *clusterSet) anyMember() *survey.Member {
 
 func (c *clusterSet) evict(id string) []string {
 	cost := comment("If it is gone for good, this deletes its exports, and parks none:")
-	return slices.Concat(lines(cost), c.leaderHint(), lines(c.Leader.EvictCommand(id)))
+	return slices.Concat(lines(cost), c.leaderHint(), lines(c.Leader.LeaderCommand("evict", id)))
 }

@@ -2,14 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
-	_ "k8s.io/client-go/plugin/pkg/client/auth" // the auth providers that kubectl has, such as oidc
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/klog/v2"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -20,68 +15,6 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
-
-// ownCluster is the cluster that mcgc looks after, with the configuration that reaches it.
-type ownCluster struct {
-	*kube.Cluster
-	config *rest.Config
-}
-
-func (s *settings) connect() (ownCluster, error) {
-	config, err := loadKubeconfig(s.kubeconfig, s.context)
-	if errors.Is(err, errNoCluster) && s.kubeconfig == "" && s.context == "" {
-		inCluster, inClusterErr := rest.InClusterConfig()
-		if !errors.Is(inClusterErr, rest.ErrNotInCluster) {
-			config, err = inCluster, inClusterErr
-		}
-	}
-	if err != nil {
-		return ownCluster{}, cannotLoad(err)
-	}
-	const credentials = "the kubeconfig or ServiceAccount that mcgc runs with"
-	cluster, err := kube.Connect(cmp.Or(s.role, "cluster"), credentials, config)
-	return ownCluster{cluster, config}, err
-}
-
-func cannotLoad(err error) error {
-	return fmt.Errorf("cannot load the kubeconfig: %w; "+
-		"name a cluster with --kubeconfig, --context or KUBECONFIG", err)
-}
-
-var errNoCluster = errors.New("none was found that names a cluster")
-
-// loadKubeconfig never falls back to the cluster that mcgc runs in, as
-// client-go's deferred loader would: a member must not pass for its own leader.
-func loadKubeconfig(path, context string) (*rest.Config, error) {
-	files, err := loadFiles(path)
-	if err != nil {
-		return nil, err
-	}
-	return configOf(files, context)
-}
-
-// kubeconfig is the merged files, and where an auth provider is to save its tokens.
-type kubeconfig struct {
-	*clientcmdapi.Config
-	access clientcmd.ConfigAccess
-}
-
-func loadFiles(path string) (kubeconfig, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = path
-	files, err := rules.Load()
-	return kubeconfig{files, rules}, err
-}
-
-func configOf(files kubeconfig, context string) (*rest.Config, error) {
-	noOverrides := &clientcmd.ConfigOverrides{}
-	loader := clientcmd.NewNonInteractiveClientConfig(*files.Config, context, noOverrides, files.access)
-	config, err := loader.ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, errNoCluster
-	}
-	return config, err
-}
 
 func (s *settings) leaderOptions() leader.Options {
 	return leader.Options{
@@ -139,7 +72,7 @@ func (s *settings) engineFor(cluster ownCluster) (*stale.Engine, error) {
 func (s *settings) memberRole(cluster ownCluster) (*member.Role, error) {
 	options := s.memberOptions()
 	if s.leaderKubeconfig != "" || s.leaderContext != "" {
-		config, err := loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext)
+		config, err := s.loadKubeconfig(cmp.Or(s.leaderKubeconfig, s.kubeconfig), s.leaderContext)
 		if err != nil {
 			return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; "+
 				"check --leader-kubeconfig and --leader-context", err)

@@ -2,10 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
@@ -26,7 +21,7 @@ func newCheck(program string) *cobra.Command {
 	s := &settings{program: program}
 	command := &cobra.Command{
 		Use:   "check [--contexts A,B,C | --all-contexts]",
-		Short: "Say what is wrong with a ClusterSet, why, and how to fix it",
+		Short: "Say what is wrong, why, and how to fix it: mcgc check --all-contexts",
 		Long: `Say what is wrong with a ClusterSet, why, and how to fix it. It changes nothing.
 
 It works out each cluster's role by itself. A member's context also shows the
@@ -38,7 +33,13 @@ leader, through the member's token; the more contexts, the more it can tell.
 mcgc check --contexts=hub,east,west
 
 # Every ClusterSet in the kubeconfig, for a script
-mcgc check --all-contexts -o json`),
+mcgc check --all-contexts -o json
+
+# One kubeconfig file for each cluster
+mcgc check --kubeconfig=hub.yaml --kubeconfig=east.yaml --kubeconfig=west.yaml
+
+# In a pipeline: fail on warnings too, but accept a known problem
+mcgc check --all-contexts --fail-on=warning --ignore='NamespaceMissing:west/*'`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			var result *check.Result
@@ -46,16 +47,29 @@ mcgc check --all-contexts -o json`),
 			if err := s.survey(command.Context(), keepResult); err != nil {
 				return err
 			}
-			return concludeCheck(s.output, result, render.Check, result.Errors, result.Problems)
+			return concludeCheck(s, result, render.Check, result.Errors, result.Problems)
 		},
 	}
-	s.bindSurvey(command)
+	s.bindSurvey(command, verdictFlags)
 	return command
 }
 
-func (s *settings) bindSurvey(command *cobra.Command) {
-	s.bind(command, connectionFlags, contextsFlags, judgingFlags, lookingFlags, oneShotFlags)
+func (s *settings) bindSurvey(command *cobra.Command, more ...flagGroup) {
+	s.takesSeveralKubeconfigs = true
+	s.bind(command, slices.Concat([]flagGroup{connectionFlags, contextsFlags}, more,
+		[]flagGroup{judgingFlags, lookingFlags, oneShotFlags})...)
 	command.MarkFlagsMutuallyExclusive("context", "contexts", "all-contexts")
+}
+
+func (s *settings) surveyRequest() (survey.Request, error) {
+	contexts, err := s.chosenContexts()
+	return survey.Request{
+		Contexts:       contexts,
+		IgnoreUnjoined: s.allContexts,
+		Namespace:      s.namespace,
+		StateNamespace: s.stateNamespace,
+		OptionsFor:     s.optionsFor,
+	}, err
 }
 
 // survey checks the contexts. It passes the result to then, while --timeout and the progress line still apply.
@@ -63,30 +77,21 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 	if err := s.validateForAnyRole(); err != nil {
 		return err
 	}
-	contexts, err := s.chosenContexts()
+	request, err := s.surveyRequest()
 	if err != nil {
 		return err
 	}
 	ctx, release := s.bounded(ctx)
 	defer release()
-	request := survey.Request{
-		Contexts:       contexts,
-		IgnoreUnjoined: s.allContexts,
-		Namespace:      s.namespace,
-		StateNamespace: s.stateNamespace,
-		OptionsFor:     s.optionsFor,
-	}
-	if isTerminal(os.Stderr) {
-		line := &progressLine{}
-		defer line.clear()
-		request.Progress = line.show
-	}
+	progress := newProgress()
+	defer progress.clear()
+	request.Progress = progress.show
 
 	setGCPercent(interactiveGCPercent)
 	surveyed := survey.Begin(ctx, request)
 	look := func(earlier *check.Result) *check.Result {
 		surveyed.Look(ctx)
-		return check.Run(surveyed, earlier)
+		return check.Run(surveyed, earlier, s.ignores...)
 	}
 	result, interrupted := recheck.Run(ctx, recheck.Options{Delay: s.recheck, Progress: request.Progress}, look)
 	if interrupted {
@@ -96,103 +101,66 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 	return nil
 }
 
-// chosenContexts returns the contexts that the flags name. A name that the kubeconfig lacks is a usage error.
-func (s *settings) chosenContexts() (contexts []survey.Context, _ error) {
-	files, err := loadFiles(s.kubeconfig)
-	if err != nil {
-		return nil, failed(cannotLoad(err))
+// scopedTo returns the settings of a dry run on one participant.
+func (s *settings) scopedTo(participant *survey.Participant) *settings {
+	overrides := map[string]string{
+		"kubeconfig":     participant.Login.Kubeconfig,
+		"context":        participant.Login.Context,
+		"namespace":      s.namespaceFlag(participant),
+		"leader-context": participant.LeaderLogin.Context,
 	}
-	known := slices.Sorted(maps.Keys(files.Contexts))
-	names := s.contexts
-	switch {
-	case s.allContexts:
-		names = known
-	case s.flags.Changed("contexts") && len(names) == 0:
-		return nil, errors.New("--contexts is empty; name some, or leave the flag out")
-	case s.context != "":
-		names = []string{s.context}
-	case len(names) == 0 && files.CurrentContext != "":
-		names = []string{files.CurrentContext}
-	case len(names) == 0 && len(known) > 0:
-		return nil, fmt.Errorf("the kubeconfig has no current context; "+
-			"pass --all-contexts, or --contexts with some of: %s", listOrNone(known))
+	if file := participant.LeaderLogin.Kubeconfig; file != participant.Login.Kubeconfig {
+		overrides["leader-kubeconfig"] = file
 	}
-	if len(names) == 0 {
-		cluster, err := s.connect()
-		if err != nil {
-			return nil, failed(err)
-		}
-		return []survey.Context{{Name: "in-cluster", Config: cluster.config}}, nil
-	}
-
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("the kubeconfig has no context %q; it has: %s", name, listOrNone(known))
-		}
-		isDuplicate := slices.ContainsFunc(contexts, func(earlier survey.Context) bool { return earlier.Name == name })
-		if isDuplicate {
-			continue
-		}
-		config, err := configOf(files, name)
-		if errors.Is(err, errNoCluster) {
-			err = fmt.Errorf("the kubeconfig has no server for its cluster %q; check the context's cluster",
-				files.Contexts[name].Cluster)
-		}
-		contexts = append(contexts, survey.Context{Name: name, Config: config, Err: err})
-	}
-	return contexts, nil
-}
-
-func listOrNone(names []string) string {
-	if len(names) == 0 {
-		return "none"
-	}
-	return strings.Join(names, ", ")
+	// The error is ignored: the flags were found valid for any role, and the overrides are a cluster's own names.
+	scoped, _ := s.forRole(participant.Role, overrides)
+	return scoped
 }
 
 // optionsFor returns the options by which one role of one cluster is judged. Flags on the command line come first,
 // and then the settings that its controller has published.
 func (s *settings) optionsFor(participant *survey.Participant) survey.Options {
-	// The error is ignored: the flags were found valid for any role, and the overrides are a cluster's own names.
-	scoped, _ := s.forRole(participant.Role, map[string]string{
-		"context":        participant.Context,
-		"namespace":      s.namespaceFlag(participant),
-		"leader-context": participant.LeaderContext,
-	})
-	scoped, origin := scoped.adopting(participant.Published)
+	scoped, origin := s.scopedTo(participant).adopting(participant.Published)
 	options := survey.Options{
-		Engine:      scoped.engineOptions(),
-		AsLeader:    scoped.leaderOptions(),
-		AsMember:    scoped.memberOptions(),
-		OnceCommand: scoped.onceCommand,
-		Origin:      origin,
-		EvictCommand: func(clusterID string) string {
-			flags := scoped.given("kubeconfig", "context", "namespace", "state-namespace", "keep-members")
-			return s.program + " " + display.Command(slices.Concat([]string{"evict"}, flags, operand(clusterID))...)
-		},
+		Engine:        scoped.engineOptions(),
+		AsLeader:      scoped.leaderOptions(),
+		AsMember:      scoped.memberOptions(),
+		OnceCommand:   scoped.onceCommand,
+		RepairCommand: scoped.repairCommand(participant),
+		LeaderCommand: scoped.leaderCommand,
+		Origin:        origin,
 	}
 	options.Engine.Log = logr.Discard()
 	options.AsMember.Namespace = participant.Namespace
 	return options
 }
 
-// operand keeps a name that begins with a dash from passing for a flag.
-func operand(name string) []string {
-	if strings.HasPrefix(name, "-") {
-		return []string{"--", name}
+// leaderCommand returns the command line of evict, drain or undrain.
+func (s *settings) leaderCommand(verb string, clusterIDs ...string) string {
+	flags := s.given("kubeconfig", "context", "as", "as-group", "namespace", "state-namespace")
+	if verb == "evict" {
+		flags = append(flags, s.given("keep-members")...)
 	}
-	return []string{name}
+	return s.command(verb, append(flags, operands(clusterIDs)...))
 }
 
-// concludeCheck prints the answer of check or explain, and returns the exit code that goes with it.
-func concludeCheck[T *check.Result | *check.Explanation](
-	format string,
+// operands keeps a name that begins with a dash from passing for a flag.
+func operands(names []string) []string {
+	if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "-") }) {
+		return append([]string{"--"}, names...)
+	}
+	return names
+}
+
+// concludeCheck prints an answer that comes of a check, and returns the exit code that goes with it.
+func concludeCheck[T any](
+	s *settings,
 	answer T,
 	layout func(*render.Page, T),
 	failures []survey.Failure,
 	problems []check.Problem,
 ) error {
-	if err := show(format, answer, layout); err != nil {
+	if err := show(s.output, answer, layout); err != nil {
 		return failed(err)
 	}
 	for _, failure := range failures {
@@ -202,6 +170,8 @@ func concludeCheck[T *check.Result | *check.Explanation](
 	case len(failures) > 0:
 		return exitFailed
 	case check.Count(problems, check.SeverityProblem) > 0:
+		return exitGarbage
+	case s.failOn == string(check.SeverityWarning) && len(problems) > 0:
 		return exitGarbage
 	}
 	return nil

@@ -105,17 +105,11 @@ or repairs what is missing or outdated. Without --once it runs as a controller.
 Exit codes: 0 done; 1 something failed, is stuck or could not be judged;
 2 wrong usage; 3 something is held; 4 there is garbage (with --exit-code).`,
 		Example: examples(program, `
-# What is wrong with this ClusterSet, and why?
-mcgc check --contexts=hub,east,west
+# Run on a member, and also set right what is missing or outdated
+mcgc --role=member --repair
 
 # See what a member would lose
 mcgc --role=member --once --dry-run
-
-# Sweep it, and keep a copy of each object
-mcgc --role=member --once --backup-dir=./backup
-
-# Also set right what is missing or outdated
-mcgc --role=member --once --repair
 
 # Run on the leader: drain after 30 seconds of silence, and evict after an hour
 mcgc --role=leader --drain-after=30s --stale-after=1h
@@ -137,9 +131,21 @@ mcgc --role=member --once --force=NoClusterSet`),
 		},
 	}
 	s.bind(root, roleFlag, connectionFlags, routeFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
-	root.AddCommand(newCheck(program), newExplain(program), newStatus(program), newEvict(program))
-	root.AddCommand(newRecoverPolicies(program), newVersion())
+	addGroup(root, "Find out what is wrong:", newCheck(program), newExplain(program), newStatus(program))
+	addGroup(root, "Set it right:", newRepair(program), newRecoverPolicies(program))
+	addGroup(root, "Take a member out, or bring it back:", newDrain(program), newUndrain(program), newEvict(program))
+	root.AddCommand(newVersion())
 	return root
+}
+
+// addGroup lists commands under a title in the help. The short text of each ends with an example.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		command.Short = strings.Replace(command.Short, ": mcgc ", ": "+root.DisplayName()+" ", 1)
+		root.AddCommand(command)
+	}
 }
 
 func noArguments(command *cobra.Command, arguments []string) error {

@@ -1,15 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/check"
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
@@ -25,17 +27,21 @@ func (s *settings) completeFlags(command *cobra.Command) {
 		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
 	}
 	contexts := func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		files, err := loadFiles(s.kubeconfig)
-		if err != nil {
-			return offer(nil)
+		names := sets.New[string]()
+		for _, path := range s.kubeconfigPaths() {
+			if files, err := loadFiles(cmp.Or(path, s.kubeconfig)); err == nil {
+				names = names.Union(sets.KeySet(files.Contexts))
+			}
 		}
-		return offer(slices.Sorted(maps.Keys(files.Contexts)))
+		return offer(sets.List(names))
 	}
 	completions := map[string]cobra.CompletionFunc{
 		"role":            fixed([]string{leader.Name, member.Name}),
 		"output":          fixed(render.Formats),
 		"service-imports": fixed(serviceImportModes),
 		"skip-rules":      fixed(allRules()),
+		"fail-on":         fixed(severities),
+		"ignore":          fixed(check.Reasons()),
 		"context":         contexts,
 		"leader-context":  contexts,
 		"contexts":        completeList(contexts),
@@ -75,6 +81,7 @@ func (s *settings) completeNames(kind antrea.Kind) cobra.CompletionFunc {
 		if len(s.contexts) > 0 {
 			s.context = s.contexts[0]
 		}
+		s.kubeconfig = cmp.Or(s.kubeconfigPaths()[0], s.kubeconfig)
 		cluster, err := s.connect()
 		if err != nil {
 			return offer(nil)

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -22,14 +20,13 @@ import (
 func newEvict(program string) *cobra.Command {
 	s := &settings{program: program}
 	var order leader.Order
-	var yes bool
 	command := &cobra.Command{
 		Use:   "evict CLUSTER... | --all",
-		Short: "Remove members from the leader, now and for good",
+		Short: "Remove a member, now and for good: mcgc evict east",
 		Long: `Remove members from the leader, now and for good.
 
-This deletes their announces and exports, parks nothing, and drops what is
-parked for them. It shows what it will remove, and asks first.`,
+This deletes their announces and exports, parks nothing, drops what is parked
+for them, and ends their maintenance. It shows what it will remove, and asks first.`,
 		Example: examples(program, `
 # A cluster was destroyed without leaving
 mcgc evict east
@@ -46,29 +43,27 @@ mcgc evict --all --release-finalizers`),
 					"evict works on the leader; leave --role out, and name the leader with --context"),
 				s.validate(),
 				require(order.All != (len(members) > 0), "name the members to evict, or pass --all, but not both"),
-				require(yes || s.dryRun || isTerminal(os.Stdin),
-					"evict asks first, and there is no terminal to ask on; look with --dry-run, then pass --yes"),
+				s.canAsk("evict"),
 			); err != nil {
 				return err
 			}
-			return s.runEvict(command.Context(), &order, yes)
+			return s.runEvict(command.Context(), &order)
 		},
 	}
 	flags := command.Flags()
 	flags.BoolVar(&order.All, "all", false, "evict every member")
-	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&order.Force, "force", false,
 		"evict even a member heard in the last 30s; "+
 			"one that runs mcgc with --repair comes back, unless its token is revoked")
 	flags.BoolVar(&order.ReleaseFinalizers, "release-finalizers", false,
 		"where Antrea is uninstalled: release every terminating export, and delete the imports left without exports")
-	s.bind(command, roleFlag, connectionFlags, actingFlags, oneShotFlags)
+	s.bind(command, yesFlag, roleFlag, connectionFlags, actingFlags, oneShotFlags)
 	flags.Lookup("role").Hidden = true
 	return command
 }
 
 // runEvict always does a dry run first, so that a refusal comes before any delete.
-func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) error {
+func (s *settings) runEvict(ctx context.Context, order *leader.Order) error {
 	cluster, err := s.connect()
 	if err != nil {
 		return failed(err)
@@ -91,13 +86,8 @@ func (s *settings) runEvict(ctx context.Context, order *leader.Order, yes bool) 
 	if s.dryRun || len(preview.Errors) > 0 || nothingToDo {
 		return s.conclude(s.withAccessWarnings(ctx, cluster, preview), render.Sweep).orNil()
 	}
-	if !yes {
-		if err := render.Write(os.Stderr, render.Table, preview, render.Sweep); err != nil {
-			return failed(err)
-		}
-		if !confirm(ctx, question) {
-			return failed(errors.New("not confirmed, so nothing was changed"))
-		}
+	if err := askAbout(ctx, s, preview, render.Sweep, question); err != nil {
+		return err
 	}
 	engine := s.engine(order)
 	sweep := s.sweep(ctx, engine, cluster, engine.Once)

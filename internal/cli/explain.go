@@ -21,7 +21,7 @@ type explainer func(context.Context, *survey.Survey, *check.Result) *check.Expla
 func newExplain(program string) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "explain service NAMESPACE/NAME | policy NAME | member ID",
-		Short: "Follow one Service, policy or member from end to end",
+		Short: "Follow one thing from end to end: mcgc explain service shop/web",
 		Long: `Follow one Service, policy or member from end to end. It changes nothing.
 
 It marks the first broken link, and says what mcgc will do about it and when.
@@ -78,7 +78,7 @@ func newSubject(program, use, short string, kind antrea.Kind, parse subjectParse
 			if err := s.survey(command.Context(), explain); err != nil {
 				return err
 			}
-			return concludeCheck(s.output, explanation, render.Explain, explanation.Errors, explanation.Problems)
+			return concludeCheck(s, explanation, render.Explain, explanation.Errors, explanation.Problems)
 		},
 	}
 	s.bindSurvey(command)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/klog/v2"
 
+	"github.com/multicluster-gc/mcgc/internal/check"
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -29,6 +30,18 @@ type settings struct {
 	namedNamespace string
 	keepMembers    []string
 
+	as, requestTimeout string
+	asGroups           []string
+
+	// kubeconfigs stands in for kubeconfig in a command that takesSeveralKubeconfigs.
+	takesSeveralKubeconfigs bool
+	kubeconfigs             []string
+
+	failOn string
+	// ignores is what validation has made of ignoreTexts.
+	ignoreTexts []string
+	ignores     []check.Ignore
+
 	contexts    []string
 	allContexts bool
 	recheck     time.Duration
@@ -42,7 +55,7 @@ type settings struct {
 	// onlyLooks is set for status, check and explain.
 	onlyLooks bool
 
-	dryRun      bool
+	dryRun, yes bool
 	backupDir   string
 	concurrency int
 	qps         float64
@@ -65,6 +78,7 @@ var allFlags = []flagGroup{
 	routeFlags,
 	judgingFlags,
 	lookingFlags,
+	verdictFlags,
 	actingFlags,
 	oneShotFlags,
 	sweepFlags,
@@ -92,12 +106,20 @@ func roleFlag(s *settings, f *pflag.FlagSet) {
 }
 
 func connectionFlags(s *settings, f *pflag.FlagSet) {
-	f.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig file (default: as kubectl, then in-cluster)")
+	if s.takesSeveralKubeconfigs {
+		f.StringArrayVar(&s.kubeconfigs, "kubeconfig", nil,
+			"kubeconfig file; repeat it to read several, each by itself (default: as kubectl, then in-cluster)")
+	} else {
+		f.StringVar(&s.kubeconfig, "kubeconfig", "", "kubeconfig file (default: as kubectl, then in-cluster)")
+	}
 	f.StringVar(&s.context, "context", "", "kubeconfig context")
+	f.StringVar(&s.as, "as", "", "user to impersonate")
+	f.StringArrayVar(&s.asGroups, "as-group", nil, "group to impersonate; it may be repeated")
+	f.StringVar(&s.requestTimeout, "request-timeout", "0", "time limit of one request, never of a watch; 0 means 20s")
 	f.StringVarP(&s.namespace, "namespace", "n", "",
 		"Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
 	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace,
-		"namespace of parked exports, Leases and published settings")
+		"namespace of parked exports, orders, Leases and published settings")
 	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict or drain")
 }
 
@@ -135,8 +157,24 @@ func lookingFlags(s *settings, f *pflag.FlagSet) {
 		"report a difference only if it is still there this much later; 0 looks once")
 }
 
-func actingFlags(s *settings, f *pflag.FlagSet) {
+func verdictFlags(s *settings, f *pflag.FlagSet) {
+	f.StringVar(&s.failOn, "fail-on", string(check.SeverityProblem), "the least that exits 4: problem or warning")
+	f.StringArrayVar(&s.ignoreTexts, "ignore", nil,
+		"accept REASON, or REASON:GLOB over cluster/namespace/name; it may be repeated")
+}
+
+func yesFlag(s *settings, f *pflag.FlagSet) { f.BoolVarP(&s.yes, "yes", "y", false, "do not ask") }
+
+func dryRunFlag(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.dryRun, "dry-run", false, "report, and change nothing")
+}
+
+func graceFlag(s *settings, f *pflag.FlagSet) {
+	f.DurationVar(&s.grace, "grace", 30*time.Second, "how long an object must stay stale or wrong before that counts")
+}
+
+func actingFlags(s *settings, f *pflag.FlagSet) {
+	dryRunFlag(s, f)
 	f.StringVar(&s.backupDir, "backup-dir", "", "write each object here before deleting or changing it")
 	f.IntVar(&s.concurrency, "concurrency", stale.DefaultConcurrency, "writes in flight")
 	f.Float64Var(&s.qps, "qps", 0, "writes per second (default: no limit)")
@@ -153,7 +191,7 @@ func oneShotFlags(s *settings, f *pflag.FlagSet) {
 
 func sweepFlags(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.once, "once", false, "sweep once, print a report and exit")
-	f.DurationVar(&s.grace, "grace", 30*time.Second, "how long an object must stay stale or wrong before that counts")
+	graceFlag(s, f)
 	f.StringSliceVar(&s.force, "force", nil, "with --once: go past the holds named, or all")
 	f.Lookup("force").NoOptDefVal = allHolds
 	f.BoolVar(&s.exitCode, "exit-code", false,
@@ -162,7 +200,7 @@ func sweepFlags(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.repair, "repair", false, "also set right what is missing or outdated")
 	f.DurationVar(&s.drainAfter, "drain-after", 0,
 		"leader controller: take the traffic off a member that is silent this long (default: never)")
-	f.BoolVar(&s.undrain, "undrain", false, "leader: give every drained member its traffic back, heard or not")
+	f.BoolVar(&s.undrain, "undrain", false, "leader: give every drained member its traffic back, heard or not, and end every order")
 	f.BoolVar(&s.leaderElect, "leader-elect", false, "controller: sweep only while holding a Lease")
 	f.StringVar(&s.metricsAddress, "metrics-bind-address", ":8080", "controller: address of /metrics; 0 turns it off")
 	f.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081",
@@ -181,13 +219,17 @@ func (s *settings) forceCommand(holds string) string {
 // It repeats the flags that decide which clusters are meant and what is stale.
 func (s *settings) onceCommand(flags ...string) string {
 	repeated := s.given(
-		"kubeconfig", "context", "namespace", "state-namespace", "keep-members", "stale-after",
+		"kubeconfig", "context", "as", "as-group", "namespace", "state-namespace", "keep-members", "stale-after",
 		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
 		"service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent",
 		"park-for", "backup-dir", "qps",
 	)
-	words := slices.Concat([]string{"--role=" + s.role, "--once"}, flags, repeated)
-	return s.program + " " + display.Command(words...)
+	return s.command("--role="+s.role, slices.Concat([]string{"--once"}, flags, repeated))
+}
+
+// command words a command line of mcgc.
+func (s *settings) command(first string, rest []string) string {
+	return s.program + " " + display.Command(append([]string{first}, rest...)...)
 }
 
 // given repeats those of the flags that are on the command line.
@@ -195,7 +237,9 @@ func (s *settings) given(names ...string) []string {
 	var words []string
 	for _, name := range names {
 		if given := s.flags.Lookup(name); given != nil && given.Changed {
-			words = append(words, "--"+name+"="+typed(given))
+			for _, value := range typedEach(given) {
+				words = append(words, "--"+name+"="+value)
+			}
 		}
 	}
 	return words
@@ -207,4 +251,12 @@ func typed(flag *pflag.Flag) string {
 		return strings.Join(list.GetSlice(), ",")
 	}
 	return flag.Value.String()
+}
+
+// typedEach has one value for each time that the flag must be typed. Those that take no commas are repeated.
+func typedEach(flag *pflag.Flag) []string {
+	if flag.Value.Type() == "stringArray" {
+		return flag.Value.(pflag.SliceValue).GetSlice()
+	}
+	return []string{typed(flag)}
 }

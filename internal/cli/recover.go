@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +17,7 @@ func newRecoverPolicies(program string) *cobra.Command {
 	s := &settings{program: program}
 	command := &cobra.Command{
 		Use:   "recover-policies",
-		Short: "Print the policies that a member has and its leader has lost",
+		Short: "Print the policies that the leader has lost: mcgc recover-policies > policies.yaml",
 		Long: `Print the policies that a member has and its leader has lost. It changes nothing.
 
 Run it on a member. It prints a ResourceExport, for kubectl apply on the leader, for
@@ -90,8 +89,8 @@ func (s *settings) recoverPolicies(ctx context.Context) error {
 // recoverCommand repeats the flags that decide which clusters are meant.
 func (s *settings) recoverCommand() string {
 	flags := s.given(
-		"kubeconfig", "context", "namespace",
+		"kubeconfig", "context", "as", "as-group", "namespace",
 		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
 	)
-	return s.program + " " + display.Command(slices.Concat([]string{"recover-policies"}, flags)...)
+	return s.command("recover-policies", flags)
 }

@@ -58,27 +58,29 @@ func (s *settings) forRole(role string, overrides map[string]string) (*settings,
 	scoped.onlyLooks = true
 	facts := scoped.facts()
 
-	values := map[string]string{}
+	values := map[string][]string{}
 	s.flags.VisitAll(func(given *pflag.Flag) {
 		appliesToRole := scoped.flags.Lookup(given.Name) != nil && !slices.Contains(facts.otherFlags, given.Name)
 		if given.Changed && appliesToRole {
-			values[given.Name] = typed(given)
+			values[given.Name] = typedEach(given)
 		}
 	})
 	if _, given := values["skip-rules"]; given {
 		// The list may name rules of both roles.
 		ofOtherRole := func(rule string) bool { return !slices.Contains(facts.rules, rule) }
-		values["skip-rules"] = strings.Join(slices.DeleteFunc(slices.Clone(s.skipRules), ofOtherRole), ",")
+		values["skip-rules"] = []string{strings.Join(slices.DeleteFunc(slices.Clone(s.skipRules), ofOtherRole), ",")}
 	}
 	for name, value := range overrides {
-		values[name] = value
+		values[name] = []string{value}
 		if value == "" {
 			delete(values, name)
 		}
 	}
-	for name, value := range values {
-		if err := scoped.flags.Set(name, value); err != nil {
-			return scoped, err
+	for name, each := range values {
+		for _, value := range each {
+			if err := scoped.flags.Set(name, value); err != nil {
+				return scoped, err
+			}
 		}
 	}
 	scoped.grace = scoped.recheck
@@ -110,4 +112,29 @@ func (s *settings) adopting(controller *published.Settings) (_ *settings, origin
 		return s, "flags that were not given are as " + source + " has them"
 	}
 	return adopted, "taken from " + source + ": " + strings.Join(adopted.given(names...), " ")
+}
+
+// restrict takes from a controller's settings, which may be nil, all that can only prevent a write.
+func (s *settings) restrict(controller *published.Settings) error {
+	if controller == nil {
+		return nil
+	}
+	theirs := &settings{}
+	flags := pflag.NewFlagSet("published", pflag.ContinueOnError)
+	judgingFlags(theirs, flags)
+	theirs.settle, theirs.maxDeletePercent = s.settle, s.maxDeletePercent // in case they are not published
+	for _, name := range []string{"skip-rules", "skip-namespaces", "settle", "max-delete-percent"} {
+		value := controller.Flags[name]
+		if value == "" {
+			continue
+		}
+		if err := flags.Set(name, value); err != nil {
+			return err
+		}
+	}
+	s.skipRules = slices.Concat(s.skipRules, theirs.skipRules)
+	s.skipNamespaces = slices.Concat(s.skipNamespaces, theirs.skipNamespaces)
+	s.settle = max(s.settle, theirs.settle)
+	s.maxDeletePercent = min(s.maxDeletePercent, theirs.maxDeletePercent)
+	return nil
 }

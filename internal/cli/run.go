@@ -18,6 +18,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
@@ -48,6 +49,7 @@ func (s *settings) runController(ctx context.Context) error {
 	}
 	if !s.dryRun {
 		publisher := published.NewPublisher(place, s.publication(), s.leaderElect, log)
+		publisher.KeepsOrders = s.role == leader.Name && !s.undrain
 		options.Elected = publisher.Run
 		options.Swept = publisher.Observe
 	}
@@ -93,7 +95,7 @@ func (s *settings) sweep(
 	bounded, release := s.bounded(ctx)
 	defer release()
 	if isTerminal(os.Stderr) {
-		line := &progressLine{}
+		line := newProgress()
 		defer line.clear()
 		engine.Progress = line.show
 		engine.Log = logr.Discard() // the report follows at once, so a log is not needed

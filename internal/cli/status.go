@@ -28,7 +28,7 @@ func newStatus(program string) *cobra.Command {
 	s := &settings{program: program}
 	command := &cobra.Command{
 		Use:   "status",
-		Short: "Show one cluster: who is silent, and what is stale, parked or held",
+		Short: "Show one cluster's counts, timers and holds: mcgc status --context=hub",
 		Long: `Show the state of one cluster on one screen, and change nothing.
 
 Without --role, it shows each role that the cluster plays. For flags that are not

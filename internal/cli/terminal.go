@@ -3,20 +3,26 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/render"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // progressLine is one line of standard error that is written over and over.
+// It shows nothing unless that is a terminal.
 type progressLine struct {
-	shown  time.Time
-	status string
+	visible bool
+	shown   time.Time
+	status  string
 }
 
 const (
@@ -24,10 +30,12 @@ const (
 	progressSpacing = 100 * time.Millisecond
 )
 
+func newProgress() *progressLine { return &progressLine{visible: isTerminal(os.Stderr)} }
+
 // show skips updates that differ only in a number and come too fast to read.
 func (p *progressLine) show(status string) {
 	sameActivity := len(status) == len(p.status)
-	if sameActivity && time.Since(p.shown) < progressSpacing {
+	if !p.visible || sameActivity && time.Since(p.shown) < progressSpacing {
 		return
 	}
 	p.shown = time.Now()
@@ -35,7 +43,31 @@ func (p *progressLine) show(status string) {
 	fmt.Fprint(os.Stderr, eraseLine+status)
 }
 
-func (*progressLine) clear() { fmt.Fprint(os.Stderr, eraseLine) }
+func (p *progressLine) clear() {
+	if p.visible {
+		fmt.Fprint(os.Stderr, eraseLine)
+	}
+}
+
+// canAsk returns a usage error if a question could be neither asked nor skipped. Who begins its sentence.
+func (s *settings) canAsk(who string) error {
+	return require(s.yes || s.dryRun || isTerminal(os.Stdin),
+		who+" asks first, and there is no terminal to ask on; look with --dry-run, then pass --yes")
+}
+
+// askAbout shows a preview on standard error, and returns nil if the user agrees to it, or has passed --yes.
+func askAbout[T any](ctx context.Context, s *settings, preview T, layout func(*render.Page, T), question string) error {
+	if s.yes {
+		return nil
+	}
+	if err := render.Write(os.Stderr, render.Table, preview, layout); err != nil {
+		return failed(err)
+	}
+	if !confirm(ctx, display.Text(question)) {
+		return failed(errors.New("not confirmed, so nothing was changed"))
+	}
+	return nil
+}
 
 // confirm asks a question, to which anything but yes is no.
 func confirm(ctx context.Context, question string) bool {

@@ -10,15 +10,20 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/check"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-var serviceImportModes = []string{"antrea", "all"}
+var (
+	serviceImportModes = []string{"antrea", "all"}
+	severities         = []string{string(check.SeverityProblem), string(check.SeverityWarning)}
+)
 
 // roleFacts is what the command line knows of a role.
 type roleFacts struct {
@@ -94,7 +99,13 @@ func (s *settings) validateValues(rules []string) error {
 			list[i] = strings.TrimSpace(list[i])
 		}
 	}
+	_, timeoutErr := clientcmd.ParseTimeout(s.requestTimeout)
 	return cmp.Or(
+		s.parseIgnores(),
+		oneOf("fail-on", severities, s.failOn),
+		require(s.as != "" || len(s.asGroups) == 0, "--as-group needs --as, as in kubectl"),
+		require(timeoutErr == nil && !strings.HasPrefix(s.requestTimeout, "-"),
+			"--request-timeout must be a length of time, such as 5s, or 0 for the default"),
 		oneOf("output", render.Formats, s.output),
 		oneOf("service-imports", serviceImportModes, s.serviceImports),
 		oneOf("skip-rules", rules, s.skipRules...),
@@ -112,6 +123,18 @@ func (s *settings) validateValues(rules []string) error {
 		require(s.backupDir != "" || !s.flags.Changed("backup-dir"),
 			"--backup-dir is empty; name a directory, or leave the flag out"),
 	)
+}
+
+func (s *settings) parseIgnores() error {
+	s.ignores = nil
+	for _, text := range s.ignoreTexts {
+		ignore, err := check.ParseIgnore(text)
+		if err != nil {
+			return fmt.Errorf("--ignore: %w", err)
+		}
+		s.ignores = append(s.ignores, ignore)
+	}
+	return nil
 }
 
 // validateSweep checks the root command.

@@ -63,7 +63,11 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 	for _, f := range sweep.Findings {
 		line := lineFor(f)
 		if line != "" && isNew(topic{line, f.Rule + "/" + f.Namespace + "/" + f.Name, string(f.UID)}) {
-			j.log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace,
+			log := j.log
+			if f.Changes != nil {
+				log = log.WithValues("changes", display.Text(strings.Join(f.Changes.Lines(), "; ")))
+			}
+			log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace,
 				"name", f.Name, "reason", f.Reason, "why", display.Text(f.Message))
 		}
 	}
@@ -120,6 +124,9 @@ func (j *journal) followMembers(sweep *report.Report) {
 			j.log.Info("Member is silent", "member", id, "lastHeard", m.LastHeard, "state", m.State)
 		case wasAway && !m.Silent && m.State != report.MemberEvicted:
 			j.log.Info("Member is heard again", "member", id)
+		}
+		if m.State == report.MemberMaintenance && was.State != m.State {
+			j.log.Info("Member is in maintenance", "member", id)
 		}
 		if m.Parked > 0 && was.Parked == 0 {
 			j.log.Info("Member is parked", "member", id, "until", m.ParkedUntil)

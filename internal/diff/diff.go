@@ -8,47 +8,29 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-const (
-	// absent stands for the value of a field that one side lacks.
-	absent = "absent"
-	// A summary has this many changes, and each value this many characters.
-	shownChanges = 5
-	shownRunes   = 80
-)
+// absent stands for the value of a field that one side lacks.
+const absent = "absent"
 
-// Change is one field that is not as it should be. Its values are JSON, or "absent".
-type Change struct {
-	Field, Actual, Wanted string
-}
-
-func (c Change) String() string {
-	return fmt.Sprintf("%s: %s, should be %s", c.Field, shorten(c.Actual), shorten(c.Wanted))
-}
+// Change is one field that is not as it should be.
+type Change = report.Change
 
 // IsLack reports whether the actual document merely lacks the field.
-func (c Change) IsLack() bool { return c.Actual == absent }
+func IsLack(c Change) bool { return c.Actual == absent }
 
 // IsSurplus reports whether the actual document has a field that is not wanted.
-func (c Change) IsSurplus() bool { return c.Wanted == absent }
+func IsSurplus(c Change) bool { return c.Wanted == absent }
 
 // Between compares the JSON of two values. Field is their name, with which every path begins.
 func Between[T any](field string, actual, wanted T) []Change {
 	return walk(field, decoded(actual), decoded(wanted))
 }
 
-// Summary words the first few changes, and counts the rest.
-func Summary(changes []Change) string {
-	var words []string
-	for _, change := range changes[:min(len(changes), shownChanges)] {
-		words = append(words, change.String())
-	}
-	if more := len(changes) - shownChanges; more > 0 {
-		words = append(words, fmt.Sprintf("and %d more", more))
-	}
-	return strings.Join(words, "; ")
-}
+// Summary words the first few changes on one line, and counts the rest.
+func Summary(changes report.Changes) string { return strings.Join(changes.Lines(), "; ") }
 
 // decoded returns the value as maps, lists and scalars, since the fields to compare are not known beforehand.
 func decoded[T any](value T) (tree any) {
@@ -96,11 +78,4 @@ func text(value any) string {
 	}
 	encoded, _ := json.Marshal(value) // it was decoded from JSON
 	return string(encoded)
-}
-
-func shorten(value string) string {
-	if runes := []rune(value); len(runes) > shownRunes {
-		return string(runes[:shownRunes]) + "..."
-	}
-	return value
 }

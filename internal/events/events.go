@@ -81,6 +81,7 @@ func (r *Recorder) conditions(sweep *report.Report) []event {
 	}
 	if drifted := countByRule(sweep, report.Missing, report.Outdated); drifted != "" {
 		message := "missing or outdated, as mcgc status shows: " + drifted
+		message += nameObjects(sweep.Findings, hasOutcome(report.Missing, report.Outdated))
 		note("drift", event{corev1.EventTypeWarning, reasonDriftFound, message})
 	}
 	for _, m := range sweep.Members {
@@ -126,14 +127,19 @@ func writeEvents(sweep *report.Report) (events []event) {
 		}
 		for _, id := range slices.Sorted(maps.Keys(count)) {
 			message := why[id] + "; " + write.verb + " " + display.Count(count[id], write.noun)
+			message += nameObjects(sweep.Findings, func(f report.Finding) bool {
+				return f.Outcome == write.outcome && f.Unit == id
+			})
 			events = append(events, event{write.eventType, write.reason, message})
 		}
 	}
 	if deleted := countByRule(sweep, report.Deleted); deleted != "" {
-		events = append(events, event{corev1.EventTypeNormal, reasonSwept, "deleted " + deleted})
+		message := "deleted " + deleted + nameObjects(sweep.Findings, hasOutcome(report.Deleted))
+		events = append(events, event{corev1.EventTypeNormal, reasonSwept, message})
 	}
 	if repaired := countByRule(sweep, report.Repaired); repaired != "" {
-		events = append(events, event{corev1.EventTypeNormal, reasonRepaired, "repaired " + repaired})
+		message := "repaired " + repaired + nameObjects(sweep.Findings, hasOutcome(report.Repaired))
+		events = append(events, event{corev1.EventTypeNormal, reasonRepaired, message})
 	}
 	return events
 }

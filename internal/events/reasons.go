@@ -8,7 +8,7 @@ const (
 	reasonMemberEvicted = "MemberEvicted"
 	// reasonExportsRestored means that the parked exports of a member that has returned were put back.
 	reasonExportsRestored = "ExportsRestored"
-	// reasonMemberDrained means that traffic was taken off a silent member.
+	// reasonMemberDrained means that traffic was taken off a member that is silent, or in maintenance.
 	reasonMemberDrained = "MemberDrained"
 	// reasonMemberUndrained means that a drained member was given its traffic back.
 	reasonMemberUndrained = "MemberUndrained"

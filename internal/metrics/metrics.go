@@ -18,7 +18,7 @@ type Metrics struct {
 
 	objects, holds, errors, reachable, lastGood, unheard *prometheus.Desc
 	silence, eviction, parked, parkedExports, missing    *prometheus.Desc
-	drifted, drained, problems                           *prometheus.Desc
+	drifted, drained, problems, maintenance              *prometheus.Desc
 
 	holdNames []string
 
@@ -72,6 +72,8 @@ func New(role string, holdNames []string) *Metrics {
 			"Objects that are still missing or outdated after the grace period, or whose repair is held."),
 		drained: gauge("mcgc_drained_exports",
 			"Services of the member whose traffic is taken off it.", "member"),
+		maintenance: gauge("mcgc_member_maintenance",
+			"1 while the member is drained by an operator's order.", "member"),
 		unheard: gauge("mcgc_heartbeat_stopped",
 			"1 while this member reaches the leader, but has not been heard there for a minute."),
 		missing: gauge("mcgc_missing_exports",
@@ -161,6 +163,10 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 		gauge(m.problems, float64(count), class.reason, class.severity)
 	}
 
+	if sweep.InMaintenance && len(sweep.Clusters) > 0 {
+		gauge(m.maintenance, 1, sweep.Clusters[0].ClusterID)
+	}
+
 	parked := 0
 	for _, member := range sweep.Members {
 		if !member.LastHeard.IsZero() {
@@ -168,6 +174,9 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 		}
 		if left := member.EvictionInSeconds; left != nil {
 			gauge(m.eviction, max(float64(*left)-age, 0), member.ClusterID)
+		}
+		if member.State == report.MemberMaintenance {
+			gauge(m.maintenance, 1, member.ClusterID)
 		}
 		if member.Drained > 0 {
 			gauge(m.drained, float64(member.Drained), member.ClusterID)

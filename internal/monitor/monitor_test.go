@@ -38,7 +38,7 @@ func start(t *testing.T, own *fake.Server, role stale.Role, namespace string) *r
 	}, funcr.Options{})
 	self := survey.Participant{Context: role.Name(), Role: role.Name(), Namespace: namespace, Cluster: own.Cluster}
 	self.OnceCommand = func(...string) string { return "" }
-	self.EvictCommand = func(string) string { return "" }
+	self.LeaderCommand = func(string, ...string) string { return "" }
 	monitored := monitor.New(role, self)
 	engine := fake.Engine(monitored)
 	engine.Grace = 30 * time.Second

@@ -28,6 +28,9 @@ const (
 
 // Publisher keeps a controller's settings and status published.
 type Publisher struct {
+	// KeepsOrders goes into each Status. Set it before Run.
+	KeepsOrders bool
+
 	settings  Settings
 	usesLease bool
 	to        string
@@ -147,10 +150,11 @@ func (p *Publisher) status(serverNow time.Time) *Status {
 	default:
 	}
 	status := &Status{
-		Time:      byServer(now),
-		Holds:     p.holds,
-		Errors:    p.errors,
-		UsesLease: p.usesLease,
+		Time:        byServer(now),
+		Holds:       p.holds,
+		Errors:      p.errors,
+		UsesLease:   p.usesLease,
+		KeepsOrders: p.KeepsOrders,
 		// Round(0) drops the monotonic reading, so that the wall clocks are compared.
 		ClockAheadSeconds: int64(now.Round(0).Sub(serverNow) / time.Second),
 	}

@@ -28,6 +28,8 @@ type Status struct {
 	FailingSince time.Time `json:"failingSince,omitzero"`
 	// UsesLease is set if the controller has --leader-elect.
 	UsesLease bool `json:"usesLease,omitempty"`
+	// KeepsOrders is set by a leader controller that keeps the members in maintenance drained.
+	KeepsOrders bool `json:"keepsOrders,omitempty"`
 	// ClockAheadSeconds is how far the controller's own clock, by which it renews the Lease, is ahead of the server's.
 	ClockAheadSeconds int64 `json:"clockAheadSeconds,omitempty"`
 }
@@ -41,6 +43,9 @@ type Hold struct {
 	// Objects has the first of them, and only for Contested. A reader can work out the other holds by itself.
 	Objects []Object `json:"objects,omitempty"`
 }
+
+// IsCutShort reports whether the hold may cover more than its Objects.
+func (h Hold) IsCutShort() bool { return len(h.Objects) >= maxObjects }
 
 // Object names an object that is held.
 type Object struct {

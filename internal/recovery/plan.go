@@ -103,7 +103,7 @@ func (p *planner) merged(standing Standing, local, leaders *antrea.Policy) (spec
 	grafted, whole := p.specSchema.Graft(original, later)
 	spec, _ = json.Marshal(grafted) // all of it has been decoded before
 
-	lacksFields := slices.ContainsFunc(local.ChangesFrom(leaders), diff.Change.IsLack)
+	lacksFields := slices.ContainsFunc(local.ChangesFrom(leaders), diff.IsLack)
 	switch {
 	case standing == Edited:
 		return spec, "it was edited here"

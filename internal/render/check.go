@@ -19,9 +19,12 @@ func Check(p *Page, result *check.Result) {
 		p.clusterList(set.Clusters)
 		p.gap()
 		for _, item := range set.Checklist {
-			if item.Skipped {
+			switch {
+			case item.Ignored && item.Severity == "":
+				p.marked(skipped, item.Title+" (ignored)")
+			case item.Skipped:
 				p.marked(skipped, item.Title+" (not checked)")
-			} else {
+			default:
 				p.marked(markOf(item.Severity), item.Title)
 			}
 		}
@@ -29,7 +32,7 @@ func Check(p *Page, result *check.Result) {
 		p.problems(set.Problems)
 	}
 	p.notes(result.Notes, result.Routine)
-	p.summary(result.Problems, len(result.Errors), result.Unchecked)
+	p.summary(result.Problems, len(result.Ignored), len(result.Errors), result.Unchecked)
 }
 
 func (p *Page) clusterList(clusters []check.Cluster) {
@@ -69,6 +72,9 @@ func (p *Page) problems(problems []check.Problem) {
 		p.marked(markOf(group[0].Severity), key.reason+" on "+strings.Join(slices.Compact(clustersOf(group)), ", "))
 		for _, problem := range group[:min(len(group), shortList)] {
 			p.line("  " + problem.Message + ".")
+			for _, change := range problem.Changes.Lines() {
+				p.line("      " + change)
+			}
 		}
 		p.more("  ", len(group)-shortList)
 		for line := range strings.Lines(key.remedy) {
@@ -103,7 +109,7 @@ func (p *Page) notes(notes, routine []string) {
 }
 
 // summary prints the last line. It claims no more than was checked.
-func (p *Page) summary(problems []check.Problem, failures int, unchecked []check.Unchecked) {
+func (p *Page) summary(problems []check.Problem, ignored, failures int, unchecked []check.Unchecked) {
 	var parts []string
 	for _, severity := range []check.Severity{check.SeverityProblem, check.SeverityWarning} {
 		if n := check.Count(problems, severity); n > 0 {
@@ -112,6 +118,9 @@ func (p *Page) summary(problems []check.Problem, failures int, unchecked []check
 	}
 	if failures > 0 {
 		parts = append(parts, display.Count(failures, "error"))
+	}
+	if ignored > 0 {
+		parts = append(parts, fmt.Sprint(ignored, " ignored"))
 	}
 	p.gap()
 	verdict := cmp.Or(strings.Join(parts, ", "), "Nothing is wrong")

@@ -34,7 +34,7 @@ func Explain(p *Page, explanation *check.Explanation) {
 	p.ends(explanation.Ends)
 	p.problems(explanation.Problems)
 	p.notes(explanation.Notes, explanation.Routine)
-	p.summary(explanation.Problems, len(explanation.Errors), explanation.Unchecked)
+	p.summary(explanation.Problems, 0, len(explanation.Errors), explanation.Unchecked)
 }
 
 // ends prints what was asked for, and below that what is in effect on each member.

@@ -43,10 +43,13 @@ func (p *Page) clusters(sweep *report.Report) {
 }
 
 func (p *Page) findings(findings []report.Finding) {
-	rows := make([][]string, len(findings))
-	for i, f := range findings {
+	rows := make([][]string, 0, len(findings))
+	for _, f := range findings {
 		name := strings.TrimPrefix(f.Namespace+"/"+f.Name, "/")
-		rows[i] = []string{string(f.Outcome), f.Rule, f.Kind, name, f.Message}
+		rows = append(rows, []string{string(f.Outcome), f.Rule, f.Kind, name, f.Message})
+		for _, change := range f.Changes.Lines() {
+			rows = append(rows, []string{" ", " ", " ", " ", "  " + change})
+		}
 	}
 	p.table([]string{"OUTCOME", "RULE", "KIND", "NAME", "WHY"}, rows)
 }

@@ -122,6 +122,10 @@ func serves(ctx context.Context, collection *kube.Collection) bool {
 
 // visit is what one context has shown.
 type visit struct {
+	name, server string
+	// refused is set if the login lacks a right to find the ClusterSet, or is not accepted at all.
+	refused bool
+
 	leaders  []*Leader
 	members  []*Member
 	failures []Failure
@@ -129,8 +133,15 @@ type visit struct {
 }
 
 func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
-	fail := func(err error) { v.failures = append(v.failures, Failure{context.Name, err.Error()}) }
+	fail := func(err error) {
+		isDown := kube.IsUnreachable(err) && !kube.IsUntrusted(err) && ctx.Err() == nil
+		v.failures = append(v.failures, Failure{Context: context.Name, Message: err.Error(), IsDown: isDown})
+	}
 	participants, err := s.participantsOf(ctx, context)
+	if context.Config != nil {
+		v.name, v.server = context.Name, context.Config.Host
+		v.refused = apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
+	}
 	if s.request.IgnoreUnjoined && errors.Is(err, ErrNoAntrea) {
 		v.notes = append(v.notes, "context "+context.Name+" is skipped: it has no Antrea Multi-cluster")
 	} else if err != nil {
@@ -180,6 +191,7 @@ func (s *Survey) participantsOf(ctx context.Context, context Context) ([]Partici
 	for i := range participants {
 		participant := &participants[i]
 		participant.Context = context.Name
+		participant.Login = Login{context.Login.Kubeconfig, cmp.Or(context.Login.Context, context.Name)}
 		participant.config = context.Config
 		// Reports name a cluster by its role.
 		participant.Cluster, err = connect(participant.Role, credentials, context.Config)
@@ -215,19 +227,20 @@ func (s *Survey) newMember(ctx context.Context, participant Participant, ambiguo
 	access, err := member.New(m.Cluster, options).Access(ctx)
 	if err == nil && access != nil && m.ClusterSet != nil { // one that was created just now waits for the next run
 		m.ID = access.ClusterID
+		access.Config.Timeout = m.Cluster.RequestTimeout
 		m.Connection = tryConnection(ctx, access, "Secret "+m.Namespace+"/"+m.ClusterSet.Secret)
 	}
 	return m, err
 }
 
-// pageSize is larger than a controller's: a person waits for the survey, and no Pod's memory bounds it.
-const pageSize = 2000
+// PageSize is larger than a controller's: a person waits for the survey, and no Pod's memory bounds it.
+const PageSize = 2000
 
 func connect(name, credentials string, config *rest.Config) (*kube.Cluster, error) {
 	cluster, err := kube.Connect(name, credentials, config)
 	if err != nil {
 		return nil, err
 	}
-	cluster.PageSize = pageSize
+	cluster.PageSize = PageSize
 	return cluster, nil
 }

@@ -30,6 +30,7 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 		if set.Leader == nil && m.ID != "" && m.Connection.State == Connected {
 			set.Leader = s.newLeader(ctx, Participant{
 				Context:   UnknownContext,
+				Login:     Login{Kubeconfig: m.Login.Kubeconfig, Context: UnknownContext},
 				Role:      leader.Name,
 				Namespace: m.Connection.Namespace,
 				Cluster:   m.Connection.cluster,
@@ -90,7 +91,7 @@ func findSet(m *Member, sets []*Set) *Set {
 		case proven:
 			leaderHasContext := set.Leader != nil && set.Leader.ViaMember == nil
 			if leaderHasContext && m.Connection.State != Connected {
-				m.LeaderContext = set.Leader.Context
+				m.LeaderLogin = set.Leader.Login
 				m.Connection.SameCA = sameCA(m.Connection.config, set.Leader.config)
 			}
 			return set

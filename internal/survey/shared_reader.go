@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/orders"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
@@ -59,7 +60,7 @@ func (r leaderReader) Read(ctx context.Context, collections []*kube.Collection) 
 		case own == r.exports.Collection:
 			toExport := func(w *antrea.RemoteExport) *antrea.Export { return &w.Export }
 			view = view.With(mirror.Convert(r.view, r.exports, wanted, toExport))
-		case own == nil && r.byToken: // what is parked, which no member may read
+		case own == nil && r.byToken && !orders.AreIn(wanted): // what is parked, which no member may read
 			view = view.With(mirror.Empty(wanted))
 		default:
 			view = view.With(r.shared.Read(ctx, []*kube.Collection{wanted}))

@@ -6,7 +6,6 @@ package survey
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	"k8s.io/client-go/rest"
@@ -22,9 +21,16 @@ import (
 
 // Context is a way to a cluster. Err is why its Config could not be loaded.
 type Context struct {
+	// Name is what the output calls it. It stands for Login.Context, if that is empty.
 	Name   string
+	Login  Login
 	Config *rest.Config
 	Err    error
+}
+
+// Login is the flags that lead to a context. Kubeconfig is empty for kubectl's usual files.
+type Login struct {
+	Kubeconfig, Context string
 }
 
 // Request says what to survey.
@@ -48,8 +54,10 @@ type Options struct {
 	AsMember member.Options
 	// OnceCommand returns the command line of a one-shot run with these options.
 	OnceCommand func(flags ...string) string
-	// EvictCommand returns the command line that evicts a member.
-	EvictCommand func(clusterID string) string
+	// RepairCommand is the command line of mcgc repair for this participant.
+	RepairCommand string
+	// LeaderCommand returns the command line that evicts, drains or undrains members.
+	LeaderCommand func(verb string, clusterIDs ...string) string
 	// Origin says which settings are the controller's, or is empty.
 	Origin string
 }
@@ -59,7 +67,9 @@ const UnknownContext = "LEADER"
 
 // Participant is one role that one cluster plays.
 type Participant struct {
+	// Context is for people, and Login for commands.
 	Context, Role, Namespace string
+	Login                    Login
 	Cluster                  *kube.Cluster
 	// ClusterSet is nil for a leader that is known only by its announces, and for a cluster that has left.
 	ClusterSet *antrea.ClusterSet
@@ -67,8 +77,8 @@ type Participant struct {
 	Published    *published.Settings
 	PublishedErr error
 	Place        published.Place
-	// LeaderContext is set for a member whose commands need it to reach the leader from here.
-	LeaderContext string
+	// LeaderLogin is set for a member whose commands need it to reach the leader from here.
+	LeaderLogin Login
 	Options
 	// Report is that of the latest look, or nil if there was none.
 	Report *report.Report
@@ -129,6 +139,8 @@ func (l *Leader) AccountOf(m *Member) *antrea.Account {
 type Failure struct {
 	Context string `json:"context"`
 	Message string `json:"message"`
+	// IsDown is set if the context's server did not answer at all.
+	IsDown bool `json:"-"`
 }
 
 func (f Failure) String() string {
@@ -161,6 +173,7 @@ func Begin(ctx context.Context, request Request) *Survey {
 		})
 	}
 	visits.Wait()
+	dropWeakerLogins(found)
 
 	var leaders []*Leader
 	var members []*Member
@@ -170,32 +183,9 @@ func Begin(ctx context.Context, request Request) *Survey {
 		leaders = append(leaders, v.leaders...)
 		members = append(members, v.members...)
 	}
-	s.Sets = s.group(ctx, distinct(s, leaders), distinct(s, members))
+	s.Sets = s.group(ctx, distinct(ctx, s, leaders), distinct(ctx, s, members))
 	return s
 }
-
-// distinct drops the participants that an earlier context leads to as well.
-func distinct[T interface{ participant() *Participant }](s *Survey, participants []T) []T {
-	firsts := map[string]*Participant{}
-	return slices.DeleteFunc(participants, func(each T) bool {
-		participant := each.participant()
-		identity := participant.Cluster.Server + " " + participant.Namespace
-		if participant.ClusterSet != nil {
-			identity = string(participant.ClusterSet.UID)
-		}
-		first, repeated := firsts[identity]
-		if repeated {
-			note := fmt.Sprintf("contexts %s and %s lead to the same %s",
-				first.Context, participant.Context, participant.Role)
-			s.Notes = append(s.Notes, note)
-		} else {
-			firsts[identity] = participant
-		}
-		return repeated
-	})
-}
-
-func (p *Participant) participant() *Participant { return p }
 
 // counter reports progress through a number of clusters. Each call of countOne counts one cluster as done.
 func (s *Survey) counter(doing string, clusters int) (countOne func()) {

@@ -1,4 +1,5 @@
 # Each alert drops the Pod's labels, so that it carries on when another replica takes over.
+# mcgc_member_maintenance silences what is to be expected of a member that an operator has drained.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
@@ -29,6 +30,7 @@ spec:
           expr: |
             time() - max by (role) (mcgc_last_good_sweep_timestamp_seconds) > 300
               and on (role) changes(mcgc_sweep_duration_seconds_count[5m]) > 0
+              unless on (role) (mcgc_member_maintenance{role="member"} and on (role) mcgc_leader_reachable == 0)
           for: 10m
           labels: {severity: warning}
           annotations:
@@ -38,7 +40,9 @@ spec:
 
         # A cluster with no ClusterSet has no leader to reach, and no error either.
         - alert: McgcLeaderUnreachable
-          expr: max by (role) (mcgc_leader_reachable) == 0 and on (role) mcgc_sweep_errors > 0
+          expr: |
+            max by (role) (mcgc_leader_reachable) == 0 and on (role) mcgc_sweep_errors > 0
+              unless on (role) mcgc_member_maintenance{role="member"}
           for: 5m
           labels: {severity: warning}
           annotations:
@@ -58,7 +62,7 @@ spec:
         # Early enough to come before an eviction at --stale-after=5m. A protected
         # member counts too: its endpoints get traffic for as long as it is silent.
         - alert: McgcMemberSilent
-          expr: max by (role, member) (mcgc_member_silence_seconds) > 60
+          expr: max by (role, member) (mcgc_member_silence_seconds) > 60 unless on (role, member) mcgc_member_maintenance
           for: 1m
           labels: {severity: warning}
           annotations:
@@ -68,7 +72,7 @@ spec:
 
         # mcgc has waited a minute already. This still comes before an eviction at --stale-after=5m.
         - alert: McgcHeartbeatStopped
-          expr: max by (role) (mcgc_heartbeat_stopped) == 1
+          expr: max by (role) (mcgc_heartbeat_stopped) == 1 unless on (role) mcgc_member_maintenance
           for: 1m
           labels: {severity: warning}
           annotations:
@@ -104,7 +108,7 @@ spec:
             runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcdrift
 
         - alert: McgcMemberDrained
-          expr: max by (role, member) (mcgc_drained_exports) > 0
+          expr: max by (role, member) (mcgc_drained_exports) > 0 unless on (role, member) mcgc_member_maintenance
           for: 5m
           labels: {severity: warning}
           annotations:

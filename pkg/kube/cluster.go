@@ -37,6 +37,9 @@ type Cluster struct {
 	History *History
 	// PageSize, if set before the first request, replaces the default. Larger pages are faster, and take more memory.
 	PageSize int64
+	// RequestTimeout, if set before the first request, replaces the default. Connect takes it from the
+	// configuration's Timeout. It limits the opening of a watch, but not the watch.
+	RequestTimeout time.Duration
 
 	client  *rest.RESTClient
 	clock   serverClock
@@ -56,6 +59,8 @@ func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
 	cluster := &Cluster{Name: name, Credentials: credentials, History: &History{}, versions: map[string]string{}}
 
 	config = rest.CopyConfig(config)
+	cluster.RequestTimeout = max(config.Timeout, 0)
+	config.Timeout = 0 // client-go would end each watch after it
 	config.UserAgent = UserAgent
 	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
 	config.QPS = -1                           // --concurrency and --qps pace the deletes; the rest is a few lists

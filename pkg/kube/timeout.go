@@ -16,12 +16,12 @@ import (
 // A server that accepts connections and never answers fails within half a
 // minute: one request's time, and then the time to ask whether it answers at all.
 const (
-	requestTimeout = 20 * time.Second
-	pingTimeout    = 5 * time.Second
+	defaultRequestTimeout = 20 * time.Second
+	pingTimeout           = 5 * time.Second
 )
 
 // ErrSlow means that a server which answers other requests left one unanswered.
-var ErrSlow = errors.New("the server answers other requests, but not this one within " + requestTimeout.String())
+var ErrSlow = errors.New("the server answers other requests, but not this one in time")
 
 // sendTimeout is a time limit that begins when a request leaves for the server. A
 // context's deadline would also count the time that a person takes to log in.
@@ -55,18 +55,21 @@ func (s timeoutStarter) RoundTrip(request *http.Request) (*http.Response, error)
 	return s.next.RoundTrip(request)
 }
 
+func (c *Cluster) timeLimit() time.Duration { return cmp.Or(c.RequestTimeout, defaultRequestTimeout) }
+
 func (c *Cluster) send(ctx context.Context, request *rest.Request) (body []byte, contentType string, err error) {
-	result, err := sendWithin(ctx, request, requestTimeout)
+	result, err := sendWithin(ctx, request, c.timeLimit())
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && c.answers(ctx) {
-		err = ErrSlow
+		err = fmt.Errorf("%w (%s)", ErrSlow, c.timeLimit())
 	}
 	body, _ = result.ContentType(&contentType).Raw() // its error is err's cause
 	return body, contentType, err
 }
 
 // Reach returns why the server cannot be used at all, if it shows that within the limit.
+// A RequestTimeout replaces the limit.
 func (c *Cluster) Reach(ctx context.Context, limit time.Duration) error {
-	_, err := sendWithin(ctx, c.client.Get().AbsPath("/apis").MaxRetries(0), limit)
+	_, err := sendWithin(ctx, c.client.Get().AbsPath("/apis").MaxRetries(0), cmp.Or(c.RequestTimeout, limit))
 	if err == nil || apierrors.IsForbidden(err) {
 		return nil
 	}
@@ -79,7 +82,7 @@ func (c *Cluster) Reach(ctx context.Context, limit time.Duration) error {
 
 // answers counts a refusal as an answer, but not a proxy's error page.
 func (c *Cluster) answers(ctx context.Context) bool {
-	_, err := sendWithin(ctx, c.client.Get().AbsPath("/version"), pingTimeout)
+	_, err := sendWithin(ctx, c.client.Get().AbsPath("/version"), min(pingTimeout, c.timeLimit()))
 	return err == nil || apierrors.IsForbidden(err)
 }
 

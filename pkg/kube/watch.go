@@ -68,7 +68,7 @@ func (w *Watch) open(ctx context.Context) error {
 		request.SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json")
 	}
 
-	ctx, timeout, cancel := withSendTimeout(ctx, requestTimeout)
+	ctx, timeout, cancel := withSendTimeout(ctx, c.Cluster.timeLimit())
 	w.streaming = ctx
 	w.close = func() {
 		timeout.timer.Stop()
@@ -80,7 +80,7 @@ func (w *Watch) open(ctx context.Context) error {
 		return timeoutOr(ctx, err)
 	}
 	w.opened = time.Now()
-	timeout.timer.Reset(watchTimeout + requestTimeout)
+	timeout.timer.Reset(watchTimeout + defaultRequestTimeout)
 	return nil
 }
 

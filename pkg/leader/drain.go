@@ -1,10 +1,12 @@
 package leader
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -26,39 +28,26 @@ type drainJudge struct {
 	histories  map[string]heartbeat.History
 	// evicting names the members that the plan evicts by an operator's order.
 	evicting sets.Set[string]
+	// proposed names the members that a dry run takes to have an order to drain.
+	proposed sets.Set[string]
+	// undraining names the members that an operator undrains, and ending has their orders.
+	undraining sets.Set[string]
+	ending     sets.Set[types.UID]
 }
 
 func (j *drainJudge) rules() []stale.Rule {
+	rules := []stale.Rule{j.undrainRule(), j.orderRule(), j.orderedUndrainRule(), j.orderedDrainRule()}
 	if j.options.DrainAfter == 0 {
-		return []stale.Rule{j.undrainRule()}
+		return rules
 	}
-	sources := []*kube.Collection{j.exports.Collection, j.imports.Collection, j.announces.Collection}
+	sources := []*kube.Collection{j.exports.Collection, j.imports.Collection, j.announces.Collection, j.orders.Collection}
 	drain := stale.NewRule(drainRule, j.exports, j.judgeDrain, sources...)
+	drain.Optional = []*kube.Collection{j.orders.Collection}
 	drain.Subjects = j.exportsOfSilentMembers
 	drain.NoGrace = true
 	drain.NoMassHold = true // FleetSilent does that job for drains
 	drain.Wording = &stale.Wording{Done: report.Drained, DryRun: report.WouldDrain}
-	return []stale.Rule{j.undrainRule(), drain}
-}
-
-// undrainRule does not wait for a list of the exports. The optimistic lock on the patch is proof enough for
-// giving traffic back.
-func (j *drainJudge) undrainRule() stale.Rule {
-	rule := stale.NewRule("undrain", j.exports, j.judgeUndrain, j.announces.Collection)
-	rule.Urgent = true
-	rule.Hints = []*kube.Collection{j.exports.Collection, j.imports.Collection}
-	rule.Wording = &stale.Wording{
-		Done:         report.Undrained,
-		DryRun:       report.Waiting,
-		DryRunReason: report.ReasonWouldUndrain,
-	}
-	rule.Subjects = func(view mirror.View) (drained []kube.Object) {
-		for export := range j.exports.Under(view, antrea.AnyDrained) {
-			drained = append(drained, export)
-		}
-		return drained
-	}
-	return rule
+	return append(rules, drain)
 }
 
 func (j *drainJudge) exportsOfSilentMembers(view mirror.View) (subjects []kube.Object) {
@@ -88,82 +77,44 @@ func (j *drainJudge) latestHeartbeat(view mirror.View, clusterID string) (*antre
 
 func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.Verdict {
 	id := export.ClusterID
-	announce, beat := j.latestHeartbeat(view, id)
+	_, beat := j.latestHeartbeat(view, id)
+	_, isOrdered := j.rankOf(view, id)
 	nothingToDrain := export.Serving.Drained || len(export.Serving.Subsets.Ready()) == 0
-	if nothingToDrain || time.Since(beat.UnchangedSince) < j.options.DrainAfter {
+	if nothingToDrain || isOrdered || time.Since(beat.UnchangedSince) < j.options.DrainAfter {
 		return stale.Verdict{}
 	}
 	message := fmt.Sprintf("the heartbeat of member %s has stood still for over %s", id, j.options.DrainAfter)
-	verdict := stale.Verdict{State: stale.Live, Owner: id}
-	protection := j.drainProtection(view, export)
-	cover := j.heardCover(view, export)
+	if protection := j.drainProtection(view, export); protection != "" {
+		message += ", but " + protection
+		return stale.Verdict{State: stale.Protected, Owner: id, Reason: report.ReasonKeep, Message: message}
+	}
+	verdict, _ := j.drainIfCovered(view, export, report.ReasonMemberSilent, message, export.Serving.Drain)
+	return verdict
+}
+
+// drainIfCovered never drains the last member that serves a Service. With a stale verdict, it returns the cover.
+func (j *drainJudge) drainIfCovered(
+	view mirror.View, export *antrea.Export, reason, message string, patch func(lastSign time.Time) json.Marshaler,
+) (_ stale.Verdict, cover *antrea.Export) {
+	verdict := stale.Verdict{State: stale.Live, Owner: export.ClusterID, Reason: report.ReasonNotCovered}
+	cover = j.heardCover(view, j.eligibleCovers(view, export))
 	switch {
-	case protection != "":
-		verdict.State = stale.Protected
-		verdict.Reason = report.ReasonKeep
-		verdict.Message = message + ", but " + protection
-	case cover == "":
-		verdict.Reason = report.ReasonNotCovered
+	case cover == nil:
 		verdict.Message = message + ", but no other member can serve " + serviceOf(export)
 	case !j.isMerged(view, export):
 		// Antrea would pick up the drain along with another member's change, but would never pick up the undrain.
-		verdict.Reason = report.ReasonNotCovered
 		verdict.Message = message + ", but Antrea does not merge its export of " + serviceOf(export)
 	default:
 		lastSign := export.Written
-		if announce != nil {
+		if announce, _ := j.latestHeartbeat(view, export.ClusterID); announce != nil {
 			lastSign = announce.DrainMark()
 		}
 		verdict.State = stale.Stale
-		verdict.Reason = report.ReasonMemberSilent
-		verdict.Message = message + ", and " + cover + " serves " + serviceOf(export)
-		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Drain(lastSign))}}}
+		verdict.Reason = reason
+		verdict.Message = message + ", and " + cover.ClusterID + " serves " + serviceOf(export)
+		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, patch(lastSign))}}}
 	}
-	return verdict
-}
-
-func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale.Verdict {
-	id := export.ClusterID
-	verdict := stale.Verdict{State: stale.Stale, Owner: id}
-	switch {
-	case j.evicting.Has(id):
-		return stale.Verdict{}
-	case j.heardSinceDrain(view, export):
-		verdict.Reason = report.ReasonMemberReturned
-		verdict.Message = "member " + id + " is heard again"
-	case j.options.Undrain:
-		verdict.Reason = report.ReasonOrdered
-		verdict.Message = "the undrain of member " + id + " is ordered"
-	case j.drainProtection(view, export) != "":
-		verdict.Reason = report.ReasonKeep
-		verdict.Message = "member " + id + " is silent, but " + j.drainProtection(view, export)
-	case j.stillHasCover(view, export):
-		return stale.Verdict{}
-	default:
-		verdict.Reason = report.ReasonNotCovered
-		verdict.Message = "member " + id + " is silent, but no other member can serve " +
-			serviceOf(export) + " any more"
-		verdict.NotBefore = j.coversConfirmedSilentAt(view, export)
-	}
-	verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Undrain())}}}
-	return verdict
-}
-
-// heardSinceDrain compares the member's announce with the mark on its drained export.
-func (j *drainJudge) heardSinceDrain(view mirror.View, export *antrea.Export) bool {
-	announce, beat := j.latestHeartbeat(view, export.ClusterID)
-	mark := export.Serving.LastSign
-	switch {
-	case announce == nil:
-		return false
-	case !announce.Touched.IsZero() && mark.Equal(announce.Touched):
-		// The mark is the member's own stamp. The leader may have been upgraded since it was made.
-		return false
-	case !mark.Equal(announce.RecordedSign()):
-		return true
-	}
-	// An earlier release of mcgc marked the export with a recorded time, which no heartbeat moves on an old leader.
-	return !announce.IsOnRecord() && beat.IsHeard()
+	return verdict, cover
 }
 
 func serviceOf(export *antrea.Export) string {
@@ -177,61 +128,4 @@ func (j *drainJudge) drainProtection(view mirror.View, export *antrea.Export) st
 	}
 	announces := slices.Collect(j.announces.Under(view, antrea.Announced(export.ClusterID)))
 	return j.protection(&member{Meta: kube.Meta{Name: export.ClusterID}, announces: announces})
-}
-
-// drainTargets is the members that are drained, or are about to be, and their Services.
-type drainTargets struct {
-	members  sets.Set[string]
-	services sets.Set[mirror.Key]
-}
-
-// scheduleDrainChecks asks for a sweep when a drain is due, or a cover stops counting. It also stores the
-// drain targets, from which the watches tell which changes need a sweep at once.
-func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members []*member) {
-	targets := drainTargets{
-		members:  r.heartbeats.unchangedFor(r.options.DrainAfter),
-		services: sets.New[mirror.Key](),
-	}
-	for export := range r.exports.Under(view, antrea.AnyDrained) {
-		targets.members.Insert(export.ClusterID)
-	}
-	wakeAt := func(moment time.Time) {
-		if left := time.Until(moment); left > 0 {
-			wake.In(left)
-		}
-	}
-	for _, m := range members {
-		if targets.members.Has(m.Name) {
-			for _, export := range m.exports {
-				targets.services.Insert(antrea.ServiceKey(export.Offers.Namespace, export.Offers.Name))
-			}
-		}
-		if len(targets.members) > 0 {
-			wakeAt(r.heartbeats.byMember[m.Name].At.Add(heartbeat.SilentAfter))
-			wakeAt(r.heartbeats.lastHeard.Add(heartbeat.LateAfter))
-			wakeAt(r.heartbeats.outageGraceUntil)
-		}
-		if r.options.DrainAfter > 0 {
-			wakeAt(r.heartbeats.byMember[m.Name].UnchangedSince.Add(r.options.DrainAfter))
-			wakeAt(r.heartbeats.majorityLateAt)
-		}
-	}
-	r.drainTargets.Store(&targets)
-}
-
-// mayEndDrain reports whether a change may end a drain: a heartbeat of its member, or a change to a cover.
-func (r *Role) mayEndDrain(changed kube.Object) bool {
-	targets := r.drainTargets.Load()
-	if targets == nil || len(targets.members) == 0 {
-		return false
-	}
-	switch changed := changed.(type) {
-	case *antrea.Announce:
-		return targets.members.Has(changed.ClusterID)
-	case *antrea.Export:
-		service := antrea.ServiceKey(changed.Offers.Namespace, changed.Offers.Name)
-		mayAffectCover := changed.Kind == antrea.KindClusterInfo || targets.services.Has(service)
-		return mayAffectCover && !targets.members.Has(changed.ClusterID)
-	}
-	return false
 }

@@ -1,6 +1,7 @@
 package leader
 
 import (
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -12,42 +13,49 @@ import (
 // A cover is another member that serves the same Service. A Service is drained only while it has one.
 // Reports give the reason NotCovered for a Service that has none.
 
-// heardCover returns the ID of a cover that is heard, or "" if there is none.
-func (j *drainJudge) heardCover(view mirror.View, export *antrea.Export) (clusterID string) {
-	for _, id := range j.possibleCovers(view, export) {
-		_, beat := j.latestHeartbeat(view, id)
+// heardCover returns the export of one of the covers that is heard, or nil.
+func (j *drainJudge) heardCover(view mirror.View, covers []*antrea.Export) *antrea.Export {
+	for _, cover := range covers {
+		_, beat := j.latestHeartbeat(view, cover.ClusterID)
 		if beat.IsHeard() {
-			return id
+			return cover
 		}
 	}
-	return ""
+	return nil
 }
 
 // stillHasCover also counts a silent cover while the silence may be the leader's fault.
 // That is enough to keep a drain, but not to begin one.
-func (j *drainJudge) stillHasCover(view mirror.View, export *antrea.Export) bool {
+func (j *drainJudge) stillHasCover(view mirror.View, covers []*antrea.Export) bool {
 	if time.Now().Before(j.heartbeats.outageGraceUntil) {
-		return len(j.possibleCovers(view, export)) > 0
+		return len(covers) > 0
 	}
-	return j.heardCover(view, export) != ""
+	return j.heardCover(view, covers) != nil
 }
 
 // coversConfirmedSilentAt is the local time from which the covers' silence may end the drain.
 // It is zero if there is no need to wait.
-func (j *drainJudge) coversConfirmedSilentAt(view mirror.View, export *antrea.Export) (at time.Time) {
+func (j *drainJudge) coversConfirmedSilentAt(covers []*antrea.Export) (at time.Time) {
 	if j.cluster.RecordsWriteTimes() {
 		return at
 	}
-	for _, id := range j.possibleCovers(view, export) {
-		if watched := j.histories[id].WatchedUntil(); watched.After(at) {
+	for _, cover := range covers {
+		if watched := j.histories[cover.ClusterID].WatchedUntil(); watched.After(at) {
 			at = watched
 		}
 	}
 	return at
 }
 
-// possibleCovers names the members that are covers for the export if they are heard.
-func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (clusterIDs []string) {
+// eligibleCovers are the possible covers, less those that an order rules out.
+func (j *drainJudge) eligibleCovers(view mirror.View, export *antrea.Export) []*antrea.Export {
+	return slices.DeleteFunc(j.possibleCovers(view, export), func(cover *antrea.Export) bool {
+		return !j.mayCover(view, cover.ClusterID, export.ClusterID)
+	})
+}
+
+// possibleCovers returns the exports of the members that can serve the export's Service, if they are heard.
+func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (covers []*antrea.Export) {
 	needsGateway := j.hasGateway(view, export.ClusterID)
 	for other := range j.exports.Under(view, export.Offers) {
 		id := other.ClusterID
@@ -61,10 +69,10 @@ func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (cl
 			continue
 		}
 		if j.isMerged(view, other) && j.isImported(view, other) {
-			clusterIDs = append(clusterIDs, id)
+			covers = append(covers, other)
 		}
 	}
-	return clusterIDs
+	return covers
 }
 
 // hasGateway goes by the member's ClusterInfo export, which Antrea deletes along with the Gateway.
@@ -88,7 +96,21 @@ func (j *drainJudge) isImported(view mirror.View, export *antrea.Export) bool {
 	if view.Err(j.imports.Collection) != nil {
 		return len(addresses) > 0
 	}
-	for imported := range j.imports.Under(view, export.Offers) {
+	return j.importHasReady(view, export.Offers, addresses)
+}
+
+// stillGetsTraffic reports whether the import has an address of a drained export as ready.
+// An address that another export has too does not count.
+func (j *drainJudge) stillGetsTraffic(view mirror.View, export *antrea.Export) bool {
+	addresses := sets.New(export.Serving.Subsets.Undrained().Ready()...)
+	for other := range j.exports.Under(view, export.Offers) {
+		addresses.Delete(other.Serving.Subsets.Ready()...)
+	}
+	return j.importHasReady(view, export.Offers, addresses)
+}
+
+func (j *drainJudge) importHasReady(view mirror.View, key mirror.Key, addresses sets.Set[antrea.Address]) bool {
+	for imported := range j.imports.Under(view, key) {
 		if addresses.HasAny(imported.Content.Subsets.Ready()...) {
 			return true
 		}

@@ -20,7 +20,8 @@ func (r *Role) memberRule(rosterOf rosterFunc, judge func(mirror.View, *member) 
 	return stale.Rule{
 		Name:       memberRule,
 		Dependents: r.exports.Collection,
-		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection},
+		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection, r.orders.Collection},
+		Optional:   []*kube.Collection{r.orders.Collection},
 		NoMassHold: true, // FleetSilent does that job for evictions
 		Subjects: func(view mirror.View) []kube.Object {
 			roster := rosterOf(view)
@@ -38,7 +39,7 @@ func (r *Role) memberRule(rosterOf rosterFunc, judge func(mirror.View, *member) 
 			verdict := judge(view, m)
 			verdict.Objects = m.objects()
 			verdict.Owner = m.Name
-			verdict.Spared = func(view mirror.View) bool { return r.returned(view, m) }
+			verdict.Spared = func(view mirror.View) bool { return r.returned(view, m) || r.ordersChanged(view, m) }
 			return verdict
 		},
 	}
@@ -50,7 +51,7 @@ func (r *Role) evictionRule(rosterOf rosterFunc) stale.Rule {
 	if r.options.ParkFor > 0 {
 		rule.Sources = append(rule.Sources, r.parked.Shards.Collection)
 		// If the shards cannot be read, the rule still runs, and only its parking step fails.
-		rule.Optional = []*kube.Collection{r.parked.Shards.Collection}
+		rule.Optional = append(rule.Optional, r.parked.Shards.Collection)
 	}
 	return rule
 }
@@ -154,6 +155,12 @@ func (r *Role) returned(view mirror.View, m *member) bool {
 	return r.announces.Count(view, antrea.Announced(m.Name)) > unchanged ||
 		r.exports.Has(view, antrea.Protected(m.Name)) ||
 		r.exports.Heard(view, isNewerExport)
+}
+
+// ordersChanged reports whether an operator has drained or undrained the member since it was judged.
+func (r *Role) ordersChanged(view mirror.View, m *member) bool {
+	newlyOrdered := !m.inMaintenance && r.inMaintenance(view, m.Name)
+	return newlyOrdered || r.undrainedAt(view, m.Name).After(m.undrainedAt)
 }
 
 // park is the step that saves a member's exports. If the state namespace does not exist, the eviction goes

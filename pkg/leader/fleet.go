@@ -54,7 +54,7 @@ func (r *Role) fleetSilent(view mirror.View, rosterOf rosterFunc, tallies []stal
 	if view.Err(r.exports.Collection, r.announces.Collection) != nil {
 		return nil
 	}
-	members := rosterOf(view).members
+	members := inService(rosterOf(view).members)
 	together := silentTogether(members, view.Now, r.options)
 	if len(together) == 0 {
 		return nil

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/diff"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -77,12 +76,12 @@ func (r *Role) judgeContent(view mirror.View, imported *antrea.Import) stale.Ver
 	if len(changes) == 0 {
 		return stale.Verdict{}
 	}
-	const format = "it is not what is exported for %s (%s)"
 	verdict := stale.Verdict{
 		State:    stale.Stale,
 		Drift:    report.Outdated,
 		Reason:   report.ReasonOutdated,
-		Message:  fmt.Sprintf(format, antrea.Describe(imported.Needs), diff.Summary(changes)),
+		Message:  "it is not what is exported for " + antrea.Describe(imported.Needs),
+		Changes:  changes,
 		Evidence: fingerprint(imported.Content),
 		Spec:     policySpecOf(imported),
 	}

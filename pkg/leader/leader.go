@@ -1,8 +1,8 @@
 // Package leader is mcgc's role on a leader cluster. It evicts members that
 // have fallen silent (eviction.go), puts their exports back when they return
-// (putback.go), takes their traffic off them before that (drain.go), collects
-// imports that no export backs (imports.go), and finds or repairs those that are
-// missing or outdated (import_drift.go).
+// (putback.go), takes their traffic off them before that (drain.go) or by
+// order (maintenance.go), collects imports that no export backs (imports.go), and
+// finds or repairs those that are missing or outdated (import_drift.go).
 package leader
 
 import (
@@ -16,6 +16,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/orders"
 	"github.com/multicluster-gc/mcgc/internal/park"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -30,6 +31,14 @@ const (
 	memberRule = "member"
 	importRule = "resource-import"
 	drainRule  = "drain"
+)
+
+// These rules are urgent, and so cannot be skipped.
+const (
+	undrainRule        = "undrain"
+	orderedDrainRule   = "ordered-drain"
+	orderedUndrainRule = "ordered-undrain"
+	orderRule          = "order"
 )
 
 // RuleNames lists the role's rules.
@@ -49,7 +58,7 @@ type Options struct {
 	StaleAfter time.Duration
 	// DrainAfter is the silence, watched by this very role, that takes a member's traffic off it; zero drains none.
 	DrainAfter time.Duration
-	// Undrain gives every drained member its traffic back, heard or not.
+	// Undrain gives every drained member its traffic back, heard or not, and ends every order to drain.
 	Undrain     bool
 	KeepMembers []string
 	// MaxDeletePercent is the share of members above which FleetSilent holds. Zero is the strictest.
@@ -90,6 +99,7 @@ type Role struct {
 	exports   mirror.Of[*antrea.Export]
 	imports   mirror.Of[*antrea.Import]
 	parked    *park.Store
+	orders    *orders.Store
 
 	fleet      fleet
 	histories  map[string]heartbeat.History
@@ -117,11 +127,13 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		exports:   antrea.Exports(cluster, options.Namespace),
 		imports:   antrea.Imports(cluster, options.Namespace),
 		parked:    park.NewStore(cluster, options.StateNamespace, options.Namespace),
+		orders:    orders.NewStore(cluster, options.StateNamespace, options.Namespace),
 	}
 	r.announces.NeedsNamespace = true
 	r.exports.NeedsNamespace = true
-	r.announces.Pressing = r.mayEndDrain
-	r.exports.Pressing = r.mayEndDrain
+	r.announces.Pressing = r.mayChangeDrain
+	r.exports.Pressing = r.mayChangeDrain
+	r.imports.Pressing = r.mayChangeDrain
 	const advice = "on a leader, name Antrea's namespace with -n and check that its CRDs are installed; " +
 		"on a member, pass --role=member"
 	r.announces.Advice.Missing = advice
@@ -159,7 +171,9 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			}
 			return r.relistAtMilestone(rosterOf(view).members, view.Now)
 		},
-		Reads: []*kube.Collection{r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection},
+		Reads: []*kube.Collection{
+			r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection, r.orders.Collection,
+		},
 		Begin: func(_ context.Context, view mirror.View) (wake stale.Wake) {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if err := view.Err(r.announces.Collection, r.exports.Collection); err != nil {
@@ -170,7 +184,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 				members = rosterOf(view).members
 				r.remember(members, sweep)
 				r.askForSecondLook(view, members, sweep)
-				r.fleet.observe(members, view.Now, r.options)
+				r.fleet.observe(inService(members), view.Now, r.options)
 				r.wakeForMembers(&wake, members, view.Now)
 				r.heartbeats = r.heartbeats.after(members, view.Now, r.fleet.together)
 				r.scheduleDrainChecks(&wake, view, members)
@@ -181,6 +195,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		},
 		End: func(view mirror.View) {
 			r.describe(view, members, sweep)
+			drains.reportDamagedOrders(view, sweep)
 			r.offerRepair(sweep)
 		},
 	}, nil

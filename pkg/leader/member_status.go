@@ -6,19 +6,38 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/orders"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // describe adds each member's status to the report.
 func (r *Role) describe(view mirror.View, members []*member, sweep *report.Report) {
-	described := map[string]report.Member{}
+	sweep.Members = r.memberStatuses(view, members)
 	for _, m := range members {
-		described[m.Name] = r.memberStatus(view, m)
-		if described[m.Name].State == report.MemberSilent && r.savedByTimerRestart(m, view.Now) {
+		if r.savedByTimerRestart(m, view.Now) && r.memberStatus(view, m).State == report.MemberSilent {
 			sweep.Note("members that fell silent together are being heard again, " +
 				"so those still silent get a full --stale-after from then")
 		}
+	}
+	if view.Err(r.parked.Shards.Collection) == nil {
+		for shard := range r.parked.Shards.All(view) {
+			if shard.Problem != nil {
+				sweep.Fail(shard.Problem.Error())
+			}
+		}
+	}
+	isHeld := func(m report.Member) bool { return m.State == report.MemberHeld }
+	if !sweep.Holding(FleetSilent) && slices.ContainsFunc(sweep.Members, isHeld) {
+		sweep.Note(fleetMessage(len(r.fleet.together), len(inService(members))))
+	}
+}
+
+// memberStatuses also has the members of which only parked exports or an order are left. It is sorted by ID.
+func (r *Role) memberStatuses(view mirror.View, members []*member) (statuses []report.Member) {
+	described := map[string]report.Member{}
+	for _, m := range members {
+		described[m.Name] = r.memberStatus(view, m)
 	}
 	if len(members) > 0 {
 		for export := range r.exports.Under(view, antrea.AnyDrained) {
@@ -28,33 +47,43 @@ func (r *Role) describe(view mirror.View, members []*member, sweep *report.Repor
 			}
 		}
 	}
-	if view.Err(r.parked.Shards.Collection) == nil {
-		for shard := range r.parked.Shards.All(view) {
-			if shard.Problem != nil {
-				sweep.Fail(shard.Problem.Error())
-				continue
-			}
-			if !shard.Expires.After(view.Now) {
-				continue
-			}
-			m, known := described[shard.ClusterID]
-			if !known {
-				m = report.Member{ClusterID: shard.ClusterID, State: report.MemberEvicted}
-			}
-			m.Parked += shard.Exports
-			if shard.Expires.After(m.ParkedUntil) {
-				m.ParkedUntil = shard.Expires
-			}
-			described[shard.ClusterID] = m
+	r.describeOrdered(view, described)
+	r.describeParked(view, described)
+	for _, id := range slices.Sorted(maps.Keys(described)) {
+		statuses = append(statuses, described[id])
+	}
+	return statuses
+}
+
+func (r *Role) describeOrdered(view mirror.View, described map[string]report.Member) {
+	if view.Err(r.orders.Collection) != nil {
+		return
+	}
+	for order := range r.orders.All(view) {
+		_, known := described[order.ClusterID]
+		if !known && order.Problem == nil && order.Action == orders.Drain {
+			described[order.ClusterID] = report.Member{ClusterID: order.ClusterID, State: report.MemberMaintenance}
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(described)) {
-		sweep.Members = append(sweep.Members, described[id])
-	}
+}
 
-	isHeld := func(m report.Member) bool { return m.State == report.MemberHeld }
-	if !sweep.Holding(FleetSilent) && slices.ContainsFunc(sweep.Members, isHeld) {
-		sweep.Note(fleetMessage(len(r.fleet.together), len(members)))
+func (r *Role) describeParked(view mirror.View, described map[string]report.Member) {
+	if view.Err(r.parked.Shards.Collection) != nil {
+		return
+	}
+	for shard := range r.parked.Shards.All(view) {
+		if shard.Problem != nil || !shard.Expires.After(view.Now) {
+			continue
+		}
+		m, known := described[shard.ClusterID]
+		if !known {
+			m = report.Member{ClusterID: shard.ClusterID, State: report.MemberEvicted}
+		}
+		m.Parked += shard.Exports
+		if shard.Expires.After(m.ParkedUntil) {
+			m.ParkedUntil = shard.Expires
+		}
+		described[shard.ClusterID] = m
 	}
 }
 
@@ -70,6 +99,9 @@ func (r *Role) memberStatus(view mirror.View, m *member) report.Member {
 	}
 	deadline := r.deadline(m)
 	switch {
+	case m.inMaintenance:
+		status.State = report.MemberMaintenance
+		return status
 	case r.protection(m) != "":
 		status.State = report.MemberProtected
 		return status

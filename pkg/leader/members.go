@@ -2,7 +2,11 @@ package leader
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/heartbeat"
@@ -27,6 +31,10 @@ type member struct {
 	// that, or a later one that this role has seen.
 	lastRecorded, lastHeard time.Time
 	history                 heartbeat.History
+
+	inMaintenance bool
+	// undrainedAt is when it was last undrained while it was silent, or zero.
+	undrainedAt time.Time
 }
 
 // silence is how long the member has not been heard. Now is the server's time.
@@ -62,7 +70,7 @@ type rosterFunc func(mirror.View) roster
 func (r *Role) rosters() rosterFunc {
 	var last *roster
 	return func(view mirror.View) roster {
-		if last == nil || !last.view.Same(view, r.exports.Collection, r.announces.Collection) {
+		if last == nil || !last.view.Same(view, r.exports.Collection, r.announces.Collection, r.orders.Collection) {
 			last = new(r.roster(view))
 		}
 		return *last
@@ -113,6 +121,8 @@ func (r *Role) roster(view mirror.View) roster {
 	}
 	for _, m := range members {
 		m.protectedBy = protectors[m.Name]
+		m.inMaintenance = r.inMaintenance(view, m.Name)
+		m.undrainedAt = r.undrainedAt(view, m.Name)
 		m.history = r.histories[m.Name].After(m.announce, view.Now)
 		m.lastHeard = m.history.LastHeard(m.lastRecorded, view.Now)
 	}
@@ -145,4 +155,40 @@ func (m *member) exportMetas() []*kube.Meta {
 		metas[i] = &export.Meta
 	}
 	return metas
+}
+
+// knownMembers names all who have an announce, an export or an order.
+func (r *Role) knownMembers(view mirror.View) sets.Set[string] {
+	known := sets.New[string]()
+	for export := range r.exports.All(view) {
+		if export.Kind.FromMember() {
+			known.Insert(export.ClusterID)
+		}
+	}
+	for announce := range r.announces.All(view) {
+		known.Insert(announce.ClusterID)
+	}
+	if view.Err(r.orders.Collection) == nil {
+		for order := range r.orders.All(view) {
+			known.Insert(order.ClusterID)
+		}
+	}
+	return known
+}
+
+// chooseMembers checks the names that an operator has typed.
+func (r *Role) chooseMembers(known sets.Set[string], named []string, all bool) (sets.Set[string], error) {
+	known.Delete("")
+	for _, id := range named {
+		if len(known) == 0 {
+			return nil, fmt.Errorf("there is no member %q: namespace %s has no members at all", id, r.options.Namespace)
+		}
+		if !known.Has(id) {
+			return nil, fmt.Errorf("there is no member %q; the members are: %s", id, strings.Join(sets.List(known), ", "))
+		}
+	}
+	if all {
+		return known, nil
+	}
+	return sets.New(named...), nil
 }

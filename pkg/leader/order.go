@@ -54,7 +54,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 	}
 
 	rosterOf := r.rosters()
-	eviction := r.memberRule(rosterOf, o.judge)
+	eviction := r.memberRule(rosterOf, o.judgeWithOrders)
 	everyone := eviction.Subjects
 	eviction.Subjects = func(view mirror.View) []kube.Object {
 		return slices.DeleteFunc(everyone(view), func(subject kube.Object) bool {
@@ -65,7 +65,9 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 	drains := &drainJudge{Role: r, evicting: o.ordered}
 	plan := stale.Plan{
 		Clock: r.cluster,
-		Rules: []stale.Rule{eviction, o.shardRule(rosterOf), drains.undrainRule()},
+		Rules: []stale.Rule{
+			eviction, o.shardRule(rosterOf), o.leftoverOrderRule(rosterOf), drains.undrainRule(), drains.orderedUndrainRule(),
+		},
 		Begin: func(_ context.Context, view mirror.View) stale.Wake {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if view.Err(r.exports.Collection, r.announces.Collection) == nil {
@@ -106,37 +108,17 @@ func (o *Order) refuse(view mirror.View, members []*member, sweep *report.Report
 func (o *Order) resolve(ctx context.Context, reader stale.Reader) error {
 	r := o.Role
 	reads := []*kube.Collection{r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection}
-	view := reader.Read(ctx, reads)
+	view := reader.Read(ctx, append(reads, r.orders.Collection))
 	if err := view.Err(reads...); err != nil {
 		return err
 	}
-	known := sets.New[string]()
-	for export := range r.exports.All(view) {
-		if export.Kind.FromMember() {
-			known.Insert(export.ClusterID)
-		}
-	}
-	for announce := range r.announces.All(view) {
-		known.Insert(announce.ClusterID)
-	}
+	known := r.knownMembers(view)
 	for shard := range r.parked.Shards.All(view) {
 		known.Insert(shard.ClusterID)
 	}
-	known.Delete("")
-
-	for _, id := range o.Members {
-		if len(known) == 0 {
-			return fmt.Errorf("there is no member %q: namespace %s has no members at all", id, r.options.Namespace)
-		}
-		if !known.Has(id) {
-			return fmt.Errorf("there is no member %q; the members are: %s", id, strings.Join(sets.List(known), ", "))
-		}
-	}
-	o.ordered = known
-	if !o.All {
-		o.ordered = sets.New(o.Members...)
-	}
-	return nil
+	ordered, err := r.chooseMembers(known, o.Members, o.All)
+	o.ordered = ordered
+	return err
 }
 
 func (o *Order) judge(view mirror.View, m *member) stale.Verdict {
@@ -173,7 +155,8 @@ func (o *Order) shardRule(rosterOf rosterFunc) stale.Rule {
 	return stale.Rule{
 		Name:       "parked",
 		Dependents: shards,
-		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection},
+		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection, r.orders.Collection},
+		Optional:   []*kube.Collection{r.orders.Collection},
 		Hints:      []*kube.Collection{shards},
 		NoMassHold: true,
 		Subjects:   func(view mirror.View) []kube.Object { return o.orderedShards(view, rosterOf(view)) },

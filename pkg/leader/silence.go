@@ -25,6 +25,8 @@ func (r *Role) judgeSilence(view mirror.View, m *member) stale.Verdict {
 	silence := m.silence(view.Now)
 	overdue := silence >= r.options.StaleAfter
 	switch {
+	case m.inMaintenance:
+		return judgeClock(view, m)
 	case m.leaving():
 		// A member that is still heard of has left by itself, and is not parked.
 		return r.evict(view, m, overdue, report.ReasonMemberLeft, announceDeleted(m))
@@ -77,12 +79,16 @@ func (r *Role) deadline(m *member) time.Time {
 	if restarted := r.fleet.timerRestarted[m.Name]; restarted.After(from) {
 		from = restarted
 	}
+	if m.undrainedAt.After(from) {
+		from = m.undrainedAt
+	}
 	return from.Add(r.options.StaleAfter)
 }
 
 // savedByTimerRestart reports whether the member would be stale, had its timer not restarted when FleetSilent lifted.
 func (r *Role) savedByTimerRestart(m *member, now time.Time) bool {
-	return m.silence(now) >= r.options.StaleAfter && now.Before(r.deadline(m))
+	restarted := r.fleet.timerRestarted[m.Name]
+	return m.silence(now) >= r.options.StaleAfter && now.Before(restarted.Add(r.options.StaleAfter))
 }
 
 // silentAfter is how long a member goes unheard before it counts as silent.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diff"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -162,9 +163,12 @@ func missing[G any](s slot, goal G, message string, create stale.Write) stale.Ve
 // observed is what a look has seen of an object that exists.
 type observed struct {
 	content, editor string
+	changes         []diff.Change
 }
 
-func observe(object *antrea.Local) observed { return observed{object.Content(), object.Editor} }
+func observe(object *antrea.Local, changes []diff.Change) observed {
+	return observed{object.Content(), object.Editor, changes}
+}
 
 // outdated returns the verdict that changes or deletes the write's object. The grace period runs for as long as
 // the object's content stays the same.
@@ -178,6 +182,7 @@ func outdated[G any](object observed, goal G, message string, write stale.Write)
 		Reason:   report.ReasonOutdated,
 		Message:  message,
 		Objects:  []*kube.Meta{write.Object},
+		Changes:  object.changes,
 		Evidence: object.content,
 		Goal:     fmt.Sprint(goal),
 		Steps:    []stale.Step{{Writes: []stale.Write{write}}},

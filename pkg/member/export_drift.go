@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diff"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -65,8 +66,10 @@ func (j driftJudge) exporter() antrea.Exporter { return antrea.Exporter{ClusterI
 
 // outdatedExport returns the verdict on an outdated export. That is expected for a restored export, because its
 // member kept changing while the export was gone.
-func outdatedExport[G any](export *antrea.RemoteExport, goal G, message string, write stale.Write) stale.Verdict {
-	current := observed{content: fmt.Sprint(export.UID, export.Own.Digest), editor: export.Own.Editor}
+func outdatedExport[G any](
+	export *antrea.RemoteExport, changes []diff.Change, goal G, message string, write stale.Write,
+) stale.Verdict {
+	current := observed{content: fmt.Sprint(export.UID, export.Own.Digest), editor: export.Own.Editor, changes: changes}
 	verdict := outdated(current, goal, message, write)
 	verdict.Expected = export.Restored
 	return verdict
@@ -122,7 +125,7 @@ func (j driftJudge) rewriteExport(view mirror.View, export *antrea.RemoteExport,
 	service := "Service " + export.Offers.Namespace + "/" + export.Offers.Name
 	withdraw := func(refusal string) stale.Verdict {
 		message := service + " " + refusal + ", so it is not to be exported"
-		return outdatedExport(export, goalDeleted, message, stale.Delete(&export.Meta)[0])
+		return outdatedExport(export, nil, goalDeleted, message, stale.Delete(&export.Meta)[0])
 	}
 	settings, unknown := j.knownSettings(view)
 	switch {
@@ -134,7 +137,8 @@ func (j driftJudge) rewriteExport(view mirror.View, export *antrea.RemoteExport,
 		ports := desired.service.Ports
 		change := j.exporter().ServiceChange(desired.service)
 		patch := verified(stale.Patch(&export.Meta, change), antrea.VerifyExportedPorts(ports))
-		verdict := outdatedExport(export, ports.Digest(), "its ports are not those of "+service, patch)
+		message := "its ports are not those of " + service
+		verdict := outdatedExport(export, export.PortChanges(ports), ports.Digest(), message, patch)
 		return withObstacle(unknown, verdict)
 	}
 
@@ -145,7 +149,8 @@ func (j driftJudge) rewriteExport(view mirror.View, export *antrea.RemoteExport,
 	}
 	change := j.exporter().EndpointsChange(subsets)
 	patch := verified(stale.Patch(&export.Meta, change), antrea.VerifyExportedSubsets(subsets))
-	verdict := outdatedExport(export, goal, "its addresses or ports are not those of "+service, patch)
+	message := "its addresses or ports are not those of " + service
+	verdict := outdatedExport(export, export.SubsetChanges(subsets), goal, message, patch)
 	return withObstacle(j.obstacleToAddresses(view), verdict)
 }
 
@@ -225,7 +230,7 @@ func (j driftJudge) exportOfGateway(view mirror.View, s slot) stale.Verdict {
 		change := j.exporter().ClusterInfoChange(tunnel)
 		patch := verified(stale.Patch(&export.Meta, change), antrea.VerifyExportedTunnel(tunnel))
 		message := "its addresses or key are not those of " + gateway.String()
-		verdict := outdatedExport(export, tunnel.Digest(), message, patch)
+		verdict := outdatedExport(export, export.TunnelChanges(tunnel), tunnel.Digest(), message, patch)
 		return withObstacle(obstacle, withSourceUIDs(verdict, gateway.UID))
 	}
 

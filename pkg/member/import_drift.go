@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diff"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -185,10 +186,10 @@ func (j driftJudge) acnp(view mirror.View, s slot, imported *antrea.Import, loca
 		return blocksImport(local, s)
 	case tier == nil && obstacle == nil:
 		message := fmt.Sprintf("its ResourceImport names the Tier %q, which is not here", policy.Tier)
-		return deletingPolicy(local, outdated(observe(local), goalDeleted, message, stale.Delete(&local.Meta)[0]))
+		return deletingPolicy(local, outdated(observe(local, nil), goalDeleted, message, stale.Delete(&local.Meta)[0]))
 	case local.Policy == nil || !policy.Accepts(local.Policy.PolicyShape):
 		patch := verified(stale.Patch(&local.Meta, imported.ACNPChange()), imported.VerifyACNP())
-		return withObstacle(obstacle, outdated(observe(local), goal, otherSpec, patch))
+		return withObstacle(obstacle, outdated(observe(local, imported.PolicyChanges(local)), goal, otherSpec, patch))
 	}
 	return upToDate
 }
@@ -203,7 +204,7 @@ func (j driftJudge) clusterInfo(_ mirror.View, s slot, imported *antrea.Import, 
 		return missing(s, goal, missingMessage(s), create)
 	case local.Digest != goal:
 		patch := verified(stale.Patch(&local.Meta, imported.ClusterInfoChange()), imported.VerifyClusterInfo())
-		return outdated(observe(local), goal, otherSpec, patch)
+		return outdated(observe(local, imported.ClusterInfoChanges(local)), goal, otherSpec, patch)
 	}
 	return upToDate
 }
@@ -226,5 +227,6 @@ func (j driftJudge) labelIdentity(
 		message = "it was changed in place, which Antrea's policy engine ignores"
 	}
 	replace := verified(stale.Replace(&local.Meta, imported.LabelIdentity()), imported.VerifyLabelIdentity())
-	return outdated(observe(local), imported.LabelID, message, replace)
+	changes := diff.Between("spec.id", local.LabelID, imported.LabelID)
+	return outdated(observe(local, changes), imported.LabelID, message, replace)
 }

@@ -160,6 +160,7 @@ func (r *Role) connect(ctx context.Context, route leaderRoute) (*leaderConn, err
 	if err != nil {
 		return nil, err
 	}
+	leader.RequestTimeout = cmp.Or(leader.RequestTimeout, r.cluster.RequestTimeout)
 	if r.leaderConn != nil && r.leaderConn.cluster.Server == leader.Server { // a restore may come with a new token
 		leader.History = r.leaderConn.cluster.History
 	}

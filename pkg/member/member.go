@@ -64,6 +64,8 @@ type Role struct {
 	leaderConn *leaderConn
 	// namespaceAssumed is set if the options name no namespace.
 	namespaceAssumed bool
+	// inMaintenance is what the leader's exports last showed. It stays while they cannot be read.
+	inMaintenance bool
 }
 
 // local is what the role reads on the member.
@@ -130,6 +132,7 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 		Server:    r.cluster.Server,
 		Namespace: r.options.Namespace,
 	})
+	sweep.InMaintenance = r.inMaintenance
 	route, view, err := r.findRoute(ctx, reader, sweep)
 	if err != nil {
 		return stale.Plan{}, err
@@ -186,6 +189,7 @@ func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *repor
 		},
 		End: func(view mirror.View) {
 			sweep.LeaderReachable = view.Reached(leader.imports.Collection)
+			r.noteMaintenance(view, leader, sweep)
 			sweep.MissingExports = r.missingExports(view, leader)
 			r.noteForbiddenSources(view, leader, sweep)
 			drift.advise(view, sweep)
@@ -198,6 +202,13 @@ func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *repor
 		plan.Reads = append(plan.Reads, leader.heartbeat.announces.Collection)
 	}
 	return plan
+}
+
+func (r *Role) noteMaintenance(view mirror.View, leader *leaderConn, sweep *report.Report) {
+	if view.Err(leader.exports.Collection) == nil {
+		r.inMaintenance = leader.exports.Has(view, antrea.DrainedByOrder(leader.ClusterID))
+	}
+	sweep.InMaintenance = r.inMaintenance
 }
 
 func (r *Role) noteForbiddenSources(view mirror.View, leader *leaderConn, sweep *report.Report) {

@@ -51,7 +51,7 @@ func (j driftJudge) service(view mirror.View, s slot, imported *antrea.Import, s
 		faults = append(faults, otherPorts)
 	}
 	patch := verified(stale.Patch(&service.Meta, imported.ServiceChange(service)), imported.VerifyService())
-	return outdated(observe(service), goal, strings.Join(faults, "; "), patch)
+	return outdated(observe(service, imported.ServiceChanges(service)), goal, strings.Join(faults, "; "), patch)
 }
 
 func (j driftJudge) createService(view mirror.View, s slot, imported *antrea.Import) stale.Verdict {
@@ -71,7 +71,8 @@ func (j driftJudge) replaceService(
 	view mirror.View, s slot, imported *antrea.Import, service *antrea.Local,
 ) stale.Verdict {
 	replace := verified(stale.Replace(&service.Meta, imported.Service()), imported.VerifyService())
-	verdict := outdated(observe(service), imported.Content.Digest, service.Misroutes.String(), replace)
+	current := observe(service, imported.ServiceChanges(service))
+	verdict := outdated(current, imported.Content.Digest, service.Misroutes.String(), replace)
 	if view.Err(j.endpoints.Collection) != nil {
 		return withObstacle(endpointsAtRisk, verdict)
 	}
@@ -141,7 +142,12 @@ func (j driftJudge) serviceImport(
 			message = "its type is not that of its ResourceImport"
 		}
 		patch := stale.Patch(&serviceImport.Meta, antrea.Change[*antrea.ServiceImportSpec]{Spec: spec})
-		verdict = outdated(observe(serviceImport), goal, message, verified(patch, spec.Verify()))
+		clusterIP := "the Service's new ClusterIP"
+		if !getsNewIP {
+			clusterIP = service.IP
+		}
+		current := observe(serviceImport, imported.ServiceImportChanges(serviceImport, clusterIP))
+		verdict = outdated(current, goal, message, verified(patch, spec.Verify()))
 	}
 	verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) {
 		return "", j.fetchClusterIP(ctx, s.Namespace, serviceName, spec)
@@ -183,7 +189,8 @@ func (j driftJudge) importedEndpoints(
 	case endpoints.Digest != goal:
 		patch := verified(stale.Patch(&endpoints.Meta, imported.EndpointsChange()), imported.VerifyEndpoints())
 		const message = "its addresses or ports are not those of its ResourceImport"
-		verdict = outdated(observe(endpoints), goal, message, patch)
+		changes := antrea.SubsetChanges(endpoints.Routing.Subsets, imported.Content.Subsets)
+		verdict = outdated(observe(endpoints, changes), goal, message, patch)
 	default:
 		return upToDate
 	}

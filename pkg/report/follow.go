@@ -1,6 +1,7 @@
 package report
 
 import (
+	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -17,7 +18,7 @@ func (r *Report) Follow(earlier *Report) {
 	carried := slices.DeleteFunc(earlier.Findings, func(f Finding) bool {
 		lastWord := f.Outcome == Failed && (f.Reason == ReasonSourceReturned || !mentioned.Has(f.UID))
 		if f.Reason == ReasonNotStored && f.UID == "" { // the object that was made may look like someone else's now
-			lastWord = !slices.Contains(r.Findings, f)
+			lastWord = !slices.ContainsFunc(r.Findings, func(now Finding) bool { return reflect.DeepEqual(now, f) })
 		}
 		return !lastWord && !f.Outcome.IsWrite()
 	})

@@ -14,7 +14,7 @@ const (
 	ReasonMemberLeft = "MemberLeft"
 	// ReasonMemberReturned means that a member that was evicted or drained is heard again.
 	ReasonMemberReturned = "MemberReturned"
-	// ReasonOrdered means that an operator has asked for the eviction or the undrain.
+	// ReasonOrdered means that an operator has asked for the eviction, the drain or the undrain.
 	ReasonOrdered = "Ordered"
 	// ReasonNotCovered means that no other member can serve the Service, so a drain ends, or does not begin.
 	ReasonNotCovered = "NotCovered"
@@ -76,4 +76,6 @@ const (
 	LeftoverAccess = "LeftoverAccess"
 	// LeftoverSlices means that an imported Service still has the addresses of a selector that is gone.
 	LeftoverSlices = "LeftoverSlices"
+	// NoController means that no leader controller is known to keep a member in maintenance drained.
+	NoController = "NoController"
 )

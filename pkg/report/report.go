@@ -5,6 +5,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -62,6 +63,8 @@ type Report struct {
 
 	LeaderReachable bool     `json:"leaderReachable"`
 	Members         []Member `json:"members,omitempty"`
+	// InMaintenance is set on a member whose exports are drained by an operator's order.
+	InMaintenance bool `json:"inMaintenance,omitempty"`
 	// MissingExports names the ServiceExports that the leader does not know of.
 	MissingExports []string `json:"missingExports,omitempty"`
 	// ExportAgain is the commands that bring the missing exports back.
@@ -106,6 +109,13 @@ type Finding struct {
 	Drift Outcome `json:"drift,omitempty"`
 	// Obstacle is the reason why drift cannot be repaired, if there is one.
 	Obstacle string `json:"obstacle,omitempty"`
+	// Changes has the fields of an outdated object that differ. It is a pointer, which keeps Finding comparable.
+	Changes *Changes `json:"changes,omitempty"`
+}
+
+// Object names the finding's object, as in "Service shop/web".
+func (f Finding) Object() string {
+	return f.Kind + " " + strings.TrimPrefix(f.Namespace+"/"+f.Name, "/")
 }
 
 // Hold is a reason to delete nothing of a set of stale objects.
@@ -151,6 +161,8 @@ const (
 	MemberHeld      MemberState = "held"
 	MemberProtected MemberState = "protected"
 	MemberEvicted   MemberState = "evicted"
+	// MemberMaintenance is a member that is drained by an operator's order, heard or not.
+	MemberMaintenance MemberState = "maintenance"
 )
 
 // Member is what the leader knew of one member when the sweep began.

@@ -247,5 +247,8 @@ func (j *judgement) finding(object *kube.Meta, outcome report.Outcome, reason, m
 	if j.Obstacle != nil {
 		finding.Obstacle = j.Obstacle.Reason
 	}
+	if len(j.Changes) > 0 && object == j.first() {
+		finding.Changes = new(j.Changes)
+	}
 	return finding
 }

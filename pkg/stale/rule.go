@@ -102,8 +102,8 @@ type Rule struct {
 	NoMassHold bool
 	// NoGrace is for a rule whose verdicts have waited already.
 	NoGrace bool
-	// Urgent is for a rule that undoes mcgc's own writes. Grace, holds, keep marks,
-	// SkipRules, backups and QPS do not bind it, and its writes queue behind no other rule's.
+	// Urgent is for a rule that undoes mcgc's own writes, or carries out an operator's order. Grace, holds,
+	// keep marks, SkipRules, backups and QPS do not bind it, and its writes queue behind no other rule's.
 	Urgent bool
 	// Drift is for a rule that judges the content of what the rule of the same
 	// name finds live. A source that is forbidden or not served gives it a note, not an error.

@@ -60,6 +60,8 @@ type Verdict struct {
 	// Drift, on a stale verdict, is report.Missing or report.Outdated. That is its
 	// outcome after grace, if it has no steps.
 	Drift report.Outcome
+	// Changes, on an outdated subject, has the fields that differ.
+	Changes report.Changes
 	// Obstacle, on drift that has no steps, says why it cannot be repaired.
 	Obstacle *Obstacle
 	// Goal stands for what the steps would write. They stop if it changes, and a

@@ -117,6 +117,19 @@ func (w *Write) send(ctx context.Context) error {
 	return errors.New("its rule made the write without Delete, Release, Create, Patch or Replace")
 }
 
+// Verbs returns the API's verbs for the requests that the write makes, as RBAC names them.
+func (w *Write) Verbs() []string {
+	switch w.verb {
+	case deleting:
+		return []string{"delete"}
+	case creating:
+		return []string{"create"}
+	case replacing:
+		return []string{"delete", "create"}
+	}
+	return []string{"patch"}
+}
+
 func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasing }
 
 // destroys reports whether the object loses its UID by the write.
@@ -220,6 +233,9 @@ func (a *attempt) tellOfWrite(w *Write) {
 	log := b.Log
 	if a.Spec != "" {
 		log = log.WithValues("spec", display.Text(a.Spec))
+	}
+	if done.Changes != nil {
+		log = log.WithValues("changes", display.Text(strings.Join(done.Changes.Lines(), "; ")))
 	}
 	title := strings.ToUpper(string(done.Outcome[:1])) + string(done.Outcome[1:])
 	log.Info(title, "rule", done.Rule, "cluster", done.Cluster, "kind", done.Kind, "namespace", done.Namespace,

@@ -9,9 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// shellPrelude makes the commands of the docs quick, and answers evict's question.
+// shellPrelude makes the commands of the docs quick, and answers their questions.
+// A repair exits 4 while the remedy of another problem is still to come, which stops no paste into a terminal.
 const shellPrelude = `mcgc() { case "$*" in
-  evict*) "$MCGC" "$@" --yes ;;
+  evict*|drain*|undrain*) "$MCGC" "$@" --yes ;;
+  repair*) "$MCGC" "$@" --yes --grace=1s --recheck=1s || test $? = 4 ;;
   *--once*) "$MCGC" --grace=1s "$@" ;;
   status*) "$MCGC" "$@" --recheck=0 ;;
   *) "$MCGC" "$@" ;;

@@ -137,9 +137,10 @@ func (w *World) optionsFor(participant *survey.Participant) survey.Options {
 			MaxDeletePercent: 50,
 			ForceCommand:     func(holds string) string { return once("--force=" + holds) },
 		},
-		AsLeader:     leader.Options{Namespace: participant.Namespace, MaxDeletePercent: 50},
-		AsMember:     member.Options{Namespace: participant.Namespace, RecoverCommand: "mcgc recover-policies"},
-		OnceCommand:  once,
-		EvictCommand: func(id string) string { return "mcgc evict " + id },
+		AsLeader:      leader.Options{Namespace: participant.Namespace, MaxDeletePercent: 50},
+		AsMember:      member.Options{Namespace: participant.Namespace, RecoverCommand: "mcgc recover-policies"},
+		OnceCommand:   once,
+		RepairCommand: "mcgc repair --context=" + participant.Context,
+		LeaderCommand: func(verb string, ids ...string) string { return "mcgc " + verb + " " + strings.Join(ids, " ") },
 	}
 }

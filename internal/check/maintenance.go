@@ -1,0 +1,129 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// expectedInMaintenance are the reasons that an upgrade or a repair of a member may well give.
+var expectedInMaintenance = []string{MemberSilent, HeartbeatStopped, LeaderUnreachable, NoGateway}
+
+func (c *clusterSet) inMaintenance(id string) bool {
+	if c.statuses[id].State == report.MemberMaintenance {
+		return true
+	}
+	// A member's controller has only the marks on its exports to go by.
+	m := c.contextOf(id)
+	return c.ofMemberController && m != nil && m.Report != nil && m.Report.InMaintenance
+}
+
+// foldIntoMaintenance gives each member in maintenance one warning, in place of the problems that are to be expected.
+func (c *clusterSet) foldIntoMaintenance(problems []Problem) []Problem {
+	for _, id := range c.ids {
+		if !c.inMaintenance(id) {
+			continue
+		}
+		warning := c.maintenance(id)
+		var meanwhile []string
+		problems = slices.DeleteFunc(problems, func(p Problem) bool {
+			isExpected := p.Cluster == id && slices.Contains(expectedInMaintenance, p.Reason)
+			if isExpected {
+				meanwhile = append(meanwhile, p.Message)
+				warning.absorb(&p)
+			}
+			return isExpected
+		})
+		if dead := c.deadContexts[id]; dead != "" {
+			meanwhile = append(meanwhile, "context "+dead+", which is taken to be its own, does not answer")
+		}
+		if len(meanwhile) > 0 {
+			warning.Message += "; meanwhile " + strings.Join(meanwhile, "; ")
+		}
+		problems = append(problems, warning)
+	}
+	return problems
+}
+
+func (c *clusterSet) maintenance(id string) Problem {
+	warning := Problem{
+		Severity:   SeverityWarning,
+		Reason:     Maintenance,
+		Cluster:    id,
+		Kind:       antrea.AnnounceKind,
+		Name:       antrea.AnnounceName(id),
+		Message:    id + " is in maintenance",
+		checkIndex: slices.IndexFunc(checks, func(check check) bool { return check.title == nobodyIsAway }),
+	}
+	if c.ofMemberController {
+		return warning
+	}
+	warning.Namespace = c.Leader.Namespace
+	warning.Message += ", and gets no traffic for " + display.Count(c.statuses[id].Drained, "Service")
+	remedy := lines(comment("When the work is done, this gives it its traffic back:"), c.Leader.LeaderCommand("undrain", id))
+
+	due := 0
+	for _, f := range c.Leader.Report.Findings {
+		if f.Unit == id && f.Outcome == report.WouldDrain {
+			due++
+		}
+	}
+	if due > 0 {
+		warning.Message += fmt.Sprintf(", but still does for %d more that others serve", due)
+		remedy = lines(comment("A leader controller keeps it drained. This drains it once more:"), c.Leader.LeaderCommand("drain", id))
+	}
+	warning.Remedy = script(c.leaderHint(), remedy)
+	return warning
+}
+
+// claimDeadContexts returns the failures that no maintenance explains. A cluster that is down cannot say which member
+// it is. So it counts as one in maintenance if it has that member's name, or if no other cluster lacks a context.
+func (c *clusterSet) claimDeadContexts(failures []survey.Failure) []survey.Failure {
+	var away []string
+	othersHaveContexts := c.readable() && c.Leader.ViaMember == nil
+	for _, id := range c.ids {
+		switch {
+		case c.contexts[id] != nil:
+		case c.inMaintenance(id):
+			away = append(away, id)
+		case c.announced.Has(id):
+			othersHaveContexts = false
+		}
+	}
+
+	c.deadContexts = map[string]string{}
+	failures = slices.DeleteFunc(failures, func(f survey.Failure) bool {
+		at := slices.Index(away, f.Context)
+		if f.IsDown && at >= 0 {
+			c.deadContexts[f.Context] = f.Context
+			away = slices.Delete(away, at, at+1)
+		}
+		return f.IsDown && at >= 0
+	})
+	isDown := func(f survey.Failure) bool { return f.IsDown }
+	down := slices.DeleteFunc(slices.Clone(failures), func(f survey.Failure) bool { return !f.IsDown })
+	if !othersHaveContexts || len(down) > len(away) {
+		return failures
+	}
+	for i, f := range down {
+		c.deadContexts[away[i]] = f.Context
+	}
+	return slices.DeleteFunc(failures, isDown)
+}
+
+// offerDrain is for a member that is heard, and whose Services others cannot reach.
+func (c *clusterSet) offerDrain(id string) []string {
+	if c.Leader == nil || c.ofMemberController {
+		return nil
+	}
+	// As a comment, since it is instead of the remedy above it, and not after that.
+	return slices.Concat(c.leaderHint(), lines(
+		comment("If it cannot have a Gateway soon: "+c.Leader.LeaderCommand("drain", id)),
+		comment("mcgc does not do that by itself: "+id+" then sends its own clients to members that it cannot reach."),
+	))
+}

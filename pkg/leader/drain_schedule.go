@@ -1,0 +1,97 @@
+package leader
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// drainTargets is the members that are drained, or are about to be, and their Services.
+type drainTargets struct {
+	members  sets.Set[string]
+	services sets.Set[mirror.Key]
+	// ordered are those of the members that are in maintenance.
+	ordered sets.Set[string]
+	// awaitingCover are the Services that such a member still gets traffic for.
+	awaitingCover sets.Set[mirror.Key]
+}
+
+// scheduleDrainChecks asks for a sweep when a drain is due, or a cover stops counting. It also stores the
+// drain targets, from which the watches tell which changes need a sweep at once.
+func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members []*member) {
+	targets := drainTargets{
+		members:       r.heartbeats.unchangedFor(r.options.DrainAfter),
+		services:      sets.New[mirror.Key](),
+		ordered:       sets.New[string](),
+		awaitingCover: sets.New[mirror.Key](),
+	}
+	for _, m := range members {
+		if m.inMaintenance {
+			targets.addOrdered(m)
+		}
+	}
+	for export := range r.exports.Under(view, antrea.AnyDrained) {
+		targets.members.Insert(export.ClusterID)
+	}
+	wakeAt := func(moment time.Time) {
+		if left := time.Until(moment); left > 0 {
+			wake.In(left)
+		}
+	}
+	for _, m := range members {
+		if targets.members.Has(m.Name) {
+			for _, export := range m.exports {
+				targets.services.Insert(antrea.ServiceKey(export.Offers.Namespace, export.Offers.Name))
+			}
+		}
+		if len(targets.members) > 0 {
+			wakeAt(r.heartbeats.byMember[m.Name].At.Add(heartbeat.SilentAfter))
+			wakeAt(r.heartbeats.lastHeard.Add(heartbeat.LateAfter))
+			wakeAt(r.heartbeats.outageGraceUntil)
+		}
+		if r.options.DrainAfter > 0 {
+			wakeAt(r.heartbeats.byMember[m.Name].UnchangedSince.Add(r.options.DrainAfter))
+			wakeAt(r.heartbeats.majorityLateAt)
+		}
+	}
+	r.drainTargets.Store(&targets)
+}
+
+func (t *drainTargets) addOrdered(m *member) {
+	t.members.Insert(m.Name)
+	t.ordered.Insert(m.Name)
+	for _, export := range m.exports {
+		if export.Serving != nil && !export.Serving.Drained {
+			t.awaitingCover.Insert(export.Offers)
+		}
+	}
+}
+
+// mayChangeDrain reports whether a change may end a drain, or begin one that is ordered. That is a heartbeat of its
+// member, a change to a cover, or a write to an export of a member in maintenance.
+func (r *Role) mayChangeDrain(changed kube.Object) bool {
+	targets := r.drainTargets.Load()
+	if targets == nil || len(targets.members) == 0 {
+		return false
+	}
+	switch changed := changed.(type) {
+	case *antrea.Announce:
+		return targets.members.Has(changed.ClusterID)
+	case *antrea.Import:
+		return targets.awaitingCover.Has(changed.Needs)
+	case *antrea.Export:
+		service := antrea.ServiceKey(changed.Offers.Namespace, changed.Offers.Name)
+		mayAffectCover := changed.Kind == antrea.KindClusterInfo || targets.services.Has(service)
+		if targets.ordered.Has(changed.ClusterID) {
+			return changed.Kind != antrea.KindLabelIdentity
+		}
+		return mayAffectCover && !targets.members.Has(changed.ClusterID)
+	}
+	return false
+}

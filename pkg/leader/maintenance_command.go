@@ -1,0 +1,248 @@
+package leader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/orders"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// Maintenance is an operator's command to drain members, or to undrain them. It is a stale.Role. Sweep once as
+// a dry run, call Begin, and then sweep until nothing is Pending. The first plan fixes whom it concerns.
+type Maintenance struct {
+	Role *Role
+	// Members names whom it concerns. With Undrain, All stands for every member and every order.
+	Members []string
+	All     bool
+	// Undrain ends the maintenance, and any drain for silence too.
+	Undrain bool
+
+	members sets.Set[string]
+	// ending has the orders that an undrain found at first. One that is given later stands.
+	ending sets.Set[types.UID]
+	// drainedAtFirst has the resourceVersion of each export that an undrain found drained.
+	drainedAtFirst map[types.UID]string
+	// view is that of the latest sweep.
+	view    mirror.View
+	begun   bool
+	hasRead bool
+	pending []string
+	staying map[string][]string
+}
+
+// Name implements stale.Role.
+func (*Maintenance) Name() string { return Name }
+
+// Plan implements stale.Role.
+func (c *Maintenance) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
+	r := c.Role
+	if r == nil {
+		return stale.Plan{}, errors.New("the maintenance has no Role; make one with New")
+	}
+	c.hasRead = false
+	if err := r.prepare(ctx, sweep); err != nil {
+		return stale.Plan{}, err
+	}
+	reads := []*kube.Collection{r.exports.Collection, r.imports.Collection, r.orders.Collection, r.announces.Collection}
+	if c.members == nil {
+		if err := c.resolve(reader.Read(ctx, reads), reads); err != nil {
+			return stale.Plan{}, err
+		}
+	}
+
+	drains := c.judge()
+	var members []*member
+	return stale.Plan{
+		Clock: r.cluster,
+		Rules: c.rules(drains),
+		Reads: reads,
+		// A cache may not show yet the orders that Begin has given.
+		Doubts: func(mirror.View) []*kube.Collection { return []*kube.Collection{r.orders.Collection} },
+		Begin: func(_ context.Context, view mirror.View) stale.Wake {
+			sweep.LeaderReachable = view.Reached(r.announces.Collection)
+			if err := view.Err(reads...); err != nil {
+				sweep.Fail(err.Error())
+				return stale.Wake{}
+			}
+			members = r.roster(view).members
+			r.remember(members, sweep)
+			drains.heartbeats = heartbeatTracker{}.after(members, view.Now, nil)
+			drains.histories = r.histories
+			return stale.Wake{}
+		},
+		End: func(view mirror.View) {
+			c.view = view
+			c.hasRead = view.Err(reads...) == nil
+			if c.hasRead {
+				c.describe(view, drains, members, sweep)
+			}
+		},
+	}, nil
+}
+
+func (c *Maintenance) judge() *drainJudge {
+	judge := &drainJudge{Role: c.Role}
+	if c.Undrain {
+		judge.undraining = c.members
+		judge.ending = c.ending
+	} else if !c.begun {
+		judge.proposed = c.members
+	}
+	return judge
+}
+
+// rules write only to the exports of the members that the command names.
+func (c *Maintenance) rules(drains *drainJudge) []stale.Rule {
+	isNamed := func(export *antrea.Export) bool { return c.members.Has(export.ClusterID) }
+	if !c.Undrain {
+		return []stale.Rule{narrowed(drains.orderedDrainRule(), isNamed)}
+	}
+	// A controller with --drain-after drains a silent member again, and the command must not fight that.
+	isAsFound := func(export *antrea.Export) bool { return c.drainedAtFirst[export.UID] == export.ResourceVersion }
+	return []stale.Rule{
+		narrowed(drains.orderRule(), drains.ends),
+		narrowed(drains.orderedUndrainRule(), isNamed),
+		narrowed(drains.undrainRule(), isAsFound),
+	}
+}
+
+// narrowed returns the rule with only those of its subjects that pass the test.
+func narrowed[T kube.Object](rule stale.Rule, test func(T) bool) stale.Rule {
+	all := rule.Subjects
+	rule.Subjects = func(view mirror.View) []kube.Object {
+		return slices.DeleteFunc(all(view), func(subject kube.Object) bool { return !test(subject.(T)) })
+	}
+	return rule
+}
+
+func (c *Maintenance) resolve(view mirror.View, reads []*kube.Collection) error {
+	r := c.Role
+	if err := view.Err(reads...); err != nil {
+		return err
+	}
+	members, err := r.chooseMembers(r.knownMembers(view), c.Members, c.All && c.Undrain)
+	if err != nil {
+		return err
+	}
+	c.members = members
+	c.ending = sets.New[types.UID]()
+	for order := range r.orders.All(view) {
+		isFor := func(clusterID string) bool { return r.orders.IsFor(order, clusterID) }
+		if c.All || slices.ContainsFunc(c.Members, isFor) {
+			c.ending.Insert(order.UID)
+		}
+	}
+	c.drainedAtFirst = map[types.UID]string{}
+	for export := range r.exports.Under(view, antrea.AnyDrained) {
+		if members.Has(export.ClusterID) {
+			c.drainedAtFirst[export.UID] = export.ResourceVersion
+		}
+	}
+	return nil
+}
+
+// Rights returns what it takes to go on after the dry run.
+func (c *Maintenance) Rights() []kube.Right {
+	r := c.Role
+	rights := r.orders.Rights("watch", "create")
+	if c.Undrain {
+		rights = append(rights, r.orders.Rights("delete")...)
+	}
+	return slices.Concat(rights, r.exports.Rights("get", "patch"), r.announces.Rights("watch"))
+}
+
+// Begin stores the orders. It gives them in the order of the IDs, which is how the dry run has ranked them.
+func (c *Maintenance) Begin(ctx context.Context) error {
+	r := c.Role
+	c.begun = true
+	if c.Undrain {
+		return c.restartTimers(ctx)
+	}
+	for _, id := range sets.List(c.members) {
+		err := r.orders.Give(ctx, orders.Drain, id)
+		if kube.IsNamespaceGone(err) {
+			return fmt.Errorf("cannot record the order, since namespace %s does not exist; "+
+				"install mcgc's leader role, create that namespace, or name another with --state-namespace",
+				r.options.StateNamespace)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restartTimers is for the members that were drained for their silence alone. The end of an order does the same.
+func (c *Maintenance) restartTimers(ctx context.Context) error {
+	r := c.Role
+	drained := sets.New[string]()
+	for export := range r.exports.Under(c.view, antrea.AnyDrained) {
+		drained.Insert(export.ClusterID)
+	}
+	for _, id := range sets.List(drained.Intersection(c.members)) {
+		if r.orders.Find(c.view, orders.Drain, id) != nil {
+			continue
+		}
+		if err := r.restartTimerIfSilent(ctx, c.view, id); err != nil && !kube.IsNamespaceGone(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+// HasRead reports whether the latest sweep has found its members, and has read all that it needs.
+func (c *Maintenance) HasRead() bool { return c.hasRead }
+
+// Staying names the Services that the latest sweep of a drain has found no way to take off the member.
+func (c *Maintenance) Staying(clusterID string) []string {
+	return slices.Sorted(slices.Values(c.staying[clusterID]))
+}
+
+// Pending names the Services whose export or import did not yet show the command at the latest sweep.
+func (c *Maintenance) Pending() []string { return c.pending }
+
+// describe reports the members that the command names, and works out what is pending.
+func (c *Maintenance) describe(view mirror.View, drains *drainJudge, members []*member, sweep *report.Report) {
+	r := c.Role
+	drains.reportDamagedOrders(view, sweep)
+	isOther := func(m report.Member) bool { return !c.members.Has(m.ClusterID) }
+	sweep.Members = slices.DeleteFunc(r.memberStatuses(view, members), isOther)
+
+	pending := sets.New[string]()
+	c.staying = map[string][]string{}
+	for export := range r.exports.All(view) {
+		id := export.ClusterID
+		switch {
+		case export.Serving == nil || export.Terminating() || !c.members.Has(id):
+		case c.isPending(view, drains, export):
+			pending.Insert(serviceOf(export))
+		case len(export.Serving.Subsets.Ready()) > 0:
+			c.staying[id] = append(c.staying[id], serviceOf(export))
+		}
+	}
+	c.pending = sets.List(pending)
+}
+
+func (c *Maintenance) isPending(view mirror.View, drains *drainJudge, export *antrea.Export) bool {
+	if !c.Undrain {
+		isDue := drains.judgeOrderedDrain(view, export).State == stale.Stale
+		return isDue || export.Serving.Drained && drains.stillGetsTraffic(view, export)
+	}
+	versionAtFirst, wasDrained := c.drainedAtFirst[export.UID]
+	if export.Serving.Drained {
+		_, isOrderedAgain := drains.rankOf(view, export.ClusterID)
+		return !isOrderedAgain && (export.Serving.ByOrder || export.ResourceVersion == versionAtFirst)
+	}
+	hasAddresses := len(export.Serving.Subsets.Ready()) > 0
+	return wasDrained && hasAddresses && drains.isMerged(view, export) && !drains.isImported(view, export)
+}

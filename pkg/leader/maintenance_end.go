@@ -1,0 +1,111 @@
+package leader
+
+import (
+	"context"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/orders"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// ends reports whether this plan is to delete the order. The record of an undrain is not ended, but outlived.
+func (j *drainJudge) ends(order *orders.Order) bool {
+	if isUndrainRecord(order) {
+		return false
+	}
+	return j.options.Undrain || j.ending.Has(order.UID)
+}
+
+func isUndrainRecord(order *orders.Order) bool {
+	return order.Action == orders.Undrain && order.Problem == nil
+}
+
+// orderRule ends orders, and drops the records of undrains that no longer matter.
+// Its dependents are the announces, so that a run which may not read the orders does not fail for that.
+func (j *drainJudge) orderRule() stale.Rule {
+	return stale.Rule{
+		Name:       orderRule,
+		Urgent:     true,
+		Dependents: j.announces.Collection,
+		Sources:    []*kube.Collection{j.orders.Collection, j.announces.Collection},
+		Optional:   []*kube.Collection{j.orders.Collection},
+		Hints:      []*kube.Collection{j.exports.Collection},
+		Subjects: func(view mirror.View) []kube.Object {
+			if view.Err(j.orders.Collection) != nil {
+				return nil
+			}
+			return view.Objects(j.orders.Collection)
+		},
+		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
+			return j.judgeOrder(view, subject.(*orders.Order))
+		},
+	}
+}
+
+func (j *drainJudge) judgeOrder(view mirror.View, order *orders.Order) stale.Verdict {
+	id := order.ClusterID
+	switch {
+	case j.ends(order):
+		verdict := stale.Gone(order, "the maintenance of member "+id+" is over")
+		verdict.Reason = report.ReasonOrdered
+		verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) {
+			return "", j.restartTimerIfSilent(ctx, view, id)
+		}
+		return verdict
+	case isUndrainRecord(order) && j.hasOutlived(view, order):
+		drop := func(ctx context.Context) (string, error) { return "", order.Drop(ctx) }
+		return stale.Verdict{State: stale.Stale, Steps: []stale.Step{{Prepare: drop}}}
+	}
+	return stale.Verdict{}
+}
+
+// hasOutlived reports whether the member has been heard since the undrain, or is gone from the leader.
+func (j *drainJudge) hasOutlived(view mirror.View, record *orders.Order) bool {
+	if announce, _ := j.latestHeartbeat(view, record.ClusterID); announce != nil {
+		return announce.LastSignOfLife().After(record.Given)
+	}
+	if view.Err(j.exports.Collection) != nil || view.Now.Sub(record.Given) < time.Minute {
+		return false
+	}
+	for export := range j.exports.All(view) {
+		if export.ClusterID == record.ClusterID && export.Kind.FromMember() {
+			return false
+		}
+	}
+	return true
+}
+
+// restartTimerIfSilent gives a silent member a full StaleAfter from now on, whichever controller counts it.
+func (r *Role) restartTimerIfSilent(ctx context.Context, view mirror.View, clusterID string) error {
+	for announce := range r.announces.Under(view, antrea.Announced(clusterID)) {
+		if !announce.Terminating() && !heartbeat.IsLate(view.Now.Sub(announce.LastSignOfLife())) {
+			return nil
+		}
+	}
+	if earlier := r.orders.Find(view, orders.Undrain, clusterID); earlier != nil {
+		if err := earlier.Drop(ctx); err != nil {
+			return err
+		}
+	}
+	return r.orders.Give(ctx, orders.Undrain, clusterID)
+}
+
+// reportDamagedOrders leaves out those that this sweep has ended.
+func (j *drainJudge) reportDamagedOrders(view mirror.View, sweep *report.Report) {
+	if err := view.Err(j.orders.Collection); err != nil {
+		if j.exports.Has(view, antrea.AnyDrainedByOrder) && j.options.Undrain {
+			sweep.Fail("the members that are drained by order stay drained: " + err.Error())
+		}
+		return
+	}
+	for order := range j.orders.All(view) {
+		if order.Problem != nil && !j.ends(order) {
+			sweep.Fail(order.Problem.Error())
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package leader
+
+import (
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// undrainRule is for the exports that were drained for their member's silence.
+func (j *drainJudge) undrainRule() stale.Rule {
+	rule := j.undrainRuleFor(undrainRule, j.judgeUndrain, func(s *antrea.Serving) bool { return !s.ByOrder })
+	rule.Hints = append(rule.Hints, j.orders.Collection)
+	return rule
+}
+
+// undrainRuleFor makes a rule for some of the drained exports. It does not wait for a list of the exports.
+// The optimistic lock on the patch is proof enough for giving traffic back.
+func (j *drainJudge) undrainRuleFor(
+	name string, judge func(mirror.View, *antrea.Export) stale.Verdict, applies func(*antrea.Serving) bool,
+) stale.Rule {
+	rule := stale.NewRule(name, j.exports, judge, j.announces.Collection)
+	rule.Urgent = true
+	rule.Hints = []*kube.Collection{j.exports.Collection, j.imports.Collection}
+	rule.Wording = &stale.Wording{
+		Done:         report.Undrained,
+		DryRun:       report.Waiting,
+		DryRunReason: report.ReasonWouldUndrain,
+	}
+	rule.Subjects = func(view mirror.View) (drained []kube.Object) {
+		for export := range j.exports.Under(view, antrea.AnyDrained) {
+			if applies(export.Serving) {
+				drained = append(drained, export)
+			}
+		}
+		return drained
+	}
+	return rule
+}
+
+func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale.Verdict {
+	id := export.ClusterID
+	_, isOrdered := j.rankOf(view, id)
+	switch {
+	case j.evicting.Has(id):
+		return stale.Verdict{}
+	case isOrdered: // its export is about to be marked as drained by order
+		return j.undrainIfNotCovered(view, export, "member "+id+" is in maintenance")
+	case j.heardSinceDrain(view, export):
+		return undrain(export, report.ReasonMemberReturned, "member "+id+" is heard again")
+	case j.options.Undrain, j.undraining.Has(id):
+		return undrain(export, report.ReasonOrdered, "the undrain of member "+id+" is ordered")
+	case j.drainProtection(view, export) != "":
+		return undrain(export, report.ReasonKeep, "member "+id+" is silent, but "+j.drainProtection(view, export))
+	}
+	return j.undrainIfNotCovered(view, export, "member "+id+" is silent")
+}
+
+// undrainIfNotCovered takes the words for why the export is drained.
+func (j *drainJudge) undrainIfNotCovered(view mirror.View, export *antrea.Export, whyDrained string) stale.Verdict {
+	covers := j.eligibleCovers(view, export)
+	if !export.Serving.ByOrder {
+		// An order to drain the cover must not send the traffic back to a member that is silent.
+		covers = j.possibleCovers(view, export)
+	}
+	if j.stillHasCover(view, covers) {
+		return stale.Verdict{}
+	}
+	message := whyDrained + ", but no other member can serve " + serviceOf(export) + " any more"
+	verdict := undrain(export, report.ReasonNotCovered, message)
+	verdict.NotBefore = j.coversConfirmedSilentAt(covers)
+	return verdict
+}
+
+func undrain(export *antrea.Export, reason, message string) stale.Verdict {
+	return stale.Verdict{
+		State:   stale.Stale,
+		Owner:   export.ClusterID,
+		Reason:  reason,
+		Message: message,
+		Steps:   []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Undrain())}}},
+	}
+}
+
+// heardSinceDrain compares the member's announce with the mark on its drained export.
+func (j *drainJudge) heardSinceDrain(view mirror.View, export *antrea.Export) bool {
+	announce, beat := j.latestHeartbeat(view, export.ClusterID)
+	mark := export.Serving.LastSign
+	switch {
+	case announce == nil:
+		return false
+	case !announce.Touched.IsZero() && mark.Equal(announce.Touched):
+		// The mark is the member's own stamp. The leader may have been upgraded since it was made.
+		return false
+	case !mark.Equal(announce.RecordedSign()):
+		return true
+	}
+	// An earlier release of mcgc marked the export with a recorded time, which no heartbeat moves on an old leader.
+	return !announce.IsOnRecord() && beat.IsHeard()
+}
