@@ -53,12 +53,12 @@ func TestRemediesSavePoliciesFirst(t *testing.T) {
 			},
 			check.HeartbeatStopped, `^# .* 1 object that mcgc holds or keeps.\nkubectl`,
 		},
-		"a repair, which collects too": {
+		"a repair, which deletes no policy": {
 			func(w *world) {
 				w.members["west"].Put(fake.ACNP("old"))
 				w.members["west"].Remove(fake.Endpoints("shop", "web"))
 			},
-			check.Missing, `^# This deletes policy old.*\n` + saves + `sweep west --repair$`,
+			check.Missing, `^repair west$`,
 		},
 		"the delete of a policy's import": {
 			func(w *world) { w.hub.Put(fake.Import(fake.ACNPKind, "", "old")) },

@@ -2,8 +2,8 @@ package events_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
-	"slices"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -34,12 +34,20 @@ func newRecorder(t *testing.T) func(report.Report) []string {
 	}
 }
 
-func findings(n int, rule, unit string, outcome report.Outcome) []report.Finding {
+func findings(n int, rule, unit string, outcome report.Outcome) (all []report.Finding) {
 	message := "member " + unit + " is silent"
 	if outcome == report.Restored || outcome == report.Undrained {
 		message = "member " + unit + " is back"
 	}
-	return slices.Repeat([]report.Finding{{Rule: rule, Unit: unit, Outcome: outcome, Message: message}}, n)
+	for i := range n {
+		all = append(all, report.Finding{Rule: rule, Unit: unit, Kind: "K", Name: fmt.Sprint(rule[:1], i), Outcome: outcome, Message: message})
+	}
+	return all
+}
+
+func changed(findings []report.Finding) []report.Finding {
+	findings[0].Changes = &report.Changes{{Field: "spec.priority", Actual: "99", Wanted: "1"}}
+	return findings
 }
 
 func silent(seconds int64) []report.Member {
@@ -55,20 +63,20 @@ func TestEventsOfASweep(t *testing.T) {
 	}{
 		"idle":    {report.Report{Findings: findings(3, "acnp", "", report.Waiting)}, nil},
 		"dry run": {report.Report{DryRun: true, Holds: hold, Members: silent(200)}, nil},
-		"deletes": {report.Report{Findings: append(findings(100, "service", "", report.Deleted), findings(1, "acnp", "", report.Deleted)...)},
-			[]string{"Normal Swept: deleted 101 objects: acnp 1, service 100"}},
+		"deletes": {report.Report{Findings: append(findings(10, "service", "", report.Deleted), findings(1, "acnp", "", report.Deleted)...)},
+			[]string{"Normal Swept: deleted 11 objects: acnp 1, service 10. K a0, K s0, K s1, K s2, K s3, K s4, K s5, K s6, K s7, K s8, and 1 more"}},
 		"eviction": {report.Report{Members: silent(300), Findings: findings(3, "member", "east", report.Deleted)},
-			[]string{"Warning MemberEvicted: member east is silent; deleted 3 objects", "Normal Swept: deleted 3 objects: member 3"}},
-		"put-back":          {report.Report{Findings: findings(2, "member", "east", report.Restored)}, []string{"Normal ExportsRestored: member east is back; put back 2 exports"}},
-		"drain":             {report.Report{Findings: findings(2, "drain", "east", report.Drained)}, []string{"Warning MemberDrained: member east is silent; drained 2 exports"}},
-		"undrain":           {report.Report{Findings: findings(1, "undrain", "east", report.Undrained)}, []string{"Normal MemberUndrained: member east is back; undrained 1 export"}},
-		"repair":            {report.Report{Findings: findings(2, "acnp", "", report.Repaired)}, []string{"Normal Repaired: repaired 2 objects: acnp 2"}},
-		"drift":             {report.Report{Findings: findings(1, "acnp", "", report.Missing)}, []string{"Warning DriftFound: missing or outdated, as mcgc status shows: 1 object: acnp 1"}},
+			[]string{"Warning MemberEvicted: member east is silent; deleted 3 objects. K m0, K m1, K m2", "Normal Swept: deleted 3 objects: member 3. K m0, K m1, K m2"}},
+		"put-back":          {report.Report{Findings: findings(2, "member", "east", report.Restored)}, []string{"Normal ExportsRestored: member east is back; put back 2 exports. K m0, K m1"}},
+		"drain":             {report.Report{Findings: findings(2, "drain", "east", report.Drained)}, []string{"Warning MemberDrained: member east is silent; drained 2 exports. K d0, K d1"}},
+		"undrain":           {report.Report{Findings: findings(1, "undrain", "east", report.Undrained)}, []string{"Normal MemberUndrained: member east is back; undrained 1 export. K u0"}},
+		"repair":            {report.Report{Findings: changed(findings(2, "acnp", "", report.Repaired))}, []string{"Normal Repaired: repaired 2 objects: acnp 2. K a0 (spec.priority: 99, should be 1), K a1"}},
+		"drift":             {report.Report{Findings: findings(1, "acnp", "", report.Missing)}, []string{"Warning DriftFound: missing or outdated, as mcgc status shows: 1 object: acnp 1. K a0"}},
 		"hold":              {report.Report{Holds: hold}, []string{"Warning MassDeletion: too many. To go on: mcgc --force"}},
 		"short of half-way": {report.Report{Members: silent(149)}, nil},
 		"half-way":          {report.Report{Members: silent(150)}, []string{"Warning EvictionApproaching: member east has been silent since 2040-03-01T12:00:00Z, and is stale in 2m30s"}},
 		"protected":         {report.Report{Members: []report.Member{{ClusterID: "east", State: report.MemberProtected, SilentSeconds: 999}}}, nil},
-		"control character": {report.Report{Findings: findings(1, "member", "\x1b[2J", report.Restored)}, []string{`Normal ExportsRestored: member \x1b[2J is back; put back 1 export`}},
+		"control character": {report.Report{Findings: findings(1, "member", "\x1b[2J", report.Restored)}, []string{`Normal ExportsRestored: member \x1b[2J is back; put back 1 export. K m0`}},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, newRecorder(t)(c.sweep)) })
 	}

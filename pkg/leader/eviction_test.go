@@ -108,7 +108,7 @@ func TestDependentsAreReadBeforeTheirSources(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hub, engine := start(t, fake.LeaderOptions(), namesake...)
 		engine.Sweep(t.Context())
-		assert.Equal(t, []string{"list ClusterSet", "list ResourceImport", "list ResourceExport", "list ConfigMap", "list MemberClusterAnnounce"}, hub.Requests("list"))
+		assert.Equal(t, []string{"list ClusterSet", "list ResourceImport", "list ResourceExport", "list ConfigMap", "list MemberClusterAnnounce", "list ConfigMap"}, hub.Requests("list"))
 	})
 }
 

@@ -2,6 +2,7 @@ package leader_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -104,7 +105,7 @@ func (c driftCase) run(t *testing.T) {
 	assert.Equal(t, drift, found[0].Drift)
 	assert.Equal(t, c.reason, found[0].Reason)
 	assert.Equal(t, c.obstacle, found[0].Obstacle)
-	assert.Contains(t, found[0].Message, c.says)
+	assert.Contains(t, strings.Join(append(found[0].Changes.Lines(), found[0].Message), "; "), c.says)
 	if c.obstacle != "" {
 		assert.Empty(t, looked.Repair)
 		assert.Empty(t, hub.Writes())
@@ -155,7 +156,7 @@ func TestDriftOfAddresses(t *testing.T) {
 		},
 		"has an address that no export has": {
 			put: objects{stray.EditedBy("kubectl")}, wrong: whole, reason: "Outdated",
-			says: `(address 10.9.9.9: "ready on 80", should be absent); its latest field manager is kubectl`,
+			says: `"ready on 80", should be absent; it is not what is exported for the endpoints of shop/web; its latest field manager is kubectl`,
 		},
 		"lacks one and has another": {put: objects{addressImport(eastIP, strayIP)}, wrong: whole, reason: "Outdated"},
 		"another port": {

@@ -52,7 +52,7 @@ func TestCheckPolicyExports(t *testing.T) {
 			export := set.Policy(name, c.rule)
 			problem := set.AwaitCauses(everyone, "problem PolicyRefused east", "problem PolicyRefused west").Problems[0]
 			assert.Contains(t, problem.Message, c.says)
-			assert.NotContains(t, problem.Remedy, "--repair")
+			assert.NotContains(t, problem.Remedy, "mcgc repair")
 			set.Leader.Remove(export)
 			set.AwaitCauses(everyone)
 		})

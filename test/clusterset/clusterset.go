@@ -41,6 +41,8 @@ type Suite struct {
 	NoConfig      bool
 	// NoGateways annotates no Node.
 	NoGateways bool
+	// SecondLeader adds the context new: a leader with a ClusterSet, and no member yet.
+	SecondLeader bool
 }
 
 // Set is a running ClusterSet.
@@ -48,6 +50,8 @@ type Set struct {
 	Suite
 	Leader     *Site
 	East, West *Member
+	// NewLeader is nil without SecondLeader.
+	NewLeader *Site
 
 	// t is the test or subtest that is running now.
 	t *testing.T
@@ -65,11 +69,15 @@ func (suite Suite) Start(t *testing.T) *Set {
 	s.Settings = cmp.Or(s.Settings, "enableStretchedNetworkPolicy: true")
 	s.ok(os.CopyFS(filepath.Join(s.dir, "manifests"), os.DirFS(sandbox.Path("manifests"))))
 	s.Plane.ServiceCIDRs = map[string]string{"east": "10.97.0.0/16", "west": "10.98.0.0/16"}
+	names := []string{"leader", "east", "west"}
+	if s.SecondLeader {
+		names = append(names, "new")
+	}
 	s.Plane.OwnCRDs = map[string]string{}
 	for name, release := range s.Releases {
 		s.Plane.OwnCRDs[name] = release.CRDs
 	}
-	clusters, err := s.Plane.Start(s.dir, "leader", "east", "west")
+	clusters, err := s.Plane.Start(s.dir, names...)
 	s.ok(err)
 	contexts := map[string]*rest.Config{}
 	for name, cluster := range clusters {
@@ -78,11 +86,10 @@ func (suite Suite) Start(t *testing.T) *Set {
 	}
 	s.ok(sandbox.WriteContexts(s.kubeconfig(), "", contexts))
 
-	s.Leader = s.newSite("leader", "leader", sandbox.LeaderNamespace, clusters["leader"])
-	s.Leader.Create(sandbox.Namespace(sandbox.LeaderNamespace))
-	s.Leader.Create(s.Leader.clusterSet("hub", "{clusterID: hub}"))
-	s.Leader.Create(sandbox.In(sandbox.LeaderNamespace, sandbox.Settings(s.Settings)))
-	s.Leader.installAntrea()
+	s.Leader = s.newLeader("leader", clusters["leader"])
+	if s.SecondLeader {
+		s.NewLeader = s.newLeader("new", clusters["new"])
+	}
 	s.East = s.newMember("east", clusters["east"])
 	s.West = s.newMember("west", clusters["west"])
 	for member, other := range map[*Member]*Member{s.East: s.West, s.West: s.East} {
@@ -93,6 +100,18 @@ func (suite Suite) Start(t *testing.T) *Set {
 	}
 	return s
 }
+
+func (s *Set) newLeader(name string, cluster *sandbox.Cluster) *Site {
+	leader := s.newSite(name, "leader", sandbox.LeaderNamespace, cluster)
+	leader.Create(sandbox.Namespace(sandbox.LeaderNamespace))
+	leader.Create(leader.clusterSet("hub", "{clusterID: hub}"))
+	leader.Create(sandbox.In(sandbox.LeaderNamespace, sandbox.Settings(s.Settings)))
+	leader.installAntrea()
+	return leader
+}
+
+// Path is that of a file in the working directory of commands.
+func (s *Set) Path(name string) string { return filepath.Join(s.dir, name) }
 
 // Run runs a subtest on the same ClusterSet, which saves starting another.
 // The subtest must leave the ClusterSet healthy for the next one.

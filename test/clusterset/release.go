@@ -32,6 +32,7 @@ func ReleasesFromEnvironment() (map[string]Release, error) {
 		}
 		releases[cluster] = release
 	}
+	releases["new"] = releases["leader"]
 	return releases, nil
 }
 

@@ -114,8 +114,11 @@ func sample(indexes []int, name string) []int {
 	return []int{indexes[random.IntN(len(indexes))]}
 }
 
-// prepare makes a run whose requests come one at a time.
+// prepare makes a run whose writes come one at a time.
 func (s scenario) prepare(w *world, flags ...string) *process {
+	if s.command != nil {
+		return w.prepare(s.cluster, slices.Concat(s.command, flags, []string{"-o=json"})...)
+	}
 	flags = slices.Concat(s.flags, flags, []string{"--concurrency=1"})
 	return w.prepare(s.cluster, onceFlags(s.cluster, flags...)...)
 }
@@ -168,6 +171,9 @@ func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
 // excused reports whether repairs were left undone because a read was forbidden, and the report says so.
 // mcgc reports that fault as a note, and every other fault as a failure.
 func (s scenario) excused(f fault, p *process) bool {
+	if f.name == "403" && slices.Contains(s.command, "repair") {
+		return p.wait() == 4 // the check at its end fails for what is left
+	}
 	if f.name != "403" || !slices.Contains(s.flags, "--repair") {
 		return false
 	}

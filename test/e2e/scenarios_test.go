@@ -13,6 +13,8 @@ type scenario struct {
 	name    string
 	cluster *Cluster
 	flags   []string
+	// command, if set, is run in place of a one-shot sweep with the flags.
+	command []string
 	// withAntrea runs the stand-in for Antrea's controller and its webhook.
 	withAntrea bool
 	// setUp also returns the exports that must at all times exist or be parked.
@@ -92,6 +94,31 @@ func scenarios() []scenario {
 			setUp:   drainedEast,
 			moves:   []move{exportRewritten},
 			content: (*world).content,
+		},
+		{
+			name:    "drain command",
+			cluster: leader,
+			command: []string{"drain", "west", "--yes"},
+			setUp:   func(t *testing.T) (*world, []Object) { return servedByBoth(t), nil },
+			moves:   []move{westRewrites, coverIsOrderedToo},
+			content: (*world).drainState,
+		},
+		{
+			name:    "undrain command",
+			cluster: leader,
+			command: []string{"undrain", "west", "--yes"},
+			setUp:   westInMaintenance,
+			moves:   []move{westRewrites},
+			content: (*world).drainState,
+		},
+		{
+			name:    "repair command",
+			cluster: member,
+			command: []string{"repair", "--contexts=hub,east", "--yes", "--grace=0s", "--recheck=0", "--concurrency=1"},
+			setUp:   func(t *testing.T) (*world, []Object) { return badNight(t), nil },
+			moves:   []move{policyIsKept},
+			content: (*world).nightsContent,
+			ends:    4,
 		},
 	}
 }

@@ -30,7 +30,7 @@ var (
 func eventfulSweep(role string) *report.Report {
 	sweep := report.New(role, false)
 	sweep.Findings = []report.Finding{{Rule: "acnp", Outcome: report.Failed, Reason: report.ReasonSourceReturned}}
-	sweep.Members = []report.Member{{ClusterID: "west", LastHeard: time.Now(), EvictionInSeconds: new(int64(60)), Parked: 2, Drained: 1}}
+	sweep.Members = []report.Member{{ClusterID: "west", LastHeard: time.Now(), EvictionInSeconds: new(int64(60)), Parked: 2, Drained: 1, State: report.MemberMaintenance}}
 	sweep.Problems = []report.Problem{{Severity: "problem", Reason: "ExportConflict"}}
 	sweep.Finish()
 	return sweep

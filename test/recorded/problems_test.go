@@ -46,7 +46,7 @@ func (f fault) test(t *testing.T) {
 
 	var said []string
 	for _, problem := range result.Problems {
-		said = append(said, problem.Message, problem.Remedy)
+		said = append(append(append(said, problem.Message), problem.Changes.Lines()...), problem.Remedy)
 		assert.NotEmpty(t, problem.Remedy)
 	}
 	text := strings.Join(said, "\n")
@@ -149,7 +149,7 @@ func TestTheLeadersImports(t *testing.T) {
 				sandbox.Serving(m.Find("Endpoints", "antrea-mc-pay"), "10.97.9.9")
 			}
 		},
-		causes: []string{"problem Outdated leader"}, says: "10.97.9.9.*--context=leader --repair", cells: pay,
+		causes: []string{"problem Outdated leader"}, says: "10.97.9.9.*repair --context=leader", cells: pay,
 	}, {
 		name:   "another policy than its export",
 		spoil:  func(w *recorded.World) { importPolicy(w, "priority: 99") },

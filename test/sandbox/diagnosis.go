@@ -10,8 +10,15 @@ type Diagnosis struct {
 	Clusters []struct{ Context, Role, ClusterSet, ClusterID, Server, Namespace string }
 	Errors   []struct{ Context, Message string }
 	Problems []Problem
+	Ignored  []Problem
 	Notes    []string
 	Chain    []Link
+	// Repairs is what mcgc repair has done, or would do, on each cluster.
+	Repairs []struct {
+		Name string
+		Report
+		Policies []Finding
+	}
 
 	CheckedAt time.Time
 	Unchecked []struct{ Cluster, What, Message, Remedy string }
@@ -49,6 +56,16 @@ func (d *Diagnosis) Gaps() (gaps []string) {
 	}
 	slices.Sort(gaps)
 	return gaps
+}
+
+// Written names the objects that a repair reports with the outcome, on any cluster, sorted.
+func (d *Diagnosis) Written(outcome string) []string {
+	names := []string{}
+	for _, cluster := range d.Repairs {
+		names = append(names, cluster.With(outcome)...)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // ExitCode is the one that goes with the diagnosis.

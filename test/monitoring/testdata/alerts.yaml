@@ -312,3 +312,22 @@ tests:
         exp_samples:
           - {labels: '{role="member", reason="TierMissing"}', value: 1}
           - {labels: '{role="leader", reason="DrainStuck"}', value: 1}
+
+  - name: maintenance silences what is expected of that member, and of no other
+    interval: 1m
+    input_series:
+      - {series: 'up{job="mcgc", role="member", pod="a"}', values: 1x30}
+      - {series: 'mcgc_sweep_duration_seconds_count{role="member", pod="a"}', values: 1+1x30}
+      - {series: 'mcgc_member_maintenance{role="leader", member="west"}', values: 1x30}
+      - {series: 'mcgc_member_silence_seconds{role="leader", member="west"}', values: 0+60x30}
+      - {series: 'mcgc_drained_exports{role="leader", member="west"}', values: 3x30}
+      - {series: 'mcgc_member_silence_seconds{role="leader", member="east"}', values: 0+60x30}
+      - {series: 'mcgc_member_maintenance{role="member", member="west"}', values: 1x30}
+      - {series: 'mcgc_heartbeat_stopped{role="member"}', values: 1x30}
+      - {series: 'mcgc_leader_reachable{role="member"}', values: 0x30}
+      - {series: 'mcgc_sweep_errors{role="member"}', values: 1x30}
+      - {series: 'mcgc_last_good_sweep_timestamp_seconds{role="member"}', values: 0x30}
+    promql_expr_test:
+      - expr: 'count without (alertstate, severity) (ALERTS{alertstate="firing"})'
+        eval_time: 25m
+        exp_samples: [{labels: '{alertname="McgcMemberSilent", role="leader", member="east"}', value: 1}]

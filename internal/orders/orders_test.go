@@ -1,0 +1,57 @@
+package orders
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/yaml"
+)
+
+var store = NewStore(nil, "mcgc-system", "antrea-multicluster")
+
+func example(t *testing.T) *corev1.ConfigMap {
+	text, err := os.ReadFile("testdata/v1.yaml")
+	require.NoError(t, err)
+	var stored corev1.ConfigMap
+	require.NoError(t, yaml.UnmarshalStrict(text, &stored))
+	return &stored
+}
+
+func TestVersion1IsRead(t *testing.T) {
+	stored := example(t)
+	order := store.decode(stored)
+	require.NoError(t, order.Problem)
+	assert.Equal(t, Drain, order.Action)
+	assert.Equal(t, "west", order.ClusterID)
+	assert.Equal(t, time.Date(2026, 12, 29, 10, 0, 0, 0, time.UTC), order.Given.UTC())
+	assert.Equal(t, store.Selector, labels.Set(stored.Labels).String())
+}
+
+func TestDamagedOrderIsStillItsMembers(t *testing.T) {
+	for _, c := range []struct{ key, value, says string }{
+		{"version", "2", `format version "2"`},
+		{"version", "", `format version ""`},
+		{"action", "evict", `unknown action "evict"`},
+		{"action", "undrain", "does not go with its name"},
+		{"clusterID", "", "does not go with its name"},
+		{"namespace", "other", "does not go with its name"},
+	} {
+		stored := example(t)
+		stored.Data[c.key] = c.value
+		order := store.decode(stored)
+		assert.ErrorContains(t, order.Problem, c.says)
+		assert.True(t, store.IsFor(order, "west"))
+		assert.False(t, store.IsFor(order, "east"))
+	}
+}
+
+func TestAnyClusterIDGivesAValidName(t *testing.T) {
+	assert.Empty(t, validation.IsDNS1123Subdomain(store.nameOf(Drain, "../A b,c=\x1b")))
+	assert.NotEqual(t, store.nameOf(Drain, "west"), NewStore(nil, "mcgc-system", "other").nameOf(Drain, "west"))
+}

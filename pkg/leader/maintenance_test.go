@@ -1,0 +1,187 @@
+package leader_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/multicluster-gc/mcgc/internal/orders"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+	"github.com/multicluster-gc/mcgc/test/fake"
+)
+
+var onlyWestWeb = []string{westWeb.Name}
+
+// order only records the orders, and leaves the rest to the controller.
+func (d *drains) order(clusterIDs ...string) {
+	store := orders.NewStore(d.Cluster, leader.DefaultStateNamespace, fake.LeaderNamespace)
+	for _, id := range clusterIDs {
+		require.NoError(d.t, store.Give(d.t.Context(), orders.Drain, id))
+	}
+}
+
+func (d *drains) undrain(clusterID string) {
+	command := &leader.Maintenance{Role: leader.New(d.Cluster, leader.Options{}), Members: []string{clusterID}, Undrain: true}
+	engine := fake.Engine(command)
+	engine.DryRun = true
+	engine.Sweep(d.t.Context())
+	require.NoError(d.t, command.Begin(d.t.Context()))
+	require.Empty(d.t, fake.Engine(command).Once(d.t.Context()).Errors)
+}
+
+func startMaintenance(t *testing.T, options leader.Options) *drains {
+	d := startDrains(t, options, ignoreImports)
+	d.order("east")
+	require.Equal(t, onlyEastWeb, d.drainedAfter(2500*time.Millisecond))
+	return d
+}
+
+func TestMemberStaysDrainedByOrder(t *testing.T) {
+	for name, c := range map[string]struct {
+		options func(*leader.Options)
+		happen  func(*drains)
+	}{
+		"through heartbeats":          {},
+		"without --drain-after":       {options: func(o *leader.Options) { o.DrainAfter = 0 }},
+		"in --keep-members":           {options: func(o *leader.Options) { o.KeepMembers = []string{"east"} }},
+		"through a rewrite":           {happen: func(d *drains) { d.Put(eastWeb.Serving(fake.At("10.1.0.9")...)) }},
+		"through a long silence":      {happen: func(d *drains) { d.silence["east"]() }},
+		"while its cover is ordered":  {happen: func(d *drains) { d.order("west") }},
+		"while the orders are hidden": {happen: func(d *drains) { d.silence["east"](); d.Refuse("list", "ConfigMap", fake.Forbidden); d.Mute() }},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			options := draining()
+			options.ParkFor = 0
+			if c.options != nil {
+				c.options(&options)
+			}
+			d := startMaintenance(t, options)
+			if c.happen != nil {
+				c.happen(d)
+			}
+			assert.Equal(t, onlyEastWeb, d.drainedAfter(2*time.Second))
+			patches := len(d.Requests("patch"))
+			assert.Equal(t, report.MemberMaintenance, states(d.After(2 * time.Hour))["east"])
+			assert.Len(t, d.Requests("patch"), patches, "nothing flaps")
+			assert.Empty(t, d.Deleted())
+			assert.Equal(t, eastPay.Spec, d.Current(eastPay).Spec, "no other member serves it")
+		})
+	}
+}
+
+func TestOrderedDrainFollowsItsCover(t *testing.T) {
+	fake.Run(t, "its export goes and returns", func(t *testing.T) {
+		d := startMaintenance(t, draining())
+		d.Remove(westWeb)
+		assert.Empty(t, d.drainedAfter(time.Second))
+		d.Put(westWeb)
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Second))
+	})
+	fake.Run(t, "it falls silent, and is heard again", func(t *testing.T) {
+		d := startMaintenance(t, draining())
+		d.silence["west"]()
+		assert.Empty(t, d.drainedAfter(31*time.Second))
+		assert.Empty(t, d.drainedAfter(5*time.Minute), "a member in maintenance covers for no silence")
+		d.beat("west")
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Second))
+	})
+	fake.Run(t, "the cover cannot be read", func(t *testing.T) {
+		d := startDrains(t, draining(), ignoreImports)
+		d.Refuse("get", "ResourceExport", fake.WebhookDown)
+		d.order("east")
+		assert.Empty(t, d.drainedAfter(time.Minute), "the cover is read before the write")
+	})
+}
+
+func TestOnlyTheOlderOfTwoOrdersDrains(t *testing.T) {
+	fake.Run(t, "within a second, the ID decides", func(t *testing.T) {
+		d := startDrains(t, draining(), ignoreImports)
+		d.order("west")
+		d.After(700 * time.Millisecond)
+		d.order("east")
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Minute))
+		assert.Len(t, d.Requests("patch"), 1)
+	})
+	fake.Run(t, "the newer one drains when the older ends", func(t *testing.T) {
+		d := startDrains(t, draining(), ignoreImports)
+		d.order("west")
+		d.After(3 * time.Second)
+		d.order("east")
+		assert.Equal(t, onlyWestWeb, d.drainedAfter(time.Minute))
+		d.undrain("west")
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Second))
+	})
+}
+
+func TestOrderAndSilence(t *testing.T) {
+	fake.Run(t, "an order for the cover sends no traffic to a silent member", func(t *testing.T) {
+		d := startDrains(t, draining(), ignoreImports)
+		d.silence["east"]()
+		require.Equal(t, onlyEastWeb, d.drainedAfter(time.Minute))
+		d.order("west")
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Minute))
+		assert.Len(t, d.Requests("patch"), 1)
+	})
+	fake.Run(t, "an order takes over a drain for silence", func(t *testing.T) {
+		d := startDrains(t, draining(), ignoreImports)
+		d.silence["east"]()
+		d.After(time.Minute)
+		d.order("east")
+		d.beat("east")
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Minute))
+		assert.Equal(t, "true", d.Current(eastWeb).Annotations["mcgc/drained-by-order"])
+		assert.Len(t, d.Requests("patch"), 2)
+	})
+	fake.Run(t, "a member in maintenance does not count towards FleetSilent", func(t *testing.T) {
+		d := startMaintenance(t, draining())
+		d.beat("north")
+		d.After(time.Second)
+		d.silence["east"]()
+		d.silence["north"]()
+		d.After(time.Hour + time.Minute)
+		assert.Equal(t, fake.IDs(fake.Announce("north")), d.Deleted())
+	})
+	fake.Run(t, "the time to eviction starts afresh, for any run", func(t *testing.T) {
+		d := startMaintenance(t, parking())
+		d.silence["east"]()
+		d.After(time.Hour)
+		d.undrain("east")
+		assert.Empty(t, d.drainedAfter(4*time.Minute))
+		fresh := fake.Engine(leader.New(d.Cluster, parking()))
+		fresh.SkipRules = []string{"resource-import"}
+		assert.Zero(t, fresh.Once(t.Context()).Summary.Writes())
+		assert.NotEmpty(t, d.Current(eastWeb).UID)
+		assert.Equal(t, report.MemberEvicted, states(d.After(3 * time.Minute))["east"])
+		assert.Len(t, d.Objects("ConfigMap"), 1, "only what is parked is left")
+	})
+}
+
+func TestWhatEndsAnOrder(t *testing.T) {
+	for name, role := range map[string]func(*drains) stale.Role{
+		"--undrain": func(d *drains) stale.Role { return leader.New(d.Cluster, leader.Options{Undrain: true}) },
+		"evict": func(d *drains) stale.Role {
+			return &leader.Order{Role: leader.New(d.Cluster, leader.Options{}), Members: []string{"east"}}
+		},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			d := startMaintenance(t, parking())
+			d.silence["east"]()
+			d.After(time.Minute)
+			assert.Empty(t, fake.Engine(role(d)).Once(t.Context()).Errors)
+			assert.Empty(t, d.drainedAfter(time.Second))
+			assert.NotEqual(t, report.MemberMaintenance, states(d.After(time.Minute))["east"])
+			assert.Equal(t, westWeb.Spec, d.Current(westWeb).Spec)
+		})
+	}
+	fake.Run(t, "not a run that cannot read the orders", func(t *testing.T) {
+		d := startMaintenance(t, parking())
+		d.Refuse("list", "ConfigMap", fake.Forbidden)
+		sweep := fake.Engine(leader.New(d.Cluster, leader.Options{Undrain: true})).Once(t.Context())
+		assert.NotEmpty(t, sweep.Errors)
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Second))
+	})
+}

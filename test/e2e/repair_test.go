@@ -1,0 +1,220 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+const (
+	repairAll      = "repair --contexts=hub,east --yes --grace=0s"
+	priorityChange = "spec.priority: 99, should be 1"
+)
+
+func payExport() Object { return Export("east", "Endpoints", "a", "pay") }
+
+// badNight has a fault for each stage of a repair, garbage, and a policy that has lost its import.
+// The export that is lost leaves the import of pay looking like garbage, until it is made again.
+func badNight(t *testing.T) *world {
+	w := checkedWorld(t)
+	w.keepBeating("east")
+	w.ok(member.Add(ctx, Settings("endpointIPType: ClusterIP")))
+	pay := PlainService("a", "pay")
+	w.frozen(pay, ReadySlice("a", "pay"), ServiceExport("a", "pay"), Export("east", "Service", "a", "pay"), Policy("revoked"))
+	w.frozen(Serving(Import("Endpoints", "a", "pay"), Field(pay, "spec", "clusterIP")))
+	w.garbage(Service("b", "gone"), Import("Endpoints", "b", "old"))
+	w.setPriority(99)
+	return w
+}
+
+func (w *world) setPriority(priority int) {
+	w.ok(member.Merge(ctx, Policy("lockdown"), fmt.Sprintf(`{"spec":{"priority":%d}}`, priority)))
+}
+
+func (w *world) priority() string { return JSON(w.current(Policy("lockdown")), "spec.priority") }
+
+func (w *world) nightsContent() []string { return []string{w.priority()} }
+
+var policyIsKept = move{name: "the policy is marked keep", do: func(w *world) {
+	w.ok(member.Merge(ctx, Policy("lockdown"), `{"metadata":{"labels":{"mcgc/keep":"true"}}}`))
+	w.freeze(w.current(Policy("lockdown")))
+}}
+
+func TestRepairCommand(t *testing.T) {
+	w := badNight(t)
+	assert.Contains(t, w.run(4, member, "check", "--recheck=0").stdout.String(), priorityChange)
+	preview := w.run(0, member, "repair", "--all-contexts", "--dry-run", "-o=json").stdout.String()
+	assert.Regexp(t, `"changes": \[\s*\{\s*"field": "spec.priority",\s*"actual": "99",\s*"wanted": "1"`, preview)
+	asked := w.onTerminal(1, "n\n", member, "repair", "--all-contexts")
+	assert.Regexp(t, "(?s)"+priorityChange+".*not deleted: ClusterNetworkPolicy antrea-mc-revoked.*recover-policies.*Write to", asked)
+	assert.Contains(t, w.run(2, member, "repair").stderr.String(), "no terminal to ask on")
+	assert.Empty(t, w.requests(changes))
+
+	backup := t.TempDir()
+	done := w.diagnose(4, repairAll+" --backup-dir="+backup)
+	assert.Equal(t, Names([]Object{Service("b", "gone"), Import("Endpoints", "b", "old")}), done.Written("deleted"))
+	assert.Subset(t, done.Written("repaired"), Names([]Object{Policy("lockdown"), payExport()}))
+	assert.Equal(t, "antrea-mc-revoked", done.Problem("Stale").Name)
+	assert.Equal(t, "1", w.priority())
+	w.checkClean()
+
+	var written []string
+	for _, request := range w.requests(changes) {
+		written = append(written, strings.Fields(request)[1])
+	}
+	assert.Equal(t, []string{"resourceexports", "resourceimports"}, slices.Compact(written)[:2], "sources go first")
+	saved, _ := filepath.Glob(filepath.Join(backup, "*", "*.yaml"))
+	assert.Len(t, saved, 3)
+	assert.Contains(t, w.kubectl(member, "-n", MemberNamespace, "get", "events"), "antrea-mc-lockdown ("+priorityChange+")")
+}
+
+func TestRepairDoesNoMoreThanItShowed(t *testing.T) {
+	w := badNight(t)
+	w.before("create", "selfsubjectaccessreviews", func() { // between the dry run and the writes
+		w.setPriority(98)
+		w.frozen(Service("b", "new"))
+	})
+	done := w.diagnose(4, repairAll)
+	assert.Equal(t, "98", w.priority())
+	assert.Contains(t, done.Written("waiting"), Name(Policy("lockdown")))
+	w.checkClean()
+}
+
+func TestRepairDeletesNothingAfterASourceCouldNotBeMade(t *testing.T) {
+	w := badNight(t)
+	w.refuse("create", "resourceexports", http.StatusUnprocessableEntity)
+	done := w.diagnose(1, repairAll)
+	assert.Equal(t, []string{Name(payExport())}, done.Written("failed"))
+	assert.Equal(t, "1", w.priority())
+	w.checkUntouched()
+}
+
+func TestRepairHeedsTheController(t *testing.T) {
+	publish := func(w *world, data, holds string) {
+		settings := New("v1", "ConfigMap", "mcgc-system", "mcgc-member.kube-system", "data: "+data)
+		w.ok(member.Add(ctx, Annotated(settings, "mcgc/status", `{"time": "2999-01-01T00:00:00Z", "holds": [`+holds+`]}`)))
+	}
+	const contested = `{"name": "Contested", "count": 1, "objects": [{"kind": "ClusterNetworkPolicy", "name": "antrea-mc-lockdown"}]}`
+	for name, c := range map[string]struct {
+		data, holds, priority string
+		keepsGarbage          bool
+		code                  int
+	}{
+		"a rule that it skips":      {data: "{skip-rules: acnp}", priority: "99", code: 4},
+		"a namespace that it skips": {data: "{skip-namespaces: b}", priority: "1", keepsGarbage: true, code: 4},
+		"an object that it holds":   {data: "{}", holds: contested, priority: "99", code: 4},
+		"a hold of a later release": {data: "{}", holds: `{"name": "Later", "count": 1}`, priority: "99", keepsGarbage: true, code: 4},
+		"a value that is damaged":   {data: "{settle: soon}", priority: "99", keepsGarbage: true, code: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := badNight(t)
+			w.forget(Import("Endpoints", "a", "pay"))
+			publish(w, c.data, c.holds)
+			w.run(c.code, member, strings.Fields(repairAll+" --recheck=0")...)
+			assert.Equal(t, c.priority, w.priority())
+			assert.Equal(t, c.keepsGarbage, w.current(Service("b", "gone")) != nil)
+		})
+	}
+}
+
+// readOnly returns a login to the member that can read the given resources, and write nothing.
+func (w *world) readOnly(name, resources string) *rest.Config {
+	const rbac = "rbac.authorization.k8s.io/v1"
+	for _, object := range []Object{
+		New(rbac, "ClusterRole", "", name, `rules: [{apiGroups: ["*"], resources: [`+resources+`], verbs: [get, list, watch]}]`),
+		New(rbac, "ClusterRoleBinding", "", name, `{roleRef: {kind: ClusterRole, name: `+name+`}, subjects: [{kind: ServiceAccount, namespace: default, name: `+name+`}]}`),
+		New("v1", "ServiceAccount", "default", name, ""),
+	} {
+		w.ok(client.IgnoreAlreadyExists(member.Add(ctx, object)))
+	}
+	login, err := member.Token(ctx, "default", name)
+	require.NoError(w.t, err)
+	return w.withToken(member, login.BearerToken)
+}
+
+func TestRepairFindsMissingRightsBeforeItsFirstWrite(t *testing.T) {
+	w := badNight(t)
+	w.useContexts(map[string]*rest.Config{"east": w.readOnly("viewer", `"*"`)})
+	complaint := w.run(1, member, strings.Fields(repairAll)...).stderr.String()
+	assert.Regexp(t, "context east may not .*delete services in namespace b, patch clusternetworkpolicies.*nothing was changed", complaint)
+	assert.Empty(t, w.requests(changes))
+}
+
+func TestTheStrongerOfTwoLoginsIsUsed(t *testing.T) {
+	w := checkedWorld(t)
+	w.useContexts(map[string]*rest.Config{"a-weak": w.readOnly("weak", "clustersets"), "a-weaker": w.readOnly("weaker", "pods")})
+	diagnosis := w.diagnose(0, "check --all-contexts")
+	assert.Equal(t, []string{"hub leader " + LeaderNamespace, "east member " + MemberNamespace}, rolesOf(diagnosis))
+	assert.Contains(t, diagnosis.Notes, "contexts a-weak and east lead to the same member, and east can read more")
+}
+
+func TestEachKubeconfigIsReadByItself(t *testing.T) {
+	w := checkedWorld(t)
+	w.add(Service("b", "gone"))
+	hub, east := w.kubeconfigs[leader], w.kubeconfig(w.proxies[member].Config)
+	diagnosis := w.diagnose(4, "check --kubeconfig="+hub+" --kubeconfig="+east)
+	require.Len(t, diagnosis.Clusters, 2)
+	remedy := strings.Fields(diagnosis.Problem("Stale").Remedy)
+	assert.Equal(t, []string{"mcgc", "repair", "--kubeconfig=" + east}, remedy[:3])
+	w.run(0, member, append(remedy[1:], "--yes", "--grace=0s")...)
+
+	w.kubeconfigs[member] = hub + string(os.PathListSeparator) + east
+	assert.Regexp(t, "both have a cluster .*its own --kubeconfig", w.run(2, member, "check", "--all-contexts").stderr.String())
+	w.kubeconfigs[member] = hub + string(os.PathListSeparator) + hub
+	w.diagnose(0, "check --all-contexts")
+}
+
+func TestCheckGatesAPipeline(t *testing.T) {
+	w := checkedWorld(t)
+	w.add(ClusterInfoImport("north"), ClusterInfoImport("south"))
+	left := w.diagnose(4, "check --ignore=Stale:east/*north*")
+	assert.Equal(t, "south-clusterinfo", left.Problems[0].Name, "what is ignored hides nothing of the same cause")
+	assert.Equal(t, "north-clusterinfo", left.Ignored[0].Name)
+	assert.Regexp(t, `(?s)stuck or held \(ignored\).*\n1 ignored\. `, w.run(0, member, "check", "--recheck=0", "--ignore=Stale").stdout.String())
+
+	// An account that has outlived its member is a warning.
+	_, err := leader.Admit(ctx, "departed")
+	require.NoError(t, err)
+	t.Cleanup(func() { w.ok(leader.Delete(ctx, New("v1", "ServiceAccount", LeaderNamespace, "departed", ""))) })
+	w.diagnose(0, "check --all-contexts --ignore=Stale")
+	w.diagnose(4, "check --all-contexts --ignore=Stale --fail-on=warning")
+	w.diagnose(0, "check --all-contexts --ignore=Stale --fail-on=warning --ignore=LeftoverAccess:departed/*")
+
+	for flag, says := range map[string]string{
+		"--ignore=Stail":   `no reason "Stail"; use one of: AmbiguousID`,
+		"--ignore=Stale:[": `"\[" is no glob`,
+		"--ignore=Stale:":  `"" is no glob`,
+		"--fail-on=all":    "use one of: problem, warning",
+	} {
+		assert.Regexp(t, says, w.run(2, member, "check", flag).stderr.String())
+	}
+}
+
+func TestRequestTimeoutLimitsRequestsButNoWatch(t *testing.T) {
+	w := newMember(t)
+	p := w.controller(member, "--request-timeout=2s")
+	p.awaitGoodSweep()
+	w.forgetRequests()
+	time.Sleep(3 * time.Second)
+	assert.Empty(t, w.requests(func(call *Call) bool { return call.Is("watch", "services") }))
+	p.stop()
+
+	w.intercept(func(call *Call) {
+		if call.Is("list", "labelidentities") {
+			call.Hang()
+		}
+	})
+	assert.Contains(t, w.once(1, member, "--request-timeout=1").Errors[0].Message, "not this one in time (1s)")
+}
