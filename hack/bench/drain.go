@@ -29,18 +29,20 @@ func (b *bench) loadDrain(ctx context.Context) error {
 	return create(ctx, b.leader, largeExports("Service"), largeExports("Endpoints"), announce)
 }
 
+// addressPatch gives each round its own address, since the server does not store a patch that changes nothing.
+func addressPatch(round int) string {
+	return fmt.Sprintf(`{"spec":{"endpoints":{"subsets":[{"addresses":[{"ip":%q}],"ports":[{"port":80}]}]}}}`, address(round))
+}
+
 // measureDrain times the drain of one silent member, while the rest of the fleet sends heartbeats.
 func (b *bench) measureDrain(ctx context.Context) error {
-	const patchFormat = `{"spec":{"endpoints":{"subsets":[{"addresses":[{"ip":%q}],"ports":[{"port":80}]}]}}}`
 	ctx, stopHeartbeats := context.WithCancel(ctx)
 	defer stopHeartbeats()
 	everyMember := func(string) bool { return true }
 	b.startHeartbeats(ctx, everyMember)
 	var floors, measured []time.Duration
 	for round := range *rounds {
-		// Each round has its own address, since the server does not store a patch that changes nothing.
-		patch := fmt.Sprintf(patchFormat, address(round))
-		floor, err := patchFloor(ctx, b.leader, largeExports("Endpoints"), patch)
+		floor, err := patchFloor(ctx, b.leader, largeExports("Endpoints"), addressPatch(round))
 		if err != nil {
 			return err
 		}

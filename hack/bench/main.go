@@ -19,7 +19,7 @@ import (
 
 var (
 	binary     = flag.String("mcgc", "bin/mcgc", "the binary to measure")
-	onlyPart   = flag.String("role", "", "measure only this part: member, repair, leader, drain, put-back or check")
+	onlyPart   = flag.String("role", "", "measure only this part: member, repair, leader, drain, order, put-back or check")
 	rounds     = flag.Int("rounds", 5, "how often to repeat each timing")
 	idleWindow = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
 	stay       = flag.Bool("stay", false,
@@ -40,6 +40,7 @@ var parts = []part{
 	{name: "member", load: (*bench).loadMember, measure: (*bench).measureMember},
 	{name: "repair", load: (*bench).loadRepair, measure: (*bench).measureRepair},
 	{name: "drain", load: (*bench).loadDrain, measure: (*bench).measureDrain},
+	{name: "order", load: (*bench).loadDrain, measure: (*bench).measureOrder},
 	{name: "leader", load: (*bench).loadLeader, measure: (*bench).measureLeader},
 	{name: "put-back", load: (*bench).loadPutBack, measure: (*bench).measurePutBack},
 	{name: "check", load: (*bench).loadCheck, measure: (*bench).measureCheck},

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
+
+// foundProblems is the exit code of a check that has found some.
+const foundProblems = 4
 
 func (s *story) command(ctx context.Context, cluster *sandbox.Cluster, arguments ...string) *exec.Cmd {
 	fmt.Printf("\n$ mcgc %s\n", strings.Join(arguments, " "))
@@ -29,6 +33,16 @@ func (s *story) show(ctx context.Context, cluster *sandbox.Cluster, arguments ..
 		return fmt.Errorf("%w\n%s", err, &log)
 	}
 	return nil
+}
+
+// showProblems is show for a command that ends with a check. The examples have problems that only a person can mend.
+func (s *story) showProblems(ctx context.Context, cluster *sandbox.Cluster, arguments ...string) error {
+	err := s.show(ctx, cluster, arguments...)
+	var exit *exec.ExitError
+	if errors.As(err, &exit) && exit.ExitCode() == foundProblems {
+		return nil
+	}
+	return err
 }
 
 // startController starts a controller on the leader.

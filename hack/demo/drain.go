@@ -2,6 +2,10 @@ package main
 
 import (
 	"context"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
@@ -47,4 +51,28 @@ func (s *story) finishDrain(ctx context.Context) error {
 	printHeading("Red is heard again")
 	s.sendHeartbeats(ctx, announceToDrain("red"))
 	return s.showSubsets(ctx, s.leader, silentExport, "spec.endpoints.subsets", `"addresses"`)
+}
+
+func (s *story) maintain(ctx context.Context) error {
+	printHeading("Red is due for an upgrade")
+	merging, stop := context.WithCancel(ctx)
+	defer stop()
+	go wait.UntilWithContext(merging, s.mergeAsAntrea, 100*time.Millisecond)
+	if err := s.show(ctx, s.leader, "drain", "red", "-n", drainNamespace, "--yes"); err != nil {
+		return err
+	}
+	printHeading("The upgrade is done")
+	return s.show(ctx, s.leader, "undrain", "red", "-n", drainNamespace)
+}
+
+// mergeAsAntrea gives the import blue's address, and red's as its export has it. No Antrea runs in the demo.
+func (s *story) mergeAsAntrea(ctx context.Context) {
+	export, err := s.leader.Current(ctx, silentExport)
+	if err != nil {
+		return // the next turn tries again
+	}
+	const blue = `{"addresses":[{"ip":"192.0.2.10"}],"ports":[{"port":80,"protocol":"TCP"}]}`
+	subsets := "[" + blue + "," + strings.TrimPrefix(sandbox.JSON(export, "spec.endpoints.subsets"), "[")
+	imported := sandbox.In(drainNamespace, sandbox.Import("Endpoints", "shop", "web"))
+	_ = s.leader.Merge(ctx, imported, `{"spec":{"endpoints":{"subsets":`+subsets+`}}}`) // as above
 }

@@ -21,10 +21,8 @@ func (s *story) repair(ctx context.Context) error {
 	if err := errors.Join(addErr, mergeErr); err != nil {
 		return err
 	}
-	for _, flag := range []string{"--dry-run", "--repair"} {
-		if err := s.show(ctx, s.member, "--role=member", "--once", "--grace=1s", flag); err != nil {
-			return err
-		}
+	if err := s.showProblems(ctx, s.member, "repair", "--yes", "--grace=1s", "--recheck=0"); err != nil {
+		return err
 	}
 	return s.showSubsets(ctx, s.member, endpoints, "subsets", "192.0.2.8")
 }

@@ -55,6 +55,7 @@ func (s *story) runSteps(ctx context.Context) error {
 		s.repair,
 		s.evictAndReturn,
 		s.finishDrain,
+		s.maintain,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -75,7 +76,6 @@ func (s *story) diagnose(ctx context.Context) error {
 	command.Env = append(command.Env, "KUBECONFIG="+kubeconfig)
 	command.Stdout = os.Stdout
 	command.Stderr = os.Stderr
-	const foundProblems = 4
 	err := command.Run()
 	if command.ProcessState.ExitCode() != foundProblems {
 		return errors.Join(errors.New("check was to find problems"), err)

@@ -174,7 +174,7 @@ func TestBadDrainsWriteNothing(t *testing.T) {
 	const rbac = "rbac.authorization.k8s.io/v1"
 	for _, object := range []Object{
 		New(rbac, "ClusterRole", "", "reader", `rules: [{apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}]`),
-		New(rbac, "ClusterRoleBinding", "", "reader", `{roleRef: {kind: ClusterRole, name: reader}, subjects: [{kind: Group, name: readers}]}`),
+		New(rbac, "ClusterRoleBinding", "", "reader", "roleRef: {kind: ClusterRole, name: reader}\nsubjects: [{kind: Group, name: readers}]"),
 	} {
 		w.ok(client.IgnoreAlreadyExists(leader.Add(ctx, object)))
 	}

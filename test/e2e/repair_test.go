@@ -134,7 +134,7 @@ func (w *world) readOnly(name, resources string) *rest.Config {
 	const rbac = "rbac.authorization.k8s.io/v1"
 	for _, object := range []Object{
 		New(rbac, "ClusterRole", "", name, `rules: [{apiGroups: ["*"], resources: [`+resources+`], verbs: [get, list, watch]}]`),
-		New(rbac, "ClusterRoleBinding", "", name, `{roleRef: {kind: ClusterRole, name: `+name+`}, subjects: [{kind: ServiceAccount, namespace: default, name: `+name+`}]}`),
+		New(rbac, "ClusterRoleBinding", "", name, "roleRef: {kind: ClusterRole, name: "+name+"}\nsubjects: [{kind: ServiceAccount, namespace: default, name: "+name+"}]"),
 		New("v1", "ServiceAccount", "default", name, ""),
 	} {
 		w.ok(client.IgnoreAlreadyExists(member.Add(ctx, object)))
