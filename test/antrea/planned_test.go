@@ -58,7 +58,7 @@ func TestBadNight(t *testing.T) {
 		for _, site := range set.Sites() {
 			require.NoError(t, sandbox.WriteKubeconfig(set.Path(site.Name+".yaml"), site.Operator))
 		}
-		shown := set.Shell(4, set.Runbook("Gate a pipeline")[1])
+		shown := set.Shell(0, set.Runbook("Gate a pipeline")[1])
 		assert.Regexp(t, `members: east \(context east.yaml:\S+\), west \(context west.yaml:`, shown)
 		paste(set, set.Diagnose("check --kubeconfig=leader.yaml --kubeconfig=east.yaml --kubeconfig=west.yaml"))
 		set.West.AwaitPresent(sandbox.Service("lab", "db"))

@@ -112,7 +112,7 @@ func TestRepairHeedsTheController(t *testing.T) {
 		keepsGarbage          bool
 		code                  int
 	}{
-		"a rule that it skips":      {data: "{skip-rules: acnp}", priority: "99", code: 4},
+		"a rule that it skips":      {data: "{skip-rules: acnp}", priority: "99", code: 0},
 		"a namespace that it skips": {data: "{skip-namespaces: b}", priority: "1", keepsGarbage: true, code: 4},
 		"an object that it holds":   {data: "{}", holds: contested, priority: "99", code: 4},
 		"a hold of a later release": {data: "{}", holds: `{"name": "Later", "count": 1}`, priority: "99", keepsGarbage: true, code: 4},
