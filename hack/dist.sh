@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Writes a release to dist/, or to the directory given: for each of PLATFORMS an
 # archive and another for krew, then krew's manifest, the chart, and checksums.
+# If syft is on the PATH, it also writes an SBOM of each binary.
 set -euo pipefail
 
 : "${VERSION:?is not set; run make dist, or set it to the name of the release}"
 read -ra platforms <<<"${PLATFORMS:-linux/amd64 linux/arm64}"
-url="${DOWNLOAD_URL:-https://github.com/multicluster-gc/mcgc/releases/download/$VERSION}"
+url="${DOWNLOAD_URL:-https://github.com/multicluster-gc/mcgc/releases/download/v${VERSION#v}}"
 root="$(cd "$(dirname "$0")/.." && pwd)"
 mkdir -p "${1:-$root/dist}"
 out="$(cd "${1:-$root/dist}" && pwd)"
@@ -57,6 +58,13 @@ for platform in "${platforms[@]}"; do
   [[ ! -e README.md ]] || cp README.md "$stage/$name"
   pack "$name.tar.gz" "$name"
 
+  if command -v syft >/dev/null; then
+    SYFT_CHECK_FOR_APP_UPDATE=false syft scan --quiet "file:$stage/$name/mcgc" \
+      --source-name mcgc --source-version "$VERSION" --output "spdx-json=$stage/$name.spdx.json"
+  else
+    echo "Writing no SBOM for $platform, since syft is not on the PATH" >&2
+  fi
+
   # krew refuses an archive that has a link in it.
   pack "kubectl-$name.tar.gz" "$name/LICENSE" "$name/mcgc"
   cat >>"$stage/mcgc.yaml" <<EOF
@@ -72,11 +80,14 @@ done
 
 # A packaged chart is a plain archive, so this needs no Helm, and is repeatable too.
 cp -R charts/mcgc "$stage"
-sed -e "s/^version: .*/version: $semver/" -e "s/^appVersion: .*/appVersion: \"${VERSION//[^0-9A-Za-z_.]/-}\"/" charts/mcgc/Chart.yaml >"$stage/mcgc/Chart.yaml"
+tag="${VERSION//[^0-9A-Za-z_.]/-}"
+sed -e "s/^version: .*/version: $semver/" -e "s/^appVersion: .*/appVersion: \"$tag\"/" \
+  -e "s|mcgc/image-tag: .*|mcgc/image-tag: \"$tag\"|" charts/mcgc/Chart.yaml >"$stage/mcgc/Chart.yaml"
 pack "mcgc-$semver.tgz" mcgc
 
 # An earlier run's files would be left without checksums.
-rm -f "$out"/{,kubectl-}mcgc_*.tar.gz "$out"/mcgc-*.tgz
-mv "$stage"/{*.tar.gz,*.tgz,mcgc.yaml} "$out"
+shopt -s nullglob
+rm -f "$out"/{,kubectl-}mcgc_*.tar.gz "$out"/mcgc-*.tgz "$out"/mcgc_*.spdx.json
+mv "$stage"/{*.tar.gz,*.tgz,*.spdx.json,mcgc.yaml} "$out"
 cd "$out"
-"${sum[@]}" {,kubectl-}mcgc_*.tar.gz mcgc-*.tgz mcgc.yaml | tee checksums.txt
+"${sum[@]}" {,kubectl-}mcgc_*.tar.gz mcgc-*.tgz mcgc.yaml mcgc_*.spdx.json | tee checksums.txt

@@ -1,10 +1,13 @@
+# For a parent chart that has `condition: mcgc.enabled`.
+enabled: true
+
 # Required: leader or member.
 role: ""
 
 image:
   # Required: where you pushed `make image`, without a tag.
   repository: ""
-  # Empty is the chart's appVersion, which in a checkout is latest.
+  # Empty is the release's version in a packaged chart, and latest in a checkout. It may end with @sha256:...
   tag: ""
   # sha256:..., which wins over the tag.
   digest: ""
@@ -32,6 +35,8 @@ keepMembers: []
 
 # Flags that have no value here, such as --grace=1m. The audit gets them too.
 extraArgs: []
+# As a container's env, such as [{name: HTTPS_PROXY, value: "http://proxy:3128"}]. The audit gets them too.
+extraEnv: []
 
 # A volume to write each object to before it is deleted or changed, such as
 # {persistentVolumeClaim: {claimName: mcgc-backup}}.
@@ -56,6 +61,16 @@ monitoring:
 replicas: 1
 resources:
   requests: {cpu: 20m, memory: 96Mi}
+# In these two, null removes a key.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile: {type: RuntimeDefault}
+  # The image's group. This value applies only to a Pod that has the backupVolume.
+  fsGroup: 65532
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
 nodeSelector: {}
 tolerations: []
 affinity: {}

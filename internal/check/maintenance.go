@@ -7,6 +7,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/published"
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -77,8 +78,18 @@ func (c *clusterSet) maintenance(id string) Problem {
 		warning.Message += fmt.Sprintf(", but still does for %d more that others serve", due)
 		remedy = lines(comment("A leader controller keeps it drained. This drains it once more:"), c.Leader.LeaderCommand("drain", id))
 	}
+	if c.lacksLeaderController() {
+		warning.Message += "; no leader controller of mcgc runs, so this may have been forgotten when that was removed"
+	}
 	warning.Remedy = script(c.leaderHint(), remedy)
 	return warning
+}
+
+// lacksLeaderController is false where that cannot be told, and in that controller's own checks.
+func (c *clusterSet) lacksLeaderController() bool {
+	l := c.Leader
+	wasRead := l.Place.Cluster != nil && l.PublishedErr == nil
+	return wasRead && (l.Published == nil || l.Published.Health.State == published.Down)
 }
 
 // claimDeadContexts returns the failures that no maintenance explains. A cluster that is down cannot say which member

@@ -1,22 +1,28 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	released "github.com/multicluster-gc/mcgc/internal/version"
 )
 
-// release is set by the linker in `make dist` and `make image`.
+// release is set by the linker, for a build whose VERSION gives it another name.
 var release string
 
-// version falls back on what the Go toolchain recorded of the build.
-func version() string {
-	if build, recorded := debug.ReadBuildInfo(); release == "" && recorded {
-		return build.Main.Version
+func version() string { return cmp.Or(release, released.Release) }
+
+// source tells a build between two releases from the release. It is empty if Go has recorded none.
+func source() string {
+	build, recorded := debug.ReadBuildInfo()
+	if !recorded || build.Main.Version == "" || build.Main.Version == "(devel)" {
+		return ""
 	}
-	return release
+	return ", from source " + build.Main.Version
 }
 
 func newVersion() *cobra.Command {
@@ -25,7 +31,8 @@ func newVersion() *cobra.Command {
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			fmt.Printf("mcgc %s, built with %s for %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Printf("mcgc %s, built with %s for %s/%s%s\n",
+				version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, source())
 		},
 	}
 }

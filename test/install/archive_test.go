@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -28,7 +29,11 @@ func makeDist(t *testing.T) shell {
 	user.run(t, sandbox.Path("hack", "dist.sh"), "dist")
 
 	var sums strings.Builder
-	for _, name := range []string{hostArchive + ".tar.gz", "kubectl-" + hostArchive + ".tar.gz", "mcgc-0.0.0-install.tgz", "mcgc.yaml"} {
+	files := []string{hostArchive + ".tar.gz", "kubectl-" + hostArchive + ".tar.gz", "mcgc-0.0.0-install.tgz", "mcgc.yaml"}
+	if _, err := exec.LookPath("syft"); err == nil {
+		files = append(files, hostArchive+".spdx.json")
+	}
+	for _, name := range files {
 		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(read(t, user.dir, "dist", name)), name)
 	}
 	require.Equal(t, sums.String(), string(read(t, user.dir, "dist", "checksums.txt")))

@@ -12,8 +12,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
 // The least that `helm template` needs, with what the manifests have.
@@ -53,6 +51,9 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		asMember + ",extraArgs={--dry-run=false}":        "set dryRun",
 		asMember + ",extraArgs={--grace 1m}":             "write it as --grace=VALUE",
 		asMember + ",ports.metrics=8081":                 "are the same",
+		asMember + ",enabled=false":                      "condition: mcgc.enabled",
+		asMember + ",extraEnv[0].name=POD_NAMESPACE":     "the chart sets it",
+		asMember + ",extraEnv[0].nam=A":                  "nam",
 		asMember + ",ports.metrics=80":                   "1024 or more",
 		asMember + ",hostNetwork=true,ports.health=8080": "Antrea's controller has port 8080",
 	} {
@@ -148,8 +149,8 @@ func TestAReleaseScrapesOnlyItsOwnPods(t *testing.T) {
 	selector := as[corev1.Service](t, own["Service mcgc-system/mcgc-leader-metrics"]).Spec.Selector
 	assert.Subset(t, as[appsv1.Deployment](t, own["Deployment mcgc-system/mcgc-leader"]).Spec.Template.Labels, selector)
 	assert.NotSubset(t, as[appsv1.Deployment](t, other["Deployment mcgc-system/blue-leader"]).Spec.Template.Labels, selector)
-	assert.JSONEq(t, sandbox.JSON(own["Service mcgc-system/mcgc-leader-metrics"], "spec.selector"),
-		strings.Replace(sandbox.JSON(own["ServiceMonitor mcgc-system/mcgc-leader"], "spec.selector.matchLabels"), "monitoring", "leader", 1))
+	assert.True(t, finds(t, own["ServiceMonitor mcgc-system/mcgc-leader"], own["Service mcgc-system/mcgc-leader-metrics"]))
+	assert.False(t, finds(t, own["ServiceMonitor mcgc-system/mcgc-leader"], other["Service mcgc-system/blue-leader-metrics"]))
 	for name := range other {
 		assert.NotContains(t, own, name)
 		assert.NotRegexp(t, "^(PrometheusRule|ConfigMap) ", name)

@@ -26,7 +26,8 @@ func TestGoInstallFromAClone(t *testing.T) {
 	names := append(strings.Fields(clone.run(t, "git", "tag", "--points-at", "HEAD")), clone.run(t, "git", "rev-parse", "HEAD")[:12])
 	reported := shell{dir: t.TempDir()}.run(t, binary, "version")
 	t.Log(reported)
-	assert.True(t, slices.ContainsFunc(names, func(name string) bool { return strings.Contains(reported, name+",") }), "%q names none of %q", reported, names)
+	assert.True(t, slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(reported, name) }), "%q names none of %q", reported, names)
+	assert.Contains(t, reported, "mcgc "+locate(t, "version.sh")+",")
 	assert.Contains(t, reported, builtFor)
 
 	startClusterSet(t).assertSweeps(t, binary)
@@ -45,6 +46,6 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 	user.script(t, documented(t, "A workstation")[0])
 
 	binary := filepath.Join(bin, "mcgc")
-	assert.Regexp(t, `^mcgc v\d+\.\d+\.\d+\S*,`, user.run(t, binary, "version"))
+	assert.Regexp(t, `^mcgc \d+\.\d+\.\d+, .* from source v`, user.run(t, binary, "version"))
 	startClusterSet(t).assertSweeps(t, binary)
 }

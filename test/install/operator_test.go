@@ -20,11 +20,11 @@ import (
 var locating sync.Mutex
 
 // locate runs a script in hack/ that prints a path.
-func locate(t *testing.T, script string) string {
+func locate(t *testing.T, script string, arguments ...string) string {
 	t.Helper()
 	locating.Lock()
 	defer locating.Unlock()
-	return shell{}.run(t, sandbox.Path("hack", script))
+	return shell{}.run(t, sandbox.Path("hack", script), arguments...)
 }
 
 // noCluster is a kubeconfig that keeps a command from the developer's own cluster.

@@ -88,7 +88,7 @@ func TestHelmReleases(t *testing.T) {
 
 	assertParked := c.park(t)
 	step("uninstalling leaves only what is parked", func(t *testing.T) {
-		admin.script(t, documented(t, "Uninstall")[0])
+		admin.script(t, documented(t, "Uninstall")[1])
 		assert.Empty(t, c.installed(t))
 		assertParked()
 	})

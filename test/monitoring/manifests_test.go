@@ -76,6 +76,6 @@ func TestBothRolesAreScraped(t *testing.T) {
 
 func TestTheChartHasTheSameAlertsAndDashboard(t *testing.T) {
 	for _, name := range []string{"alerts.yaml", "dashboard.json"} {
-		assert.Equal(t, string(read(t, "manifests/monitoring/"+name)), string(read(t, "charts/mcgc/files/"+name)), "run `make sync-chart`")
+		assert.Equal(t, string(read(t, "manifests/monitoring/"+name)), string(read(t, "charts/mcgc/files/"+name)), "run `make generate`")
 	}
 }

@@ -8,8 +8,13 @@
 {{- else if regexMatch "@|:[^/]*$" .Values.image.repository }}
   {{- fail "image.repository has a tag or a digest; put that in image.tag or image.digest" }}
 {{- end }}
-{{- if and .Values.audit.enabled (gt (len (include "mcgc.name" .)) 46) }}
-  {{- fail (printf "%s-audit is over the 52 characters of a CronJob's name; give the release a shorter name" (include "mcgc.name" .)) }}
+{{- if eq (toString .Values.enabled) "false" }}
+  {{- fail "enabled is false, which only a parent chart can act on; give its dependency `condition: mcgc.enabled`, or leave the value out" }}
+{{- end }}
+{{- range .Values.extraEnv }}
+  {{- if eq .name "POD_NAMESPACE" }}
+    {{- fail "extraEnv must not have POD_NAMESPACE; the chart sets it" }}
+  {{- end }}
 {{- end }}
 {{- if and (eq .Values.role "leader") (eq .Release.Namespace (include "mcgc.antreaNamespace" .)) }}
   {{- fail (printf "%s is Antrea's leader namespace, and its webhook refuses evictions by a ServiceAccount in there; install into another, as with -n mcgc-system --create-namespace" .Release.Namespace) }}

@@ -3,6 +3,26 @@
 {{- if has .Values.role (splitList "-" .Release.Name) }}{{ .Release.Name }}{{ else }}{{ .Release.Name }}-{{ .Values.role }}{{ end }}
 {{- end }}
 
+{{/* A CronJob's name has at most 52 characters. */}}
+{{- define "mcgc.cronJobName" -}}
+{{- $name := print (include "mcgc.name" .) "-audit" }}
+{{- if le (len $name) 52 }}{{ $name }}{{ else }}{{ include "mcgc.fittedName" (list . "audit" 52) }}{{ end }}
+{{- end }}
+
+{{/* A Service's name has at most 63 characters, begins with a letter, and has no dot. */}}
+{{- define "mcgc.serviceName" -}}
+{{- $name := print (include "mcgc.name" .) "-metrics" }}
+{{- if regexMatch "^[a-z][-a-z0-9]{0,62}$" $name }}{{ $name }}{{ else }}{{ include "mcgc.fittedName" (list . "metrics" 63) }}{{ end }}
+{{- end }}
+
+{{/* Takes a list: the root, a suffix, and the most characters. A hash keeps the names of two releases apart. */}}
+{{- define "mcgc.fittedName" -}}
+{{- $name := include "mcgc.name" (first .) }}
+{{- $end := printf "-%s-%s" (sha256sum $name | trunc 8) (index . 1) }}
+{{- $start := regexMatch "^[a-z]" $name | ternary $name (print "mcgc-" $name) | replace "." "-" }}
+{{- trunc (sub (last .) (len $end) | int) $start | trimAll "-" }}{{ $end }}
+{{- end }}
+
 {{- define "mcgc.antreaNamespace" -}}
 {{- .Values.antreaNamespace | default (eq .Values.role "leader" | ternary "antrea-multicluster" "kube-system") }}
 {{- end }}

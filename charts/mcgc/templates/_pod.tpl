@@ -20,11 +20,7 @@ annotations: {{- toYaml . | nindent 2 }}
 {{- define "mcgc.container" -}}
 {{- $image := .Values.image -}}
 name: mcgc
-{{- if $image.digest }}
-image: {{ printf "%s@%s" $image.repository $image.digest | quote }}
-{{- else }}
-image: {{ printf "%s:%s" $image.repository ($image.tag | default .Chart.AppVersion) | quote }}
-{{- end }}
+image: {{ include "mcgc.image" . | quote }}
 {{- with $image.pullPolicy }}
 imagePullPolicy: {{ . }}
 {{- end }}
@@ -32,13 +28,65 @@ command: [/mcgc, --state-namespace=$(POD_NAMESPACE)]
 env:
   - name: POD_NAMESPACE
     valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+  {{- with .Values.extraEnv }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
 {{- with .Values.resources }}
 resources: {{- toYaml . | nindent 2 }}
 {{- end }}
-securityContext:
-  allowPrivilegeEscalation: false
-  readOnlyRootFilesystem: true
-  capabilities: {drop: [ALL]}
+{{- with (include "mcgc.securityContexts" . | fromYaml).securityContext }}
+securityContext: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{- define "mcgc.image" -}}
+{{- $image := .Values.image }}
+{{- $tag := $image.tag }}
+{{- /* A tag of digits alone comes as a number. */}}
+{{- if or (kindIs "float64" $tag) (kindIs "int64" $tag) }}
+  {{- $tag = int64 $tag | toString }}
+{{- end }}
+{{- $tag = $tag | default (get .Chart.Annotations "mcgc/image-tag") }}
+{{- if $image.digest }}
+  {{- printf "%s@%s" $image.repository $image.digest }}
+{{- else }}
+  {{- print $image.repository (hasPrefix "@" $tag | ternary "" ":") $tag }}
+{{- end }}
+{{- end }}
+
+{{/* Both values, without the keys that are null. */}}
+{{- define "mcgc.securityContexts" -}}
+{{- $contexts := pick .Values "podSecurityContext" "securityContext" | deepCopy }}
+{{- if not (hasKey .Values "enabled") }}
+  {{- /* --reuse-values brings the defaults of the chart that it upgrades from. Before 1.0.0, these were not among them. */}}
+  {{- $pod := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") "fsGroup" 65532 }}
+  {{- $container := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
+  {{- range $name, $defaults := dict "podSecurityContext" $pod "securityContext" $container }}
+    {{- range $key, $value := get $contexts $name | default dict }}
+      {{- $_ := set $defaults $key $value }}
+    {{- end }}
+    {{- $_ := set $contexts $name $defaults }}
+  {{- end }}
+{{- end }}
+{{- range $context := values $contexts }}
+  {{- range $key, $value := $context }}
+    {{- if kindIs "invalid" $value }}
+      {{- $_ := unset $context $key }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- toYaml $contexts }}
+{{- end }}
+
+{{/* Takes a list: the root, and the Pod's backup volume, which may be empty. */}}
+{{- define "mcgc.podSecurityContext" -}}
+{{- $context := (include "mcgc.securityContexts" (first .) | fromYaml).podSecurityContext | default dict }}
+{{- if and (not (last .)) (eq (int $context.fsGroup) 65532) }}
+  {{- $context = omit $context "fsGroup" }}
+{{- end }}
+{{- with $context }}
+securityContext: {{- toYaml . | nindent 2 }}
+{{- end }}
 {{- end }}
 
 {{/* The flags that decide what is stale, so that the audit judges as the controller does. */}}

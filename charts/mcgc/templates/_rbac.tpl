@@ -46,17 +46,3 @@ subjects:
 {{- end }}
 {{- end }}
 {{- end }}
-
-{{/* What a controller of either role writes in its own namespace: its settings, and the Lease with its Events. */}}
-{{- define "mcgc.rules.controller" -}}
-- apiGroups: [""]
-  resources: [configmaps]
-  resourceNames: [mcgc-{{ .Values.role }}.{{ include "mcgc.antreaNamespace" . }}]
-  verbs: [create, patch]
-- apiGroups: [coordination.k8s.io]
-  resources: [leases]
-  verbs: [get, create, update]
-- apiGroups: [""]
-  resources: [events]
-  verbs: [create, patch]
-{{- end }}

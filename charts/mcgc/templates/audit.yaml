@@ -4,7 +4,7 @@
 apiVersion: batch/v1
 kind: CronJob
 metadata:
-  name: {{ include "mcgc.name" . }}-audit
+  name: {{ include "mcgc.cronJobName" . }}
   namespace: {{ quote .Release.Namespace }}
   labels: {{- include "mcgc.labels" $component | nindent 4 }}
 spec:
@@ -20,9 +20,7 @@ spec:
           serviceAccountName: {{ include "mcgc.name" . }}-audit
           restartPolicy: Never
           {{- include "mcgc.placement" . | indent 10 }}
-          securityContext:
-            runAsNonRoot: true
-            seccompProfile: {type: RuntimeDefault}
+          {{- include "mcgc.podSecurityContext" (list . dict) | indent 10 }}
           containers:
             - {{ include "mcgc.container" . | indent 14 | trim }}
               args:

@@ -20,12 +20,7 @@ spec:
     spec:
       serviceAccountName: {{ include "mcgc.name" . }}
       {{- include "mcgc.placement" . | indent 6 }}
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: {type: RuntimeDefault}
-        {{- if .Values.backupVolume }}
-        fsGroup: 65532
-        {{- end }}
+      {{- include "mcgc.podSecurityContext" (list . .Values.backupVolume) | indent 6 }}
       containers:
         - {{ include "mcgc.container" . | indent 10 | trim }}
           args:

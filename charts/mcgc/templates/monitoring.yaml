@@ -1,13 +1,15 @@
 {{- if .Values.monitoring.enabled }}
 {{- $name := include "mcgc.name" . }}
 {{- $component := list . "monitoring" }}
+{{- /* Argo CD may rewrite app.kubernetes.io/instance, so the ServiceMonitor goes by a label of the chart's own. */}}
+{{- $ownLabel := dict "mcgc/release" .Release.Name }}
 {{- $selectable := include "mcgc.labels" (append $component .Values.monitoring.labels) -}}
 apiVersion: v1
 kind: Service
 metadata:
-  name: {{ $name }}-metrics
+  name: {{ include "mcgc.serviceName" . }}
   namespace: {{ quote .Release.Namespace }}
-  labels: {{- include "mcgc.labels" $component | nindent 4 }}
+  labels: {{- include "mcgc.labels" (append $component $ownLabel) | nindent 4 }}
 spec:
   clusterIP: None
   selector: {{- include "mcgc.selector" (list . .Values.role) | nindent 4 }}
@@ -23,14 +25,17 @@ metadata:
 spec:
   jobLabel: app.kubernetes.io/name
   selector:
-    matchLabels: {{- include "mcgc.selector" $component | nindent 6 }}
+    matchLabels:
+      app.kubernetes.io/name: mcgc
+      app.kubernetes.io/component: monitoring
+      {{- toYaml $ownLabel | nindent 6 }}
   endpoints:
     - port: metrics
       interval: 30s
       honorLabels: true
       relabelings:
         - {action: replace, sourceLabels: [__meta_kubernetes_pod_label_app_kubernetes_io_component], targetLabel: role}
-{{- /* `make sync-chart` copies files/ from manifests/monitoring. */}}
+{{- /* `make generate` copies files/ from manifests/monitoring. */}}
 {{- if .Values.monitoring.alerts }}
 ---
 apiVersion: monitoring.coreos.com/v1

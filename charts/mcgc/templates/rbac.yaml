@@ -1,16 +1,16 @@
 {{- include "mcgc.check" . }}
 {{- $role := .Values.role | default "member" }}
 {{- $name := include "mcgc.name" . }}
-{{- $rules := include (print "mcgc.rules." $role) . }}
+{{- $rules := include "mcgc.rules" (list . (.Values.dryRun | default false | ternary (print $role "-dry-run") $role)) }}
 {{- include "mcgc.grant" (dict "root" . "component" $role "name" $name "account" $name "rules" $rules) }}
 
 {{- if and .Values.repair (not .Values.dryRun) }}
-{{- $rules := include (print "mcgc.rules." $role "-repair") . }}
+{{- $rules := include "mcgc.rules" (list . (print $role "-repair")) }}
 {{- include "mcgc.grant" (dict "root" . "component" $role "name" (print $name "-repair") "account" $name "rules" $rules) }}
 {{- end }}
 
 {{- if .Values.audit.enabled }}
-{{- $rules := include (print "mcgc.rules." $role "-audit") . }}
+{{- $rules := include "mcgc.rules" (list . (print $role "-audit")) }}
 {{- $audit := print $name "-audit" }}
 {{- include "mcgc.grant" (dict "root" . "component" (print $role "-audit") "name" $audit "account" $audit "rules" $rules) }}
 {{- end }}

@@ -1,3 +1,4 @@
+# Written by `make generate`, from the RBAC in the folders named access under manifests/. Change that.
 # The rights in Antrea's namespace. manifests/pinned says why they are in a List.
 apiVersion: v1
 kind: Pinned
@@ -12,9 +13,24 @@ pinned:
       namespace: antrea-multicluster
       labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
     rules:
-      - apiGroups: [multicluster.crd.antrea.io]
-        resources: [memberclusterannounces, resourceexports, resourceimports]
-        verbs: [list]
+      - apiGroups:
+        - multicluster.crd.antrea.io
+        resources:
+        - memberclusterannounces
+        verbs:
+        - list
+      - apiGroups:
+        - multicluster.crd.antrea.io
+        resources:
+        - resourceexports
+        verbs:
+        - list
+      - apiGroups:
+        - multicluster.crd.antrea.io
+        resources:
+        - resourceimports
+        verbs:
+        - list
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding
     metadata:

@@ -1,3 +1,4 @@
+# Written by `make generate`, from the RBAC in the folders named access under manifests/. Change that.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -12,9 +13,12 @@ metadata:
   namespace: mcgc-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader-audit}
 rules:
-  - apiGroups: [""]
-    resources: [configmaps]
-    verbs: [list]
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

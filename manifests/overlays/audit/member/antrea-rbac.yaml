@@ -1,3 +1,4 @@
+# Written by `make generate`, from the RBAC in the folders named access under manifests/. Change that.
 # The rights in Antrea's namespace. manifests/pinned says why they are in a List.
 apiVersion: v1
 kind: Pinned
@@ -12,13 +13,35 @@ pinned:
       namespace: kube-system
       labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
     rules:
-      - apiGroups: [multicluster.crd.antrea.io]
-        resources: [clusterinfoimports, gateways, clusterclaims]
-        verbs: [list]
-      - apiGroups: [""]
-        resources: [configmaps]
-        resourceNames: [antrea-mc-controller-config, antrea-config]
-        verbs: [list]
+      - apiGroups:
+        - multicluster.crd.antrea.io
+        resources:
+        - clusterinfoimports
+        - gateways
+        verbs:
+        - list
+      - apiGroups:
+        - multicluster.crd.antrea.io
+        resources:
+        - clusterclaims
+        verbs:
+        - list
+      - apiGroups:
+        - ""
+        resourceNames:
+        - antrea-mc-controller-config
+        resources:
+        - configmaps
+        verbs:
+        - list
+      - apiGroups:
+        - ""
+        resourceNames:
+        - antrea-config
+        resources:
+        - configmaps
+        verbs:
+        - list
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding
     metadata:

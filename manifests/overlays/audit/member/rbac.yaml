@@ -1,3 +1,4 @@
+# Written by `make generate`, from the RBAC in the folders named access under manifests/. Change that.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -11,28 +12,76 @@ metadata:
   name: mcgc-member-audit
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
 rules:
-  - apiGroups: [""]
-    resources: [services, endpoints, pods, namespaces]
-    verbs: [list]
-  - apiGroups: [discovery.k8s.io]
-    resources: [endpointslices]
-    verbs: [list]
-  - apiGroups: [multicluster.x-k8s.io]
-    resources: [serviceimports, serviceexports]
-    verbs: [list]
-  - apiGroups: [crd.antrea.io]
-    resources: [clusternetworkpolicies, tiers]
-    verbs: [list]
-  - apiGroups: [multicluster.crd.antrea.io]
-    resources: [labelidentities, clustersets]
-    verbs: [list]
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list]
-  - apiGroups: [apiextensions.k8s.io]
-    resources: [customresourcedefinitions]
-    resourceNames: [clusternetworkpolicies.crd.antrea.io]
-    verbs: [get]
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    - endpoints
+    verbs:
+    - list
+  - apiGroups:
+    - multicluster.x-k8s.io
+    resources:
+    - serviceimports
+    verbs:
+    - list
+  - apiGroups:
+    - crd.antrea.io
+    resources:
+    - clusternetworkpolicies
+    verbs:
+    - list
+  - apiGroups:
+    - multicluster.crd.antrea.io
+    resources:
+    - labelidentities
+    verbs:
+    - list
+  - apiGroups:
+    - crd.antrea.io
+    resources:
+    - tiers
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    - namespaces
+    verbs:
+    - list
+  - apiGroups:
+    - discovery.k8s.io
+    resources:
+    - endpointslices
+    verbs:
+    - list
+  - apiGroups:
+    - multicluster.x-k8s.io
+    resources:
+    - serviceexports
+    verbs:
+    - list
+  - apiGroups:
+    - multicluster.crd.antrea.io
+    resources:
+    - clustersets
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - nodes
+    verbs:
+    - list
+  - apiGroups:
+    - apiextensions.k8s.io
+    resourceNames:
+    - clusternetworkpolicies.crd.antrea.io
+    resources:
+    - customresourcedefinitions
+    verbs:
+    - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -1,0 +1,72 @@
+// Command generate writes the files that repeat others: the audit's RBAC, and the chart's RBAC, alerts, dashboard
+// and version. Run it from the root of the project. With -check, it fails if one of them is out of date.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/multicluster-gc/mcgc/internal/version"
+)
+
+// files has the content of each path.
+type files map[string][]byte
+
+func main() {
+	check := flag.Bool("check", false, "write nothing, and fail if a file is out of date")
+	flag.Parse()
+	if err := run(*check); err != nil {
+		fmt.Fprintln(os.Stderr, "generate:", err)
+		os.Exit(1)
+	}
+}
+
+func run(onlyCheck bool) error {
+	generated := files{}
+	for _, add := range []func(files) error{addRBAC, addMonitoring, addVersion} {
+		if err := add(generated); err != nil {
+			return err
+		}
+	}
+	var outdated []string
+	for _, path := range slices.Sorted(maps.Keys(generated)) {
+		current, _ := os.ReadFile(path) // one that is missing is out of date
+		switch {
+		case bytes.Equal(current, generated[path]):
+		case onlyCheck:
+			outdated = append(outdated, path)
+		default:
+			if err := os.WriteFile(path, generated[path], 0o644); err != nil { //nolint:gosec // it is source code
+				return err
+			}
+		}
+	}
+	if len(outdated) > 0 {
+		return fmt.Errorf("these are out of date: %v; run make generate, and commit the result", outdated)
+	}
+	return nil
+}
+
+func addMonitoring(generated files) (err error) {
+	for _, name := range []string{"alerts.yaml", "dashboard.json"} {
+		generated["charts/mcgc/files/"+name], err = os.ReadFile("manifests/monitoring/" + name)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var versionLine = regexp.MustCompile(`(?m)^(version|appVersion): .*$`)
+
+func addVersion(generated files) error {
+	const path = "charts/mcgc/Chart.yaml"
+	chart, err := os.ReadFile(path)
+	generated[path] = versionLine.ReplaceAll(chart, []byte("$1: "+version.Release))
+	return err
+}
