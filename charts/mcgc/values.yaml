@@ -30,7 +30,7 @@ leaderSecret: ""
 staleAfter: ""
 # Leader: the silence that takes the traffic off a member, 30s or more. Empty is never.
 drainAfter: ""
-# Leader: cluster IDs never to evict or drain.
+# Leader: cluster IDs never to evict, or to drain for silence.
 keepMembers: []
 
 # Flags that have no value here, such as --grace=1m. The audit gets them too.

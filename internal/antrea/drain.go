@@ -15,6 +15,7 @@ import (
 const DrainedMark = "mcgc/drained"
 
 // OrderedMark stands beside DrainedMark on an export that is drained by an operator's order.
+// Its value is the namespace that has the order.
 const OrderedMark = "mcgc/drained-by-order"
 
 // AnyDrained is the index key of every drained export.
@@ -26,6 +27,14 @@ var AnyDrainedByOrder = internalKey("any drained by order", "")
 // DrainedByOrder is the key that a member's exports with OrderedMark provide.
 func DrainedByOrder(clusterID string) mirror.Key { return internalKey("drained by order", clusterID) }
 
+// DrainedByOrderIn is the key that those of them provide whose order is in that namespace.
+func DrainedByOrderIn(namespace, clusterID string) mirror.Key {
+	key := DrainedByOrder(clusterID)
+	key.Kind += " in"
+	key.Namespace = namespace
+	return key
+}
+
 func (e *Export) isDrainedByOrder() bool {
 	return e.Serving != nil && e.Serving.ByOrder && !e.Terminating()
 }
@@ -36,6 +45,8 @@ type Serving struct {
 	Digest  Digest
 	// ByOrder is set only along with Drained.
 	Drained, ByOrder bool
+	// OrderNamespace is from OrderedMark.
+	OrderNamespace string
 	// LastSign is from DrainedMark, and zero if that does not parse.
 	LastSign time.Time
 }
@@ -53,7 +64,7 @@ func servingOf(full *exportJSON) *Serving {
 		Drained: metav1.HasAnnotation(full.Metadata, DrainedMark),
 	}
 	if serving.Drained {
-		serving.ByOrder = metav1.HasAnnotation(full.Metadata, OrderedMark)
+		serving.OrderNamespace, serving.ByOrder = full.Metadata.Annotations[OrderedMark]
 		serving.LastSign, _ = time.Parse(time.RFC3339, full.Metadata.Annotations[DrainedMark])
 	}
 	return serving
@@ -65,8 +76,8 @@ func (s *Serving) Drain(lastSign time.Time) json.Marshaler {
 }
 
 // DrainByOrder is Drain with OrderedMark.
-func (s *Serving) DrainByOrder(lastSign time.Time) json.Marshaler {
-	return drainChange(markOf(lastSign), new("true"), s.Subsets.Drained())
+func (s *Serving) DrainByOrder(lastSign time.Time, orderNamespace string) json.Marshaler {
+	return drainChange(markOf(lastSign), &orderNamespace, s.Subsets.Drained())
 }
 
 // Undrain is the merge patch that undoes either.

@@ -146,7 +146,8 @@ func (e *Export) Keys() []mirror.Key {
 		keys = append(keys, Protected(e.ClusterID))
 	}
 	if e.isDrainedByOrder() {
-		keys = append(keys, DrainedByOrder(e.ClusterID), AnyDrainedByOrder)
+		keys = append(keys, AnyDrainedByOrder, DrainedByOrder(e.ClusterID))
+		keys = append(keys, DrainedByOrderIn(e.Serving.OrderNamespace, e.ClusterID))
 	}
 	return keys
 }

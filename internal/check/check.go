@@ -14,7 +14,7 @@
 //     Say what it breaks in affected, unreachable or cutOff. The grid and explain then show it, and the
 //     differences that it makes are not reported again as Unexplained.
 //  4. Add the function to checks, in checklist.go: with the title that the checklist is to print, what must have been
-//     read for it to pass (see unchecked.go), and the controllers that can run it. The README shows the titles.
+//     read for it to pass (see unchecked.go), and the controllers that can run it. Then run `make picture`.
 //  5. If its problem causes others, or follows from one, say so in knownCauses, in causes.go.
 //  6. Add a case to test/recorded/problems_test.go.
 package check
@@ -122,7 +122,7 @@ func Run(surveyed *survey.Survey, earlier *Result, ignores ...Ignore) *Result {
 			result.skipContext(set.Members[0], surveyed.IgnoresUnjoined())
 			continue
 		}
-		result.Errors = c.claimDeadContexts(result.Errors)
+		result.Errors = c.claimDeadContexts(result.Errors, len(surveyed.Sets) == 1)
 		everyCheck := func(controllers) bool { return true }
 		counted, ignored := setAside(c.runChecks(everyCheck, result.transient), ignores)
 		result.addSet(c, collapse(counted), collapse(ignored))

@@ -94,15 +94,16 @@ func (c *clusterSet) lacksLeaderController() bool {
 
 // claimDeadContexts returns the failures that no maintenance explains. A cluster that is down cannot say which member
 // it is. So it counts as one in maintenance if it has that member's name, or if no other cluster lacks a context.
-func (c *clusterSet) claimDeadContexts(failures []survey.Failure) []survey.Failure {
+func (c *clusterSet) claimDeadContexts(failures []survey.Failure, isOnlySet bool) []survey.Failure {
 	var away []string
-	othersHaveContexts := c.readable() && c.Leader.ViaMember == nil
+	othersHaveContexts := isOnlySet && c.readable() && c.Leader.ViaMember == nil
 	for _, id := range c.ids {
 		switch {
 		case c.contexts[id] != nil:
+		case !c.announced.Has(id) && c.statuses[id].Exports == 0: // only its order is left
 		case c.inMaintenance(id):
 			away = append(away, id)
-		case c.announced.Has(id):
+		default:
 			othersHaveContexts = false
 		}
 	}

@@ -120,7 +120,7 @@ func connectionFlags(s *settings, f *pflag.FlagSet) {
 		"Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
 	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace,
 		"namespace of parked exports, orders, Leases and published settings")
-	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict or drain")
+	f.StringSliceVar(&s.keepMembers, "keep-members", nil, "leader: cluster IDs never to evict, or to drain for silence")
 }
 
 func contextsFlags(s *settings, f *pflag.FlagSet) {

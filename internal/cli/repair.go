@@ -90,7 +90,7 @@ func (s *settings) runRepair(ctx context.Context) error {
 	}
 	keepResult := func(_ context.Context, _ *survey.Survey, checked *check.Result) { repairs.Result = checked }
 	if err := s.survey(ctx, keepResult); err != nil {
-		return err
+		return s.concludeRepair(repairs, []survey.Failure{{Message: "what is left could not be checked: " + err.Error()}})
 	}
 	return s.concludeRepair(repairs, repairs.Errors)
 }

@@ -203,7 +203,7 @@ func TestShutdownTellsOfTheWritesInFlight(t *testing.T) {
 
 func TestEachTurnOfAMembersStoryHasOneLine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hub := fake.NewServer(t, "leader", fake.ClusterInfoExport("east"))
+		hub := fake.NewServer(t, "leader", fake.Heard("east", 0), fake.ClusterInfoExport("east"))
 		r := run(t, hub.Cluster, parking(hub))
 		story := func() [3]int {
 			return [3]int{r.lines("Member is silent"), r.lines("Member is parked"), r.lines("Member is heard again")}

@@ -85,6 +85,11 @@ func (s *Store) nameOf(action Action, clusterID string) string {
 	return fmt.Sprintf("mcgc-%s-%x", action, hash[:10])
 }
 
+// Describe names the ConfigMap that has the member's order, or would have it.
+func (s *Store) Describe(action Action, clusterID string) string {
+	return "ConfigMap " + s.Namespace + "/" + s.nameOf(action, clusterID)
+}
+
 func (s *Store) decode(stored *corev1.ConfigMap) *Order {
 	order := &Order{
 		Meta:      kube.MetaOf(&stored.ObjectMeta),

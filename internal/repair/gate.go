@@ -35,8 +35,6 @@ type gate struct {
 	// stage is empty during the dry run.
 	stage   stage
 	earlier earlierStages
-	// failedToCreate is set once a stage that was to make something has had a failure.
-	failedToCreate bool
 
 	// mu guards shown during the dry run. After that, it is only read.
 	mu    sync.Mutex
@@ -61,6 +59,15 @@ type plannedWrite struct {
 	action
 	goal   string
 	rights []kube.Right
+	// imported is set for a write to an import.
+	imported types.NamespacedName
+}
+
+func (w plannedWrite) creates() bool { return w.verbs == "create" }
+
+// importOf names the Service or policy that an imported object belongs to.
+func importOf(object *kube.Meta) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.Namespace, Name: strings.TrimPrefix(object.Name, antrea.ImportedPrefix)}
 }
 
 // action must be the same in the dry run and after grace. That is what a grace period asks of any write.
@@ -124,7 +131,7 @@ func (g *gate) pass(rule *stale.Rule, subject kube.Object, verdict stale.Verdict
 	case deletesPolicy(subject, writes):
 		wait = isOfPolicy
 	case g.stage == "":
-		g.note(rule, &verdict, writes)
+		g.note(rule, subject, &verdict, writes)
 	default:
 		wait = g.reasonToWait(rule, &verdict, writes)
 	}
@@ -160,7 +167,7 @@ func concernsPolicy(subject kube.Object) bool {
 }
 
 // note remembers the writes of a verdict in the dry run.
-func (g *gate) note(rule *stale.Rule, verdict *stale.Verdict, writes []*stale.Write) {
+func (g *gate) note(rule *stale.Rule, subject kube.Object, verdict *stale.Verdict, writes []*stale.Write) {
 	var toWatch []kube.Right
 	for _, source := range rule.Sources {
 		if !slices.Contains(rule.Optional, source) {
@@ -170,11 +177,17 @@ func (g *gate) note(rule *stale.Rule, verdict *stale.Verdict, writes []*stale.Wr
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, write := range writes {
-		rights := slices.Clone(toWatch)
+		target := write.Object
+		planned := plannedWrite{action: actionOf(stageOf(g.Name(), rule), verdict, write), goal: verdict.Goal}
+		planned.rights = slices.Clone(toWatch)
 		for _, verb := range write.Verbs() {
-			rights = append(rights, kube.Right{Collection: write.Object.Collection, Verb: verb, Namespace: write.Object.Namespace})
+			right := kube.Right{Collection: target.Collection, Verb: verb, Namespace: target.Namespace}
+			planned.rights = append(planned.rights, right)
 		}
-		g.shown[objectOf(write.Object)] = plannedWrite{actionOf(stageOf(g.Name(), rule), verdict, write), verdict.Goal, rights}
+		if imported, isImport := subject.(*antrea.Import); isImport {
+			planned.imported = types.NamespacedName{Namespace: imported.Needs.Namespace, Name: imported.Needs.Name}
+		}
+		g.shown[objectOf(target)] = planned
 	}
 }
 
@@ -197,8 +210,8 @@ func (g *gate) keepShown(dryRun *report.Report) {
 func (g *gate) reasonToWait(rule *stale.Rule, verdict *stale.Verdict, writes []*stale.Write) string {
 	wasShown := func(write *stale.Write) bool {
 		shown := g.shown[objectOf(write.Object)]
-		// An earlier stage may have repaired the source, and so have changed the goal.
-		hasGoal := shown.goal == verdict.Goal || g.earlier.wrote
+		// A create has shown no content. An import that an earlier stage has repaired gives its objects a new goal.
+		hasGoal := shown.goal == verdict.Goal || shown.creates() || g.earlier.repairedImports.Has(importOf(write.Object))
 		return shown.action == actionOf(g.stage, verdict, write) && hasGoal
 	}
 	switch {
@@ -219,11 +232,20 @@ func (g *gate) open(stage stage, earlier earlierStages) bool {
 	return g.hasShown(func(plannedWrite) bool { return true })
 }
 
-// close ends the stage.
-func (g *gate) close(sweep *report.Report) {
-	creates := func(write plannedWrite) bool { return write.verbs == "create" }
-	failed := len(sweep.Errors) > 0 || sweep.Summary[report.Failed] > 0
-	g.failedToCreate = g.failedToCreate || failed && g.hasShown(creates)
+// close ends the stage, and adds what it has come to to that of the earlier ones.
+func (g *gate) close(sweep *report.Report, outcome *earlierStages) {
+	if len(sweep.Errors) > 0 && g.hasShown(plannedWrite.creates) {
+		outcome.failedToCreate = true
+	}
+	for _, f := range sweep.Findings {
+		shown := g.shown[objectOfFinding(f)]
+		if shown.creates() && !f.Outcome.IsWrite() {
+			outcome.failedToCreate = true
+		}
+		if f.Outcome == report.Repaired {
+			outcome.repairedImports.Insert(shown.imported)
+		}
+	}
 }
 
 func (g *gate) hasShown(test func(plannedWrite) bool) bool {

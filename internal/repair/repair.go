@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/internal/published"
@@ -36,8 +38,8 @@ type Cluster struct {
 	// Record, if set, is given the report of each stage's writes.
 	Record func(context.Context, *report.Report)
 
-	gate          *gate
-	preview, done *report.Report
+	gate                       *gate
+	preview, latestStage, done *report.Report
 }
 
 // Report is what a repair would do on one cluster, or has done there.
@@ -56,10 +58,10 @@ type Plan struct {
 	progress func(status string)
 }
 
-// Look makes the dry run, on all clusters side by side. Each element of sets is one ClusterSet.
+// Look makes the dry run, on all clusters side by side.
 // Progress is told what is going on, from the caller's goroutine.
-func Look(ctx context.Context, sets [][]*Cluster, progress func(status string)) *Plan {
-	p := &Plan{sets: sets, progress: progress}
+func Look(ctx context.Context, clusterSets [][]*Cluster, progress func(status string)) *Plan {
+	p := &Plan{sets: clusterSets, progress: progress}
 	progress("looking for what to repair")
 	sideBySide(p.clusters(), func(c *Cluster) { c.look(ctx) })
 	p.lookedAt = time.Now()
@@ -165,29 +167,32 @@ func (p *Plan) Apply(ctx context.Context, grace time.Duration) {
 			break
 		}
 	}
+	outcomes := make([]earlierStages, len(p.sets))
+	for i := range outcomes {
+		outcomes[i].repairedImports = sets.New[types.NamespacedName]()
+	}
 	for _, stage := range stages {
 		p.progress("repairing " + string(stage))
-		var due []*Cluster
-		for _, set := range p.sets {
-			due = append(due, openStage(set, stage)...)
-		}
-		sideBySide(due, func(c *Cluster) { c.apply(ctx) })
+		p.applyStage(ctx, stage, outcomes)
 	}
 }
 
-// openStage returns the clusters of one ClusterSet that have shown a write in the stage.
-func openStage(set []*Cluster, stage stage) (due []*Cluster) {
-	var earlier earlierStages
-	for _, c := range set {
-		earlier.wrote = earlier.wrote || c.done.Summary.Writes() > 0
-		earlier.failedToCreate = earlier.failedToCreate || c.gate.failedToCreate
-	}
-	for _, c := range set {
-		if c.gate.open(stage, earlier) {
-			due = append(due, c)
+// applyStage takes what the earlier stages have come to in each ClusterSet, and adds to that.
+func (p *Plan) applyStage(ctx context.Context, stage stage, outcomes []earlierStages) {
+	var due []*Cluster
+	outcomeOf := map[*Cluster]*earlierStages{}
+	for i, set := range p.sets {
+		for _, c := range set {
+			if c.gate.open(stage, outcomes[i]) {
+				due = append(due, c)
+				outcomeOf[c] = &outcomes[i]
+			}
 		}
 	}
-	return due
+	sideBySide(due, func(c *Cluster) { c.apply(ctx) })
+	for _, c := range due {
+		c.gate.close(c.latestStage, outcomeOf[c])
+	}
 }
 
 func (c *Cluster) apply(ctx context.Context) {
@@ -198,7 +203,7 @@ func (c *Cluster) apply(ctx context.Context) {
 		engine := &stale.Engine{Role: c.gate, Options: c.Options}
 		sweep = only(engine.Once(ctx), c.gate.isNews)
 	}
-	c.gate.close(sweep)
+	c.latestStage = sweep
 	if c.Record != nil {
 		c.Record(ctx, sweep)
 	}

@@ -3,6 +3,9 @@ package repair
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -37,5 +40,7 @@ func stageOf(role string, rule *stale.Rule) stage {
 
 // earlierStages is what the stages so far have come to, in one ClusterSet.
 type earlierStages struct {
-	wrote, failedToCreate bool
+	// failedToCreate is set if something that was shown as missing still is, or may be.
+	failedToCreate  bool
+	repairedImports sets.Set[types.NamespacedName]
 }

@@ -195,7 +195,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		},
 		End: func(view mirror.View) {
 			r.describe(view, members, sweep)
-			drains.reportDamagedOrders(view, sweep)
+			drains.reportUnreadOrders(view, sweep)
 			r.offerRepair(sweep)
 		},
 	}, nil

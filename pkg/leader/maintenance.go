@@ -2,6 +2,8 @@ package leader
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -23,7 +25,19 @@ func (r *Role) inMaintenance(view mirror.View, clusterID string) bool {
 	if r.orders.Find(view, orders.Drain, clusterID) != nil {
 		return true
 	}
-	return r.exports.Has(view, antrea.DrainedByOrder(clusterID)) && !r.orders.AreKnown(view)
+	marked := r.exports.Count(view, antrea.DrainedByOrder(clusterID))
+	markedHere := r.exports.Count(view, antrea.DrainedByOrderIn(r.options.StateNamespace, clusterID))
+	return marked > markedHere || marked > 0 && !r.orders.AreKnown(view)
+}
+
+// isOrderedElsewhere reports whether the export's order is in another namespace, and so is not among those that are read.
+func (r *Role) isOrderedElsewhere(export *antrea.Export) bool {
+	return export.Serving.ByOrder && export.Serving.OrderNamespace != r.options.StateNamespace
+}
+
+func wordOrderElsewhere(export *antrea.Export) string {
+	return fmt.Sprintf("member %s is drained by an order in namespace %q, so it is left as it is; "+
+		"pass that as --state-namespace", export.ClusterID, export.Serving.OrderNamespace)
 }
 
 // undrainedAt is when the member was last undrained while it was silent, or zero.
@@ -108,7 +122,10 @@ func (j *drainJudge) judgeOrderedDrain(view mirror.View, export *antrea.Export) 
 		message += ", but it is not known who else serves " + serviceOf(export) + ": " + err.Error()
 		return stale.Verdict{State: stale.Pending, Owner: id, Reason: report.ReasonBlocked, Message: message}
 	}
-	verdict, cover := j.drainIfCovered(view, export, report.ReasonOrdered, message, export.Serving.DrainByOrder)
+	patch := func(lastSign time.Time) json.Marshaler {
+		return export.Serving.DrainByOrder(lastSign, j.options.StateNamespace)
+	}
+	verdict, cover := j.drainIfCovered(view, export, report.ReasonOrdered, message, patch)
 	if verdict.State != stale.Stale {
 		return verdict
 	}
@@ -143,7 +160,7 @@ func (j *drainJudge) orderedUndrainRule() stale.Rule {
 
 func (j *drainJudge) judgeOrderedUndrain(view mirror.View, export *antrea.Export) stale.Verdict {
 	id := export.ClusterID
-	if view.Err(j.orders.Collection) != nil || j.evicting.Has(id) {
+	if view.Err(j.orders.Collection) != nil || j.isOrderedElsewhere(export) || j.evicting.Has(id) {
 		return stale.Verdict{}
 	}
 	_, isOrdered := j.rankOf(view, id)

@@ -105,7 +105,8 @@ func (c *Maintenance) judge() *drainJudge {
 func (c *Maintenance) rules(drains *drainJudge) []stale.Rule {
 	isNamed := func(export *antrea.Export) bool { return c.members.Has(export.ClusterID) }
 	if !c.Undrain {
-		return []stale.Rule{narrowed(drains.orderedDrainRule(), isNamed)}
+		// Where no controller runs, an earlier drain may have lost its cover since.
+		return []stale.Rule{narrowed(drains.orderedDrainRule(), isNamed), narrowed(drains.orderedUndrainRule(), isNamed)}
 	}
 	// A controller with --drain-after drains a silent member again, and the command must not fight that.
 	isAsFound := func(export *antrea.Export) bool { return c.drainedAtFirst[export.UID] == export.ResourceVersion }
@@ -133,6 +134,11 @@ func (c *Maintenance) resolve(view mirror.View, reads []*kube.Collection) error 
 	members, err := r.chooseMembers(r.knownMembers(view), c.Members, c.All && c.Undrain)
 	if err != nil {
 		return err
+	}
+	for export := range r.exports.Under(view, antrea.AnyDrained) {
+		if members.Has(export.ClusterID) && r.isOrderedElsewhere(export) {
+			return errors.New(wordOrderElsewhere(export))
+		}
 	}
 	c.members = members
 	c.ending = sets.New[types.UID]()
@@ -214,7 +220,13 @@ func (c *Maintenance) Pending() []string { return c.pending }
 // describe reports the members that the command names, and works out what is pending.
 func (c *Maintenance) describe(view mirror.View, drains *drainJudge, members []*member, sweep *report.Report) {
 	r := c.Role
-	drains.reportDamagedOrders(view, sweep)
+	drains.reportUnreadOrders(view, sweep)
+	for _, id := range sets.List(c.members) {
+		if c.begun && !c.Undrain && r.orders.Find(view, orders.Drain, id) == nil {
+			sweep.Fail("the order to drain member " + id + " does not stand: it was ended meanwhile, as by a controller " +
+				"with --undrain, or " + r.orders.Describe(orders.Drain, id) + " has lost its label; remove the cause, and run again")
+		}
+	}
 	isOther := func(m report.Member) bool { return !c.members.Has(m.ClusterID) }
 	sweep.Members = slices.DeleteFunc(r.memberStatuses(view, members), isOther)
 

@@ -48,7 +48,7 @@ func (j *drainJudge) orderRule() stale.Rule {
 }
 
 func (j *drainJudge) judgeOrder(view mirror.View, order *orders.Order) stale.Verdict {
-	id := order.ClusterID
+	id := j.memberOf(view, order)
 	switch {
 	case j.ends(order):
 		verdict := stale.Gone(order, "the maintenance of member "+id+" is over")
@@ -62,6 +62,19 @@ func (j *drainJudge) judgeOrder(view mirror.View, order *orders.Order) stale.Ver
 		return stale.Verdict{State: stale.Stale, Steps: []stale.Step{{Prepare: drop}}}
 	}
 	return stale.Verdict{}
+}
+
+// memberOf goes by the name of an order whose data cannot be read.
+func (j *drainJudge) memberOf(view mirror.View, order *orders.Order) (clusterID string) {
+	if order.Problem == nil || view.Err(j.exports.Collection) != nil {
+		return order.ClusterID
+	}
+	for id := range j.knownMembers(view) {
+		if found := j.orders.Find(view, orders.Drain, id); found != nil && found.UID == order.UID {
+			return id
+		}
+	}
+	return order.ClusterID
 }
 
 // hasOutlived reports whether the member has been heard since the undrain, or is gone from the leader.
@@ -95,8 +108,15 @@ func (r *Role) restartTimerIfSilent(ctx context.Context, view mirror.View, clust
 	return r.orders.Give(ctx, orders.Undrain, clusterID)
 }
 
-// reportDamagedOrders leaves out those that this sweep has ended.
-func (j *drainJudge) reportDamagedOrders(view mirror.View, sweep *report.Report) {
+// reportUnreadOrders tells of the orders that are elsewhere, or damaged. It leaves out those that this sweep has ended.
+func (j *drainJudge) reportUnreadOrders(view mirror.View, sweep *report.Report) {
+	for export := range j.exports.Under(view, antrea.AnyDrained) {
+		if j.isOrderedElsewhere(export) && j.options.Undrain {
+			sweep.Fail(wordOrderElsewhere(export))
+		} else if j.isOrderedElsewhere(export) && j.orders.AreKnown(view) {
+			sweep.Note(wordOrderElsewhere(export))
+		}
+	}
 	if err := view.Err(j.orders.Collection); err != nil {
 		if j.exports.Has(view, antrea.AnyDrainedByOrder) && j.options.Undrain {
 			sweep.Fail("the members that are drained by order stay drained: " + err.Error())

@@ -2,6 +2,7 @@ package leader_test
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -133,7 +134,7 @@ func TestOrderAndSilence(t *testing.T) {
 		d.order("east")
 		d.beat("east")
 		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Minute))
-		assert.Equal(t, "true", d.Current(eastWeb).Annotations["mcgc/drained-by-order"])
+		assert.Equal(t, "mcgc-system", d.Current(eastWeb).Annotations["mcgc/drained-by-order"])
 		assert.Len(t, d.Requests("patch"), 2)
 	})
 	fake.Run(t, "a member in maintenance does not count towards FleetSilent", func(t *testing.T) {
@@ -183,5 +184,59 @@ func TestWhatEndsAnOrder(t *testing.T) {
 		sweep := fake.Engine(leader.New(d.Cluster, leader.Options{Undrain: true})).Once(t.Context())
 		assert.NotEmpty(t, sweep.Errors)
 		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Second))
+	})
+}
+
+func TestOrderThatCannotBeRead(t *testing.T) {
+	fake.Run(t, "a run with another state namespace neither undrains nor evicts", func(t *testing.T) {
+		d := startMaintenance(t, parking())
+		d.silence["east"]()
+		d.After(time.Hour)
+		options := parking()
+		options.StateNamespace = "other"
+		engine := fake.Engine(leader.New(d.Cluster, options))
+		ignoreImports(engine)
+		sweep := engine.Once(t.Context())
+		assert.Zero(t, sweep.Summary.Writes())
+		assert.Contains(t, sweep.Notes[0], `drained by an order in namespace "mcgc-system"`)
+		refused := fake.Engine(&leader.Maintenance{Role: leader.New(d.Cluster, options), Members: []string{"east"}, Undrain: true})
+		assert.Contains(t, refused.Once(t.Context()).Errors[0].Message, "pass that as --state-namespace")
+	})
+	fake.Run(t, "its undrain restarts the time to eviction all the same", func(t *testing.T) {
+		d := startMaintenance(t, parking())
+		d.silence["east"]()
+		later := d.Objects("ConfigMap")[0]
+		later.Data = map[string]string{"version": "2"}
+		d.Put(later)
+		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Hour))
+		d.undrain("east")
+		assert.Empty(t, d.drainedAfter(4*time.Minute))
+		assert.NotEmpty(t, d.Current(eastWeb).UID)
+	})
+	fake.Run(t, "drain fails if its order does not stand", func(t *testing.T) {
+		d := startMaintenance(t, parking())
+		unlabelled := d.Objects("ConfigMap")[0]
+		d.Remove(unlabelled)
+		unlabelled.Labels = nil
+		d.Put(unlabelled)
+		command := &leader.Maintenance{Role: leader.New(d.Cluster, parking()), Members: []string{"east"}}
+		dryRun := fake.Engine(command)
+		dryRun.DryRun = true
+		dryRun.Sweep(t.Context())
+		require.NoError(t, command.Begin(t.Context()))
+		assert.Contains(t, fake.Engine(command).Once(t.Context()).Errors[0].Message, unlabelled.Name+" has lost its label")
+	})
+}
+
+func TestOlderOrderDoesNotCoverForAMemberThatIsHeardAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := startDrains(t, draining(), ignoreImports)
+		d.silence["east"]()
+		d.After(time.Minute)
+		d.order("west")
+		d.After(3 * time.Second)
+		d.order("east")
+		d.beat("east")
+		assert.Equal(t, onlyWestWeb, d.drainedAfter(5*time.Second))
 	})
 }

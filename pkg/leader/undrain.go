@@ -60,7 +60,7 @@ func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale
 // undrainIfNotCovered takes the words for why the export is drained.
 func (j *drainJudge) undrainIfNotCovered(view mirror.View, export *antrea.Export, whyDrained string) stale.Verdict {
 	covers := j.eligibleCovers(view, export)
-	if !export.Serving.ByOrder {
+	if !export.Serving.ByOrder && !j.heardSinceDrain(view, export) {
 		// An order to drain the cover must not send the traffic back to a member that is silent.
 		covers = j.possibleCovers(view, export)
 	}

@@ -16,7 +16,7 @@ import (
 
 func isDrainedByOrder(set *clusterset.Set, id, service string) bool {
 	export := set.Leader.Find(sandbox.Export(id, "Endpoints", shop, service))
-	return export != nil && export.GetAnnotations()["mcgc/drained-by-order"] == "true"
+	return export != nil && export.GetAnnotations()["mcgc/drained-by-order"] == "mcgc-system"
 }
 
 func TestUpgradeOfAMember(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -104,6 +105,10 @@ func TestMoveToANewLeader(t *testing.T) {
 	set := startIn(t, withSecondLeader)
 	steps := set.Runbook("Move to a new leader")
 	members := []*clusterset.Member{set.East, set.West}
+	set.West.Create(sandbox.Tier("regional"))
+	set.Policy("only-on-west", "tier: regional")
+	set.West.AwaitPresent(sandbox.Policy("only-on-west"))
+	regional := set.West.Find(sandbox.Policy("only-on-west"))
 	policies := map[string]sandbox.Object{}
 	for _, member := range members {
 		credentials, err := set.NewLeader.Admit(t.Context(), member.Name)
@@ -123,11 +128,15 @@ func TestMoveToANewLeader(t *testing.T) {
 	set.Shell(0, "NEW_LEADER="+set.NewLeader.Config.Host+"\n"+steps[2])
 	set.Leader.StopAntrea()
 	set.NewLeader.AwaitPresent(sandbox.NewAnnounce("east"), sandbox.NewAnnounce("west"))
-	set.Await("the check to pass", func() bool {
+	set.Await("only the Tier to be missing, as before", func() bool {
 		set.Shell(0, steps[3])
 		diagnosis := set.Diagnose("check --contexts=new,east,west")
-		return len(diagnosis.Causes())+len(diagnosis.Unchecked) == 0
+		return slices.Equal(diagnosis.Causes(), []string{"problem TierMissing east"}) && len(diagnosis.Unchecked) == 0
 	})
+	assert.Equal(t, regional.GetUID(), set.West.Find(regional).GetUID())
+	set.East.Create(sandbox.Tier("regional"))
+	set.Shell(0, steps[3])
+	set.AwaitCauses("new,east,west")
 	awaitWhole(set)
 	for _, member := range members {
 		now := member.Find(sandbox.Policy("lockdown"))

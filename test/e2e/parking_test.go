@@ -20,7 +20,9 @@ import (
 )
 
 func (w *world) shards() []Object {
-	return slices.DeleteFunc(w.all(leader, schema.GroupKind{Kind: "ConfigMap"}), func(configMap Object) bool { return isSettings(configMap.GetName()) })
+	return slices.DeleteFunc(w.all(leader, schema.GroupKind{Kind: "ConfigMap"}), func(configMap Object) bool {
+		return configMap.GetLabels()["mcgc/parked-from"] == ""
+	})
 }
 
 // parked names the parked exports. It follows docs/parking.md, not mcgc's code.

@@ -33,7 +33,9 @@ func badNight(t *testing.T) *world {
 	w.ok(member.Add(ctx, Settings("endpointIPType: ClusterIP")))
 	pay := PlainService("a", "pay")
 	w.frozen(pay, ReadySlice("a", "pay"), ServiceExport("a", "pay"), Export("east", "Service", "a", "pay"), Policy("revoked"))
-	w.frozen(Serving(Import("Endpoints", "a", "pay"), Field(pay, "spec", "clusterIP")))
+	address := Field(pay, "spec", "clusterIP")
+	w.frozen(Serving(Import("Endpoints", "a", "pay"), address), Serving(Endpoints("a", "pay"), address))
+	w.frozen(kept(Service("a", "pay")), portsImport("pay")) // the mark spares the test its ServiceImport
 	w.garbage(Service("b", "gone"), Import("Endpoints", "b", "old"))
 	w.setPriority(99)
 	return w
@@ -101,6 +103,33 @@ func TestRepairDeletesNothingAfterASourceCouldNotBeMade(t *testing.T) {
 	w.checkUntouched()
 }
 
+func TestRepairMakesAnExportWhoseServiceHasMovedOn(t *testing.T) {
+	w := badNight(t)
+	w.before("create", "selfsubjectaccessreviews", func() {
+		w.forget(PlainService("a", "pay"))
+		w.ok(member.Merge(ctx, PlainService("a", "pay"), `{"spec":{"ports":[{"port":81}]}}`))
+	})
+	assert.Contains(t, w.diagnose(4, repairAll).Written("repaired"), Name(payExport()))
+	w.checkClean()
+}
+
+func TestRepairWritesNoPolicyThatItHasNotShown(t *testing.T) {
+	w := badNight(t)
+	w.before("create", "selfsubjectaccessreviews", func() {
+		w.ok(leader.Merge(ctx, PolicyExport("", "lockdown"), `{"spec":{"clusterNetworkPolicy":{"priority":5}}}`))
+		w.ok(leader.Merge(ctx, PolicyImport("lockdown"), `{"spec":{"clusternetworkpolicy":{"priority":5}}}`))
+	})
+	w.diagnose(4, repairAll)
+	assert.Equal(t, "99", w.priority())
+}
+
+func TestRepairFollowsAnImportThatItHasRepaired(t *testing.T) {
+	w := badNight(t)
+	w.ok(leader.Merge(ctx, PolicyImport("lockdown"), `{"spec":{"clusternetworkpolicy":{"priority":5}}}`))
+	w.diagnose(4, repairAll)
+	assert.Equal(t, "1", w.priority())
+}
+
 func TestRepairHeedsTheController(t *testing.T) {
 	publish := func(w *world, data, holds string) {
 		settings := New("v1", "ConfigMap", "mcgc-system", "mcgc-member.kube-system", "data: "+data)
@@ -120,7 +149,6 @@ func TestRepairHeedsTheController(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := badNight(t)
-			w.forget(Import("Endpoints", "a", "pay"))
 			publish(w, c.data, c.holds)
 			w.run(c.code, member, strings.Fields(repairAll+" --recheck=0")...)
 			assert.Equal(t, c.priority, w.priority())

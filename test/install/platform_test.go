@@ -38,9 +38,10 @@ func TestTheChartIsASubchart(t *testing.T) {
 	t.Parallel()
 	user := besideTheChart(t, map[string]string{
 		"Chart.yaml":  "{apiVersion: v2, name: platform, version: 0.1.0, dependencies: [{name: mcgc, version: '*', condition: mcgc.enabled}]}",
-		"values.yaml": "mcgc: {enabled: true, role: leader, image: {repository: mcgc}, securityContext: {readOnlyRootFilesystem: null}}",
+		"values.yaml": "mcgc: {enabled: true, role: leader, image: {repository: mcgc}}",
+		"user.yaml":   "mcgc: {securityContext: {readOnlyRootFilesystem: null}}",
 	})
-	container := parse(t, user.script(t, "helm template platform . -n mcgc-system")).workload(t).Containers[0]
+	container := parse(t, user.script(t, "helm template platform . -n mcgc-system -f user.yaml")).workload(t).Containers[0]
 	assert.Nil(t, container.SecurityContext.ReadOnlyRootFilesystem)
 	assert.NotNil(t, container.SecurityContext.Capabilities)
 	assert.Empty(t, user.script(t, "helm template platform . -n mcgc-system --set mcgc.enabled=false"))

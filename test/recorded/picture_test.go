@@ -27,7 +27,7 @@ var draw = flag.Bool("draw", false, "write the README's picture, in place of com
 
 // The README's picture is what the real binary prints on a terminal, for a recorded ClusterSet with two faults.
 func TestPicture(t *testing.T) {
-	w := recorded.Load(t, "")
+	w := recorded.Load(t, recorded.ClusterIP)
 	w.West.Patch("ClusterNetworkPolicy", "antrea-mc-lockdown", "spec: {priority: 99}")
 	w.West.Find("ClusterNetworkPolicy", "antrea-mc-lockdown").SetManagedFields(nil) // it was not Antrea that wrote it
 	w.East.Remove("Endpoints", "antrea-mc-web")

@@ -46,7 +46,7 @@ securityContext: {{- toYaml . | nindent 2 }}
 {{- if or (kindIs "float64" $tag) (kindIs "int64" $tag) }}
   {{- $tag = int64 $tag | toString }}
 {{- end }}
-{{- $tag = $tag | default (get .Chart.Annotations "mcgc/image-tag") }}
+{{- $tag = $tag | default (index .Chart.Annotations "mcgc/image-tag") }}
 {{- if $image.digest }}
   {{- printf "%s@%s" $image.repository $image.digest }}
 {{- else }}

@@ -1,0 +1,45 @@
+name: ci
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  make:
+    name: make ${{ matrix.targets }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        targets: [lint check-generated apidiff, test demo, test-all, test-e2e, test-install, vulncheck]
+    defaults:
+      run:
+        shell: bash -leo pipefail {0} # a login shell has micromamba's environment
+    env:
+      SKIP: TestChurn|TestLargeMember|TestFaults
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # apidiff and the upgrade test read earlier releases
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+          cache-dependency-path: "**/go.sum"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: tools
+          create-args: --override-channels --channel conda-forge golangci-lint
+      - name: Install what the tests of the image and the alerts need
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends prometheus skopeo umoci bubblewrap
+          # Ubuntu forbids the user namespaces in which the image's Pod runs.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: PATH="$PATH:$(dirname "$MAMBA_EXE")" make ${{ matrix.targets }}
