@@ -23,7 +23,7 @@ const (
 	isOfPolicy    = "repair deletes no policy, and no policy's import"
 	isNotShown    = "it is not as the dry run showed it, so it is left for the next run"
 	isNotInStage  = "it is written in another stage"
-	mayLackSource = "nothing is deleted after a source could not be made"
+	mayLackSource = "nothing is deleted while a source could not be made"
 )
 
 // gate is a role that makes only the writes which its dry run has shown. It has the others wait.

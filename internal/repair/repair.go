@@ -168,13 +168,21 @@ func (p *Plan) Apply(ctx context.Context, grace time.Duration) {
 		}
 	}
 	outcomes := make([]earlierStages, len(p.sets))
-	for i := range outcomes {
+	for i, set := range p.sets {
+		outcomes[i].failedToCreate = slices.ContainsFunc(set, (*Cluster).hasHeldExport)
 		outcomes[i].repairedImports = sets.New[types.NamespacedName]()
 	}
 	for _, stage := range stages {
 		p.progress("repairing " + string(stage))
 		p.applyStage(ctx, stage, outcomes)
 	}
+}
+
+// hasHeldExport reports whether a hold keeps a missing export from being made. What it backs then looks like garbage.
+func (c *Cluster) hasHeldExport() bool {
+	return slices.ContainsFunc(c.preview.Findings, func(f report.Finding) bool {
+		return f.Outcome == report.Held && f.Drift == report.Missing && f.Kind == "ResourceExport"
+	})
 }
 
 // applyStage takes what the earlier stages have come to in each ClusterSet, and adds to that.

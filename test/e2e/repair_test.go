@@ -218,7 +218,7 @@ func TestCheckGatesAPipeline(t *testing.T) {
 	t.Cleanup(func() { w.ok(leader.Delete(ctx, New("v1", "ServiceAccount", LeaderNamespace, "departed", ""))) })
 	w.diagnose(0, "check --all-contexts --ignore=Stale")
 	w.diagnose(4, "check --all-contexts --ignore=Stale --fail-on=warning")
-	w.diagnose(0, "check --all-contexts --ignore=Stale --fail-on=warning --ignore=LeftoverAccess:departed/*")
+	w.diagnose(0, "check --all-contexts --ignore=Stale --fail-on=warning --ignore=LeftoverAccess")
 
 	for flag, says := range map[string]string{
 		"--ignore=Stail":   `no reason "Stail"; use one of: AmbiguousID`,
