@@ -64,10 +64,10 @@ func (p *Page) repairsOn(cluster repair.Report) {
 
 // verbOf is the outcome, unless a dry run has only a reason to tell the write by.
 func verbOf(f report.Finding) string {
-	switch {
-	case f.Reason == report.ReasonWouldRestore:
+	switch f.Reason {
+	case report.ReasonWouldRestore:
 		return "would-restore"
-	case f.Reason == report.ReasonWouldUndrain:
+	case report.ReasonWouldUndrain:
 		return "would-undrain"
 	}
 	return string(f.Outcome)

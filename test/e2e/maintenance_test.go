@@ -52,16 +52,16 @@ func westInMaintenance(t *testing.T) (*world, []Object) {
 	return w, nil
 }
 
-// orders returns the ConfigMaps of the orders with that action.
-func (w *world) orders(action string) []Object {
+// orders returns the ConfigMaps of the orders to drain.
+func (w *world) orders() []Object {
 	return slices.DeleteFunc(w.all(leader, schema.GroupKind{Kind: "ConfigMap"}), func(configMap Object) bool {
-		return Field(configMap, "data", "action") != action
+		return Field(configMap, "data", "action") != "drain"
 	})
 }
 
 // drainState names each order, and each export of web that is drained.
 func (w *world) drainState() (state []string) {
-	for _, order := range w.orders("drain") {
+	for _, order := range w.orders() {
 		state = append(state, "order for "+Field(order, "data", "clusterID"))
 	}
 	for _, export := range []Object{eastWeb(), westWeb()} {
@@ -122,7 +122,7 @@ func TestReleasedManifestsSufficeToKeepAMemberDrained(t *testing.T) {
 	w.await("drain to know of the controller", func() bool {
 		return !strings.Contains(w.run(0, leader, "drain", "west", "--dry-run").stdout.String(), "NoController")
 	})
-	w.ok(leader.Delete(ctx, w.orders("drain")[0]))
+	w.ok(leader.Delete(ctx, w.orders()[0]))
 	p.awaitLog(`"Undrained"`)
 	p.stop()
 	assert.Empty(t, w.drainState())
@@ -149,7 +149,7 @@ func TestOrdersGivenAtOnceAreAllKept(t *testing.T) {
 		operators.Go(func() { w.run(0, leader, "drain", id, "--yes") })
 	}
 	operators.Wait()
-	assert.Len(t, w.orders("drain"), 2)
+	assert.Len(t, w.orders(), 2)
 	assert.Len(t, w.drainState(), 3, "one of the two is drained")
 
 	w.once(0, leader, "--undrain", skipImports)
@@ -158,7 +158,7 @@ func TestOrdersGivenAtOnceAreAllKept(t *testing.T) {
 
 func TestDamagedOrderLeavesItsMemberDrained(t *testing.T) {
 	w, _ := westInMaintenance(t)
-	w.ok(leader.Merge(ctx, w.orders("drain")[0], `{"data":{"version":"2"}}`))
+	w.ok(leader.Merge(ctx, w.orders()[0], `{"data":{"version":"2"}}`))
 	const complaint = `cannot read the order for member "west"`
 	assert.Contains(t, w.once(1, leader, skipImports).Errors[0].Message, complaint)
 	westRewrites.do(w)
