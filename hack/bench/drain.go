@@ -31,7 +31,8 @@ func (b *bench) loadDrain(ctx context.Context) error {
 
 // addressPatch gives each round its own address, since the server does not store a patch that changes nothing.
 func addressPatch(round int) string {
-	return fmt.Sprintf(`{"spec":{"endpoints":{"subsets":[{"addresses":[{"ip":%q}],"ports":[{"port":80}]}]}}}`, address(round))
+	const format = `{"spec":{"endpoints":{"subsets":[{"addresses":[{"ip":%q}],"ports":[{"port":80}]}]}}}`
+	return fmt.Sprintf(format, address(round))
 }
 
 // measureDrain times the drain of one silent member, while the rest of the fleet sends heartbeats.

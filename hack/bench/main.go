@@ -18,8 +18,9 @@ import (
 )
 
 var (
-	binary     = flag.String("mcgc", "bin/mcgc", "the binary to measure")
-	onlyPart   = flag.String("role", "", "measure only this part: member, repair, leader, drain, order, put-back or check")
+	binary   = flag.String("mcgc", "bin/mcgc", "the binary to measure")
+	onlyPart = flag.String("role", "",
+		"measure only this part: member, repair, leader, drain, order, put-back or check")
 	rounds     = flag.Int("rounds", 5, "how often to repeat each timing")
 	idleWindow = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
 	stay       = flag.Bool("stay", false,

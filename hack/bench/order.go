@@ -39,7 +39,8 @@ func (b *bench) measureOrder(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%d Services: floor %.1f s of lists and %.1f s of patches, mcgc %.1f s, %.1f s of CPU, peak %.0f MiB\n",
+		fmt.Printf("%d Services: floor %.1f s of lists and %.1f s of patches, "+
+			"mcgc %.1f s, %.1f s of CPU, peak %.0f MiB\n",
 			drainedServices, listing.Seconds(), patching.Seconds(), took.Seconds(), used.cpuSeconds, used.peakMiB)
 		floors = append(floors, listing+patching)
 		measured = append(measured, took)

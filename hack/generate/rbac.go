@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-const header = "# Written by `make generate`, from the RBAC in the folders named access under manifests/. Change that.\n"
+const header = "# Written by `make generate`, from the RBAC in manifests/*/access. Change that.\n"
 
 // grant is the rights of one ServiceAccount, by where they apply.
 type grant struct {

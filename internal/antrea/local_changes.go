@@ -11,7 +11,8 @@ import (
 
 // ServiceChanges compares an imported Service with its import.
 func (i *Import) ServiceChanges(service *Local) []diff.Change {
-	return append(slices.Clip(service.MisrouteChanges), PortChanges("spec.ports", service.Routing.Ports, i.Content.Ports)...)
+	ports := PortChanges("spec.ports", service.Routing.Ports, i.Content.Ports)
+	return slices.Concat(service.MisrouteChanges, ports)
 }
 
 // ServiceImportChanges compares a ServiceImport with its import, and with the ClusterIP that it must have.

@@ -80,7 +80,7 @@ func (c *clusterSet) drained(id string) Problem {
 	problem.Remedy = script(
 		lines(
 			comment("A running leader controller ends that with its next heartbeat."),
-			comment("This sends traffic to it now, dead or not, until a controller with --drain-after drains it again:"),
+			comment("This sends traffic to it now, dead or not, until --drain-after drains it again:"),
 		),
 		c.leaderHint(),
 		lines(c.Leader.LeaderCommand("undrain", id)),

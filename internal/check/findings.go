@@ -102,7 +102,8 @@ func (c *clusterSet) remedyOfDrift(m *survey.Member, f report.Finding) string {
 	case f.Obstacle == "":
 		return m.RepairCommand
 	case f.Obstacle == member.NoExport && knowsBothSides:
-		return script(lines(comment("Export it again if it is wanted. If not, collect its import:"), c.collectOnLeader()))
+		advice := comment("Export it again if it is wanted. If not, collect its import:")
+		return script(lines(advice, c.collectOnLeader()))
 	case f.Obstacle == member.SettingsNotInEffect && knowsBothSides:
 		cost := comment("This has " + m.ID +
 			" export addresses of the new endpointIPType, which all members must share.")

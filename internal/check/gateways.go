@@ -54,7 +54,8 @@ func (c *clusterSet) lackOfGateway(id string, m *survey.Member) []Problem {
 	case c.exportsClusterIPs(id):
 		problem.Message = id + " has no Gateway, so no other member reaches the Services that it exports"
 	case len(problem.atRisk) > 0:
-		problem.Message = fmt.Sprintf("%s has no Gateway, which %s needs for its ingress rule with the scope ClusterSet",
+		problem.Message = fmt.Sprintf(
+			"%s has no Gateway, which %s needs for its ingress rule with the scope ClusterSet",
 			id, problem.atRisk[0].describe())
 	case c.importsClusterIPs(id):
 		problem.Message = id + " has no Gateway, so it does not reach the Services that other members export"

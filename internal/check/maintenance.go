@@ -66,7 +66,8 @@ func (c *clusterSet) maintenance(id string) Problem {
 	}
 	warning.Namespace = c.Leader.Namespace
 	warning.Message += ", and gets no traffic for " + display.Count(c.statuses[id].Drained, "Service")
-	remedy := lines(comment("When the work is done, this gives it its traffic back:"), c.Leader.LeaderCommand("undrain", id))
+	advice := comment("When the work is done, this gives it its traffic back:")
+	remedy := lines(advice, c.Leader.LeaderCommand("undrain", id))
 
 	due := 0
 	for _, f := range c.Leader.Report.Findings {
@@ -76,7 +77,8 @@ func (c *clusterSet) maintenance(id string) Problem {
 	}
 	if due > 0 {
 		warning.Message += fmt.Sprintf(", but still does for %d more that others serve", due)
-		remedy = lines(comment("A leader controller keeps it drained. This drains it once more:"), c.Leader.LeaderCommand("drain", id))
+		advice = comment("A leader controller keeps it drained. This drains it once more:")
+		remedy = lines(advice, c.Leader.LeaderCommand("drain", id))
 	}
 	if c.lacksLeaderController() {
 		warning.Message += "; no leader controller of mcgc runs, so this may have been forgotten when that was removed"

@@ -88,7 +88,8 @@ func (s *settings) contextsIn(files kubeconfig, path string, named []string) ([]
 	case s.allContexts:
 		return known, nil
 	case len(named) > 0:
-		return slices.DeleteFunc(slices.Clone(named), func(name string) bool { return files.Contexts[name] == nil }), nil
+		isElsewhere := func(name string) bool { return files.Contexts[name] == nil }
+		return slices.DeleteFunc(slices.Clone(named), isElsewhere), nil
 	case files.CurrentContext == "" && len(known) > 0:
 		return nil, fmt.Errorf("%s has no current context; pass --all-contexts, or --contexts with some of: %s",
 			what, listOrNone(known))

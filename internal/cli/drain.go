@@ -173,7 +173,8 @@ func (s *settings) findLeaderNamespace(ctx context.Context, cluster ownCluster) 
 	switch {
 	case len(namespaces) == 0 && found[0].ClusterSet != nil:
 		return failed(fmt.Errorf("this cluster is a member, and only its leader drains; "+
-			"name the leader's context with --context (its ClusterSet has the leader at %s)", found[0].ClusterSet.Server))
+			"name the leader's context with --context (its ClusterSet has the leader at %s)",
+			found[0].ClusterSet.Server))
 	case len(namespaces) == 0:
 		return failed(fmt.Errorf("the cluster at %s leads no ClusterSet; name the leader's context with --context",
 			cluster.Server))

@@ -200,7 +200,8 @@ func sweepFlags(s *settings, f *pflag.FlagSet) {
 	f.BoolVar(&s.repair, "repair", false, "also set right what is missing or outdated")
 	f.DurationVar(&s.drainAfter, "drain-after", 0,
 		"leader controller: take the traffic off a member that is silent this long (default: never)")
-	f.BoolVar(&s.undrain, "undrain", false, "leader: give every drained member its traffic back, heard or not, and end every order")
+	f.BoolVar(&s.undrain, "undrain", false,
+		"leader: give every drained member its traffic back, heard or not, and end every order")
 	f.BoolVar(&s.leaderElect, "leader-elect", false, "controller: sweep only while holding a Lease")
 	f.StringVar(&s.metricsAddress, "metrics-bind-address", ":8080", "controller: address of /metrics; 0 turns it off")
 	f.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081",

@@ -76,7 +76,8 @@ func (s *settings) runRepair(ctx context.Context) error {
 	}
 
 	if writes := plan.Writes(); writes > 0 {
-		if err := askAbout(ctx, s, repairs, render.Repair, "Write to "+display.Count(writes, "object")+"?"); err != nil {
+		question := "Write to " + display.Count(writes, "object") + "?"
+		if err := askAbout(ctx, s, repairs, render.Repair, question); err != nil {
 			return err
 		}
 		bounded, release := s.bounded(ctx)
@@ -90,7 +91,8 @@ func (s *settings) runRepair(ctx context.Context) error {
 	}
 	keepResult := func(_ context.Context, _ *survey.Survey, checked *check.Result) { repairs.Result = checked }
 	if err := s.survey(ctx, keepResult); err != nil {
-		return s.concludeRepair(repairs, []survey.Failure{{Message: "what is left could not be checked: " + err.Error()}})
+		unchecked := survey.Failure{Message: "what is left could not be checked: " + err.Error()}
+		return s.concludeRepair(repairs, []survey.Failure{unchecked})
 	}
 	return s.concludeRepair(repairs, repairs.Errors)
 }

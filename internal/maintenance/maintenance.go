@@ -114,7 +114,8 @@ func (r *Run) isDone(sweep *report.Report) bool {
 // hasFailed passes over the errors that the preview had already, which are those of damaged orders.
 func (r *Run) hasFailed(sweep *report.Report) bool {
 	isNew := func(failure report.Error) bool {
-		return !slices.ContainsFunc(r.preview.Errors, func(known report.Error) bool { return known.Message == failure.Message })
+		isSame := func(known report.Error) bool { return known.Message == failure.Message }
+		return !slices.ContainsFunc(r.preview.Errors, isSame)
 	}
 	return sweep.Summary[report.Failed] > 0 || slices.ContainsFunc(sweep.Errors, isNew)
 }
@@ -126,7 +127,8 @@ func (r *Run) giveUp(ctx context.Context, sweep *report.Report, stalledFor time.
 		sweep.Fail(context.Cause(ctx).Error())
 	case stalledFor >= stalledAfter:
 		sweep.Fail(fmt.Sprintf("after %s, the leader's imports still do not show it for %s; "+
-			"mcgc check says why Antrea does not merge them", display.Span(stalledFor), nameFirstFew(r.order.Pending())))
+			"mcgc check says why Antrea does not merge them",
+			display.Span(stalledFor), nameFirstFew(r.order.Pending())))
 	default:
 		return false
 	}

@@ -34,8 +34,8 @@ func (r *Run) describePreview(ctx context.Context) {
 	if doubt := doubtOfController(r.controller.Read(ctx)); doubt != "" {
 		sweep.Warnings = append(sweep.Warnings, report.Warning{
 			Reason: report.NoController,
-			Message: doubt + "; without one, the member gets traffic again for each export that Antrea rewrites or adds, " +
-				"and a Service stays drained even if it loses its other members",
+			Message: doubt + "; without one, the member gets traffic again " +
+				"for each export that Antrea rewrites or adds, and a Service stays drained if it loses its cover",
 		})
 	}
 }

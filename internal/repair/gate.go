@@ -67,7 +67,8 @@ func (w plannedWrite) creates() bool { return w.verbs == "create" }
 
 // importOf names the Service or policy that an imported object belongs to.
 func importOf(object *kube.Meta) types.NamespacedName {
-	return types.NamespacedName{Namespace: object.Namespace, Name: strings.TrimPrefix(object.Name, antrea.ImportedPrefix)}
+	name := strings.TrimPrefix(object.Name, antrea.ImportedPrefix)
+	return types.NamespacedName{Namespace: object.Namespace, Name: name}
 }
 
 // action must be the same in the dry run and after grace. That is what a grace period asks of any write.
@@ -210,8 +211,9 @@ func (g *gate) keepShown(dryRun *report.Report) {
 func (g *gate) reasonToWait(rule *stale.Rule, verdict *stale.Verdict, writes []*stale.Write) string {
 	wasShown := func(write *stale.Write) bool {
 		shown := g.shown[objectOf(write.Object)]
-		// A create has shown no content. An import that an earlier stage has repaired gives its objects a new goal.
-		hasGoal := shown.goal == verdict.Goal || shown.creates() || g.earlier.repairedImports.Has(importOf(write.Object))
+		importWasRepaired := g.earlier.repairedImports.Has(importOf(write.Object))
+		// A create has shown no content, and so has no goal to keep to.
+		hasGoal := shown.goal == verdict.Goal || shown.creates() || importWasRepaired
 		return shown.action == actionOf(g.stage, verdict, write) && hasGoal
 	}
 	switch {

@@ -30,7 +30,9 @@ func withControllersHolds(holds []stale.Hold, controller *published.Settings) []
 			Name:      hold.Name,
 			Message:   "the controller has this hold: " + hold.Message,
 			NoCommand: true,
-			Covers:    func(rule string, _ kube.Object, verdict stale.Verdict) bool { return covers(hold, rule, &verdict) },
+			Covers: func(rule string, _ kube.Object, verdict stale.Verdict) bool {
+				return covers(hold, rule, &verdict)
+			},
 		})
 	}
 	return holds

@@ -49,7 +49,8 @@ func (p *Participant) countUnreadable(ctx context.Context) int {
 		wanted = append(wanted, collection.Rights("list")...)
 	}
 	if p.Role != leader.Name && p.ClusterSet != nil {
-		secret := &kube.Collection{Resource: kube.Core("Secret", "secrets"), Cluster: p.Cluster, Only: p.ClusterSet.Secret}
+		secret := &kube.Collection{Resource: kube.Core("Secret", "secrets"), Cluster: p.Cluster}
+		secret.Only = p.ClusterSet.Secret
 		wanted = append(wanted, kube.Right{Collection: secret, Verb: "get", Namespace: p.Namespace})
 	}
 	missing, err := rights.Missing(ctx, wanted)

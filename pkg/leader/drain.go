@@ -40,7 +40,9 @@ func (j *drainJudge) rules() []stale.Rule {
 	if j.options.DrainAfter == 0 {
 		return rules
 	}
-	sources := []*kube.Collection{j.exports.Collection, j.imports.Collection, j.announces.Collection, j.orders.Collection}
+	sources := []*kube.Collection{
+		j.exports.Collection, j.imports.Collection, j.announces.Collection, j.orders.Collection,
+	}
 	drain := stale.NewRule(drainRule, j.exports, j.judgeDrain, sources...)
 	drain.Optional = []*kube.Collection{j.orders.Collection}
 	drain.Subjects = j.exportsOfSilentMembers

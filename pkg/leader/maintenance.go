@@ -30,7 +30,7 @@ func (r *Role) inMaintenance(view mirror.View, clusterID string) bool {
 	return marked > markedHere || marked > 0 && !r.orders.AreKnown(view)
 }
 
-// isOrderedElsewhere reports whether the export's order is in another namespace, and so is not among those that are read.
+// isOrderedElsewhere reports whether the export's order is in another namespace than the one that is read.
 func (r *Role) isOrderedElsewhere(export *antrea.Export) bool {
 	return export.Serving.ByOrder && export.Serving.OrderNamespace != r.options.StateNamespace
 }
@@ -152,7 +152,8 @@ func (j *drainJudge) confirmCover(ctx context.Context, cover *antrea.Export) err
 
 // orderedUndrainRule lists the orders afresh, since a cache may show a drain before it shows the order behind it.
 func (j *drainJudge) orderedUndrainRule() stale.Rule {
-	rule := j.undrainRuleFor(orderedUndrainRule, j.judgeOrderedUndrain, func(s *antrea.Serving) bool { return s.ByOrder })
+	isByOrder := func(s *antrea.Serving) bool { return s.ByOrder }
+	rule := j.undrainRuleFor(orderedUndrainRule, j.judgeOrderedUndrain, isByOrder)
 	rule.Sources = append(rule.Sources, j.orders.Collection)
 	rule.Optional = []*kube.Collection{j.orders.Collection}
 	return rule
@@ -176,7 +177,8 @@ func (j *drainJudge) judgeOrderedUndrain(view mirror.View, export *antrea.Export
 	case !isOrdered:
 		return stale.Verdict{} // the order that cannot be read may be this member's
 	case export.Keep:
-		return undrain(export, report.ReasonKeep, "member "+id+" is in maintenance, but this export is marked "+kube.KeepMark)
+		message := "member " + id + " is in maintenance, but this export is marked " + kube.KeepMark
+		return undrain(export, report.ReasonKeep, message)
 	}
 	return j.undrainIfNotCovered(view, export, "member "+id+" is in maintenance")
 }

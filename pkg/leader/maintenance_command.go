@@ -106,7 +106,10 @@ func (c *Maintenance) rules(drains *drainJudge) []stale.Rule {
 	isNamed := func(export *antrea.Export) bool { return c.members.Has(export.ClusterID) }
 	if !c.Undrain {
 		// Where no controller runs, an earlier drain may have lost its cover since.
-		return []stale.Rule{narrowed(drains.orderedDrainRule(), isNamed), narrowed(drains.orderedUndrainRule(), isNamed)}
+		return []stale.Rule{
+			narrowed(drains.orderedDrainRule(), isNamed),
+			narrowed(drains.orderedUndrainRule(), isNamed),
+		}
 	}
 	// A controller with --drain-after drains a silent member again, and the command must not fight that.
 	isAsFound := func(export *antrea.Export) bool { return c.drainedAtFirst[export.UID] == export.ResourceVersion }
@@ -223,8 +226,9 @@ func (c *Maintenance) describe(view mirror.View, drains *drainJudge, members []*
 	drains.reportUnreadOrders(view, sweep)
 	for _, id := range sets.List(c.members) {
 		if c.begun && !c.Undrain && r.orders.Find(view, orders.Drain, id) == nil {
-			sweep.Fail("the order to drain member " + id + " does not stand: it was ended meanwhile, as by a controller " +
-				"with --undrain, or " + r.orders.Describe(orders.Drain, id) + " has lost its label; remove the cause, and run again")
+			sweep.Fail(fmt.Sprintf("the order to drain member %s does not stand: it was ended meanwhile, "+
+				"as by a controller with --undrain, or %s has lost its label; remove the cause, and run again",
+				id, r.orders.Describe(orders.Drain, id)))
 		}
 	}
 	isOther := func(m report.Member) bool { return !c.members.Has(m.ClusterID) }

@@ -184,7 +184,8 @@ func (r *Role) chooseMembers(known sets.Set[string], named []string, all bool) (
 			return nil, fmt.Errorf("there is no member %q: namespace %s has no members at all", id, r.options.Namespace)
 		}
 		if !known.Has(id) {
-			return nil, fmt.Errorf("there is no member %q; the members are: %s", id, strings.Join(sets.List(known), ", "))
+			members := strings.Join(sets.List(known), ", ")
+			return nil, fmt.Errorf("there is no member %q; the members are: %s", id, members)
 		}
 	}
 	if all {

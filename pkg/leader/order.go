@@ -66,7 +66,8 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 	plan := stale.Plan{
 		Clock: r.cluster,
 		Rules: []stale.Rule{
-			eviction, o.shardRule(rosterOf), o.leftoverOrderRule(rosterOf), drains.undrainRule(), drains.orderedUndrainRule(),
+			eviction, o.shardRule(rosterOf), o.leftoverOrderRule(rosterOf),
+			drains.undrainRule(), drains.orderedUndrainRule(),
 		},
 		Begin: func(_ context.Context, view mirror.View) stale.Wake {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)

@@ -1,4 +1,4 @@
-# Written by `make generate`, from the RBAC in the folders named access under manifests/. Change that.
+# Written by `make generate`, from the RBAC in manifests/*/access. Change that.
 # The rights in Antrea's namespace. manifests/pinned says why they are in a List.
 apiVersion: v1
 kind: Pinned
