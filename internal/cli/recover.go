@@ -66,9 +66,12 @@ func (s *settings) recoverPolicies(ctx context.Context) error {
 	ctx, release := s.bounded(ctx)
 	defer release()
 
+	progress := newProgress()
+	progress.show("reading the policies")
 	var leader recovery.Leader
 	leader.Cluster, leader.Namespace, leader.Err = role.Leader(ctx)
 	found, err := recovery.Read(ctx, cluster.Cluster, leader)
+	progress.clear()
 	if err != nil {
 		return err
 	}

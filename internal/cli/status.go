@@ -83,7 +83,10 @@ func (s *settings) settingsPerRole(ctx context.Context) ([]*settings, error) {
 	}
 	ctx, release := s.bounded(ctx)
 	defer release()
+	progress := newProgress()
+	progress.show("reaching the cluster")
 	found, err := survey.Discover(ctx, cluster.Cluster, s.namespace)
+	progress.clear()
 	if err != nil {
 		return nil, failed(fmt.Errorf("cannot tell which role the cluster plays: %w", err))
 	}
