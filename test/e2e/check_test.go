@@ -48,7 +48,8 @@ func (w *world) diagnose(code int, line string) *Diagnosis {
 		line += " --recheck=0"
 	}
 	var diagnosis Diagnosis
-	require.NoError(w.t, json.Unmarshal([]byte(w.run(code, member, strings.Fields(line+" -o=json")...).stdout.String()), &diagnosis))
+	printed := w.run(code, member, strings.Fields(line+" -o=json")...).stdout.String()
+	require.NoError(w.t, json.Unmarshal([]byte(printed), &diagnosis))
 	return &diagnosis
 }
 
@@ -64,10 +65,17 @@ func TestCheckReadsTheLeaderOnceAndWritesNothing(t *testing.T) {
 	w.garbage(Policy("old"))
 	diagnosis := w.diagnose(4, "check --contexts=hub,east")
 	remedy := diagnosis.Problem("Stale").Remedy
-	assert.Regexp(t, `(?s)^# This deletes policy old.*mcgc recover-policies --context=east.*&&\s+mcgc --role=member --once --context=east$`, remedy)
+	const recoverThenSweep = `(?s)^# This deletes policy old.*mcgc recover-policies --context=east.*` +
+		`&&\s+mcgc --role=member --once --context=east$`
+	assert.Regexp(t, recoverThenSweep, remedy)
 	assert.Equal(t, []Problem{{
-		Severity: "problem", Reason: "Stale", Cluster: "east", Kind: "ClusterNetworkPolicy", Name: "antrea-mc-old",
-		Message: "ClusterNetworkPolicy antrea-mc-old is stale: the leader has no ResourceImport for policy old", Remedy: remedy,
+		Severity: "problem",
+		Reason:   "Stale",
+		Cluster:  "east",
+		Kind:     "ClusterNetworkPolicy",
+		Name:     "antrea-mc-old",
+		Message:  "ClusterNetworkPolicy antrea-mc-old is stale: the leader has no ResourceImport for policy old",
+		Remedy:   remedy,
 	}}, diagnosis.Problems)
 	for _, resource := range []string{"resourceexports", "resourceimports"} {
 		assert.Len(t, w.requests(func(call *Call) bool { return call.Is("list", resource) }), 1, resource)
@@ -84,7 +92,11 @@ func TestWhatIsInTransitIsNotReported(t *testing.T) {
 			w.add(first, lasting)
 			var looks atomic.Int32
 			w.intercept(func(call *Call) {
-				if call.Is("list", "clusternetworkpolicies") && looks.Add(1) == 2 {
+				if !call.Is("list", "clusternetworkpolicies") {
+					return
+				}
+				look := looks.Add(1)
+				if look == 2 {
 					w.remove(first)
 					w.add(Policy("second"))
 				}
@@ -102,7 +114,8 @@ func TestCheckSortsOutAKubeconfig(t *testing.T) {
 	dead, stranger := w.newProxy(member), w.newProxy(member)
 	dead.Close()
 	w.intercept(func(call *Call) {
-		if "https://"+call.Request.Host == stranger.Config.Host && strings.Contains(call.Request.URL.Path, "antrea.io") {
+		toStranger := "https://"+call.Request.Host == stranger.Config.Host
+		if toStranger && strings.Contains(call.Request.URL.Path, "antrea.io") {
 			call.Fail(http.StatusNotFound)
 		}
 	})
@@ -110,11 +123,16 @@ func TestCheckSortsOutAKubeconfig(t *testing.T) {
 
 	all := w.diagnose(1, "check --all-contexts")
 	assert.Equal(t, []string{"error dead"}, all.Causes())
-	assert.Equal(t, []string{"hub leader antrea-multicluster", "again member kube-system", "hub leader b"}, rolesOf(all))
-	assert.Subset(t, all.Notes, []string{"context stranger is skipped: it has no Antrea Multi-cluster", "contexts again and east lead to the same member"})
+	roles := []string{"hub leader antrea-multicluster", "again member kube-system", "hub leader b"}
+	assert.Equal(t, roles, rolesOf(all))
+	assert.Subset(t, all.Notes, []string{
+		"context stranger is skipped: it has no Antrea Multi-cluster",
+		"contexts again and east lead to the same member",
+	})
 	assert.Equal(t, []string{"error stranger"}, w.diagnose(1, "check --contexts=east,stranger").Causes())
 	assert.Equal(t, []string{"hub leader b"}, rolesOf(w.diagnose(0, "check --context=hub -n=b")))
-	assert.Contains(t, w.run(2, member, "check", "--contexts=east,wets").stderr.String(), `no context "wets"; it has: again, dead, east, hub, stranger`)
+	complaint := w.run(2, member, "check", "--contexts=east,wets").stderr.String()
+	assert.Contains(t, complaint, `no context "wets"; it has: again, dead, east, hub, stranger`)
 }
 
 func TestAClusterThatIsLeaderAndMember(t *testing.T) {
@@ -127,14 +145,20 @@ func TestAClusterThatIsLeaderAndMember(t *testing.T) {
 	diagnosis := w.diagnose(4, "check --context=hub")
 	assert.Equal(t, []string{"hub leader antrea-multicluster", "hub member kube-system"}, rolesOf(diagnosis))
 	assert.Equal(t, []string{"problem Stale east"}, diagnosis.Causes())
-	assert.Regexp(t, `(?s)MEMBER +STATE.*would-delete +acnp +ClusterNetworkPolicy +antrea-mc-old`, w.run(0, leader, "status", "--recheck=0").stdout.String())
+	status := w.run(0, leader, "status", "--recheck=0").stdout.String()
+	assert.Regexp(t, `(?s)MEMBER +STATE.*would-delete +acnp +ClusterNetworkPolicy +antrea-mc-old`, status)
 }
 
 func TestCheckGoesOnWithoutSomeRights(t *testing.T) {
 	w := checkedWorld(t)
 	w.garbage(Policy("old"))
 	for resource, causes := range map[string][]string{
-		"services": {"error east"}, "secrets": nil, "tiers": nil, "serviceaccounts": nil, "configmaps": {"error hub"}, "namespaces": {"error east"},
+		"services":        {"error east"},
+		"secrets":         nil,
+		"tiers":           nil,
+		"serviceaccounts": nil,
+		"configmaps":      {"error hub"},
+		"namespaces":      {"error east"},
 	} {
 		w.intercept(func(call *Call) {
 			if call.Resource == resource {
@@ -143,7 +167,8 @@ func TestCheckGoesOnWithoutSomeRights(t *testing.T) {
 		})
 		diagnosis := w.diagnose(map[bool]int{true: 4, false: 1}[causes == nil], "check --contexts=hub,east")
 		assert.Equal(t, append(causes, "problem Stale east"), slices.Compact(diagnosis.Causes()), resource)
-		assert.True(t, len(diagnosis.Notes)+len(diagnosis.Errors) > 0, "nothing says that %s could not be read", resource)
+		mentions := len(diagnosis.Notes) + len(diagnosis.Errors)
+		assert.True(t, mentions > 0, "nothing says that %s could not be read", resource)
 	}
 }
 

@@ -35,8 +35,16 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 		perRound int
 		garbage  func(name string) Object
 	}{
-		"member": {member, sized(200, 5_000), func(name string) Object { return LabelIdentity(Label("a", "app="+name)) }},
-		"leader": {leader, sized(80, 500), func(name string) Object { return Announce(name, 48*time.Hour) }},
+		"member": {
+			cluster:  member,
+			perRound: sized(200, 5_000),
+			garbage:  func(name string) Object { return LabelIdentity(Label("a", "app="+name)) },
+		},
+		"leader": {
+			cluster:  leader,
+			perRound: sized(80, 500),
+			garbage:  func(name string) Object { return Announce(name, 48*time.Hour) },
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newMember(t)
@@ -57,8 +65,9 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 			leastHeap := func() float64 {
 				least := math.Inf(1)
 				for range 6 {
-					cycles := p.metric("go_gc_cycles_total_gc_cycles_total")
-					w.await("a collection", func() bool { return p.metric("go_gc_cycles_total_gc_cycles_total") > cycles })
+					const gcCycles = "go_gc_cycles_total_gc_cycles_total"
+					cycles := p.metric(gcCycles)
+					w.await("a collection", func() bool { return p.metric(gcCycles) > cycles })
 					least = min(least, p.metric("go_gc_heap_live_bytes"))
 				}
 				return least
@@ -79,9 +88,11 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 			for range rounds {
 				churn(c.perRound)
 			}
-			heapAfter, goroutinesAfter := heap(), p.metric("go_goroutines")
+			heapAfter := heap()
+			goroutinesAfter := p.metric("go_goroutines")
 			t.Logf("%d objects: live heap %.2f to %.2f MiB, goroutines %.0f to %.0f, %d series",
-				sent-warmUp, heapBefore/(1<<20), heapAfter/(1<<20), goroutinesBefore, goroutinesAfter, len(seriesBefore))
+				sent-warmUp, heapBefore/(1<<20), heapAfter/(1<<20),
+				goroutinesBefore, goroutinesAfter, len(seriesBefore))
 			assert.Positive(t, heapBefore)
 			assert.LessOrEqual(t, heapAfter, heapBefore+float64(sized(heapSlack, 8*heapSlack)))
 			assert.LessOrEqual(t, goroutinesAfter, goroutinesBefore+4, "a scrape's own goroutines vary a little")

@@ -131,7 +131,8 @@ func TestRotatedTokenIsFollowed(t *testing.T) {
 
 func (w *world) pointClusterSetAt(server *Proxy) {
 	set := w.all(member, schema.GroupKind{Group: Exports.Group, Kind: "ClusterSet"})[0]
-	w.ok(member.Merge(ctx, set, fmt.Sprintf(`{"spec":{"leaders":[{"clusterID":"hub","server":%q,"secret":"leader-token"}]}}`, server.Config.Host)))
+	const patch = `{"spec":{"leaders":[{"clusterID":"hub","server":%q,"secret":"leader-token"}]}}`
+	w.ok(member.Merge(ctx, set, fmt.Sprintf(patch, server.Config.Host)))
 }
 
 func TestLeaderOutageAndMove(t *testing.T) {
@@ -161,7 +162,8 @@ func TestServedVersionChangesUnderARunningController(t *testing.T) {
 	p := w.controller(member)
 	p.awaitGoodSweep()
 
-	crd := w.current(New("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "clusternetworkpolicies.crd.antrea.io", ""))
+	const crdName = "clusternetworkpolicies.crd.antrea.io"
+	crd := w.current(New("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", crdName, ""))
 	uninstall := func() {
 		w.ok(member.Purge(ctx, crd))
 		w.await("the CRD to go", func() bool { return w.current(crd) == nil })
@@ -183,14 +185,19 @@ func TestServedVersionChangesUnderARunningController(t *testing.T) {
   group: crd.antrea.io
   scope: Cluster
   names: {kind: ClusterNetworkPolicy, plural: clusternetworkpolicies}
-  versions: [{name: `+other+`, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`))
+  versions: [{name: `+other+`, served: true, storage: true, `+
+		`schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`))
 	w.garbage(Policy("old"))
 	w.awaitClean()
 }
 
 func TestMissingClusterIDMakesTheControllerAskForVersionsAgain(t *testing.T) {
 	w := newWorld(t)
-	w.live(Policy("old"), TokenSecret(w.withToken(leader, eastToken)), ClusterSet(MemberNamespace, "east", w.proxies[leader].Config.Host, "leader-token"))
+	w.live(
+		Policy("old"),
+		TokenSecret(w.withToken(leader, eastToken)),
+		ClusterSet(MemberNamespace, "east", w.proxies[leader].Config.Host, "leader-token"),
+	)
 	// Until the upgrade, the version in use has no spec.clusterID.
 	var upgraded, rediscovered atomic.Bool
 	w.intercept(func(call *Call) {
@@ -199,7 +206,8 @@ func TestMissingClusterIDMakesTheControllerAskForVersionsAgain(t *testing.T) {
 			rediscovered.Store(true)
 		case call.Is("list", "clustersets"):
 			reply := call.Absorb()
-			call.Answer(reply.Code, "application/json", bytes.ReplaceAll(reply.Body.Bytes(), []byte(`"clusterID":"east",`), nil))
+			withoutID := bytes.ReplaceAll(reply.Body.Bytes(), []byte(`"clusterID":"east",`), nil)
+			call.Answer(reply.Code, "application/json", withoutID)
 		}
 	})
 	w.controller(member).awaitLog("has no spec.clusterID")

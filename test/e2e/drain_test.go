@@ -34,7 +34,8 @@ func (r *drainRun) in(object Object) Object { return In(r.namespace, object) }
 func (r *drainRun) beat(id string) {
 	beating, stop := context.WithCancel(ctx)
 	r.w.t.Cleanup(stop)
-	go wait.UntilWithContext(beating, func(ctx context.Context) { _ = leader.Touch(ctx, r.in(NewAnnounce(id)), time.Now()) }, 5*time.Second)
+	touch := func(ctx context.Context) { _ = leader.Touch(ctx, r.in(NewAnnounce(id)), time.Now()) }
+	go wait.UntilWithContext(beating, touch, 5*time.Second)
 }
 
 func (r *drainRun) start() {
@@ -52,7 +53,9 @@ func (r *drainRun) start() {
 	})
 	r.w.ok(err)
 	r.w.t.Cleanup(proxy.Close)
-	r.process.Store(r.w.controller(leader, "-n", r.namespace, "--drain-after=30s", "--kubeconfig="+r.w.kubeconfig(proxy.Config)))
+	kubeconfig := r.w.kubeconfig(proxy.Config)
+	controller := r.w.controller(leader, "-n", r.namespace, "--drain-after=30s", "--kubeconfig="+kubeconfig)
+	r.process.Store(controller)
 }
 
 // TestDrainFaults puts each fault and each move at each request of a drain. A drain takes
@@ -72,9 +75,10 @@ func TestDrainFaults(t *testing.T) {
 				runs = append(runs, &drainRun{name: f.name, at: at, fault: f, drained: true})
 			}
 		}
+		removeCover := func(r *drainRun) { r.w.ok(leader.Purge(ctx, r.in(Export("west", "Service", "a", "web")))) }
 		runs = append(runs,
 			&drainRun{name: "a heartbeat lands", at: at, move: func(r *drainRun) { r.beat("east") }},
-			&drainRun{name: "the cover leaves", at: at, move: func(r *drainRun) { r.w.ok(leader.Purge(ctx, r.in(Export("west", "Service", "a", "web")))) }})
+			&drainRun{name: "the cover leaves", at: at, move: removeCover})
 	}
 
 	var all sync.WaitGroup
@@ -84,7 +88,12 @@ func TestDrainFaults(t *testing.T) {
 		web := r.in(Serving(Export("east", "Endpoints", "a", "web"), "192.0.2.9"))
 		w.add(r.in(NewAnnounce("east")), r.in(NewAnnounce("west")), r.in(Export("west", "Service", "a", "web")))
 		w.live(web, r.in(Export("east", "Service", "a", "web")))
-		w.frozen(r.in(Export("west", "Endpoints", "a", "web")), r.in(Export("east", "Endpoints", "a", "pay")), r.in(Export("east", "Service", "a", "pay")), r.in(webImport()))
+		w.frozen(
+			r.in(Export("west", "Endpoints", "a", "web")),
+			r.in(Export("east", "Endpoints", "a", "pay")),
+			r.in(Export("east", "Service", "a", "pay")),
+			r.in(webImport()),
+		)
 		r.beat("west")
 		r.start()
 		all.Go(func() {
@@ -95,7 +104,8 @@ func TestDrainFaults(t *testing.T) {
 				default:
 				}
 				injected := r.injected.Load()
-				return injected != nil && time.Since(*injected) > 10*time.Second && r.drained == strings.Contains(JSON(w.current(web), "spec"), "notReady")
+				settled := injected != nil && time.Since(*injected) > 10*time.Second
+				return settled && r.drained == strings.Contains(JSON(w.current(web), "spec"), "notReady")
 			}
 			assert.Eventually(t, ends, 5*time.Minute, 2*time.Second, "%s at %s", r.name, r.at)
 		})

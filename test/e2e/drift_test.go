@@ -23,22 +23,44 @@ func webImport() Object    { return Serving(Import("Endpoints", "a", "web"), "19
 // driftedMember needs one repair of each sort. It returns what is missing, and what is outdated.
 func driftedMember(t *testing.T) (w *world, missing, outdated []Object) {
 	w = newMember(t)
-	label, external := Label("a", "app=web"), With(PlainService("a", "db"), "spec: {type: ExternalName, externalName: db.example.com}")
+	label := Label("a", "app=web")
+	external := With(PlainService("a", "db"), "spec: {type: ExternalName, externalName: db.example.com}")
 	w.ok(member.Add(ctx, Settings("enableStretchedNetworkPolicy: true")))
 	w.add(NewAnnounce("east"), webImport())
-	w.frozen(Tier("ops"), PortImport("a", "web", 80), With(PolicyImport("deny"), "spec: {clusternetworkpolicy: "+dropRule+"}"), LabelImport(label),
-		PlainService("a", "pay"), ReadySlice("a", "pay"), ServiceExport("a", "pay"), Export("east", "Service", "a", "pay"), external, ServiceExport("a", "db"),
-		PortImport("b", "taken", 80), PlainService("b", "antrea-mc-taken"), Serving(Import("Endpoints", "b", "taken"), "192.0.2.1"),
-		Serving(Import("Endpoints", "b", "fine"), "192.0.2.1"), Serving(Endpoints("b", "fine"), "192.0.2.1"))
+	w.frozen(
+		Tier("ops"),
+		PortImport("a", "web", 80),
+		With(PolicyImport("deny"), "spec: {clusternetworkpolicy: "+dropRule+"}"),
+		LabelImport(label),
+
+		PlainService("a", "pay"),
+		ReadySlice("a", "pay"),
+		ServiceExport("a", "pay"),
+		Export("east", "Service", "a", "pay"),
+
+		external,
+		ServiceExport("a", "db"),
+
+		PortImport("b", "taken", 80),
+		PlainService("b", "antrea-mc-taken"),
+		Serving(Import("Endpoints", "b", "taken"), "192.0.2.1"),
+
+		Serving(Import("Endpoints", "b", "fine"), "192.0.2.1"),
+		Serving(Endpoints("b", "fine"), "192.0.2.1"),
+	)
 	w.frozen(append(exportsOf("west", "a", "web"), PolicyExport("", "deny"), LabelExport("west", label))...)
 
-	changed := []Object{webEndpoints(), With(Policy("deny"), "spec: {priority: 2, tier: ops, egress: [{action: Allow}]}")}
+	changed := []Object{
+		webEndpoints(),
+		With(Policy("deny"), "spec: {priority: 2, tier: ops, egress: [{action: Allow}]}"),
+	}
 	going := []Object{With(LabelIdentity(label), "spec: {id: 2}"), Export("east", "Service", "a", "db")}
 	w.live(changed[0])
 	w.ok(member.Add(ctx, changed[1])) // as a user, since Antrea's own version of a policy may be held
 	w.expect(true, changed[1])
 	w.garbage(going...)
-	return w, []Object{Service("a", "web"), ServiceImport("a", "web"), Export("east", "Endpoints", "a", "pay")}, append(changed, going...)
+	missing = []Object{Service("a", "web"), ServiceImport("a", "web"), Export("east", "Endpoints", "a", "pay")}
+	return w, missing, append(changed, going...)
 }
 
 // content has all that a repair or an undrain may write, without what differs from run to run.
@@ -46,11 +68,16 @@ func (w *world) content() []string {
 	clusterIP := func(name string) string {
 		return `"` + Field(w.orEmpty(PlainService("a", name)), "spec", "clusterIP") + `"`
 	}
-	return strings.Split(strings.NewReplacer(clusterIP("antrea-mc-web"), "WEB", clusterIP("pay"), "PAY").Replace(strings.Join([]string{
-		JSON(w.current(Service("a", "web")), "spec.ports"), JSON(w.current(ServiceImport("a", "web")), "spec.ips"), JSON(w.current(webEndpoints()), "subsets"),
-		JSON(w.current(Policy("deny")), "spec"), JSON(w.current(LabelIdentity(Label("a", "app=web"))), "spec.id"),
+	placeholders := strings.NewReplacer(clusterIP("antrea-mc-web"), "WEB", clusterIP("pay"), "PAY")
+	fields := []string{
+		JSON(w.current(Service("a", "web")), "spec.ports"),
+		JSON(w.current(ServiceImport("a", "web")), "spec.ips"),
+		JSON(w.current(webEndpoints()), "subsets"),
+		JSON(w.current(Policy("deny")), "spec"),
+		JSON(w.current(LabelIdentity(Label("a", "app=web"))), "spec.id"),
 		JSON(w.current(Export("east", "Endpoints", "a", "pay")), "spec.endpoints.subsets"),
-	}, "\n")), "\n")
+	}
+	return strings.Split(placeholders.Replace(strings.Join(fields, "\n")), "\n")
 }
 
 func (w *world) orEmpty(object Object) Object {
@@ -64,8 +91,12 @@ func (w *world) checkRepaired() {
 	w.t.Helper()
 	const port = `"ports":[{"port":80,"protocol":"TCP"}]`
 	assert.Equal(w.t, []string{
-		`[{"port":80,"protocol":"TCP","targetPort":80}]`, "[WEB]", `[{"addresses":[{"ip":"192.0.2.1"}],` + port + `}]`,
-		`{"appliedTo":[{"podSelector":{}}],"ingress":[{"action":"Drop"}],"priority":1,"tier":"ops"}`, "1", `[{"addresses":[{"ip":PAY}],` + port + `}]`,
+		`[{"port":80,"protocol":"TCP","targetPort":80}]`,
+		"[WEB]",
+		`[{"addresses":[{"ip":"192.0.2.1"}],` + port + `}]`,
+		`{"appliedTo":[{"podSelector":{}}],"ingress":[{"action":"Drop"}],"priority":1,"tier":"ops"}`,
+		"1",
+		`[{"addresses":[{"ip":PAY}],` + port + `}]`,
 	}, w.content())
 	w.checkClean()
 }
@@ -79,7 +110,8 @@ func TestDriftIsReportedAndThenRepaired(t *testing.T) {
 	assert.Equal(t, Names(outdated), looked.With("outdated"))
 	assert.Equal(t, "foreign NameTaken", looked.Verdict(taken))
 	assert.Equal(t, "mcgc --role=member --once --repair", looked.Repair)
-	assert.Regexp(t, `outdated +endpoints +Endpoints +a/antrea-mc-web`, w.run(0, member, "status", "--role=member", "--recheck=0").stdout.String())
+	status := w.run(0, member, "status", "--role=member", "--recheck=0").stdout.String()
+	assert.Regexp(t, `outdated +endpoints +Endpoints +a/antrea-mc-web`, status)
 	w.once(0, member, "--dry-run", "--exit-code")
 	assert.Equal(t, drifted, w.once(4, member, "--repair", "--dry-run", "--exit-code").With("would-repair"))
 	assert.Empty(t, w.requests(changes))
@@ -88,7 +120,8 @@ func TestDriftIsReportedAndThenRepaired(t *testing.T) {
 	backup := t.TempDir()
 	assert.Equal(t, drifted, w.once(0, member, "--repair", "--grace=300ms", "--backup-dir="+backup).With("repaired"))
 	w.checkRepaired()
-	assert.Equal(t, map[string]string{"team": "a"}, w.current(webEndpoints()).GetLabels(), "only what is compared is touched")
+	labels := w.current(webEndpoints()).GetLabels()
+	assert.Equal(t, map[string]string{"team": "a"}, labels, "only what is compared is touched")
 	assert.Nil(t, w.current(Endpoints("b", "taken")))
 	saved, _ := filepath.Glob(filepath.Join(backup, "*.yaml"))
 	require.Len(t, saved, 3, "the export is in a folder of its own")
@@ -132,12 +165,17 @@ func TestFirstReleasesRightsStillCollect(t *testing.T) {
 	arguments := w.install(member, "member/job")
 	w.kubectl(member, "apply", "-f", filepath.Join("testdata", "first-member-rbac.yaml"))
 	w.await("the rights to shrink", func() bool {
-		return strings.Contains(w.run(0, member, append(arguments, "--dry-run")...).stdout.String(), "a missing policy is not noticed")
+		preview := w.run(0, member, append(arguments, "--dry-run")...).stdout.String()
+		return strings.Contains(preview, "a missing policy is not noticed")
 	})
 	swept := w.run(0, member, append(arguments, "--grace=0s", "-o=json")...).report()
 	assert.Nil(t, w.current(old))
 	assert.Equal(t, "outdated Outdated", swept.Verdict(webEndpoints()))
-	for _, note := range []string{"a missing policy is not noticed", "labels are not checked for drift", "rule service-export cannot look for drift"} {
+	for _, note := range []string{
+		"a missing policy is not noticed",
+		"labels are not checked for drift",
+		"rule service-export cannot look for drift",
+	} {
 		assert.Contains(t, strings.Join(swept.Notes, "\n"), note)
 	}
 }
@@ -192,8 +230,10 @@ var exportRewritten = move{name: "Antrea rewrites the export", do: func(w *world
 func drainedEast(t *testing.T) (*world, []Object) {
 	w := newWorld(t)
 	drained := func(id, name string, announce Object) Object {
-		return Annotated(With(Export(id, "Endpoints", "a", name), "spec: {endpoints: {subsets: [{notReadyAddresses: [{ip: 192.0.2.9}], ports: [{port: 80, protocol: TCP}]}]}}"),
-			"mcgc/drained", announce.GetAnnotations()["touch-ts"])
+		const notReady = "spec: {endpoints: {subsets: " +
+			"[{notReadyAddresses: [{ip: 192.0.2.9}], ports: [{port: 80, protocol: TCP}]}]}}"
+		export := With(Export(id, "Endpoints", "a", name), notReady)
+		return Annotated(export, "mcgc/drained", announce.GetAnnotations()["touch-ts"])
 	}
 	north := Announce("north", time.Minute)
 	w.live(NewAnnounce("east"), drained("east", "pay", Announce("east", time.Minute)), NewAnnounce("west"))
@@ -206,7 +246,8 @@ func TestLeaderManifestsSufficeToUndrain(t *testing.T) {
 	swept := w.run(0, leader, append(w.install(leader, "leader/job"), skipImports, "-o=json")...).report()
 	pay := w.current(Export("east", "Endpoints", "a", "pay"))
 	assert.Equal(t, []string{Name(pay)}, swept.With("undrained"))
-	assert.Equal(t, `[{"addresses":[{"ip":"192.0.2.9"}],"ports":[{"port":80,"protocol":"TCP"}]}]`, JSON(pay, "spec.endpoints.subsets"))
+	const ready = `[{"addresses":[{"ip":"192.0.2.9"}],"ports":[{"port":80,"protocol":"TCP"}]}]`
+	assert.Equal(t, ready, JSON(pay, "spec.endpoints.subsets"))
 	assert.Empty(t, pay.GetAnnotations())
 	assert.Equal(t, []string{"MemberUndrained"}, w.eventReasons(leader))
 }

@@ -102,8 +102,12 @@ func TestEachFaultOfTheSetupGetsItsCauseAndFix(t *testing.T) {
 			joinWell(w)
 			w.ok(member.Delete(ctx, TokenSecret(leader.Config)))
 		}, member, "", "Secret kube-system/leader-token, which does not exist", "create it"},
-		"no key":        {func(w *world) { join(w, w.withToken(leader, "")) }, member, "", "has no key token", "copy it"},
-		"expired token": {func(w *world) { join(w, w.withToken(leader, "expired")) }, member, "", "rejects the credentials", "renew them in Secret kube-system/leader-token"},
+		"no key": {func(w *world) {
+			join(w, w.withToken(leader, ""))
+		}, member, "", "has no key token", "copy it"},
+		"expired token": {func(w *world) {
+			join(w, w.withToken(leader, "expired"))
+		}, member, "", "rejects the credentials", "renew them in Secret kube-system/leader-token"},
 		"wrong CA": {func(w *world) {
 			config := w.withToken(leader, eastToken)
 			config.CAData = member.Config.CAData
@@ -118,8 +122,9 @@ func TestEachFaultOfTheSetupGetsItsCauseAndFix(t *testing.T) {
 			w.proxies[leader].Close()
 		}, member, "", "cannot reach the leader cluster", "check its address"},
 		"leader role on a member": {joinWell, member, "--role=leader", "no such namespace", "pass --role=member"},
-		"member role on a leader": {func(w *world) { w.ok(leader.Add(ctx, ClusterSet(LeaderNamespace, "hub", "", ""))) },
-			leader, "--role=member -n=" + LeaderNamespace, "it is a leader's", "pass --role=leader"},
+		"member role on a leader": {func(w *world) {
+			w.ok(leader.Add(ctx, ClusterSet(LeaderNamespace, "hub", "", "")))
+		}, leader, "--role=member -n=" + LeaderNamespace, "it is a leader's", "pass --role=leader"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -150,7 +155,8 @@ func TestTimeoutEndsAHang(t *testing.T) {
 			call.Hang()
 		}
 	})
-	assert.Contains(t, w.run(1, member, onceFlags(member, "--timeout=2s")...).stderr.String(), "--timeout of 2s ran out")
+	complaint := w.run(1, member, onceFlags(member, "--timeout=2s")...).stderr.String()
+	assert.Contains(t, complaint, "--timeout of 2s ran out")
 }
 
 func TestClusterTextStaysText(t *testing.T) {
@@ -163,7 +169,8 @@ func TestClusterTextStaysText(t *testing.T) {
 	dir := t.TempDir()
 
 	status := w.run(0, leader, "status", "--role=leader", "--recheck=0")
-	swept := w.run(0, leader, "--role=leader", "--once", "--grace=0s", fiveMinutes, "--backup-dir="+filepath.Join(dir, "backup"))
+	backupFlag := "--backup-dir=" + filepath.Join(dir, "backup")
+	swept := w.run(0, leader, "--role=leader", "--once", "--grace=0s", fiveMinutes, backupFlag)
 	for _, text := range []string{status.stdout.String(), swept.stdout.String(), swept.stderr.String()} {
 		assert.Contains(t, text, `x1b[2J`)
 		assert.NotContains(t, text, "\x1b")

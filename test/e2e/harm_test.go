@@ -39,11 +39,27 @@ func TestImportedServiceIsSetBack(t *testing.T) {
 		"local traffic":  {spec: "internalTrafficPolicy: Local", field: "internalTrafficPolicy", want: `"Cluster"`},
 		"not ready ones": {spec: "publishNotReadyAddresses: true", field: "publishNotReadyAddresses", want: "null"},
 		"a local NodePort": {
-			spec: "type: NodePort, externalTrafficPolicy: Local", field: "externalTrafficPolicy", want: `"Cluster"`,
+			spec:  "type: NodePort, externalTrafficPolicy: Local",
+			field: "externalTrafficPolicy",
+			want:  `"Cluster"`,
 		},
-		"a local load balancer": {spec: "type: LoadBalancer, externalTrafficPolicy: Local", field: "type", want: `"LoadBalancer"`},
-		"a NodePort":            {spec: "type: NodePort", field: "type", want: `"NodePort"`, left: true},
-		"session affinity":      {spec: "sessionAffinity: ClientIP", field: "sessionAffinity", want: `"ClientIP"`, left: true},
+		"a local load balancer": {
+			spec:  "type: LoadBalancer, externalTrafficPolicy: Local",
+			field: "type",
+			want:  `"LoadBalancer"`,
+		},
+		"a NodePort": {
+			spec:  "type: NodePort",
+			field: "type",
+			want:  `"NodePort"`,
+			left:  true,
+		},
+		"session affinity": {
+			spec:  "sessionAffinity: ClientIP",
+			field: "sessionAffinity",
+			want:  `"ClientIP"`,
+			left:  true,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := importingMember(t)
@@ -65,7 +81,8 @@ func TestImportedServiceIsSetBack(t *testing.T) {
 
 func TestSlicesOfARemovedSelectorAreOnlyReported(t *testing.T) {
 	w := importingMember(t)
-	slice := Labelled(ReadySlice("a", "antrea-mc-web"), "endpointslice.kubernetes.io/managed-by", "endpointslice-controller.k8s.io")
+	const managedBy = "endpointslice.kubernetes.io/managed-by"
+	slice := Labelled(ReadySlice("a", "antrea-mc-web"), managedBy, "endpointslice-controller.k8s.io")
 	w.add(With(Service("a", "web"), "spec: {selector: {app: other}}"), slice)
 	warnings := w.once(0, member, "--repair").Warnings
 	require.Len(t, warnings, 1)
@@ -111,7 +128,8 @@ func TestRepairThatAWebhookChanges(t *testing.T) {
 		})})
 	defer server.Close()
 	webhook := LeaderWebhook("Mutating", "rewrites", server.URL, CertificateOf(server), "endpoints")
-	With(webhook, "webhooks: "+strings.NewReplacer(`["`+Group+`"]`, `[""]`, "v1alpha1", "v1").Replace(JSON(webhook, "webhooks")))
+	toCoreGroup := strings.NewReplacer(`["`+Group+`"]`, `[""]`, "v1alpha1", "v1")
+	With(webhook, "webhooks: "+toCoreGroup.Replace(JSON(webhook, "webhooks")))
 	w.ok(member.Add(ctx, webhook))
 	defer func() { w.ok(member.Purge(ctx, webhook)) }()
 	w.await("the webhook to be called", func() bool {
@@ -131,7 +149,9 @@ func TestRepairThatAQuotaBlocks(t *testing.T) {
 	defer func() { w.ok(member.Purge(ctx, quota)) }()
 	status := []byte(`{"status":{"hard":{"services":"0"},"used":{"services":"0"}}}`) // no controller fills it in here
 	w.ok(member.Status().Patch(ctx, quota, client.RawPatch(types.MergePatchType, status)))
-	w.await("the quota to apply", func() bool { return member.Add(ctx, PlainService("a", "probe"), client.DryRunAll) != nil })
+	w.await("the quota to apply", func() bool {
+		return member.Add(ctx, PlainService("a", "probe"), client.DryRunAll) != nil
+	})
 
 	message := w.once(1, member, "--repair").On(Service("a", "web")).Message
 	assert.Regexp(t, "exceeded quota: frugal.*ResourceQuota", message)
@@ -156,7 +176,9 @@ func TestRecoverPoliciesNeedsOnlyTheMember(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, exports, 1)
 	w.add(exports[0])
-	assert.Equal(t, JSON(w.current(Policy("deny")), "spec"), JSON(w.current(PolicyExport("", "deny")), "spec.clusterNetworkPolicy"))
+	applied := JSON(w.current(Policy("deny")), "spec")
+	exported := JSON(w.current(PolicyExport("", "deny")), "spec.clusterNetworkPolicy")
+	assert.Equal(t, applied, exported)
 }
 
 // Kubernetes 1.23 serves no OpenAPI v3 document, so there the CRD is read.
@@ -165,17 +187,20 @@ func TestEitherSourceOfTheSchemaWillDo(t *testing.T) {
 	for _, refused := range [][]string{{openAPI}, {crd}, {openAPI, crd}} {
 		t.Run(fmt.Sprint(refused), func(t *testing.T) {
 			w := importingMember(t)
-			w.frozen(Tier("ops"), PolicyExport("", "deny"), With(PolicyImport("deny"), "spec: {clusternetworkpolicy: "+dropRule+"}"))
+			policyImport := With(PolicyImport("deny"), "spec: {clusternetworkpolicy: "+dropRule+"}")
+			w.frozen(Tier("ops"), PolicyExport("", "deny"), policyImport)
 			time.Sleep(7 * time.Second) // a copy counts as later only by over 5 s
 			w.frozen(With(With(Policy("deny"), "spec: "+dropRule), "spec: {priority: 2}"))
 			w.intercept(func(call *Call) {
-				if slices.ContainsFunc(refused, func(part string) bool { return strings.Contains(call.Request.URL.Path, part) }) {
+				inPath := func(part string) bool { return strings.Contains(call.Request.URL.Path, part) }
+				if slices.ContainsFunc(refused, inPath) {
 					call.Fail(http.StatusNotFound)
 				}
 			})
 			holds := w.once(3, member, "--repair").Holds
 			require.Len(t, holds, 1)
-			assert.Equal(t, len(refused) == 2, strings.Contains(holds[0].Message, "unknown which fields"), holds[0].Message)
+			message := holds[0].Message
+			assert.Equal(t, len(refused) == 2, strings.Contains(message, "unknown which fields"), message)
 		})
 	}
 }

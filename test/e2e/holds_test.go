@@ -28,7 +28,11 @@ func (w *world) passHold(hold string, cluster *Cluster, flags ...string) {
 func TestNoClusterSetHold(t *testing.T) {
 	w := newWorld(t)
 	w.live(PlainService("a", "mine"), ServiceExport("a", "mine"), kept(Policy("wanted")))
-	w.garbage(slices.Concat(localsOf("a", "web"), several(12, Policy), []Object{Gateway("node"), ClusterInfoImport("west")})...)
+	w.garbage(slices.Concat(
+		localsOf("a", "web"),
+		several(12, Policy),
+		[]Object{Gateway("node"), ClusterInfoImport("west")},
+	)...)
 	assert.NotContains(t, w.run(3, member, "status", "--role=member", "--recheck=0").stdout.String(), "not reachable")
 	w.passHold("NoClusterSet", member)
 	assert.Empty(t, w.requests(func(call *Call) bool { return call.Cluster == leader }))
@@ -39,7 +43,8 @@ func TestClusterSetInAnotherNamespaceIsRefusedEvenWithForce(t *testing.T) {
 	w.live(localsOf("a", "web")...)
 	assert.Contains(t, w.once(1, member, "-n=a", "--force").Errors[0].Message, "pass -n kube-system")
 	w.live(ClusterInfoExport("east"), Gateway("node"))
-	assert.Contains(t, w.once(1, member, "-n=a", "--leader-kubeconfig="+w.kubeconfigs[leader], "--cluster-id=east").Errors[0].Message, "pass -n kube-system")
+	refused := w.once(1, member, "-n=a", "--leader-kubeconfig="+w.kubeconfigs[leader], "--cluster-id=east")
+	assert.Contains(t, refused.Errors[0].Message, "pass -n kube-system")
 }
 
 func TestEmptyLeaderHold(t *testing.T) {

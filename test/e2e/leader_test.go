@@ -25,9 +25,18 @@ const skipImports = "--skip-rules=resource-import"
 
 func TestOnlyTheSilentMembersObjectsGo(t *testing.T) {
 	w := newWorld(t)
-	w.live(append(exportsOf("east-1", "a", "web"), Announce("east-1", time.Minute), NewAnnounce("new"), PolicyExport("", "lockdown"))...)
+	w.live(append(exportsOf("east-1", "a", "web"),
+		Announce("east-1", time.Minute),
+		NewAnnounce("new"),
+		PolicyExport("", "lockdown"),
+	)...)
 	announce := Announce("east", time.Hour)
-	w.garbage(append(exportsOf("east", "a", "web"), announce, ClusterInfoExport("east"), LabelExport("east", Label("a", "")), Export("east", "Service", "1-b", "web"))...)
+	w.garbage(append(exportsOf("east", "a", "web"),
+		announce,
+		ClusterInfoExport("east"),
+		LabelExport("east", Label("a", "")),
+		Export("east", "Service", "1-b", "web"),
+	)...)
 
 	assert.Empty(t, w.once(0, leader, skipImports).Findings, "the default is 24 h")
 	assert.Equal(t, w.garbageNames(), w.once(0, leader, fiveMinutes, "--dry-run").With("would-delete"))
@@ -40,7 +49,8 @@ func TestOnlyTheSilentMembersObjectsGo(t *testing.T) {
 	assert.Nil(t, w.current(announce), "its finalizer is removed")
 
 	writes := w.requests(changes)
-	assert.Equal(t, []string{"create configmaps", "delete memberclusterannounces member-announce-from-east"}, writes[:2])
+	firstWrites := []string{"create configmaps", "delete memberclusterannounces member-announce-from-east"}
+	assert.Equal(t, firstWrites, writes[:2])
 	assert.Equal(t, "patch memberclusterannounces member-announce-from-east", writes[len(writes)-1])
 }
 
@@ -73,7 +83,11 @@ func (w *world) leaderRecordsHeartbeats() bool {
 }
 
 func TestHeartbeatBetweenLookAndDeleteSparesTheMember(t *testing.T) {
-	for _, request := range [][2]string{{"watch", "memberclusterannounces"}, {"create", "configmaps"}, {"delete", "memberclusterannounces"}} {
+	for _, request := range [][2]string{
+		{"watch", "memberclusterannounces"},
+		{"create", "configmaps"},
+		{"delete", "memberclusterannounces"},
+	} {
 		t.Run(request[0]+" "+request[1], func(t *testing.T) {
 			w := newWorld(t)
 			announce := Announce("east", time.Hour)
@@ -127,7 +141,8 @@ func TestStatusWriteIsNoSignOfLife(t *testing.T) {
 	w.garbage(export)
 	nextSecond()
 	nextSecond()
-	w.ok(leader.Status().Patch(ctx, export.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(`{"status":{"conditions":[{"type":"Succeeded","status":"False"}]}}`))))
+	status := []byte(`{"status":{"conditions":[{"type":"Succeeded","status":"False"}]}}`)
+	w.ok(leader.Status().Patch(ctx, export.DeepCopy(), client.RawPatch(types.MergePatchType, status)))
 	w.once(0, leader, "--stale-after=2s")
 	w.checkClean()
 }
@@ -140,15 +155,19 @@ func TestProtectedMembersStay(t *testing.T) {
 		w.live(exportsOf(id, "a", "web")...)
 	}
 	w.live(append(announces, kept(ClusterInfoExport("marked")), PolicyExport("admin", "lockdown"))...)
-	assert.Equal(t, Names(announces), w.once(0, leader, fiveMinutes, "--keep-members=listed", "--force").With("protected"))
+	want := Names(announces)
+	assert.Equal(t, want, w.once(0, leader, fiveMinutes, "--keep-members=listed", "--force").With("protected"))
 }
 
 func TestImportWithoutAnExportGoes(t *testing.T) {
 	w := newWorld(t)
 	label := Label("a", "app=web")
 	w.live(slices.Concat(exportsOf("east", "a-b", "c"), importsOf("a-b", "c"), []Object{
-		NewAnnounce("east"), ClusterInfoExport("east"), InfoImport("east"), LabelExport("east", label), LabelImport(label),
-		PolicyExport("", "lockdown"), PolicyImport("lockdown"), Import("Widget", "a", "w"),
+		NewAnnounce("east"),
+		ClusterInfoExport("east"), InfoImport("east"),
+		LabelExport("east", label), LabelImport(label),
+		PolicyExport("", "lockdown"), PolicyImport("lockdown"),
+		Import("Widget", "a", "w"),
 	})...)
 	ambiguous := Import("ServiceImport", "a", "b-c")
 	ambiguous.SetName("other")

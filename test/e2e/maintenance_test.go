@@ -24,7 +24,10 @@ func servedByBoth(t *testing.T) *world {
 	w := newWorld(t)
 	w.add(NewAnnounce("east"), NewAnnounce("west"), Serving(Import("Endpoints", "a", "web"), "192.0.2.1", "192.0.2.2"))
 	w.live(westWeb(), eastWeb())
-	w.frozen(append(exportsOf("west", "a", "solo"), Export("east", "Service", "a", "web"), Export("west", "Service", "a", "web"))...)
+	w.frozen(append(exportsOf("west", "a", "solo"),
+		Export("east", "Service", "a", "web"),
+		Export("west", "Service", "a", "web"),
+	)...)
 	w.keepBeating("east")
 
 	merging, stop := context.WithCancel(ctx)
@@ -43,7 +46,8 @@ func (w *world) mergeWeb() {
 		subsets = append(subsets, strings.Trim(JSON(w.current(export), "spec.endpoints.subsets"), "[]"))
 	}
 	assert.Contains(w.t, strings.Join(subsets, ""), `"addresses"`, "the Service has no address left")
-	w.ok(leader.Merge(ctx, Import("Endpoints", "a", "web"), `{"spec":{"endpoints":{"subsets":[`+strings.Join(subsets, ",")+`]}}}`))
+	patch := `{"spec":{"endpoints":{"subsets":[` + strings.Join(subsets, ",") + `]}}}`
+	w.ok(leader.Merge(ctx, Import("Endpoints", "a", "web"), patch))
 }
 
 func westInMaintenance(t *testing.T) (*world, []Object) {
@@ -77,7 +81,8 @@ var westIsDrained = []string{"order for west", "west-a-web-endpoints"}
 
 // westRewrites drops the marks, as Antrea does when it writes an export.
 var westRewrites = move{name: "Antrea rewrites the export", do: func(w *world) {
-	const rewritten = `{"metadata":{"annotations":null},"spec":{"endpoints":{"subsets":[{"addresses":[{"ip":"192.0.2.3"}],"ports":[{"port":80}]}]}}}`
+	const rewritten = `{"metadata":{"annotations":null},` +
+		`"spec":{"endpoints":{"subsets":[{"addresses":[{"ip":"192.0.2.3"}],"ports":[{"port":80}]}]}}}`
 	w.ok(leader.Merge(ctx, westWeb(), rewritten))
 }}
 
@@ -90,18 +95,23 @@ func TestDrainAndUndrainCommands(t *testing.T) {
 	before := JSON(w.current(westWeb()), "spec")
 
 	preview := w.run(0, leader, "drain", "west", "--dry-run").stdout.String()
-	assert.Regexp(t, `(?s)would-drain +ResourceExport +west-a-web-endpoints.*west keeps the traffic of a/solo.*24 h.*NoController`, preview)
+	const plan = `(?s)would-drain +ResourceExport +west-a-web-endpoints.*` +
+		`west keeps the traffic of a/solo.*24 h.*NoController`
+	assert.Regexp(t, plan, preview)
 	assert.Contains(t, w.onTerminal(1, "n\n", leader, "drain", "west"), "Drain west? [y/N]")
 	assert.Empty(t, w.requests(changes))
 
-	assert.Contains(t, w.onTerminal(0, "y\n", leader, "drain", "west"), "west is drained of 1 Service, as the leader's imports show.")
+	confirmed := w.onTerminal(0, "y\n", leader, "drain", "west")
+	assert.Contains(t, confirmed, "west is drained of 1 Service, as the leader's imports show.")
 	assert.Equal(t, westIsDrained, w.drainState())
 	assert.Contains(t, JSON(w.current(webImport()), "spec"), `"notReadyAddresses":[{"ip":"192.0.2.2"}]`)
 	assert.Equal(t, []string{"MemberDrained"}, w.eventReasons(leader))
-	assert.Contains(t, w.run(0, leader, "drain", "west", "--yes").stdout.String(), "west is already drained of 1 Service")
+	repeated := w.run(0, leader, "drain", "west", "--yes").stdout.String()
+	assert.Contains(t, repeated, "west is already drained of 1 Service")
 	assert.Regexp(t, `west +maintenance, drained of 1 Service`, w.status(leader))
 
-	assert.Contains(t, w.run(0, leader, "undrain", "west", "--dry-run").stdout.String(), "west would get its traffic back")
+	undrainPreview := w.run(0, leader, "undrain", "west", "--dry-run").stdout.String()
+	assert.Contains(t, undrainPreview, "west would get its traffic back")
 	assert.Equal(t, westIsDrained, w.drainState())
 	assert.Contains(t, w.run(0, leader, "undrain", "west").stdout.String(), "west has its traffic back")
 	assert.Empty(t, w.drainState())
@@ -114,7 +124,8 @@ func TestDrainAndUndrainCommands(t *testing.T) {
 
 func TestReleasedManifestsSufficeToKeepAMemberDrained(t *testing.T) {
 	w, _ := westInMaintenance(t)
-	p := w.controller(leader, append(w.install(leader, "leader"), "--keep-members=west", "--skip-rules=drain,resource-import")...)
+	arguments := append(w.install(leader, "leader"), "--keep-members=west", "--skip-rules=drain,resource-import")
+	p := w.controller(leader, arguments...)
 	p.awaitMetric(1, "mcgc_member_maintenance", `member="west"`)
 	westRewrites.do(w)
 	p.awaitLog(`"Drained"`)
@@ -135,7 +146,8 @@ func TestUndrainOfASilentMemberAsks(t *testing.T) {
 	w.live(Announce("west", time.Hour))
 	w.once(0, leader, fiveMinutes, skipImports)
 
-	assert.Contains(t, w.run(2, leader, "undrain", "west").stderr.String(), "the leader does not hear west, so undrain asks first")
+	complaint := w.run(2, leader, "undrain", "west").stderr.String()
+	assert.Contains(t, complaint, "the leader does not hear west, so undrain asks first")
 	assert.Equal(t, westIsDrained, w.drainState())
 	assert.Contains(t, w.onTerminal(0, "y\n", leader, "undrain", "west"), "its time to eviction starts afresh")
 	assert.Empty(t, w.drainState())
@@ -172,9 +184,11 @@ func TestBadDrainsWriteNothing(t *testing.T) {
 	w := servedByBoth(t)
 	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, eastToken)))
 	const rbac = "rbac.authorization.k8s.io/v1"
+	const role = `rules: [{apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}]`
+	const binding = "roleRef: {kind: ClusterRole, name: reader}\nsubjects: [{kind: Group, name: readers}]"
 	for _, object := range []Object{
-		New(rbac, "ClusterRole", "", "reader", `rules: [{apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}]`),
-		New(rbac, "ClusterRoleBinding", "", "reader", "roleRef: {kind: ClusterRole, name: reader}\nsubjects: [{kind: Group, name: readers}]"),
+		New(rbac, "ClusterRole", "", "reader", role),
+		New(rbac, "ClusterRoleBinding", "", "reader", binding),
 	} {
 		w.ok(client.IgnoreAlreadyExists(leader.Add(ctx, object)))
 	}
@@ -200,6 +214,7 @@ func TestBadDrainsWriteNothing(t *testing.T) {
 		assert.Regexp(t, c.says, w.run(c.code, c.on, strings.Fields(c.line)...).stderr.String(), c.line)
 	}
 	assert.Empty(t, w.requests(changes))
-	assert.Contains(t, w.run(1, leader, "drain", "west", "--yes", "--state-namespace=none").stderr.String(), "namespace none does not exist")
+	complaint := w.run(1, leader, "drain", "west", "--yes", "--state-namespace=none").stderr.String()
+	assert.Contains(t, complaint, "namespace none does not exist")
 	assert.Empty(t, w.drainState())
 }

@@ -34,7 +34,8 @@ type manifest struct {
 func (w *world) install(cluster *Cluster, dir string) []string {
 	t := w.t
 	var applied struct{ Items []manifest }
-	require.NoError(t, json.Unmarshal([]byte(w.kubectl(cluster, "apply", "-k", Path("manifests", dir), "-o=json", "--warnings-as-errors")), &applied))
+	printed := w.kubectl(cluster, "apply", "-k", Path("manifests", dir), "-o=json", "--warnings-as-errors")
+	require.NoError(t, json.Unmarshal([]byte(printed), &applied))
 	t.Cleanup(func() { w.uninstall(cluster, dir, "app.kubernetes.io/name=mcgc") })
 
 	var pod corev1.PodSpec
@@ -132,7 +133,8 @@ func TestRemovingOneRoleLeavesTheOtherAndWhatIsParked(t *testing.T) {
 	w.install(leader, "member")
 
 	w.uninstall(leader, "leader", "app.kubernetes.io/component=leader")
-	assert.Equal(t, []string{"Deployment mcgc-system/mcgc-member"}, Names(w.all(leader, schema.GroupKind{Group: "apps", Kind: "Deployment"})))
+	deployments := w.all(leader, schema.GroupKind{Group: "apps", Kind: "Deployment"})
+	assert.Equal(t, []string{"Deployment mcgc-system/mcgc-member"}, Names(deployments))
 	var namespace corev1.Namespace
 	w.ok(leader.Get(ctx, client.ObjectKey{Name: stateNamespace}, &namespace))
 	assert.Nil(t, namespace.DeletionTimestamp)

@@ -21,7 +21,11 @@ func TestANamespaceIsLeftAlone(t *testing.T) {
 			if flags == nil {
 				w.keepNamespace("b")
 			}
-			spared := slices.Concat(localsOf("b", "old"), exportsOf("east", "b", "gone"), []Object{LabelExport("east", Label("b", "app=old"))})
+			spared := slices.Concat(
+				localsOf("b", "old"),
+				exportsOf("east", "b", "gone"),
+				[]Object{LabelExport("east", Label("b", "app=old"))},
+			)
 			w.frozen(spared...)
 			w.live(NewAnnounce("east"), PortImport("b", "lost", 80))
 			w.garbage(append(localsOf("a", "old"), exportsOf("east", "a", "gone")...)...)
@@ -40,7 +44,10 @@ func TestAMarkCoversAWholeService(t *testing.T) {
 	w.live(NewAnnounce("east"), PolicyImport("lockdown"))
 	w.ok(member.Add(ctx, Settings("endpointIPType: ClusterIP")))
 	w.garbage(localsOf("a", "other")...)
-	for name, source := range map[string]Object{"marked": kept(ServiceExport("a", "marked")), "plain": ServiceExport("a", "plain")} {
+	for name, source := range map[string]Object{
+		"marked": kept(ServiceExport("a", "marked")),
+		"plain":  ServiceExport("a", "plain"),
+	} {
 		w.live(source, PlainService("a", name), ReadySlice("a", name))
 	}
 

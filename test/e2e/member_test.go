@@ -18,14 +18,24 @@ import (
 // mixedMember has something live and some garbage for each rule but gateway.
 func mixedMember(t *testing.T) *world {
 	w := newMember(t)
-	web, old := Label("a", "app=web"), Label("a", "app=old")
+	web := Label("a", "app=web")
+	old := Label("a", "app=old")
 	w.live(slices.Concat(importedWeb(), exportsOf("east", "a", "api"), exportsOf("west", "a", "gone"), []Object{
-		PolicyImport("lockdown"), Policy("lockdown"), InfoImport("west"), ClusterInfoImport("west"), LabelImport(web), LabelIdentity(web),
-		PlainService("a", "api"), With(ReadySlice("a", "api"), "endpoints: [{addresses: [192.0.2.1], conditions: {ready: true}}]"),
-		ServiceExport("a", "api"), Labelled(Pod("a", "web"), "app", "web"), LabelExport("east", web), PolicyExport("east", "lockdown"),
+		PolicyImport("lockdown"), Policy("lockdown"),
+		InfoImport("west"), ClusterInfoImport("west"),
+		LabelImport(web), LabelIdentity(web),
+		PlainService("a", "api"),
+		With(ReadySlice("a", "api"), "endpoints: [{addresses: [192.0.2.1], conditions: {ready: true}}]"),
+		ServiceExport("a", "api"),
+		Labelled(Pod("a", "web"), "app", "web"), LabelExport("east", web),
+		PolicyExport("east", "lockdown"),
 	})...)
 	w.garbage(slices.Concat(localsOf("b", "web"), exportsOf("east", "a", "gone"), []Object{
-		Policy("old"), ClusterInfoImport("north"), LabelIdentity(Label("b", "app=old")), LabelExport("east", old), ClusterInfoExport("east"),
+		Policy("old"),
+		ClusterInfoImport("north"),
+		LabelIdentity(Label("b", "app=old")),
+		LabelExport("east", old),
+		ClusterInfoExport("east"),
 	})...)
 	return w
 }
@@ -44,8 +54,15 @@ func TestMemberSweepDeletesWhatItsDryRunLists(t *testing.T) {
 	swept := w.once(0, member, "--grace=300ms")
 	assert.Equal(t, w.garbageNames(), swept.With("deleted"))
 	assert.Len(t, w.requests(changes), len(w.garbageNames()), "one request for each delete")
-	assert.Equal(t, Finding{Rule: "acnp", Cluster: "member", Kind: "ClusterNetworkPolicy", Name: "antrea-mc-old",
-		Outcome: "deleted", Reason: "SourceGone", Message: "the leader has no ResourceImport for policy old"}, swept.On(Policy("old")))
+	assert.Equal(t, Finding{
+		Rule:    "acnp",
+		Cluster: "member",
+		Kind:    "ClusterNetworkPolicy",
+		Name:    "antrea-mc-old",
+		Outcome: "deleted",
+		Reason:  "SourceGone",
+		Message: "the leader has no ResourceImport for policy old",
+	}, swept.On(Policy("old")))
 	assert.Equal(t, "east", swept.Clusters[0].ClusterID)
 	assert.Equal(t, w.proxies[leader].Config.Host, swept.Clusters[1].Server)
 	w.checkClean()
@@ -60,7 +77,8 @@ func TestEachMemberJudgesOnlyItsOwnExports(t *testing.T) {
 	w.once(0, member)
 	w.checkClean()
 
-	assert.Contains(t, w.once(1, member, "--cluster-id=east-1", "--force").Errors[0].Message, `--cluster-id says "east-1", but ClusterSet kube-system/set is that of "east"`)
+	complaint := w.once(1, member, "--cluster-id=east-1", "--force").Errors[0].Message
+	assert.Contains(t, complaint, `--cluster-id says "east-1", but ClusterSet kube-system/set is that of "east"`)
 }
 
 func TestOthersObjectsStay(t *testing.T) {
@@ -95,7 +113,9 @@ func TestServiceGoesLastAndVouchesForARestoredServiceImport(t *testing.T) {
 
 func TestKeepMarkOutlastsForce(t *testing.T) {
 	w := newMember(t)
-	service, endpoints, policy := Service("b", "web"), kept(Endpoints("b", "web")), Annotated(Policy("old"), "mcgc/keep", "true")
+	service := Service("b", "web")
+	endpoints := kept(Endpoints("b", "web"))
+	policy := Annotated(Policy("old"), "mcgc/keep", "true")
 	w.live(service, endpoints, policy)
 	w.garbage(ServiceImport("b", "web"))
 
@@ -112,8 +132,15 @@ func TestTerminatingSourcesStillCount(t *testing.T) {
 	w.ok(member.Delete(ctx, pod))
 	w.ok(leader.Delete(ctx, source))
 	require.True(t, Terminating(w.current(pod)))
-	w.live(Policy("going"), Pod("a", "bare"), Gateway("node"), ClusterInfoExport("east"),
-		LabelExport("east", Label("a", "app=web")), LabelExport("east", Label("a", "")), LabelExport("east", Label("a", "<none>")))
+	w.live(
+		Policy("going"),
+		Pod("a", "bare"),
+		Gateway("node"),
+		ClusterInfoExport("east"),
+		LabelExport("east", Label("a", "app=web")),
+		LabelExport("east", Label("a", "")),
+		LabelExport("east", Label("a", "<none>")),
+	)
 	w.garbage(LabelExport("east", Label("b", "")), LabelExport("east", Label("b", "app=web")))
 
 	w.once(0, member)
@@ -159,7 +186,10 @@ func TestObjectMadeAnewDuringASweepStays(t *testing.T) {
 }
 
 func TestChangedObjectIsJudgedAgain(t *testing.T) {
-	for patch, survives := range map[string]bool{`{"metadata":{"labels":{"mcgc/keep":"true"}}}`: true, `{"metadata":{"labels":{"team":"x"}}}`: false} {
+	for patch, survives := range map[string]bool{
+		`{"metadata":{"labels":{"mcgc/keep":"true"}}}`: true,
+		`{"metadata":{"labels":{"team":"x"}}}`:         false,
+	} {
 		t.Run(patch, func(t *testing.T) {
 			w := newMember(t)
 			policy := Policy("old")
@@ -280,6 +310,7 @@ func TestOneClusterIsLeaderAndMember(t *testing.T) {
 }
 
 func (w *world) invalidate(source Object, reason string) {
-	patch := `{"status":{"conditions":[{"type":"Valid","status":"False","reason":"` + reason + `","message":"-","lastTransitionTime":"2026-01-01T00:00:00Z"}]}}`
+	patch := `{"status":{"conditions":[{"type":"Valid","status":"False","reason":"` + reason +
+		`","message":"-","lastTransitionTime":"2026-01-01T00:00:00Z"}]}}`
 	w.ok(member.Status().Patch(ctx, source.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(patch))))
 }

@@ -169,7 +169,10 @@ func TestFaultEveryWatchFallsSilent(t *testing.T) {
 		}
 	})
 	w.keepBeating("west")
-	controllers := []*process{w.controller(leader, fiveMinutes, "--skip-rules=resource-import"), w.controller(member, "--skip-rules=service-export,cluster-info-export,label-export")}
+	controllers := []*process{
+		w.controller(leader, fiveMinutes, "--skip-rules=resource-import"),
+		w.controller(member, "--skip-rules=service-export,cluster-info-export,label-export"),
+	}
 	w.awaitEastGone()
 	controllers[1].awaitGoodSweep()
 
@@ -190,8 +193,10 @@ func TestHeartbeatStoppedIsReported(t *testing.T) {
 	w.live(announce, Announce("east-1", 0))
 	screen := w.run(0, member, "status", "--role=member", "--recheck=0", "--context=sandbox").stdout.String()
 	assert.Contains(t, screen, "HeartbeatStopped: the leader can be reached, but has not heard this member for 60m")
-	assert.Contains(t, screen, "\n  kubectl --context=sandbox -n kube-system delete pod -l component=antrea-mc-controller\n")
+	const restart = "\n  kubectl --context=sandbox -n kube-system delete pod -l component=antrea-mc-controller\n"
+	assert.Contains(t, screen, restart)
 	assert.Empty(t, w.requests(func(call *Call) bool {
-		return call.Resource == "memberclusterannounces" && call.Request.URL.Query().Get("fieldSelector") != "metadata.name="+announce.GetName()
+		return call.Resource == "memberclusterannounces" &&
+			call.Request.URL.Query().Get("fieldSelector") != "metadata.name="+announce.GetName()
 	}), "it reads only its own announce")
 }

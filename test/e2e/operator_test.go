@@ -51,14 +51,16 @@ func TestTerminalShowsProgressAndATable(t *testing.T) {
 	shown := w.onTerminal(0, "", member, "--role=member", "--once", "--grace=1s")
 	assert.Contains(t, shown, "10 waiting; looking again in")
 	assert.Contains(t, shown, "deleted 1 of 10")
-	assert.Regexp(t, `deleted +acnp +ClusterNetworkPolicy +antrea-mc-old +the leader has no ResourceImport for policy old`, shown)
+	const row = `deleted +acnp +ClusterNetworkPolicy +antrea-mc-old +the leader has no ResourceImport for policy old`
+	assert.Regexp(t, row, shown)
 	w.checkClean()
 }
 
 func TestYAMLSaysWhatJSONSays(t *testing.T) {
 	w := mixedMember(t)
 	var fromYAML Report
-	require.NoError(t, yaml.Unmarshal([]byte(w.run(0, member, onceFlags(member, "--dry-run", "-o=yaml")...).stdout.String()), &fromYAML))
+	printed := w.run(0, member, onceFlags(member, "--dry-run", "-o=yaml")...).stdout.String()
+	require.NoError(t, yaml.Unmarshal([]byte(printed), &fromYAML))
 	assert.Equal(t, w.once(0, member, "--dry-run"), &fromYAML)
 }
 
@@ -94,7 +96,8 @@ func TestMemberStatus(t *testing.T) {
 	assert.Empty(t, w.requests((*Call).Writes))
 
 	w.proxies[leader].Close()
-	assert.Contains(t, w.run(1, member, "status", "--role=member", "--recheck=0").stdout.String(), "The leader is not reachable.")
+	withoutLeader := w.run(1, member, "status", "--role=member", "--recheck=0").stdout.String()
+	assert.Contains(t, withoutLeader, "The leader is not reachable.")
 }
 
 func TestEvictAsksFirst(t *testing.T) {
@@ -112,9 +115,11 @@ func TestEvictAsksFirst(t *testing.T) {
 
 func TestEvictRefusals(t *testing.T) {
 	w, _ := silentEast(t)
-	assert.Contains(t, w.run(1, leader, "evict", "east", "eats", "--yes").stderr.String(), `no member "eats"; the members are: east, west`)
+	misspelt := w.run(1, leader, "evict", "east", "eats", "--yes").stderr.String()
+	assert.Contains(t, misspelt, `no member "eats"; the members are: east, west`)
 	assert.Contains(t, w.run(1, leader, "evict", "--all", "--yes").stderr.String(), "pass --force")
-	assert.Contains(t, w.run(1, leader, "evict", "east", "--yes", "--force", "--keep-members=east").stderr.String(), "--keep-members")
+	protected := w.run(1, leader, "evict", "east", "--yes", "--force", "--keep-members=east").stderr.String()
+	assert.Contains(t, protected, "--keep-members")
 	refused := w.run(1, leader, "evict", "west", "--yes").stdout.String()
 	assert.Contains(t, refused, "nothing was changed")
 	assert.NotContains(t, refused, "dry run")
@@ -127,7 +132,10 @@ func TestEvictRefusals(t *testing.T) {
 
 func TestEvictDropsWhatIsParked(t *testing.T) {
 	w := newWorld(t)
-	w.garbage(Announce("east", time.Hour), ClusterInfoExport("east"), Announce("north", 2*time.Hour), ClusterInfoExport("north"))
+	w.garbage(
+		Announce("east", time.Hour), ClusterInfoExport("east"),
+		Announce("north", 2*time.Hour), ClusterInfoExport("north"),
+	)
 	w.once(0, leader, fiveMinutes)
 	w.run(0, leader, "evict", "east", "--yes")
 	assert.Equal(t, []string{"north-clusterinfo"}, w.parked())
@@ -135,9 +143,17 @@ func TestEvictDropsWhatIsParked(t *testing.T) {
 
 func TestEvictAllWhereAntreaIsUninstalled(t *testing.T) {
 	w := newWorld(t)
-	leftover, foreign := Finalized(ClusterInfoExport("left"), "resourceexport.finalizers.antrea.io"), Finalized(ClusterInfoExport("west"), ExportFinalizer, "example.com/hold")
+	leftover := Finalized(ClusterInfoExport("left"), "resourceexport.finalizers.antrea.io")
+	foreign := Finalized(ClusterInfoExport("west"), ExportFinalizer, "example.com/hold")
 	w.live(PolicyExport("", "lockdown"), PolicyImport("lockdown"), InfoImport("west"))
-	w.garbage(Announce("east", 0), Finalized(Export("east", "Service", "a", "web"), ExportFinalizer), Import("ServiceImport", "a", "web"), leftover, InfoImport("left"), foreign)
+	w.garbage(
+		Announce("east", 0),
+		Finalized(Export("east", "Service", "a", "web"), ExportFinalizer),
+		Import("ServiceImport", "a", "web"),
+		leftover,
+		InfoImport("left"),
+		foreign,
+	)
 	w.ok(leader.Delete(ctx, leftover.DeepCopy()))
 
 	w.run(0, leader, "evict", "--all", "--yes", "--force", "--release-finalizers")
@@ -190,7 +206,8 @@ func TestKubectlRestoresAnEvictionsBackup(t *testing.T) {
 
 	w.kubectl(leader, "create", "-f", dir)
 	w.checkRestored(exports)
-	assert.True(t, slices.ContainsFunc(w.eastsExports(), func(export Object) bool { return len(export.GetFinalizers()) > 0 }))
+	hasFinalizer := func(export Object) bool { return len(export.GetFinalizers()) > 0 }
+	assert.True(t, slices.ContainsFunc(w.eastsExports(), hasFinalizer))
 	announces, err := os.ReadDir(filepath.Join(dir, "announces"))
 	require.NoError(t, err)
 	assert.Len(t, announces, 1)
@@ -218,6 +235,7 @@ func TestDeleteWhoseReplyIsLostKeepsItsBackup(t *testing.T) {
 
 func TestNoBackupNoDelete(t *testing.T) {
 	w := mixedMember(t)
-	assert.Contains(t, w.once(1, member, "--backup-dir="+filepath.Join(w.kubeconfigs[member], "below-a-file")).Findings[0].Message, "name a writable directory")
+	unwritable := filepath.Join(w.kubeconfigs[member], "below-a-file")
+	assert.Contains(t, w.once(1, member, "--backup-dir="+unwritable).Findings[0].Message, "name a writable directory")
 	w.checkUntouched()
 }

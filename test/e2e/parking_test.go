@@ -29,7 +29,8 @@ func (w *world) shards() []Object {
 func (w *world) parked() []string {
 	var names []string
 	for _, shard := range w.shards() {
-		text, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(Field(shard, "binaryData", "exports.json.gz"))))
+		encoded := strings.NewReader(Field(shard, "binaryData", "exports.json.gz"))
+		text, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, encoded))
 		require.NoError(w.t, err)
 		var entries []struct{ Name string }
 		require.NoError(w.t, json.NewDecoder(text).Decode(&entries))
@@ -55,12 +56,16 @@ func silentEast(t *testing.T) (*world, []Object) {
 }
 
 func (w *world) eastsExports() []Object {
-	return slices.DeleteFunc(w.all(leader, Exports), func(export Object) bool { return Field(export, "spec", "clusterID") != "east" })
+	return slices.DeleteFunc(w.all(leader, Exports), func(export Object) bool {
+		return Field(export, "spec", "clusterID") != "east"
+	})
 }
 
 func (w *world) awaitEastGone() {
 	w.t.Helper()
-	w.await("east to be gone", func() bool { return len(w.eastsExports()) == 0 && w.current(NewAnnounce("east")) == nil })
+	w.await("east to be gone", func() bool {
+		return len(w.eastsExports()) == 0 && w.current(NewAnnounce("east")) == nil
+	})
 }
 
 // checkBack checks that the exports exist as they were.
@@ -235,7 +240,8 @@ func TestTwoClusterSetsShareTheStateNamespace(t *testing.T) {
 func TestRebuiltClusterPrunesWhatCameBack(t *testing.T) {
 	w := newMember(t)
 	wanted := exportsOf("east", "a", "web")
-	unwanted := append(several(12, func(name string) Object { return Export("east", "Service", "a", name) }), exportsOf("east", "a", "empty")...)
+	eastsExport := func(name string) Object { return Export("east", "Service", "a", name) }
+	unwanted := append(several(12, eastsExport), exportsOf("east", "a", "empty")...)
 	w.garbage(slices.Concat(wanted, unwanted, []Object{Announce("east", time.Hour)})...)
 	w.once(0, leader, fiveMinutes)
 
@@ -254,10 +260,11 @@ func TestUnreadableShardIsLeftAndBlocksNobody(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, compressor.Close())
 
+	encodedBomb := base64.StdEncoding.EncodeToString(bomb.Bytes())
 	for complaint, patch := range map[string]string{
 		"upgrade mcgc":         `{"data":{"version":"2"}}`,
 		"it is damaged":        `{"binaryData":{"exports.json.gz":"AAAA"}}`,
-		"unpacks to more than": `{"binaryData":{"exports.json.gz":"` + base64.StdEncoding.EncodeToString(bomb.Bytes()) + `"}}`,
+		"unpacks to more than": `{"binaryData":{"exports.json.gz":"` + encodedBomb + `"}}`,
 		"but was parked for":   `{"data":{"clusterID":"south"}}`,
 	} {
 		t.Run(complaint, func(t *testing.T) {

@@ -32,8 +32,13 @@ func roleOf(cluster *Cluster) string {
 
 func (w *world) prepare(cluster *Cluster, arguments ...string) *process {
 	p := &process{w: w, command: exec.Command(binary, arguments...), ended: make(chan struct{})}
-	p.command.Env = append([]string{"KUBECONFIG=" + w.kubeconfigs[cluster], "HOME=" + w.t.TempDir(), "GORACE=atexit_sleep_ms=0"}, w.env...)
-	p.command.Stdout, p.command.Stderr = &p.stdout, &p.stderr
+	p.command.Env = append([]string{
+		"KUBECONFIG=" + w.kubeconfigs[cluster],
+		"HOME=" + w.t.TempDir(),
+		"GORACE=atexit_sleep_ms=0",
+	}, w.env...)
+	p.command.Stdout = &p.stdout
+	p.command.Stderr = &p.stderr
 	return p
 }
 
@@ -93,9 +98,17 @@ func (w *world) once(code int, cluster *Cluster, flags ...string) *Report {
 
 // controller starts mcgc as a controller, with no grace unless the flags give one.
 func (w *world) controller(cluster *Cluster, flags ...string) *process {
-	metrics, probes := w.freeAddress(), w.freeAddress()
-	p := w.prepare(cluster, append([]string{roleOf(cluster), "--grace=0s", "--metrics-bind-address=" + metrics, "--health-probe-bind-address=" + probes}, flags...)...)
-	p.metricsURL, p.probeURL = "http://"+metrics+"/metrics", "http://"+probes
+	metrics := w.freeAddress()
+	probes := w.freeAddress()
+	defaults := []string{
+		roleOf(cluster),
+		"--grace=0s",
+		"--metrics-bind-address=" + metrics,
+		"--health-probe-bind-address=" + probes,
+	}
+	p := w.prepare(cluster, append(defaults, flags...)...)
+	p.metricsURL = "http://" + metrics + "/metrics"
+	p.probeURL = "http://" + probes
 	return p.start()
 }
 

@@ -23,14 +23,16 @@ func TestCommandsThatReadJudgeAsTheControllerDoes(t *testing.T) {
 	p := w.controller(leader, "--stale-after=30m", "--skip-rules=resource-import")
 	w.await("the settings", func() bool { return w.current(leaderSettings) != nil })
 	p.stop()
-	assert.Regexp(t, `(?s)east +silent +2\dm ago +in \d+m.*taken from the controller \(version .*\): --stale-after=30m0s --skip-rules=resource-import`,
-		w.run(0, leader, "status").stdout.String())
+	const byPublishedSettings = `(?s)east +silent +2\dm ago +in \d+m.*` +
+		`taken from the controller \(version .*\): --stale-after=30m0s --skip-rules=resource-import`
+	assert.Regexp(t, byPublishedSettings, w.run(0, leader, "status").stdout.String())
 	assert.Regexp(t, `in [34]\dm`, w.run(0, leader, "status", "--stale-after=1h").stdout.String(), "a flag wins")
 
 	w.ok(leader.Merge(ctx, leaderSettings, `{"data":{"stale-after":"5m"}}`))
 	assert.Empty(t, w.once(0, leader).Findings, "a command that writes takes nothing from there")
 	w.live(Announce("north", 20*time.Minute))
-	assert.Contains(t, w.run(3, leader, "status", "--recheck=0").stdout.String(), "--force=FleetSilent --stale-after=5m0s --skip-rules=resource-import")
+	held := w.run(3, leader, "status", "--recheck=0").stdout.String()
+	assert.Contains(t, held, "--force=FleetSilent --stale-after=5m0s --skip-rules=resource-import")
 
 	w.ok(leader.Merge(ctx, leaderSettings, `{"data":{"stale-after":"-5m"}}`))
 	assert.Contains(t, w.run(3, leader, "status").stdout.String(), "are not used: --stale-after must be above zero")

@@ -32,7 +32,13 @@ func badNight(t *testing.T) *world {
 	w.keepBeating("east")
 	w.ok(member.Add(ctx, Settings("endpointIPType: ClusterIP")))
 	pay := PlainService("a", "pay")
-	w.frozen(pay, ReadySlice("a", "pay"), ServiceExport("a", "pay"), Export("east", "Service", "a", "pay"), Policy("revoked"))
+	w.frozen(
+		pay,
+		ReadySlice("a", "pay"),
+		ServiceExport("a", "pay"),
+		Export("east", "Service", "a", "pay"),
+		Policy("revoked"),
+	)
 	address := Field(pay, "spec", "clusterIP")
 	w.frozen(Serving(Import("Endpoints", "a", "pay"), address), Serving(Endpoints("a", "pay"), address))
 	w.frozen(kept(Service("a", "pay")), portsImport("pay")) // the mark spares the test its ServiceImport
@@ -60,7 +66,8 @@ func TestRepairCommand(t *testing.T) {
 	preview := w.run(0, member, "repair", "--all-contexts", "--dry-run", "-o=json").stdout.String()
 	assert.Regexp(t, `"changes": \[\s*\{\s*"field": "spec.priority",\s*"actual": "99",\s*"wanted": "1"`, preview)
 	asked := w.onTerminal(1, "n\n", member, "repair", "--all-contexts")
-	assert.Regexp(t, "(?s)"+priorityChange+".*not deleted: ClusterNetworkPolicy antrea-mc-revoked.*recover-policies.*Write to", asked)
+	const notDeleted = "not deleted: ClusterNetworkPolicy antrea-mc-revoked.*recover-policies"
+	assert.Regexp(t, "(?s)"+priorityChange+".*"+notDeleted+".*Write to", asked)
 	assert.Contains(t, w.run(2, member, "repair").stderr.String(), "no terminal to ask on")
 	assert.Empty(t, w.requests(changes))
 
@@ -79,7 +86,8 @@ func TestRepairCommand(t *testing.T) {
 	assert.Equal(t, []string{"resourceexports", "resourceimports"}, slices.Compact(written)[:2], "sources go first")
 	saved, _ := filepath.Glob(filepath.Join(backup, "*", "*.yaml"))
 	assert.Len(t, saved, 3)
-	assert.Contains(t, w.kubectl(member, "-n", MemberNamespace, "get", "events"), "antrea-mc-lockdown ("+priorityChange+")")
+	events := w.kubectl(member, "-n", MemberNamespace, "get", "events")
+	assert.Contains(t, events, "antrea-mc-lockdown ("+priorityChange+")")
 }
 
 func TestRepairDoesNoMoreThanItShowed(t *testing.T) {
@@ -133,19 +141,46 @@ func TestRepairFollowsAnImportThatItHasRepaired(t *testing.T) {
 func TestRepairHeedsTheController(t *testing.T) {
 	publish := func(w *world, data, holds string) {
 		settings := New("v1", "ConfigMap", "mcgc-system", "mcgc-member.kube-system", "data: "+data)
-		w.ok(member.Add(ctx, Annotated(settings, "mcgc/status", `{"time": "2999-01-01T00:00:00Z", "holds": [`+holds+`]}`)))
+		status := `{"time": "2999-01-01T00:00:00Z", "holds": [` + holds + `]}`
+		w.ok(member.Add(ctx, Annotated(settings, "mcgc/status", status)))
 	}
-	const contested = `{"name": "Contested", "count": 1, "objects": [{"kind": "ClusterNetworkPolicy", "name": "antrea-mc-lockdown"}]}`
+	const contested = `{"name": "Contested", "count": 1, ` +
+		`"objects": [{"kind": "ClusterNetworkPolicy", "name": "antrea-mc-lockdown"}]}`
 	for name, c := range map[string]struct {
 		data, holds, priority string
 		keepsGarbage          bool
 		code                  int
 	}{
-		"a rule that it skips":      {data: "{skip-rules: acnp}", priority: "99", code: 0},
-		"a namespace that it skips": {data: "{skip-namespaces: b}", priority: "1", keepsGarbage: true, code: 4},
-		"an object that it holds":   {data: "{}", holds: contested, priority: "99", code: 4},
-		"a hold of a later release": {data: "{}", holds: `{"name": "Later", "count": 1}`, priority: "99", keepsGarbage: true, code: 4},
-		"a value that is damaged":   {data: "{settle: soon}", priority: "99", keepsGarbage: true, code: 1},
+		"a rule that it skips": {
+			data:     "{skip-rules: acnp}",
+			priority: "99",
+			code:     0,
+		},
+		"a namespace that it skips": {
+			data:         "{skip-namespaces: b}",
+			priority:     "1",
+			keepsGarbage: true,
+			code:         4,
+		},
+		"an object that it holds": {
+			data:     "{}",
+			holds:    contested,
+			priority: "99",
+			code:     4,
+		},
+		"a hold of a later release": {
+			data:         "{}",
+			holds:        `{"name": "Later", "count": 1}`,
+			priority:     "99",
+			keepsGarbage: true,
+			code:         4,
+		},
+		"a value that is damaged": {
+			data:         "{settle: soon}",
+			priority:     "99",
+			keepsGarbage: true,
+			code:         1,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := badNight(t)
@@ -160,9 +195,12 @@ func TestRepairHeedsTheController(t *testing.T) {
 // readOnly returns a login to the member that can read the given resources, and write nothing.
 func (w *world) readOnly(name, resources string) *rest.Config {
 	const rbac = "rbac.authorization.k8s.io/v1"
+	role := `rules: [{apiGroups: ["*"], resources: [` + resources + `], verbs: [get, list, watch]}]`
+	binding := "roleRef: {kind: ClusterRole, name: " + name + "}\n" +
+		"subjects: [{kind: ServiceAccount, namespace: default, name: " + name + "}]"
 	for _, object := range []Object{
-		New(rbac, "ClusterRole", "", name, `rules: [{apiGroups: ["*"], resources: [`+resources+`], verbs: [get, list, watch]}]`),
-		New(rbac, "ClusterRoleBinding", "", name, "roleRef: {kind: ClusterRole, name: "+name+"}\nsubjects: [{kind: ServiceAccount, namespace: default, name: "+name+"}]"),
+		New(rbac, "ClusterRole", "", name, role),
+		New(rbac, "ClusterRoleBinding", "", name, binding),
 		New("v1", "ServiceAccount", "default", name, ""),
 	} {
 		w.ok(client.IgnoreAlreadyExists(member.Add(ctx, object)))
@@ -176,13 +214,17 @@ func TestRepairFindsMissingRightsBeforeItsFirstWrite(t *testing.T) {
 	w := badNight(t)
 	w.useContexts(map[string]*rest.Config{"east": w.readOnly("viewer", `"*"`)})
 	complaint := w.run(1, member, strings.Fields(repairAll)...).stderr.String()
-	assert.Regexp(t, "context east may not .*delete services in namespace b, patch clusternetworkpolicies.*nothing was changed", complaint)
+	const missingRights = "context east may not .*delete services in namespace b, patch clusternetworkpolicies"
+	assert.Regexp(t, missingRights+".*nothing was changed", complaint)
 	assert.Empty(t, w.requests(changes))
 }
 
 func TestTheStrongerOfTwoLoginsIsUsed(t *testing.T) {
 	w := checkedWorld(t)
-	w.useContexts(map[string]*rest.Config{"a-weak": w.readOnly("weak", "clustersets"), "a-weaker": w.readOnly("weaker", "pods")})
+	w.useContexts(map[string]*rest.Config{
+		"a-weak":   w.readOnly("weak", "clustersets"),
+		"a-weaker": w.readOnly("weaker", "pods"),
+	})
 	diagnosis := w.diagnose(0, "check --all-contexts")
 	assert.Equal(t, []string{"hub leader " + LeaderNamespace, "east member " + MemberNamespace}, rolesOf(diagnosis))
 	assert.Contains(t, diagnosis.Notes, "contexts a-weak and east lead to the same member, and east can read more")
@@ -199,7 +241,8 @@ func TestEachKubeconfigIsReadByItself(t *testing.T) {
 	w.run(0, member, append(remedy[1:], "--yes", "--grace=0s")...)
 
 	w.kubeconfigs[member] = hub + string(os.PathListSeparator) + east
-	assert.Regexp(t, "both have a cluster .*its own --kubeconfig", w.run(2, member, "check", "--all-contexts").stderr.String())
+	complaint := w.run(2, member, "check", "--all-contexts").stderr.String()
+	assert.Regexp(t, "both have a cluster .*its own --kubeconfig", complaint)
 	w.kubeconfigs[member] = hub + string(os.PathListSeparator) + hub
 	w.diagnose(0, "check --all-contexts")
 }
@@ -210,7 +253,8 @@ func TestCheckGatesAPipeline(t *testing.T) {
 	left := w.diagnose(4, "check --ignore=Stale:east/*north*")
 	assert.Equal(t, "south-clusterinfo", left.Problems[0].Name, "what is ignored hides nothing of the same cause")
 	assert.Equal(t, "north-clusterinfo", left.Ignored[0].Name)
-	assert.Regexp(t, `(?s)stuck or held \(ignored\).*\n1 ignored\. `, w.run(0, member, "check", "--recheck=0", "--ignore=Stale").stdout.String())
+	shown := w.run(0, member, "check", "--recheck=0", "--ignore=Stale").stdout.String()
+	assert.Regexp(t, `(?s)stuck or held \(ignored\).*\n1 ignored\. `, shown)
 
 	// An account that has outlived its member is a warning.
 	_, err := leader.Admit(ctx, "departed")

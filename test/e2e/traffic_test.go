@@ -96,7 +96,8 @@ func anyCall(*Call) bool { return true }
 
 // changes picks the writes that are more than bookkeeping.
 func changes(call *Call) bool {
-	return call.Writes() && !slices.Contains([]string{"events", "leases", "selfsubjectaccessreviews"}, call.Resource) && !isSettings(call.Name)
+	bookkeeping := []string{"events", "leases", "selfsubjectaccessreviews"}
+	return call.Writes() && !slices.Contains(bookkeeping, call.Resource) && !isSettings(call.Name)
 }
 
 func isSettings(name string) bool {

@@ -96,8 +96,11 @@ func TestFaultStaleViewAfterAReconnect(t *testing.T) {
 				switch {
 				case call.Is("watch", l.resource) && !relisted.Load():
 					call.Fail(http.StatusGone)
-				case call.Is("list", l.resource) && call.Request.URL.Query().Get("limit") != "1" && !relisted.Swap(true):
-					replay(call)
+				case call.Is("list", l.resource) && call.Request.URL.Query().Get("limit") != "1":
+					alreadyRelisted := relisted.Swap(true)
+					if !alreadyRelisted {
+						replay(call)
+					}
 				case call.Is("watch", l.resource):
 					call.Delay(nil)
 					rewatched.Store(true)
@@ -124,7 +127,8 @@ func TestFaultWatchBreaksInMidSweep(t *testing.T) {
 		if call.Verb == "delete" {
 			once.Do(func() {
 				w.proxies[leader].DropWatches()
-				for _, policy := range slices.DeleteFunc(policies, func(policy Object) bool { return addresses(call, policy) }) {
+				beingDeleted := func(policy Object) bool { return addresses(call, policy) }
+				for _, policy := range slices.DeleteFunc(policies, beingDeleted) {
 					w.live(PolicyImport(policy.GetName()[len("antrea-mc-"):]))
 					w.expect(true, policy)
 				}
@@ -168,7 +172,8 @@ func TestFaultWatchExpiresLate(t *testing.T) {
 			call.Rewrite = func(reply *http.Response) {
 				late, send := io.Pipe()
 				time.AfterFunc(1500*time.Millisecond, func() {
-					_, err := io.WriteString(send, `{"type":"ERROR","object":{"kind":"Status","code":410,"reason":"Expired"}}`)
+					const expired = `{"type":"ERROR","object":{"kind":"Status","code":410,"reason":"Expired"}}`
+					_, err := io.WriteString(send, expired)
 					send.CloseWithError(err)
 				})
 				reply.Body = late
