@@ -24,7 +24,10 @@ func TestCheckPolicyExports(t *testing.T) {
 		return sandbox.With(sandbox.With(export, "spec: "+spec), "spec: {clusterNetworkPolicy: {"+change+"}}")
 	}
 
-	for change, cause := range map[string]string{"": "warning PolicyConflict leader", "priority: 7": "problem PolicyConflict leader"} {
+	for change, cause := range map[string]string{
+		"":            "warning PolicyConflict leader",
+		"priority: 7": "problem PolicyConflict leader",
+	} {
 		set.Run("a policy has two exports: "+cause, func(t *testing.T) {
 			before := set.West.Find(sandbox.Policy("lockdown"))
 			set.Linger() // so that the first export is the older by whole seconds
@@ -76,15 +79,17 @@ func TestCheckPortsAndNames(t *testing.T) {
 		mend(set, everyone, set.AwaitCauses(everyone, "problem ExportConflict east", "problem ExportConflict west"))
 		for _, member := range members {
 			assert.Contains(t, sandbox.JSON(member.Find(sandbox.Service(shop, "web")), "spec.ports"), `"port":443`)
-			assert.Equal(t, 2, strings.Count(sandbox.JSON(member.Find(sandbox.Endpoints(shop, "web")), "subsets"), `"port":443`))
+			subsets := sandbox.JSON(member.Find(sandbox.Endpoints(shop, "web")), "subsets")
+			assert.Equal(t, 2, strings.Count(subsets, `"port":443`))
 		}
 		assert.Equal(t, before.GetUID(), set.West.Find(sandbox.Service(shop, "web")).GetUID())
 	})
 
 	set.Run("a conflict's mark outlasts it", func(*testing.T) {
 		set.Linger() // v2.7 would clear the mark while it is still starting
-		set.Leader.Shell(0, `kubectl -n antrea-multicluster patch resourceexport west-shop-web-service --subresource=status `+
-			`--type=merge -p '{"status":{"conditions":[{"type":"Failure","status":"False","reason":"ConvergeFailure"}]}}'`)
+		const failed = `{"status":{"conditions":[{"type":"Failure","status":"False","reason":"ConvergeFailure"}]}}`
+		set.Leader.Shell(0, `kubectl -n antrea-multicluster patch resourceexport west-shop-web-service `+
+			`--subresource=status --type=merge -p '`+failed+`'`)
 		mend(set, everyone, set.AwaitCauses(everyone, "problem ExportConflict west"))
 	})
 
@@ -106,7 +111,8 @@ func TestCheckPortsAndNames(t *testing.T) {
 			`-p '[{"op":"add","path":"/spec/endpoints/subsets/0/addresses/-","value":{"ip":"10.97.99.99"}}]'`)
 		set.West.AwaitTraffic("pay", "10.97.99.99", "east")
 		diagnosis := set.AwaitCauses(everyone, "problem Outdated leader")
-		assert.Regexp(t, `shop/pay +Outdated +Outdated\nshop/web +exports +exports`, set.Shell(4, "mcgc check --all-contexts"))
+		shown := set.Shell(4, "mcgc check --all-contexts")
+		assert.Regexp(t, `shop/pay +Outdated +Outdated\nshop/web +exports +exports`, shown)
 		assert.Regexp(t, `(?s)Asked for: port 80 to [0-9.]+:80\n.*In effect on west: .*10.97.99.99:80`,
 			set.Shell(4, "mcgc explain svc shop/pay --all-contexts"))
 		mend(set, everyone, diagnosis)
@@ -230,8 +236,9 @@ func TestCheckAnEmptyLeader(t *testing.T) {
 		"kubectl -n antrea-multicluster delete resourceimports --all")
 	beat := func() {
 		for _, id := range []string{"east", "west"} {
-			set.Leader.Shell(0, fmt.Sprintf("kubectl -n antrea-multicluster --as=system:serviceaccount:antrea-multicluster:%s "+
-				"annotate --overwrite memberclusterannounce member-announce-from-%[1]s touch-ts=$(date -u +%%FT%%TZ)", id))
+			const touch = "kubectl -n antrea-multicluster --as=system:serviceaccount:antrea-multicluster:%s " +
+				"annotate --overwrite memberclusterannounce member-announce-from-%[1]s touch-ts=$(date -u +%%FT%%TZ)"
+			set.Leader.Shell(0, fmt.Sprintf(touch, id))
 		}
 	}
 	beat()

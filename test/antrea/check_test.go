@@ -59,9 +59,15 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 		for _, context := range strings.Split(everyone, ",") {
 			assert.Empty(t, set.Diagnose("check --context="+context).Causes(), context)
 		}
-		assert.Regexp(t, `(?s)shop/pay +exports +imports\nshop/web +exports +exports\n.*Nothing is wrong`, set.Shell(0, "mcgc check --all-contexts"))
+		shown := set.Shell(0, "mcgc check --all-contexts")
+		assert.Regexp(t, `(?s)shop/pay +exports +imports\nshop/web +exports +exports\n.*Nothing is wrong`, shown)
 		assert.Contains(t, set.Shell(0, set.Runbook("Start here")[0]), "Service shop/web in ClusterSet set")
-		for _, subject := range []string{"service shop/web", "service shop/antrea-mc-pay", "policy antrea-mc-lockdown", "member east"} {
+		for _, subject := range []string{
+			"service shop/web",
+			"service shop/antrea-mc-pay",
+			"policy antrea-mc-lockdown",
+			"member east",
+		} {
 			explanation := explain(set, subject)
 			assert.Empty(t, explanation.Causes(), subject)
 			assert.GreaterOrEqual(t, len(explanation.Chain), 4, subject)
@@ -74,10 +80,12 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 	set.Run("two members export different ports", func(t *testing.T) {
 		set.West.Shell(0, `kubectl -n shop patch service web --type=merge -p '{"spec":{"ports":[{"port":8080}]}}'`)
 		diagnosis := set.AwaitCauses(everyone, "problem ExportConflict west")
-		assert.Equal(t, "west exports Service shop/web with port 8080, but the ClusterSet has 80 from east", diagnosis.Problems[0].Message)
+		const conflict = "west exports Service shop/web with port 8080, but the ClusterSet has 80 from east"
+		assert.Equal(t, conflict, diagnosis.Problems[0].Message)
 		assert.Equal(t, "west-shop-web-service", explain(set, "service shop/web").FirstBroken().Name)
 		mend(set, everyone, diagnosis)
-		assert.Contains(t, sandbox.JSON(set.West.Find(sandbox.PlainService(shop, "web")), "spec.ports"), `"targetPort":8080`)
+		ports := sandbox.JSON(set.West.Find(sandbox.PlainService(shop, "web")), "spec.ports")
+		assert.Contains(t, ports, `"targetPort":8080`)
 	})
 
 	set.Run("a member cannot take an import", func(t *testing.T) {
@@ -85,11 +93,20 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 		set.East.Export("db")
 		set.East.Create(sandbox.Namespace("bank"), sandbox.Tier("gold"))
 		for _, name := range []string{"loans", "cards"} {
-			set.East.Create(sandbox.PlainService("bank", name), sandbox.ReadySlice("bank", name), sandbox.ServiceExport("bank", name))
+			set.East.Create(
+				sandbox.PlainService("bank", name),
+				sandbox.ReadySlice("bank", name),
+				sandbox.ServiceExport("bank", name),
+			)
 		}
 		set.Policy("vault", "tier: gold")
-		set.East.AwaitPresent(sandbox.Service("bank", "loans"), sandbox.Service("bank", "cards"), sandbox.Policy("vault"))
-		diagnosis := set.AwaitCauses(everyone, "problem NameTaken west", "problem TierMissing west", "warning NamespaceMissing west")
+		set.East.AwaitPresent(
+			sandbox.Service("bank", "loans"),
+			sandbox.Service("bank", "cards"),
+			sandbox.Policy("vault"),
+		)
+		diagnosis := set.AwaitCauses(everyone,
+			"problem NameTaken west", "problem TierMissing west", "warning NamespaceMissing west")
 		broken := explain(set, "policy vault").FirstBroken()
 		assert.Equal(t, "west antrea-mc-vault", broken.Cluster+" "+broken.Name)
 		mend(set, everyone, diagnosis)
@@ -99,9 +116,15 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 	})
 
 	set.Run("ServiceExports come to nothing", func(t *testing.T) {
-		set.East.Shell(0, `kubectl -n shop patch service db --type=merge -p '{"spec":{"type":"ExternalName","externalName":"db.example.com"}}'`)
-		set.West.Create(sandbox.ServiceExport(shop, "typo"), sandbox.PlainService(shop, "idle"), sandbox.ServiceExport(shop, "idle"))
-		diagnosis := set.AwaitCauses(everyone, "problem NotExportable east", "problem NotExportable west", "warning NoEndpoints west")
+		set.East.Shell(0, `kubectl -n shop patch service db --type=merge `+
+			`-p '{"spec":{"type":"ExternalName","externalName":"db.example.com"}}'`)
+		set.West.Create(
+			sandbox.ServiceExport(shop, "typo"),
+			sandbox.PlainService(shop, "idle"),
+			sandbox.ServiceExport(shop, "idle"),
+		)
+		diagnosis := set.AwaitCauses(everyone,
+			"problem NotExportable east", "problem NotExportable west", "warning NoEndpoints west")
 		assert.Regexp(t, "ExternalName.*still send traffic", diagnosis.Problems[0].Message)
 		assert.Equal(t, "ServiceExport", explain(set, "service shop/typo").FirstBroken().Kind)
 		set.West.Create(sandbox.ReadySlice(shop, "idle")) // as the remedy asks
@@ -112,7 +135,8 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 	set.Run("objects are stale, outdated and missing", func(t *testing.T) {
 		set.West.Create(sandbox.Service(shop, "old"), sandbox.Endpoints(shop, "old"))
 		set.West.Remove(sandbox.Service(shop, "pay"))
-		set.East.Shell(0, `kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=merge -p '{"spec":{"priority":9}}'`)
+		set.East.Shell(0, `kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=merge `+
+			`-p '{"spec":{"priority":9}}'`)
 		diagnosis := set.AwaitCauses(everyone, "problem Stale west", "problem Missing west", "problem Outdated east")
 		assert.Contains(t, explain(set, "service shop/pay").FirstBroken().Next, "only with --repair")
 		mend(set, everyone, diagnosis)
@@ -144,12 +168,14 @@ func TestCheckLinks(t *testing.T) {
 	})
 
 	set.Run("a token expires soon", func(t *testing.T) {
-		token := strings.TrimSpace(set.Leader.Shell(0, "kubectl -n antrea-multicluster create token west --duration=48h"))
+		const createToken = "kubectl -n antrea-multicluster create token west --duration=48h"
+		token := strings.TrimSpace(set.Leader.Shell(0, createToken))
 		set.West.Shell(0, secret+`'{"stringData":{"token":"`+token+`"}}'`)
 		mend(set, everyone, set.AwaitCauses(everyone, "warning TokenExpiring west"))
 		lasting := set.Leader.Shell(0, "kubectl -n antrea-multicluster get secrets -o jsonpath={..data.token}")
 		assert.NotEmpty(t, lasting)
-		assert.Equal(t, lasting, set.West.Shell(0, "kubectl -n kube-system get secret leader-token -o jsonpath={.data.token}"))
+		inUse := set.West.Shell(0, "kubectl -n kube-system get secret leader-token -o jsonpath={.data.token}")
+		assert.Equal(t, lasting, inUse)
 	})
 
 	set.Run("a CA is wrong", func(*testing.T) {
@@ -175,7 +201,8 @@ func TestCheckLinks(t *testing.T) {
 
 	set.Run("a member cannot reach the leader", func(t *testing.T) {
 		set.West.CutOff()
-		assert.Contains(t, set.AwaitCauses(everyone, "problem LeaderUnreachable west").Problems[0].Remedy, "Open the way")
+		diagnosis := set.AwaitCauses(everyone, "problem LeaderUnreachable west")
+		assert.Contains(t, diagnosis.Problems[0].Remedy, "Open the way")
 		set.West.Reconnect()
 		set.AwaitCauses(everyone)
 	})
@@ -188,9 +215,11 @@ func TestCheckJoins(t *testing.T) {
 
 	set.Run("a ClusterSet names the wrong namespace", func(t *testing.T) {
 		set.West.StopAntrea()
-		set.West.Shell(0, `kubectl -n kube-system patch clustersets set --type=merge -p '{"spec":{"namespace":"kube-system"}}'`)
+		set.West.Shell(0, `kubectl -n kube-system patch clustersets set --type=merge `+
+			`-p '{"spec":{"namespace":"kube-system"}}'`)
 		set.West.StartAntrea()
-		assert.Contains(t, set.AwaitCauses("west", "problem ClusterSetMismatch west").Problems[0].Message, "spec.namespace")
+		fromWest := set.AwaitCauses("west", "problem ClusterSetMismatch west")
+		assert.Contains(t, fromWest.Problems[0].Message, "spec.namespace")
 		mend(set, everyone, set.AwaitCauses(everyone, "problem ClusterSetMismatch west"))
 		set.West.AwaitHeartbeat()
 		awaitWhole(set)
@@ -199,7 +228,8 @@ func TestCheckJoins(t *testing.T) {
 	set.Run("members share one token", func(t *testing.T) {
 		token := set.Leader.Shell(0, `kubectl -n antrea-multicluster delete serviceaccount east west >&2
 kubectl -n antrea-multicluster create serviceaccount shared >&2
-kubectl -n antrea-multicluster create rolebinding shared --role=antrea-mc-member-cluster-role --serviceaccount=antrea-multicluster:shared >&2
+kubectl -n antrea-multicluster create rolebinding shared --role=antrea-mc-member-cluster-role `+
+			`--serviceaccount=antrea-multicluster:shared >&2
 kubectl -n antrea-multicluster create token shared --duration=720h`)
 		for _, member := range []*clusterset.Member{set.East, set.West} {
 			member.Shell(0, secret+`'{"stringData":{"token":"`+strings.TrimSpace(token)+`"}}'`)
@@ -224,7 +254,11 @@ func TestCheckSilences(t *testing.T) {
 	set.AwaitCauses(everyone)
 
 	set.Run("Antrea's leader controller is down", func(t *testing.T) {
-		set.Leader.Remove(sandbox.Import("Endpoints", shop, "web"), sandbox.Import("Endpoints", shop, "pay"), sandbox.PolicyImport("lockdown"))
+		set.Leader.Remove(
+			sandbox.Import("Endpoints", shop, "web"),
+			sandbox.Import("Endpoints", shop, "pay"),
+			sandbox.PolicyImport("lockdown"),
+		)
 		set.Leader.StopAntrea()
 		diagnosis := set.AwaitCauses(everyone, "problem ImportPending leader")
 		assert.Contains(t, diagnosis.Problems[0].Message, "3 more exports")
@@ -242,9 +276,11 @@ func TestCheckSilences(t *testing.T) {
 			set.East.StopAntrea()
 		}
 		diagnosis := set.AwaitCauses(everyone, "problem HeartbeatStopped east", "warning Drained east")
-		assert.Regexp(t, `eviction is due in \dm`, diagnosis.Problem("HeartbeatStopped").Message, "by the controller's --stale-after")
+		stopped := diagnosis.Problem("HeartbeatStopped")
+		assert.Regexp(t, `eviction is due in \dm`, stopped.Message, "by the controller's --stale-after")
 		assert.Regexp(t, `evicts it in \dm`, explain(set, "member east").FirstBroken().Next)
-		assert.Regexp(t, `(?s)east +silent, drained.* in \dm.*taken from the controller.*--stale-after=5m0s`, set.Leader.Shell(0, "mcgc status"))
+		status := set.Leader.Shell(0, "mcgc status")
+		assert.Regexp(t, `(?s)east +silent, drained.* in \dm.*taken from the controller.*--stale-after=5m0s`, status)
 
 		controller.Stop()
 		set.Shell(0, diagnosis.Problem("Drained").Remedy)
@@ -256,7 +292,8 @@ func TestCheckSilences(t *testing.T) {
 		const others = "leader,west"
 		set.East.StopAntrea()
 		silent := set.AwaitCauses(others, "problem MemberSilent east")
-		// At so short a --stale-after, west seems silent between two heartbeats, which must not count as a fleet's outage.
+		// At so short a --stale-after, west seems silent between two heartbeats,
+		// which must not count as a fleet's outage.
 		set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=20s --keep-members=west --max-delete-percent=100")
 		parked := set.AwaitCauses(others, "warning Parked east")
 		assert.Contains(t, parked.Problems[0].Remedy, "mcgc evict --context=leader east")
@@ -289,8 +326,10 @@ func TestCheckIdentities(t *testing.T) {
 	})
 
 	set.Run("Service CIDRs overlap", func(t *testing.T) {
-		set.West.Shell(0, `kubectl -n kube-system patch gateways.multicluster.crd.antrea.io node --type=merge -p '{"serviceCIDR":"10.97.128.0/17"}'`)
-		overlap := set.AwaitCauses(everyone, "problem CIDROverlap west", "problem Unroutable west").Problem("CIDROverlap")
+		set.West.Shell(0, `kubectl -n kube-system patch gateways.multicluster.crd.antrea.io node --type=merge `+
+			`-p '{"serviceCIDR":"10.97.128.0/17"}'`)
+		diagnosis := set.AwaitCauses(everyone, "problem CIDROverlap west", "problem Unroutable west")
+		overlap := diagnosis.Problem("CIDROverlap")
 		assert.Contains(t, overlap.Message, "10.97.128.0/17, overlaps that of east, 10.97.0.0/16")
 		set.Shell(0, overlap.Remedy)
 		set.AwaitCauses("leader,east", "warning LeftoverAccess west")
@@ -301,7 +340,8 @@ func TestCheckIdentities(t *testing.T) {
 		set.West.RestartAntrea() // it would remember its old ID
 		set.West.JoinAs("east")
 		set.Await("the twin to be ready", func() bool { return sandbox.Ready(set.West.ClusterSet()) })
-		set.Shell(0, set.AwaitCauses(everyone, "problem DuplicateClusterID east", "warning LeftoverAccess west").Problem("DuplicateClusterID").Remedy)
+		diagnosis := set.AwaitCauses(everyone, "problem DuplicateClusterID east", "warning LeftoverAccess west")
+		set.Shell(0, diagnosis.Problem("DuplicateClusterID").Remedy)
 		mend(set, "leader,east", set.AwaitCauses("leader,east", "warning LeftoverAccess west"))
 		set.East.AwaitTraffic("web", "east")
 	})

@@ -21,12 +21,14 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-var churnFor = flag.Duration("churn", time.Minute, "how long TestChurnRaisesNoAlarm keeps a healthy ClusterSet changing")
+var churnFor = flag.Duration("churn", time.Minute,
+	"how long TestChurnRaisesNoAlarm keeps a healthy ClusterSet changing")
 
 // serviceShapes are the specs that the churn's Services take in turn.
 var serviceShapes = []string{
 	"spec: {}",
-	"spec: {ports: [{name: https, port: 443, targetPort: tls, appProtocol: https}, {name: dns, port: 53, protocol: UDP}]}",
+	"spec: {ports: [{name: https, port: 443, targetPort: tls, appProtocol: https}, " +
+		"{name: dns, port: 53, protocol: UDP}]}",
 	"spec: {clusterIP: None}",
 	"spec: {ipFamilyPolicy: RequireDualStack, ipFamilies: [IPv6, IPv4]}",
 	"spec: {type: NodePort}",
@@ -82,7 +84,8 @@ func (s setup) start(t *testing.T) (*clusterset.Set, []*clusterset.Controller) {
 		}
 		controllers = append(controllers, member.StartRepair("--grace=30s"))
 		if s.forbidConfig {
-			member.Shell(0, "kubectl -n kube-system get roles -o yaml | sed 's/- antrea-config$/- none/' | kubectl replace -f -")
+			member.Shell(0, "kubectl -n kube-system get roles -o yaml | "+
+				"sed 's/- antrea-config$/- none/' | kubectl replace -f -")
 			member.Shell(1, "kubectl -n kube-system auth can-i list configmaps/antrea-config "+
 				"--as=system:serviceaccount:mcgc-system:mcgc-member")
 		}
@@ -130,15 +133,20 @@ func (s setup) churn(t *testing.T) {
 func churn(t *testing.T, set *clusterset.Set, round int) {
 	const lifetime = 10
 	name := func(round int) string { return fmt.Sprint("app", round) }
-	set.Policy(name(round), "ingress: [{action: Drop, from: [{podSelector: {}}], ports: [{port: 22}]}, {name: web, action: Allow}]")
+	const rules = "ingress: [{action: Drop, from: [{podSelector: {}}], ports: [{port: 22}]}, " +
+		"{name: web, action: Allow}]"
+	set.Policy(name(round), rules)
 	for i, member := range []*clusterset.Member{set.East, set.West} {
 		member.Create(sandbox.With(sandbox.PlainService(shop, name(round)), serviceShapes[round%len(serviceShapes)]),
 			sandbox.ReadySlice(shop, name(round)), sandbox.ServiceExport(shop, name(round)),
 			sandbox.Labelled(sandbox.Pod(shop, name(round)), "pod-template-hash", name(round)))
 		for rolled := max(round-2, 0); rolled <= round; rolled++ {
-			require.NoError(t, member.Merge(t.Context(), sandbox.ReadySlice(shop, name(rolled)), fmt.Sprintf(`{"endpoints":[
-				{"addresses":["172.2%d.%d.1"],"conditions":{"ready":true}}, {"addresses":["172.2%[1]d.%[2]d.2"],"conditions":{"ready":true}},
-				{"addresses":["172.2%[1]d.%[2]d.3"],"conditions":{"ready":false}}, {"addresses":["172.2%[1]d.%[2]d.4"]}]}`, i, round%250)))
+			patch := fmt.Sprintf(`{"endpoints":[
+				{"addresses":["172.2%d.%d.1"],"conditions":{"ready":true}}, `+
+				`{"addresses":["172.2%[1]d.%[2]d.2"],"conditions":{"ready":true}},
+				{"addresses":["172.2%[1]d.%[2]d.3"],"conditions":{"ready":false}}, `+
+				`{"addresses":["172.2%[1]d.%[2]d.4"]}]}`, i, round%250)
+			require.NoError(t, member.Merge(t.Context(), sandbox.ReadySlice(shop, name(rolled)), patch))
 		}
 		if round >= lifetime {
 			member.Discard(name(round - lifetime))
@@ -151,14 +159,18 @@ func churn(t *testing.T, set *clusterset.Set, round int) {
 
 // nameRules plays the webhook of Antrea's main controller, which names a policy's rules.
 func nameRules(t *testing.T, member *clusterset.Member) {
-	webhook := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
+	nameFirstRule := func(context.Context, admission.Request) admission.Response {
 		return admission.Patched("", jsonpatch.NewOperation("add", "/spec/ingress/0/name", "ingress-drop-0a1b2c3"))
-	})})
+	}
+	webhook := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(nameFirstRule)})
 	t.Cleanup(webhook.Close)
-	member.Create(sandbox.New("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "", "acnp", fmt.Sprintf(`webhooks:
+	caBundle := base64.StdEncoding.EncodeToString(sandbox.CertificateOf(webhook))
+	webhooks := fmt.Sprintf(`webhooks:
 - name: acnp.antrea.io
   clientConfig: {url: %q, caBundle: %q}
-  rules: [{apiGroups: [crd.antrea.io], apiVersions: [v1beta1], operations: [CREATE, UPDATE], resources: [clusternetworkpolicies]}]
+  rules: [{apiGroups: [crd.antrea.io], apiVersions: [v1beta1], `+
+		`operations: [CREATE, UPDATE], resources: [clusternetworkpolicies]}]
   sideEffects: None
-  admissionReviewVersions: [v1]`, webhook.URL, base64.StdEncoding.EncodeToString(sandbox.CertificateOf(webhook)))))
+  admissionReviewVersions: [v1]`, webhook.URL, caBundle)
+	member.Create(sandbox.New("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "", "acnp", webhooks))
 }

@@ -36,7 +36,9 @@ func TestDrain(t *testing.T) {
 	leader.Stop()
 	step("the runbook's undrain", func() { set.Leader.Shell(0, set.Runbook("Undrain everything")[0]) }, "east", "west")
 	assert.Equal(t, spec, sandbox.JSON(set.Leader.Find(web), "spec"))
-	step("a new controller watches", func() { leader = set.Leader.StartMcgc("--drain-after=30s", "--stale-after=1h") }, "west")
+	step("a new controller watches", func() {
+		leader = set.Leader.StartMcgc("--drain-after=30s", "--stale-after=1h")
+	}, "west")
 	assert.NotRegexp(t, `rule="service-export"`, east.Log.String())
 	east.Stop()
 

@@ -29,7 +29,8 @@ func awaitDrift(t *testing.T, set *clusterset.Set, member *clusterset.Member, wa
 	})
 	again := member.Shell(0, "mcgc --role=member --once")
 	for object, outcome := range want {
-		assert.Regexp(t, outcome+" .*"+object.GetName(), again, "Antrea does not set it right, nor does a sweep without --repair")
+		assert.Regexp(t, outcome+" .*"+object.GetName(), again,
+			"Antrea does not set it right, nor does a sweep without --repair")
 	}
 	return status
 }
@@ -66,11 +67,22 @@ func TestImportsDrift(t *testing.T) {
 	set.Run("someone deletes imported objects", func(t *testing.T) {
 		untouched := set.West.Find(sandbox.Service(shop, "web"))
 		set.West.Remove(sandbox.Service(shop, "pay"), policy, pay)
-		awaitDrift(t, set, set.West, drift{sandbox.Service(shop, "pay"): "missing", sandbox.Endpoints(shop, "pay"): "missing", policy: "missing", pay: "missing"})
+		awaitDrift(t, set, set.West, drift{
+			sandbox.Service(shop, "pay"):   "missing",
+			sandbox.Endpoints(shop, "pay"): "missing",
+			policy:                         "missing",
+			pay:                            "missing",
+		})
 		repair(t, set, func() bool {
 			service := set.West.Find(sandbox.Service(shop, "pay"))
-			return service != nil && sandbox.JSON(set.West.Find(sandbox.ServiceImport(shop, "pay")), "spec.ips") == sandbox.JSON(service, "spec.clusterIPs") &&
-				serves(set.West, "pay", "east") && set.West.Find(policy) != nil && set.West.Find(pay) != nil
+			if service == nil {
+				return false
+			}
+			importedIPs := sandbox.JSON(set.West.Find(sandbox.ServiceImport(shop, "pay")), "spec.ips")
+			return importedIPs == sandbox.JSON(service, "spec.clusterIPs") &&
+				serves(set.West, "pay", "east") &&
+				set.West.Find(policy) != nil &&
+				set.West.Find(pay) != nil
 		}, set.West)
 		assert.Equal(t, untouched, set.West.Find(untouched))
 	})
@@ -84,8 +96,11 @@ func TestImportsDrift(t *testing.T) {
 
 	set.Run("someone edits imported objects", func(t *testing.T) {
 		spec := sandbox.JSON(set.West.Find(policy), "spec")
-		set.West.Shell(0, `kubectl -n shop patch endpoints antrea-mc-web --type=merge -p '{"subsets":[{"addresses":[{"ip":"192.0.2.66"}],"ports":[{"port":80}]}]}'
-kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=merge -p '{"spec":{"ingress":[{"action":"Allow"}]}}'`)
+		const editEndpoints = `kubectl -n shop patch endpoints antrea-mc-web --type=merge ` +
+			`-p '{"subsets":[{"addresses":[{"ip":"192.0.2.66"}],"ports":[{"port":80}]}]}'`
+		const editPolicy = `kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=merge ` +
+			`-p '{"spec":{"ingress":[{"action":"Allow"}]}}'`
+		set.West.Shell(0, editEndpoints+"\n"+editPolicy)
 		status := awaitDrift(t, set, set.West, drift{sandbox.Endpoints(shop, "web"): "outdated", policy: "outdated"})
 		assert.Contains(t, status.On(policy).Message, "kubectl-patch")
 		assert.Equal(t, "mcgc --role=member --once --repair", status.Repair)
@@ -115,10 +130,20 @@ kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=mer
 		set.East.Reconnect()
 		set.East.AwaitPresent(identityOf("other"))
 
-		awaitDrift(t, set, set.East, drift{sandbox.Endpoints(shop, "cart"): "outdated", sandbox.Policy("old"): "outdated", identityOf("cart"): "outdated"})
+		awaitDrift(t, set, set.East, drift{
+			sandbox.Endpoints(shop, "cart"): "outdated",
+			sandbox.Policy("old"):           "outdated",
+			identityOf("cart"):              "outdated",
+		})
 		repair(t, set, func() bool {
-			return serves(set.East, "cart", "west") && sandbox.JSON(set.East.Find(sandbox.Policy("old")), "spec.priority") == "7" &&
-				sandbox.JSON(set.East.Find(identityOf("cart")), "spec.id") == sandbox.JSON(set.Leader.Find(label), "spec.labelIdentity.id")
+			if !serves(set.East, "cart", "west") {
+				return false
+			}
+			if sandbox.JSON(set.East.Find(sandbox.Policy("old")), "spec.priority") != "7" {
+				return false
+			}
+			localID := sandbox.JSON(set.East.Find(identityOf("cart")), "spec.id")
+			return localID == sandbox.JSON(set.Leader.Find(label), "spec.labelIdentity.id")
 		}, set.East)
 		assert.EqualValues(t, 1, set.East.Find(identityOf("cart")).GetGeneration())
 	})
@@ -130,7 +155,10 @@ func TestExportsDrift(t *testing.T) {
 	set.West.AwaitPresent(identityOf("pay"))
 
 	set.Run("exports vanish", func(t *testing.T) {
-		before := map[sandbox.Object]sandbox.Object{ports: set.Leader.Find(ports), addresses: set.Leader.Find(addresses)}
+		before := map[sandbox.Object]sandbox.Object{
+			ports:     set.Leader.Find(ports),
+			addresses: set.Leader.Find(addresses),
+		}
 		set.Leader.Remove(ports, addresses)
 		set.West.AwaitTraffic("pay")
 		awaitDrift(t, set, set.East, drift{ports: "missing", addresses: "missing"})
@@ -138,7 +166,8 @@ func TestExportsDrift(t *testing.T) {
 		for export, antreas := range before {
 			if set.Real() {
 				for _, field := range []string{"spec", "metadata.labels"} {
-					assert.Equal(t, sandbox.JSON(antreas, field), sandbox.JSON(set.Leader.Find(export), field), "it is what Antrea wrote")
+					want := sandbox.JSON(antreas, field)
+					assert.Equal(t, want, sandbox.JSON(set.Leader.Find(export), field), "it is what Antrea wrote")
 				}
 			}
 		}
@@ -155,7 +184,8 @@ func TestExportsDrift(t *testing.T) {
 	set.Run("a Service becomes ExternalName", func(t *testing.T) {
 		set.East.Export("db")
 		set.West.AwaitTraffic("db", "east")
-		set.East.Shell(0, `kubectl -n shop patch service db --type=merge -p '{"spec":{"type":"ExternalName","externalName":"db.example.com"}}'`)
+		set.East.Shell(0, `kubectl -n shop patch service db --type=merge `+
+			`-p '{"spec":{"type":"ExternalName","externalName":"db.example.com"}}'`)
 		awaitDrift(t, set, set.East, drift{sandbox.Export("east", "Endpoints", shop, "db"): "outdated"})
 		assert.NotEmpty(t, set.West.Traffic("db"))
 		repair(t, set, func() bool { return serves(set.West, "db") }, set.East)
@@ -168,9 +198,15 @@ func TestExportsDrift(t *testing.T) {
 		set.Await("the leader to be empty", func() bool { return len(set.East.Exports())+len(set.West.Exports()) == 0 })
 		set.Leader.AwaitPresent(sandbox.NewAnnounce("east"), sandbox.NewAnnounce("west"))
 		set.West.AwaitTraffic("web")
-		awaitDrift(t, set, set.East, drift{addresses: "missing", sandbox.ClusterInfoExport("east"): "missing", sandbox.LabelExport("east", sandbox.Label(shop, "app=pay")): "missing"})
+		awaitDrift(t, set, set.East, drift{
+			addresses:                         "missing",
+			sandbox.ClusterInfoExport("east"): "missing",
+			sandbox.LabelExport("east", sandbox.Label(shop, "app=pay")): "missing",
+		})
 		repair(t, set, func() bool {
-			return serves(set.West, "web", "east", "west") && serves(set.East, "web", "east", "west") && set.West.Find(sandbox.ClusterInfoImport("east")) != nil
+			return serves(set.West, "web", "east", "west") &&
+				serves(set.East, "web", "east", "west") &&
+				set.West.Find(sandbox.ClusterInfoImport("east")) != nil
 		}, set.East, set.West)
 		assert.Equal(t, exports, sandbox.Names(set.Leader.Objects(sandbox.Exports)))
 	})
@@ -179,14 +215,17 @@ func TestExportsDrift(t *testing.T) {
 		set.East.StopAntrea()
 		set.Leader.Shell(0, "kubectl create namespace mcgc-system")
 		set.Await("east to be evicted", func() bool {
-			set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=15s --keep-members=west --max-delete-percent=100 --skip-rules=resource-import")
+			set.Leader.Shell(0, "mcgc --role=leader --once --stale-after=15s --keep-members=west "+
+				"--max-delete-percent=100 --skip-rules=resource-import")
 			return len(set.East.Exports()) == 0
 		})
 		set.East.Remove(sandbox.PlainService(shop, "pay"))
 		set.East.Create(sandbox.PlainService(shop, "pay"))
 		set.East.StartAntrea()
 		set.Leader.StartMcgc()
-		set.Await("the dead address to be put back", func() bool { return len(set.West.Traffic("pay")) == 1 && !serves(set.West, "pay", "east") })
+		set.Await("the dead address to be put back", func() bool {
+			return len(set.West.Traffic("pay")) == 1 && !serves(set.West, "pay", "east")
+		})
 		awaitDrift(t, set, set.East, drift{addresses: "outdated"})
 		repair(t, set, func() bool { return serves(set.West, "pay", "east") }, set.East)
 	})

@@ -35,7 +35,8 @@ func TestEvictionAndPutBack(t *testing.T) {
 	assert.Equal(t, exports, sandbox.Names(set.East.Exports()))
 	awaitAllClear(set)
 
-	assert.Equal(t, web.GetUID(), set.West.Find(web).GetUID(), "a Service that another member exports too keeps its ClusterIP")
+	assert.Equal(t, web.GetUID(), set.West.Find(web).GetUID(),
+		"a Service that another member exports too keeps its ClusterIP")
 	assert.NotEqual(t, pay.GetUID(), set.West.Find(pay).GetUID(), "any other is made anew")
 	for _, line := range []string{`"Member is silent"`, `"Member is parked"`, `"Member is heard again"`} {
 		assert.Equal(t, 1, strings.Count(leader.Log.String(), line), line)
@@ -56,8 +57,11 @@ func TestEvictAndExportAgain(t *testing.T) {
 	refused := sandbox.Export("east", "Service", shop, "pay")
 	policy := sandbox.DeletionPolicy(refused)
 	set.Leader.Create(policy...)
-	set.Await("the policy to be in force", func() bool { return set.Leader.Delete(t.Context(), refused, client.DryRunAll) != nil })
-	assert.Regexp(t, `stuck .*member-announce-from-east .*east-shop-pay-service stays: .*audit says no`, set.Leader.Shell(1, evict))
+	set.Await("the policy to be in force", func() bool {
+		return set.Leader.Delete(t.Context(), refused, client.DryRunAll) != nil
+	})
+	shown := set.Leader.Shell(1, evict)
+	assert.Regexp(t, `stuck .*member-announce-from-east .*east-shop-pay-service stays: .*audit says no`, shown)
 	set.Leader.Remove(policy...)
 	set.Await("the policy to be gone", func() bool {
 		return client.IgnoreNotFound(set.Leader.Delete(t.Context(), refused, client.DryRunAll)) == nil
@@ -102,7 +106,8 @@ func TestLeaderWasDown(t *testing.T) {
 	var held *sandbox.Report
 	set.Await("both to be due", func() bool {
 		held = set.Leader.Status(staleAfter)
-		return len(held.With("held")) > 0 && held.On(sandbox.NewAnnounce("east")).Outcome == held.On(sandbox.NewAnnounce("west")).Outcome
+		return len(held.With("held")) > 0 &&
+			held.On(sandbox.NewAnnounce("east")).Outcome == held.On(sandbox.NewAnnounce("west")).Outcome
 	})
 	set.Leader.Shell(0, held.Holds[0].Command)
 	set.Leader.AwaitAbsent(sandbox.NewAnnounce("east"), sandbox.NewAnnounce("west"))

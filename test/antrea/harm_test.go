@@ -15,7 +15,8 @@ func TestRepairDoesNoHarm(t *testing.T) {
 	pay := sandbox.Export("east", "Endpoints", shop, "pay")
 
 	set.Run("a policy's import has lost its export", func(t *testing.T) {
-		orphan := sandbox.With(sandbox.PolicyImport("revoked"), "spec: {clusternetworkpolicy: {priority: 1, tier: securityops}}")
+		const spec = "spec: {clusternetworkpolicy: {priority: 1, tier: securityops}}"
+		orphan := sandbox.With(sandbox.PolicyImport("revoked"), spec)
 		set.Leader.Create(orphan)
 		set.West.AwaitPresent(sandbox.Policy("revoked"))
 		set.West.Remove(sandbox.Policy("revoked"))
@@ -26,11 +27,15 @@ func TestRepairDoesNoHarm(t *testing.T) {
 	})
 
 	set.Run("an imported Service is redirected", func(t *testing.T) {
-		set.West.Shell(0, `kubectl -n shop patch service antrea-mc-web --type=merge -p '{"spec":{"type":"ExternalName","externalName":"example.com"}}'
-kubectl -n shop patch service antrea-mc-pay --type=merge -p '{"spec":{"selector":{"app":"web"}}}'`)
+		const redirectWeb = `kubectl -n shop patch service antrea-mc-web --type=merge ` +
+			`-p '{"spec":{"type":"ExternalName","externalName":"example.com"}}'`
+		const redirectPay = `kubectl -n shop patch service antrea-mc-pay --type=merge ` +
+			`-p '{"spec":{"selector":{"app":"web"}}}'`
+		set.West.Shell(0, redirectWeb+"\n"+redirectPay)
 		mend(set, everyone, awaitCause(set, "problem Outdated west"))
 		web := set.West.Find(sandbox.Service(shop, "web"))
-		assert.Equal(t, sandbox.JSON(web, "spec.clusterIPs"), sandbox.JSON(set.West.Find(sandbox.ServiceImport(shop, "web")), "spec.ips"))
+		clusterIPs := sandbox.JSON(web, "spec.clusterIPs")
+		assert.Equal(t, clusterIPs, sandbox.JSON(set.West.Find(sandbox.ServiceImport(shop, "web")), "spec.ips"))
 		assert.Equal(t, "null", sandbox.JSON(set.West.Find(sandbox.Service(shop, "pay")), "spec.selector"))
 		awaitWhole(set)
 	})
@@ -41,7 +46,8 @@ kubectl -n shop patch service antrea-mc-pay --type=merge -p '{"spec":{"selector"
 		}
 		export := set.Policy("wide", "ingress: [{action: Drop, from: [{fqdn: example.com}]}]")
 		set.West.AwaitPresent(sandbox.Policy("wide"))
-		assert.Regexp(t, `failed.*the server stored something else.*spec.ingress\[0\].from`, set.West.Shell(1, repairOnce))
+		shown := set.West.Shell(1, repairOnce)
+		assert.Regexp(t, `failed.*the server stored something else.*spec.ingress\[0\].from`, shown)
 		assert.Empty(t, set.West.Shell(0, "mcgc recover-policies"), "the leader has the better copy")
 		set.Leader.Remove(export)
 		set.AwaitCauses(everyone)
@@ -90,7 +96,8 @@ func TestMembersUnderPodIPMayShareAServiceCIDR(t *testing.T) {
 	set := byPods.Start(t)
 	set.East.Export("web")
 	set.West.AwaitTraffic("web", "192.0.2.3")
-	set.West.Shell(0, `kubectl -n kube-system patch gateways.multicluster.crd.antrea.io node --type=merge -p '{"serviceCIDR":"10.97.0.0/16"}'`)
+	set.West.Shell(0, `kubectl -n kube-system patch gateways.multicluster.crd.antrea.io node --type=merge `+
+		`-p '{"serviceCIDR":"10.97.0.0/16"}'`)
 	set.Await("the overlap", func() bool {
 		return sandbox.Field(set.East.Find(sandbox.ClusterInfoImport("west")), "spec", "serviceCIDR") == "10.97.0.0/16"
 	})

@@ -34,7 +34,8 @@ func TestHealthyClusterSetIsLeftAlone(t *testing.T) {
 		status := site.Status()
 		assert.Empty(t, remarks(status), site.Name)
 		assert.Greater(t, status.Summary["live"], 5, site.Name)
-		assert.NotRegexp(t, `"(Deleted|Failed|Holding|Warning|Note|Sweep is incomplete|Member is .*)"|forbidden`, controllers[i].Log.String())
+		const alarms = `"(Deleted|Failed|Holding|Warning|Note|Sweep is incomplete|Member is .*)"|forbidden`
+		assert.NotRegexp(t, alarms, controllers[i].Log.String())
 	}
 }
 

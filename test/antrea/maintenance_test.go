@@ -33,9 +33,11 @@ func TestUpgradeOfAMember(t *testing.T) {
 
 	set.Run("the drain names what stays, and may be repeated", func(t *testing.T) {
 		shown := set.Shell(0, steps[0])
-		assert.Contains(t, shown, "west is drained of 1 Service, as the leader's imports show.\nwest keeps the traffic of shop/solo.")
+		assert.Contains(t, shown, "west is drained of 1 Service, as the leader's imports show.\n"+
+			"west keeps the traffic of shop/solo.")
 		assert.NotContains(t, shown, "NoController")
-		assert.Contains(t, sandbox.JSON(set.Leader.Find(sandbox.Import("Endpoints", shop, "web")), "spec"), "notReadyAddresses")
+		imported := set.Leader.Find(sandbox.Import("Endpoints", shop, "web"))
+		assert.Contains(t, sandbox.JSON(imported, "spec"), "notReadyAddresses")
 		assert.Contains(t, set.Shell(0, steps[0]), "west is already drained of 1 Service")
 		set.East.AwaitTraffic("web", "east")
 		set.AwaitCauses(everyone, "warning Maintenance west")
@@ -49,7 +51,8 @@ func TestUpgradeOfAMember(t *testing.T) {
 		leader.Terminate()
 		set.West.Export("pay")
 		set.East.AwaitTraffic("pay", "east", "west")
-		assert.Contains(t, set.AwaitCauses(everyone, "warning Maintenance west").Problems[0].Message, "still does for 1 more")
+		diagnosis := set.AwaitCauses(everyone, "warning Maintenance west")
+		assert.Contains(t, diagnosis.Problems[0].Message, "still does for 1 more")
 	})
 	leader = set.Leader.StartMcgc(append(flags, "--keep-members=west")...)
 	set.East.AwaitTraffic("pay", "east")
@@ -127,7 +130,8 @@ func TestEveryMemberIsDrainedByMistake(t *testing.T) {
 	watcher.Go(func() {
 		wait.UntilWithContext(watching, func(context.Context) {
 			for _, service := range []string{"web", "pay"} {
-				assert.Contains(t, sandbox.JSON(set.Leader.Find(sandbox.Import("Endpoints", shop, service)), "spec"), `"addresses"`)
+				imported := set.Leader.Find(sandbox.Import("Endpoints", shop, service))
+				assert.Contains(t, sandbox.JSON(imported, "spec"), `"addresses"`)
 			}
 		}, 20*time.Millisecond)
 	})

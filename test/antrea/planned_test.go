@@ -18,11 +18,13 @@ func TestBadNight(t *testing.T) {
 	set := startReal(t)
 
 	set.Run("one repair mends every cluster, and the Events say what it changed", func(t *testing.T) {
-		set.West.Shell(0, `kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=merge -p '{"spec":{"priority":99}}'`)
+		set.West.Shell(0, `kubectl patch clusternetworkpolicies.crd.antrea.io antrea-mc-lockdown --type=merge `+
+			`-p '{"spec":{"priority":99}}'`)
 		set.East.Remove(sandbox.Endpoints(shop, "web"))
 		set.Leader.Remove(sandbox.Export("east", "Endpoints", shop, "pay"))
 		set.West.AwaitTraffic("pay")
-		const deadAddress = `{"spec":{"endpoints":{"subsets":[{"addresses":[{"ip":"192.0.2.66"}],"ports":[{"port":80}]}]}}}`
+		const deadAddress = `{"spec":{"endpoints":{"subsets":` +
+			`[{"addresses":[{"ip":"192.0.2.66"}],"ports":[{"port":80}]}]}}}`
 		require.NoError(t, set.Leader.Merge(t.Context(), sandbox.Import("Endpoints", shop, "web"), deadAddress))
 		set.West.AwaitTraffic("web", "192.0.2.66")
 		set.West.Create(sandbox.Service(shop, "gone"), sandbox.Policy("revoked"))
@@ -32,10 +34,13 @@ func TestBadNight(t *testing.T) {
 		assert.Contains(t, set.Shell(0, "mcgc repair --all-contexts --dry-run"), change)
 		shown := set.Shell(0, set.Runbook("Repair a ClusterSet")[0])
 		t.Log(shown)
-		assert.Regexp(t, `not deleted: ClusterNetworkPolicy antrea-mc-revoked.*\n.*mcgc recover-policies --context=west`, shown)
+		const notDeleted = `not deleted: ClusterNetworkPolicy antrea-mc-revoked.*\n` +
+			`.*mcgc recover-policies --context=west`
+		assert.Regexp(t, notDeleted, shown)
 		awaitWhole(set)
 		assert.Nil(t, set.West.Find(sandbox.Service(shop, "gone")))
-		assert.Regexp(t, `Repaired.*ClusterNetworkPolicy antrea-mc-lockdown \(`+change, set.West.Shell(0, set.Runbook("See what mcgc has changed")[0]))
+		events := set.West.Shell(0, set.Runbook("See what mcgc has changed")[0])
+		assert.Regexp(t, `Repaired.*ClusterNetworkPolicy antrea-mc-lockdown \(`+change, events)
 
 		left := set.AwaitCauses(everyone, "problem Stale west")
 		assert.Equal(t, "antrea-mc-revoked", left.Problems[0].Name)
@@ -44,7 +49,12 @@ func TestBadNight(t *testing.T) {
 
 	set.Run("a pipeline accepts one problem, and no other", func(t *testing.T) {
 		gate := set.Runbook("Gate a pipeline")
-		set.East.Create(sandbox.Namespace("lab"), sandbox.PlainService("lab", "db"), sandbox.ReadySlice("lab", "db"), sandbox.ServiceExport("lab", "db"))
+		set.East.Create(
+			sandbox.Namespace("lab"),
+			sandbox.PlainService("lab", "db"),
+			sandbox.ReadySlice("lab", "db"),
+			sandbox.ServiceExport("lab", "db"),
+		)
 		set.Await("the missing namespace", func() bool {
 			return set.Diagnose("check --all-contexts --recheck=1s").Problem("NamespaceMissing").Cluster == "west"
 		})
@@ -71,7 +81,8 @@ func TestTokenIsRotated(t *testing.T) {
 	set := startReal(t)
 	steps := set.Runbook("Rotate a member's token")
 	set.Leader.RunKubernetes("serviceaccount-token")
-	old := sandbox.New("v1", "Secret", sandbox.LeaderNamespace, "west-token", "type: kubernetes.io/service-account-token")
+	const tokenType = "type: kubernetes.io/service-account-token"
+	old := sandbox.New("v1", "Secret", sandbox.LeaderNamespace, "west-token", tokenType)
 	set.Leader.Create(sandbox.Annotated(old, "kubernetes.io/service-account.name", "west"))
 	oldToken := func() string { return sandbox.Field(set.Leader.Find(old), "data", "token") }
 	set.Await("the old token", func() bool { return oldToken() != "" })

@@ -13,7 +13,8 @@ import (
 )
 
 func firstAction(member *clusterset.Member) string {
-	return member.Shell(0, "kubectl get clusternetworkpolicies.crd.antrea.io antrea-mc-guard -o 'jsonpath={.spec.ingress[0].action}'")
+	return member.Shell(0, "kubectl get clusternetworkpolicies.crd.antrea.io antrea-mc-guard "+
+		"-o 'jsonpath={.spec.ingress[0].action}'")
 }
 
 // West's controller is stopped, so that what it loses, it loses to mcgc or to a remedy.

@@ -18,7 +18,9 @@ func TestLeaderIsRestoredFromASnapshot(t *testing.T) {
 	set.East.Export("new", "unwanted")
 	set.West.AwaitTraffic("new", "east")
 	set.West.AwaitTraffic("unwanted", "east")
-	set.Leader.Shell(0, "for i in 1 2 3 4 5 6 7 8 9; do kubectl create configmap a$i; kubectl delete configmap a$i; done") // so that it stays behind for a while
+	// These writes are there so that the restored leader stays behind for a while.
+	set.Leader.Shell(0, "for i in 1 2 3 4 5 6 7 8 9; do "+
+		"kubectl create configmap a$i; kubectl delete configmap a$i; done")
 	set.West.StopAntrea()
 	west := set.West.StartMcgc()
 
@@ -70,7 +72,10 @@ func TestLeaderIsEmptied(t *testing.T) {
 	set.West.StartAntrea()
 	set.East.Shell(0, set.Runbook("Export everything again")[0])
 	set.West.Shell(0, set.Runbook("Export everything again")[0])
-	set.Leader.AwaitPresent(sandbox.Export("east", "Endpoints", shop, "pay"), sandbox.Export("west", "Endpoints", shop, "web"))
+	set.Leader.AwaitPresent(
+		sandbox.Export("east", "Endpoints", shop, "pay"),
+		sandbox.Export("west", "Endpoints", shop, "web"),
+	)
 	awaitWhole(set)
 	awaitAllClear(set)
 }

@@ -40,7 +40,8 @@ func TestUninstall(t *testing.T) {
 	set.Leader.AwaitAntrea(false)
 	set.Await("west to be silent", func() bool { return set.Leader.Status().Members[0].State == "silent" })
 	set.Leader.Shell(0, steps[2])
-	assert.Equal(t, []string{"ResourceExport antrea-multicluster/lockdown"}, sandbox.Names(set.Leader.Objects(sandbox.Exports)))
+	exportsLeft := sandbox.Names(set.Leader.Objects(sandbox.Exports))
+	assert.Equal(t, []string{"ResourceExport antrea-multicluster/lockdown"}, exportsLeft)
 	set.Leader.Shell(0, steps[3])
 	assert.Empty(t, set.Leader.Inventory())
 }

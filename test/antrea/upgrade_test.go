@@ -15,11 +15,14 @@ import (
 func TestNewToken(t *testing.T) {
 	set := start(t)
 	steps := set.Runbook("Upgrade Antrea to v2.7")
-	leader, east, west := set.Leader.StartMcgc(staleAfter, "--keep-members=east,west"), set.East.StartMcgc(), set.West.StartMcgc()
+	leader := set.Leader.StartMcgc(staleAfter, "--keep-members=east,west")
+	east := set.East.StartMcgc()
+	west := set.West.StartMcgc()
 	before := set.East.Inventory()
 	assert.Regexp(t, `east +protected`, set.Leader.Shell(0, steps[0]))
 
-	set.East.Shell(0, `sed -i 's/\[leader-token\]/[leader-token, member-token]/' manifests/member/token/kustomization.yaml`)
+	set.East.Shell(0, `sed -i 's/\[leader-token\]/[leader-token, member-token]/' `+
+		`manifests/member/token/kustomization.yaml`)
 	set.East.IssueToken("member-token")
 	set.West.IssueToken("member-token")
 	set.East.Shell(0, steps[1])
@@ -32,7 +35,8 @@ func TestNewToken(t *testing.T) {
 		east.AwaitMetric(1, "mcgc_heartbeat_stopped")
 		east.AwaitLog("HeartbeatStopped")
 		assert.Zero(t, west.Metric("mcgc_heartbeat_stopped"))
-		assert.Equal(t, "protected Keep", set.Leader.Status(staleAfter, "--keep-members=east").Verdict(sandbox.NewAnnounce("east")))
+		status := set.Leader.Status(staleAfter, "--keep-members=east")
+		assert.Equal(t, "protected Keep", status.Verdict(sandbox.NewAnnounce("east")))
 		warnings := set.East.Status().Warnings
 		require.Len(t, warnings, 1)
 		assert.Contains(t, set.East.Shell(0, "mcgc status --role=member"), warnings[0].Remedy[0])
