@@ -25,11 +25,17 @@ const hostArchive = "mcgc_" + version + "_" + runtime.GOOS + "_" + runtime.GOARC
 // makeDist builds a release for this host, and returns a shell in the directory that has it as dist/.
 func makeDist(t *testing.T) shell {
 	t.Helper()
-	user := shell{dir: t.TempDir(), env: []string{"VERSION=" + version, "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH}}
+	platform := runtime.GOOS + "/" + runtime.GOARCH
+	user := shell{dir: t.TempDir(), env: []string{"VERSION=" + version, "PLATFORMS=" + platform}}
 	user.run(t, sandbox.Path("hack", "dist.sh"), "dist")
 
 	var sums strings.Builder
-	files := []string{hostArchive + ".tar.gz", "kubectl-" + hostArchive + ".tar.gz", "mcgc-0.0.0-install.tgz", "mcgc.yaml"}
+	files := []string{
+		hostArchive + ".tar.gz",
+		"kubectl-" + hostArchive + ".tar.gz",
+		"mcgc-0.0.0-install.tgz",
+		"mcgc.yaml",
+	}
 	if _, err := exec.LookPath("syft"); err == nil {
 		files = append(files, hostArchive+".spdx.json")
 	}
@@ -59,7 +65,8 @@ func TestArchive(t *testing.T) {
 	t.Run("has the license and manifests that build", func(t *testing.T) {
 		assert.FileExists(t, filepath.Join(unpacked, "LICENSE"))
 		for _, role := range []string{"leader", "member"} {
-			assert.Contains(t, user.run(t, kubectl, "kustomize", filepath.Join(unpacked, "manifests", role)), "kind: Deployment")
+			rendered := user.run(t, kubectl, "kustomize", filepath.Join(unpacked, "manifests", role))
+			assert.Contains(t, rendered, "kind: Deployment")
 		}
 	})
 
@@ -70,7 +77,13 @@ func TestArchive(t *testing.T) {
 	})
 
 	t.Run("reads as a kubectl plugin", func(t *testing.T) {
-		for _, arguments := range [][]string{{"mcgc", "--help"}, {"mcgc", "status", "--help"}, {"mcgc", "evict", "--help"}, {"mcgc", "check", "--help"}, {"mcgc", "explain", "--help"}} {
+		for _, arguments := range [][]string{
+			{"mcgc", "--help"},
+			{"mcgc", "status", "--help"},
+			{"mcgc", "evict", "--help"},
+			{"mcgc", "check", "--help"},
+			{"mcgc", "explain", "--help"},
+		} {
 			help := user.run(t, kubectl, arguments...)
 			assert.Contains(t, help, "Usage:\n  kubectl mcgc ")
 			assert.NotRegexp(t, `(?m)^ +mcgc |kubectl-mcgc`, help)
@@ -81,9 +94,11 @@ func TestArchive(t *testing.T) {
 		root, tools := t.TempDir(), t.TempDir()
 		require.NoError(t, os.Symlink(locate(t, "krew.sh"), filepath.Join(tools, "kubectl-krew")))
 		user := operator(t, set.member.Kubeconfig, tools, filepath.Join(root, "bin"))
-		user.dir, user.env = release.dir, append(user.env, "KREW_ROOT="+root, "KREW_NO_UPGRADE_CHECK=1")
+		user.dir = release.dir
+		user.env = append(user.env, "KREW_ROOT="+root, "KREW_NO_UPGRADE_CHECK=1")
 
-		user.script(t, strings.Replace(documented(t, "A workstation")[1], "linux_amd64", runtime.GOOS+"_"+runtime.GOARCH, 1))
+		platform := runtime.GOOS + "_" + runtime.GOARCH
+		user.script(t, strings.Replace(documented(t, "A workstation")[1], "linux_amd64", platform, 1))
 		assert.Contains(t, user.script(t, "kubectl mcgc version"), "mcgc "+version+",")
 		assert.Contains(t, user.script(t, "kubectl mcgc status --recheck=0"), "cluster ID east")
 		assert.FileExists(t, filepath.Join(root, "store", "mcgc", version, "LICENSE"))
@@ -93,8 +108,10 @@ func TestArchive(t *testing.T) {
 		chart := filepath.Join(release.dir, "dist", "mcgc-0.0.0-install.tgz")
 		admin := operator(t, set.member.Kubeconfig)
 		admin.script(t, "helm lint --strict "+chart+" --set role=leader,image.repository=example.com/mcgc")
-		admin.script(t, "helm install mcgc "+chart+" -n mcgc-system --create-namespace --set role=member,image.repository=example.com/mcgc")
-		assert.Equal(t, "example.com/mcgc:"+version, set.member.deployment(t, "mcgc-system", "mcgc-member").Spec.Template.Spec.Containers[0].Image)
+		admin.script(t, "helm install mcgc "+chart+" -n mcgc-system --create-namespace "+
+			"--set role=member,image.repository=example.com/mcgc")
+		deployment := set.member.deployment(t, "mcgc-system", "mcgc-member")
+		assert.Equal(t, "example.com/mcgc:"+version, deployment.Spec.Template.Spec.Containers[0].Image)
 	})
 
 	t.Run("sweeps", func(t *testing.T) { set.assertSweeps(t, filepath.Join(unpacked, "mcgc")) })

@@ -97,9 +97,17 @@ func TestEveryValueReachesThePods(t *testing.T) {
 	controller, audit := deployment.Spec.Template, cronJob.Spec.JobTemplate.Spec.Template
 
 	judging := []string{"--namespace=antrea", "--stale-after=1h", "--keep-members=east,west", "--grace=1m"}
-	assert.Equal(t, append([]string{"--role=leader", "--once", "--dry-run", "--exit-code"}, judging...), audit.Spec.Containers[0].Args)
-	assert.Equal(t, append([]string{"--role=leader", "--leader-elect", "--drain-after=45s", "--backup-dir=/backup",
-		"--metrics-bind-address=:9100", "--health-probe-bind-address=:9101"}, judging...), controller.Spec.Containers[0].Args)
+	auditArgs := []string{"--role=leader", "--once", "--dry-run", "--exit-code"}
+	assert.Equal(t, append(auditArgs, judging...), audit.Spec.Containers[0].Args)
+	controllerArgs := []string{
+		"--role=leader",
+		"--leader-elect",
+		"--drain-after=45s",
+		"--backup-dir=/backup",
+		"--metrics-bind-address=:9100",
+		"--health-probe-bind-address=:9101",
+	}
+	assert.Equal(t, append(controllerArgs, judging...), controller.Spec.Containers[0].Args)
 	assert.Equal(t, "0 5 * * *", cronJob.Spec.Schedule)
 	assert.EqualValues(t, 2, *deployment.Spec.Replicas)
 	assert.Equal(t, "0", deployment.Spec.Strategy.RollingUpdate.MaxSurge.String())
@@ -111,7 +119,11 @@ func TestEveryValueReachesThePods(t *testing.T) {
 		assert.Equal(t, "example.com:5000/mcgc:v1.2", container.Image)
 		assert.Equal(t, corev1.PullAlways, container.ImagePullPolicy)
 		assert.Equal(t, "256Mi", container.Resources.Limits.Memory().String())
-		assert.Subset(t, pod.Labels, map[string]string{"team": "network", "tier": "control", "app.kubernetes.io/name": "mcgc"})
+		assert.Subset(t, pod.Labels, map[string]string{
+			"team":                   "network",
+			"tier":                   "control",
+			"app.kubernetes.io/name": "mcgc",
+		})
 		assert.Equal(t, map[string]string{"example.com/owner": "network"}, pod.Annotations)
 		assert.Equal(t, map[string]string{"pool": "system"}, pod.Spec.NodeSelector)
 		assert.Equal(t, []corev1.Toleration{{Key: "dedicated", Operator: "Exists"}}, pod.Spec.Tolerations)
@@ -122,7 +134,8 @@ func TestEveryValueReachesThePods(t *testing.T) {
 	}
 	for name, object := range objects {
 		assert.Equal(t, "network", object.GetLabels()["team"], name)
-		assert.Equal(t, slices.Contains([]string{"ServiceMonitor", "PrometheusRule"}, object.GetKind()), object.GetLabels()["release"] == "prometheus", name)
+		forPrometheus := slices.Contains([]string{"ServiceMonitor", "PrometheusRule"}, object.GetKind())
+		assert.Equal(t, forPrometheus, object.GetLabels()["release"] == "prometheus", name)
 	}
 }
 
@@ -130,7 +143,12 @@ func TestReleasesOnTheHostsNetworkShareNoPort(t *testing.T) {
 	t.Parallel()
 	user := operator(t, noCluster)
 	owners := map[int32]string{8080: "Antrea", 9443: "Antrea"}
-	for _, values := range []string{asMember, asLeader, asLeader + ",antreaNamespace=antrea-blue", asLeader + ",antreaNamespace=antrea-green"} {
+	for _, values := range []string{
+		asMember,
+		asLeader,
+		asLeader + ",antreaNamespace=antrea-blue",
+		asLeader + ",antreaNamespace=antrea-green",
+	} {
 		for _, port := range user.template(t, values+",hostNetwork=true").workload(t).Containers[0].Ports {
 			require.NotContains(t, owners, port.HostPort, values)
 			owners[port.HostPort] = values
@@ -147,10 +165,13 @@ func TestAReleaseScrapesOnlyItsOwnPods(t *testing.T) {
 		",monitoring.enabled=true,monitoring.alerts=false,monitoring.dashboard=false,antreaNamespace=antrea-blue"))
 
 	selector := as[corev1.Service](t, own["Service mcgc-system/mcgc-leader-metrics"]).Spec.Selector
-	assert.Subset(t, as[appsv1.Deployment](t, own["Deployment mcgc-system/mcgc-leader"]).Spec.Template.Labels, selector)
-	assert.NotSubset(t, as[appsv1.Deployment](t, other["Deployment mcgc-system/blue-leader"]).Spec.Template.Labels, selector)
-	assert.True(t, finds(t, own["ServiceMonitor mcgc-system/mcgc-leader"], own["Service mcgc-system/mcgc-leader-metrics"]))
-	assert.False(t, finds(t, own["ServiceMonitor mcgc-system/mcgc-leader"], other["Service mcgc-system/blue-leader-metrics"]))
+	ownPods := as[appsv1.Deployment](t, own["Deployment mcgc-system/mcgc-leader"]).Spec.Template
+	assert.Subset(t, ownPods.Labels, selector)
+	otherPods := as[appsv1.Deployment](t, other["Deployment mcgc-system/blue-leader"]).Spec.Template
+	assert.NotSubset(t, otherPods.Labels, selector)
+	monitor := own["ServiceMonitor mcgc-system/mcgc-leader"]
+	assert.True(t, finds(t, monitor, own["Service mcgc-system/mcgc-leader-metrics"]))
+	assert.False(t, finds(t, monitor, other["Service mcgc-system/blue-leader-metrics"]))
 	for name := range other {
 		assert.NotContains(t, own, name)
 		assert.NotRegexp(t, "^(PrometheusRule|ConfigMap) ", name)

@@ -23,10 +23,13 @@ func TestGoInstallFromAClone(t *testing.T) {
 	binary := filepath.Join(bin, "mcgc")
 
 	// Go names a build after its tag, or else after its commit.
-	names := append(strings.Fields(clone.run(t, "git", "tag", "--points-at", "HEAD")), clone.run(t, "git", "rev-parse", "HEAD")[:12])
+	tags := strings.Fields(clone.run(t, "git", "tag", "--points-at", "HEAD"))
+	commit := clone.run(t, "git", "rev-parse", "HEAD")[:12]
+	names := append(tags, commit)
 	reported := shell{dir: t.TempDir()}.run(t, binary, "version")
 	t.Log(reported)
-	assert.True(t, slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(reported, name) }), "%q names none of %q", reported, names)
+	isReported := func(name string) bool { return strings.HasSuffix(reported, name) }
+	assert.True(t, slices.ContainsFunc(names, isReported), "%q names none of %q", reported, names)
 	assert.Contains(t, reported, "mcgc "+locate(t, "version.sh")+",")
 	assert.Contains(t, reported, builtFor)
 
@@ -38,8 +41,13 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 	const module = "github.com/multicluster-gc/mcgc"
 	remote, bin := t.TempDir(), t.TempDir()
 	user := shell{dir: t.TempDir(), env: []string{
-		"GOBIN=" + bin, "GONOPROXY=" + module, "GONOSUMDB=" + module, "GIT_ALLOW_PROTOCOL=file",
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + remote + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+		"GOBIN=" + bin,
+		"GONOPROXY=" + module,
+		"GONOSUMDB=" + module,
+		"GIT_ALLOW_PROTOCOL=file",
+		"GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + remote + ".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://" + module,
 	}}
 	user.run(t, "git", "init", "--bare", "--initial-branch=main", remote)
 	user.run(t, "git", "-C", remote, "fetch", "--update-shallow", sandbox.Path(), "HEAD:refs/heads/main")

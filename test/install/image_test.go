@@ -41,7 +41,9 @@ func buildImage(t *testing.T) (built image) {
 	}
 	builder := shell{dir: publicDir(t), env: []string{"VERSION=" + version, "ARCHITECTURES=" + runtime.GOARCH}}
 	builder.run(t, sandbox.Path("hack", "image.sh"), ".")
-	builder.script(t, "skopeo copy oci:image oci:pulled:mcgc; umoci unpack --rootless --image pulled:mcgc bundle; chmod 755 bundle")
+	builder.script(t, "skopeo copy oci:image oci:pulled:mcgc; "+
+		"umoci unpack --rootless --image pulled:mcgc bundle; "+
+		"chmod 755 bundle")
 	built.root = filepath.Join(builder.dir, "bundle", "rootfs")
 
 	// Without root, umoci leaves the image's user out of its bundle.

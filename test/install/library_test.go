@@ -41,24 +41,35 @@ func TestAnotherModuleUsesTheLibrary(t *testing.T) {
 	module := buildAsAnotherModule(t, "library")
 
 	set := startClusterSet(t)
-	require.NoError(t, set.member.Add(t.Context(), sandbox.New("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "widgets.example.com", `spec:
+	const crdSpec = `spec:
   group: example.com
   scope: Namespaced
   names: {kind: Widget, plural: widgets}
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`)))
+  versions: [{name: v1, served: true, storage: true, ` +
+		`schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`
+	crd := sandbox.New("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "widgets.example.com", crdSpec)
+	require.NoError(t, set.member.Add(t.Context(), crd))
 	widget := func(name, size string) sandbox.Object {
 		return sandbox.New("example.com/v1", "Widget", "shop", name, "data: {colour: red, size: "+size+"}")
 	}
-	require.Eventually(t, func() bool { return set.member.Add(t.Context(), widget("right", "large")) == nil }, time.Minute, 100*time.Millisecond)
-	for _, object := range []sandbox.Object{widget("outdated", "small"), widget("unwanted", "small"), sandbox.Labelled(widget("kept", "small"), "mcgc/keep", "true")} {
+	require.Eventually(t, func() bool {
+		return set.member.Add(t.Context(), widget("right", "large")) == nil
+	}, time.Minute, 100*time.Millisecond)
+	for _, object := range []sandbox.Object{
+		widget("outdated", "small"),
+		widget("unwanted", "small"),
+		sandbox.Labelled(widget("kept", "small"), "mcgc/keep", "true"),
+	} {
 		require.NoError(t, set.member.Add(t.Context(), object))
 	}
 	for _, name := range []string{"right", "outdated", "missing", "kept"} {
-		require.NoError(t, set.member.Add(t.Context(), sandbox.New("v1", "ConfigMap", "shop", name, "data: {size: large}")))
+		order := sandbox.New("v1", "ConfigMap", "shop", name, "data: {size: large}")
+		require.NoError(t, set.member.Add(t.Context(), order))
 	}
 
 	var reports []sandbox.Report
-	require.NoError(t, json.Unmarshal([]byte(module.run(t, "./widgets", set.leader.Kubeconfig, set.member.Kubeconfig)), &reports))
+	printed := module.run(t, "./widgets", set.leader.Kubeconfig, set.member.Kubeconfig)
+	require.NoError(t, json.Unmarshal([]byte(printed), &reports))
 	assert.Empty(t, append(reports[0].Errors, reports[1].Errors...))
 	assert.Equal(t, []string{"Widget shop/missing", "Widget shop/outdated"}, reports[1].With("repaired"))
 	set.assertSwept(t)
@@ -69,5 +80,10 @@ func TestAnotherModuleUsesTheLibrary(t *testing.T) {
 	for _, w := range widgets {
 		left[w.GetName()] = sandbox.Field(w, "data", "size") + " " + sandbox.Field(w, "data", "colour")
 	}
-	assert.Equal(t, map[string]string{"right": "large red", "outdated": "large red", "missing": "large ", "kept": "small red"}, left)
+	assert.Equal(t, map[string]string{
+		"right":    "large red",
+		"outdated": "large red",
+		"missing":  "large ",
+		"kept":     "small red",
+	}, left)
 }

@@ -34,9 +34,16 @@ const noCluster = os.DevNull
 func operator(t *testing.T, kubeconfig string, dirs ...string) shell {
 	t.Helper()
 	home := t.TempDir()
-	path := slices.Concat(dirs, []string{locate(t, "servers.sh"), filepath.Dir(locate(t, "helm.sh")), os.Getenv("PATH")})
+	path := slices.Concat(dirs, []string{
+		locate(t, "servers.sh"),
+		filepath.Dir(locate(t, "helm.sh")),
+		os.Getenv("PATH"),
+	})
 	return shell{dir: sandbox.Path(), env: []string{
-		"PATH=" + strings.Join(path, string(os.PathListSeparator)), "KUBECONFIG=" + kubeconfig, "HOME=" + home, "GIT_ALLOW_PROTOCOL=file",
+		"PATH=" + strings.Join(path, string(os.PathListSeparator)),
+		"KUBECONFIG=" + kubeconfig,
+		"HOME=" + home,
+		"GIT_ALLOW_PROTOCOL=file",
 	}}
 }
 

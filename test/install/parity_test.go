@@ -89,7 +89,9 @@ func TestTheChartMonitorsAsTheManifestsDo(t *testing.T) {
 		require.NotNil(t, twin, name)
 		assert.Subset(t, twin.GetLabels(), want[name].GetLabels(), name)
 		for _, field := range fields {
-			assert.JSONEq(t, sandbox.JSON(want[name], field), strings.Replace(sandbox.JSON(twin, field), "mcgc-member.json", "mcgc.json", 1), "%s: %s", name, field)
+			wanted := sandbox.JSON(want[name], field)
+			rendered := strings.Replace(sandbox.JSON(twin, field), "mcgc-member.json", "mcgc.json", 1)
+			assert.JSONEq(t, wanted, rendered, "%s: %s", name, field)
 		}
 	}
 	assert.Len(t, want, 4, "the chart needs what was added")

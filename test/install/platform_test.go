@@ -37,11 +37,13 @@ func besideTheChart(t *testing.T, files map[string]string, dirs ...string) shell
 func TestTheChartIsASubchart(t *testing.T) {
 	t.Parallel()
 	user := besideTheChart(t, map[string]string{
-		"Chart.yaml":  "{apiVersion: v2, name: platform, version: 0.1.0, dependencies: [{name: mcgc, version: '*', condition: mcgc.enabled}]}",
+		"Chart.yaml": "{apiVersion: v2, name: platform, version: 0.1.0, " +
+			"dependencies: [{name: mcgc, version: '*', condition: mcgc.enabled}]}",
 		"values.yaml": "mcgc: {enabled: true, role: leader, image: {repository: mcgc}}",
 		"user.yaml":   "mcgc: {securityContext: {readOnlyRootFilesystem: null}}",
 	})
-	container := parse(t, user.script(t, "helm template platform . -n mcgc-system -f user.yaml")).workload(t).Containers[0]
+	rendered := user.script(t, "helm template platform . -n mcgc-system -f user.yaml")
+	container := parse(t, rendered).workload(t).Containers[0]
 	assert.Nil(t, container.SecurityContext.ReadOnlyRootFilesystem)
 	assert.NotNil(t, container.SecurityContext.Capabilities)
 	assert.Empty(t, user.script(t, "helm template platform . -n mcgc-system --set mcgc.enabled=false"))
@@ -59,7 +61,8 @@ func TestImageTags(t *testing.T) {
 		"--set image.tag=v1" + digest: "mcgc:v1" + digest,
 		"--set image.tag=" + digest:   "mcgc" + digest,
 	} {
-		assert.Equal(t, want, parse(t, user.script(t, helmTemplate+"--set "+asLeader+" "+flags)).workload(t).Containers[0].Image)
+		rendered := user.script(t, helmTemplate+"--set "+asLeader+" "+flags)
+		assert.Equal(t, want, parse(t, rendered).workload(t).Containers[0].Image)
 	}
 	assert.Contains(t, user.script(t, "helm show chart charts/mcgc"), "\nversion: "+locate(t, "version.sh"))
 	assert.Contains(t, user.refusal(t, helmTemplate+"--kube-version=1.22.0 --set "+asLeader), "kubeVersion")
@@ -67,11 +70,16 @@ func TestImageTags(t *testing.T) {
 
 func TestProxyAndSecurityContexts(t *testing.T) {
 	t.Parallel()
-	user := besideTheChart(t, map[string]string{"openshift.yaml": documented(t, "OpenShift")[0], "values.yaml": `
+	const values = `
 backupVolume: {emptyDir: {}}
 audit: {enabled: true}
-extraEnv: [{name: HTTPS_PROXY, value: "http://proxy:3128"}, {name: NO_PROXY, valueFrom: {configMapKeyRef: {name: proxy, key: "no"}}}]
-securityContext: {runAsUser: 1000, readOnlyRootFilesystem: null}`})
+extraEnv: [{name: HTTPS_PROXY, value: "http://proxy:3128"}, ` +
+		`{name: NO_PROXY, valueFrom: {configMapKeyRef: {name: proxy, key: "no"}}}]
+securityContext: {runAsUser: 1000, readOnlyRootFilesystem: null}`
+	user := besideTheChart(t, map[string]string{
+		"openshift.yaml": documented(t, "OpenShift")[0],
+		"values.yaml":    values,
+	})
 	pods := func(flags string) (controller, audit corev1.PodSpec) {
 		objects := parse(t, user.script(t, helmTemplate+"-f values.yaml --set "+asLeader+" "+flags))
 		return as[appsv1.Deployment](t, objects["Deployment mcgc-system/mcgc-leader"]).Spec.Template.Spec,
@@ -104,9 +112,11 @@ func TestAnyReleaseNameGivesValidAndDistinctNames(t *testing.T) {
 	c.add(t, sandbox.Namespace("mcgc-system"))
 	long := strings.Repeat("platform-", 5) + "network"
 	owners := map[string]string{}
-	for _, release := range []string{"mcgc", long + "a", long + "b", "mcgc.prod", "mcgc-prod", "1st", long[:38] + ".x"} {
+	releases := []string{"mcgc", long + "a", long + "b", "mcgc.prod", "mcgc-prod", "1st", long[:38] + ".x"}
+	for _, release := range releases {
 		const values = asLeader + ",audit.enabled=true,monitoring.enabled=true"
-		for name, object := range parse(t, user.script(t, "helm template "+release+" charts/mcgc -n mcgc-system --set "+values)) {
+		rendered := user.script(t, "helm template "+release+" charts/mcgc -n mcgc-system --set "+values)
+		for name, object := range parse(t, rendered) {
 			require.NotContains(t, owners, name, release)
 			owners[name] = release
 			if !strings.HasPrefix(object.GetAPIVersion(), "monitoring.") { // the cluster lacks those CRDs

@@ -32,8 +32,10 @@ func (c cluster) antreaNamespace() string {
 
 func installWithHelm(t *testing.T, c cluster) {
 	t.Helper()
-	operator(t, c.Kubeconfig).script(t, "helm install mcgc charts/mcgc -n gc --create-namespace --set image.repository=example.com/mcgc,role="+c.role+
-		" --set 'extraArgs={--grace=1s},backupVolume.emptyDir.sizeLimit=1Gi'")
+	command := "helm install mcgc charts/mcgc -n gc --create-namespace" +
+		" --set image.repository=example.com/mcgc,role=" + c.role +
+		" --set 'extraArgs={--grace=1s},backupVolume.emptyDir.sizeLimit=1Gi'"
+	operator(t, c.Kubeconfig).script(t, command)
 }
 
 func installWithKustomize(t *testing.T, c cluster) {
@@ -51,7 +53,8 @@ func TestTheImageRunsAsAPod(t *testing.T) {
 
 	t.Run("has public CA roots", func(t *testing.T) {
 		var names []string
-		for block, rest := pem.Decode(read(t, built.root, "etc/ssl/certs/ca-certificates.crt")); block != nil; block, rest = pem.Decode(rest) {
+		bundle := read(t, built.root, "etc/ssl/certs/ca-certificates.crt")
+		for block, rest := pem.Decode(bundle); block != nil; block, rest = pem.Decode(rest) {
 			root, err := x509.ParseCertificate(block.Bytes)
 			require.NoError(t, err)
 			names = append(names, root.Subject.CommonName)
@@ -59,7 +62,10 @@ func TestTheImageRunsAsAPod(t *testing.T) {
 		assert.Subset(t, names, []string{"ISRG Root X1", "Amazon Root CA 1"})
 	})
 
-	for way, install := range map[string]func(*testing.T, cluster){"helm": installWithHelm, "kustomize": installWithKustomize} {
+	for way, install := range map[string]func(*testing.T, cluster){
+		"helm":      installWithHelm,
+		"kustomize": installWithKustomize,
+	} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
 			set := startClusterSet(t)
@@ -80,7 +86,8 @@ func TestTheImageRunsAsAPod(t *testing.T) {
 			}
 			set.assertSwept(t)
 			var parked corev1.ConfigMapList
-			require.NoError(t, set.leader.List(t.Context(), &parked, client.InNamespace("gc"), client.HasLabels{"mcgc/parked-from"}))
+			isParked := client.HasLabels{"mcgc/parked-from"}
+			require.NoError(t, set.leader.List(t.Context(), &parked, client.InNamespace("gc"), isParked))
 			assert.Len(t, parked.Items, 1, "the evicted member's exports")
 
 			<-reread
@@ -111,7 +118,9 @@ func (p *pod) lease(t *testing.T) coordinationv1.LeaseSpec {
 func (p *pod) assertRuns(t *testing.T) {
 	t.Helper()
 	container := p.Spec.Containers[0]
-	await(t, p.Name+" to pass its probes", func() bool { return p.passes(container.LivenessProbe) && p.passes(container.ReadinessProbe) })
+	await(t, p.Name+" to pass its probes", func() bool {
+		return p.passes(container.LivenessProbe) && p.passes(container.ReadinessProbe)
+	})
 	await(t, p.Name+" to take the Lease", func() bool {
 		holder := p.lease(t).HolderIdentity
 		return holder != nil && strings.HasPrefix(*holder, p.Name+"_")
@@ -142,7 +151,8 @@ func (p *pod) awaitGarbageGone(t *testing.T, objects ...sandbox.Object) {
 	}
 }
 
-// assertOutlivesFirstToken waits until the server refuses that token, and then needs both the Lease and a sweep to go on.
+// assertOutlivesFirstToken waits until the server refuses that token,
+// and then needs both the Lease and a sweep to go on.
 func (p *pod) assertOutlivesFirstToken(t *testing.T) {
 	t.Helper()
 	config := rest.AnonymousClientConfig(p.cluster.Config)
@@ -155,7 +165,11 @@ func (p *pod) assertOutlivesFirstToken(t *testing.T) {
 	})
 
 	refused := time.Now()
-	late := map[string]sandbox.Object{"leader": sandbox.InfoImport("late"), "member": sandbox.Policy("late")}[p.cluster.role]
+	garbageByRole := map[string]sandbox.Object{
+		"leader": sandbox.InfoImport("late"),
+		"member": sandbox.Policy("late"),
+	}
+	late := garbageByRole[p.cluster.role]
 	p.cluster.add(t, sandbox.Labelled(late, "example", "garbage"))
 	p.awaitGarbageGone(t, late)
 	await(t, p.Name+" to renew the Lease", func() bool { return p.lease(t).RenewTime.After(refused) })

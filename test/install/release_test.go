@@ -21,8 +21,17 @@ import (
 func (c cluster) installed(t *testing.T) []string {
 	t.Helper()
 	var objects []sandbox.Object
-	for _, kind := range []string{"Deployment.apps", "CronJob.batch", "ServiceAccount", "Role" + rbac, "RoleBinding" + rbac, "ClusterRole" + rbac, "ClusterRoleBinding" + rbac} {
-		some, err := c.All(t.Context(), schema.ParseGroupKind(kind), client.MatchingLabels{"app.kubernetes.io/name": "mcgc"})
+	ours := client.MatchingLabels{"app.kubernetes.io/name": "mcgc"}
+	for _, kind := range []string{
+		"Deployment.apps",
+		"CronJob.batch",
+		"ServiceAccount",
+		"Role" + rbac,
+		"RoleBinding" + rbac,
+		"ClusterRole" + rbac,
+		"ClusterRoleBinding" + rbac,
+	} {
+		some, err := c.All(t.Context(), schema.ParseGroupKind(kind), ours)
 		require.NoError(t, err)
 		objects = append(objects, some...)
 	}
@@ -79,7 +88,8 @@ func TestHelmReleases(t *testing.T) {
 		assert.False(t, c.allows(t, member, getSecret("leader-token")))
 		assert.False(t, c.allows(t, member, access{Verb: "delete", Resource: "services"}))
 
-		require.NoError(t, c.Merge(t.Context(), set, `{"spec": {"leaders": [{"server": "`+server+`", "secret": "next-token"}]}}`))
+		patch := `{"spec": {"leaders": [{"server": "` + server + `", "secret": "next-token"}]}}`
+		require.NoError(t, c.Merge(t.Context(), set, patch))
 		admin.script(t, upgrade)
 		c.awaitAccess(t, member, access{Verb: "delete", Resource: "services"})
 		c.awaitAccess(t, member, getSecret("next-token"))
@@ -110,7 +120,8 @@ func TestHelmReleases(t *testing.T) {
 	})
 
 	step("moving from kustomize keeps what is parked, and the other role", func(t *testing.T) {
-		admin.script(t, "for dir in leader overlays/audit/leader overlays/repair; do kubectl apply -k manifests/$dir; done")
+		admin.script(t, "for dir in leader overlays/audit/leader overlays/repair; do "+
+			"kubectl apply -k manifests/$dir; done")
 		before := c.deployment(t, "mcgc-system", "mcgc-member")
 		move := documented(t, "Move from kustomize")[0]
 		admin.script(t, move)
@@ -125,7 +136,8 @@ func TestHelmReleases(t *testing.T) {
 	})
 
 	step("the host's network needs a namespace that admits it", func(t *testing.T) {
-		const onHost = "helm install mcgc charts/mcgc -n mcgc-system -f test/install/testdata/values.yaml --set monitoring.enabled=false,antreaNamespace=antrea-blue"
+		const onHost = "helm install mcgc charts/mcgc -n mcgc-system -f test/install/testdata/values.yaml " +
+			"--set monitoring.enabled=false,antreaNamespace=antrea-blue"
 		_, fix, found := strings.Cut(admin.refusal(t, onHost), "rules out hostNetwork. This lifts that: ")
 		require.True(t, found)
 		assert.Empty(t, c.installed(t))
@@ -136,10 +148,12 @@ func TestHelmReleases(t *testing.T) {
 	step("a member can live in Antrea's namespace, and a leader cannot", func(t *testing.T) {
 		admin.script(t, "helm install inside charts/mcgc -n kube-system --set role=member,image.repository=mcgc")
 		c.awaitAccess(t, "kube-system:inside-member", getSecret("next-token"))
-		c.awaitAccess(t, "kube-system:inside-member", access{Verb: "update", Group: "coordination.k8s.io", Resource: "leases", Namespace: "kube-system"})
+		renewLease := access{Verb: "update", Group: "coordination.k8s.io", Resource: "leases", Namespace: "kube-system"}
+		c.awaitAccess(t, "kube-system:inside-member", renewLease)
 
 		before := c.installed(t)
-		assert.Contains(t, admin.refusal(t, "helm install mcgc charts/mcgc -n antrea-multicluster --set "+asLeader), "webhook refuses evictions")
+		complaint := admin.refusal(t, "helm install mcgc charts/mcgc -n antrea-multicluster --set "+asLeader)
+		assert.Contains(t, complaint, "webhook refuses evictions")
 		assert.Equal(t, before, c.installed(t))
 	})
 }

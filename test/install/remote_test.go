@@ -23,7 +23,8 @@ func publish(t *testing.T) gitURL {
 	t.Helper()
 	repository := shell{dir: t.TempDir()}
 	require.NoError(t, os.CopyFS(filepath.Join(repository.dir, "manifests"), os.DirFS(sandbox.Path("manifests"))))
-	repository.script(t, "git init -b main; git add .; git -c user.name=test -c user.email=test@example.com -c commit.gpgSign=false commit -m Publish")
+	repository.script(t, "git init -b main; git add .; "+
+		"git -c user.name=test -c user.email=test@example.com -c commit.gpgSign=false commit -m Publish")
 	return gitURL("file://" + repository.dir)
 }
 
@@ -39,7 +40,12 @@ func (url gitURL) kustomization(t *testing.T, text string) string {
 // sample is the documented kustomization, for another base, and with the namespaces gc and antreaNamespace.
 func sample(t *testing.T, base, antreaNamespace string) string {
 	t.Helper()
-	return strings.NewReplacer("manifests/member?", "manifests/"+base+"?", "mcgc-system", "gc", "kube-system", antreaNamespace).Replace(documented(t, "kustomize")[0])
+	adapt := strings.NewReplacer(
+		"manifests/member?", "manifests/"+base+"?",
+		"mcgc-system", "gc",
+		"kube-system", antreaNamespace,
+	)
+	return adapt.Replace(documented(t, "kustomize")[0])
 }
 
 func TestEveryBaseTakesEverySetting(t *testing.T) {
@@ -57,7 +63,12 @@ func TestEveryBaseTakesEverySetting(t *testing.T) {
 			assert.Equal(t, "example.com/mcgc:latest", container.Image)
 			assert.Contains(t, container.Args, "--namespace=antrea")
 
-			moved := strings.NewReplacer("mcgc-system", "gc", "kube-system", "antrea", "antrea-multicluster", "antrea", "leader-token", leaderSecret)
+			moved := strings.NewReplacer(
+				"mcgc-system", "gc",
+				"kube-system", "antrea",
+				"antrea-multicluster", "antrea",
+				"leader-token", leaderSecret,
+			)
 			want := moved.Replace(strings.Join(user.kustomize(t, base).rights(t), "\n"))
 			assert.ElementsMatch(t, strings.Split(want, "\n"), objects.rights(t))
 			for name, object := range objects {
@@ -73,16 +84,27 @@ func TestEveryBaseTakesEverySetting(t *testing.T) {
 func TestNamespaceAloneLeavesAntreasWhereItIs(t *testing.T) {
 	t.Parallel()
 	const project = "https://github.com/multicluster-gc/mcgc//manifests/"
-	dir := publish(t).kustomization(t, "namespace: gc\nresources: ['"+project+"leader?ref=main']\ncomponents: ['"+project+"monitoring?ref=main']")
+	const kustomization = "namespace: gc\n" +
+		"resources: ['" + project + "leader?ref=main']\n" +
+		"components: ['" + project + "monitoring?ref=main']"
+	dir := publish(t).kustomization(t, kustomization)
 	objects := parse(t, operator(t, noCluster).script(t, "kubectl kustomize "+dir))
-	for _, name := range []string{"Namespace gc", "Role gc/mcgc-leader", "Role antrea-multicluster/mcgc-leader", "ServiceMonitor gc/mcgc"} {
+	for _, name := range []string{
+		"Namespace gc",
+		"Role gc/mcgc-leader",
+		"Role antrea-multicluster/mcgc-leader",
+		"ServiceMonitor gc/mcgc",
+	} {
 		assert.Contains(t, objects, name)
 	}
-	assert.Equal(t, "gc", as[rbacv1.RoleBinding](t, objects["RoleBinding antrea-multicluster/mcgc-leader"]).Subjects[0].Namespace)
+	binding := as[rbacv1.RoleBinding](t, objects["RoleBinding antrea-multicluster/mcgc-leader"])
+	assert.Equal(t, "gc", binding.Subjects[0].Namespace)
 }
 
 func TestAMisspeltSettingIsRefused(t *testing.T) {
 	t.Parallel()
-	dir := publish(t).kustomization(t, strings.Replace(sample(t, "member", "antrea"), "leaderSecret", "leadersecret", 1))
+	repository := publish(t)
+	misspelt := strings.Replace(sample(t, "member", "antrea"), "leaderSecret", "leadersecret", 1)
+	dir := repository.kustomization(t, misspelt)
 	assert.Contains(t, operator(t, noCluster).refusal(t, "kubectl kustomize "+dir), "data.leaderSecret")
 }

@@ -23,7 +23,8 @@ const lastRelease = "896cf35"
 
 // upgradeSteps returns the commands in the changelog: those for Helm, and those for kustomize.
 func upgradeSteps(t *testing.T) (helm, kustomize string) {
-	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(read(t, sandbox.Path("CHANGELOG.md"))), -1)
+	changelog := string(read(t, sandbox.Path("CHANGELOG.md")))
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(changelog, -1)
 	require.Len(t, blocks, 2)
 	return blocks[0][1], blocks[1][1]
 }
@@ -38,7 +39,12 @@ func (c cluster) runLeader(t *testing.T, binary string, flags ...string) (log *s
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	require.NoError(t, sandbox.WriteKubeconfig(kubeconfig, credentials))
 
-	flags = append(flags, "--kubeconfig="+kubeconfig, "--grace=1s", "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	flags = append(flags,
+		"--kubeconfig="+kubeconfig,
+		"--grace=1s",
+		"--metrics-bind-address=0",
+		"--health-probe-bind-address=0",
+	)
 	controller := exec.CommandContext(t.Context(), binary, append(pod.Containers[0].Args, flags...)...)
 	log = &sandbox.Output{}
 	controller.Stderr = log
@@ -68,8 +74,14 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 	byHelm, byKustomize := upgradeSteps(t)
 
 	for name, way := range map[string]struct{ install, upgrade string }{
-		"Helm":      {"helm install mcgc " + old + "/charts/mcgc -n mcgc-system --create-namespace --set " + asLeader, byHelm},
-		"kustomize": {"kubectl apply -k " + old + "/manifests/leader", byKustomize},
+		"Helm": {
+			install: "helm install mcgc " + old + "/charts/mcgc -n mcgc-system --create-namespace --set " + asLeader,
+			upgrade: byHelm,
+		},
+		"kustomize": {
+			install: "kubectl apply -k " + old + "/manifests/leader",
+			upgrade: byKustomize,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -85,9 +97,17 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 				require.NoError(t, err)
 				return strings.Contains(sandbox.JSON(current, "spec"), "notReadyAddresses")
 			}
-			c.add(t, sandbox.Announce("east", 2*time.Hour), parked, sandbox.NewAnnounce("west"), sandbox.NewAnnounce("north"), drained,
-				sandbox.Export("north", "Service", "a", "web"), sandbox.Export("west", "Service", "a", "web"), sandbox.Export("west", "Endpoints", "a", "web"),
-				sandbox.Serving(sandbox.Import("Endpoints", "a", "web"), "192.0.2.1", "192.0.2.2"))
+			c.add(t,
+				sandbox.Announce("east", 2*time.Hour),
+				parked,
+				sandbox.NewAnnounce("west"),
+				sandbox.NewAnnounce("north"),
+				drained,
+				sandbox.Export("north", "Service", "a", "web"),
+				sandbox.Export("west", "Service", "a", "web"),
+				sandbox.Export("west", "Endpoints", "a", "web"),
+				sandbox.Serving(sandbox.Import("Endpoints", "a", "web"), "192.0.2.1", "192.0.2.2"),
+			)
 			c.keepBeating(t, "west")
 			timers := []string{"--stale-after=1h", "--drain-after=30s"}
 			_, stop := c.runLeader(t, filepath.Join(old, "mcgc"), timers...)
@@ -132,5 +152,6 @@ func TestTheLeadersUninstallBeginsWithTheUndrain(t *testing.T) {
 	}
 
 	admin.script(t, "mcgc drain west --yes\n"+steps[1])
-	assert.Regexp(t, "(?s)Maintenance on west.*may have been forgotten.*mcgc undrain", admin.script(t, "mcgc check --recheck=0"))
+	shown := admin.script(t, "mcgc check --recheck=0")
+	assert.Regexp(t, "(?s)Maintenance on west.*may have been forgotten.*mcgc undrain", shown)
 }

@@ -38,7 +38,12 @@ func collection(cluster *kube.Cluster, resource kube.Resource) mirror.Of[*record
 }
 
 func widgetRules(cluster *kube.Cluster) []stale.Rule {
-	widgets := collection(cluster, kube.Resource{Kind: "Widget", Group: "example.com", Plural: "widgets", Versions: []string{"v1"}})
+	widgets := collection(cluster, kube.Resource{
+		Kind:     "Widget",
+		Group:    "example.com",
+		Plural:   "widgets",
+		Versions: []string{"v1"},
+	})
 	orders := collection(cluster, kube.Core("ConfigMap", "configmaps"))
 	write := func(reason string, write stale.Write) stale.Verdict {
 		return stale.Verdict{State: stale.Stale, Reason: reason, Steps: []stale.Step{{Writes: []stale.Write{write}}}}
@@ -58,7 +63,9 @@ func widgetRules(cluster *kube.Cluster) []stale.Rule {
 				return stale.Verdict{State: stale.Live}
 			}
 			return write("Missing", stale.Create(widgets.Collection, &sized{
-				metav1.TypeMeta{APIVersion: "example.com/v1", Kind: "Widget"}, metav1.ObjectMeta{Name: order.Name}, map[string]string{"size": order.size},
+				metav1.TypeMeta{APIVersion: "example.com/v1", Kind: "Widget"},
+				metav1.ObjectMeta{Name: order.Name},
+				map[string]string{"size": order.size},
 			}))
 		}, widgets.Collection),
 	}
@@ -79,7 +86,10 @@ func main() {
 		log.Fatal(err)
 	}
 	var reports []*report.Report
-	for _, role := range []stale.Role{leader.New(hub, leader.Options{}), stale.Extend(member.New(east, member.Options{}), widgetRules(east)...)} {
+	for _, role := range []stale.Role{
+		leader.New(hub, leader.Options{}),
+		stale.Extend(member.New(east, member.Options{}), widgetRules(east)...),
+	} {
 		engine := stale.Engine{Role: role}
 		reports = append(reports, engine.Once(context.Background()))
 	}
