@@ -19,7 +19,11 @@ import (
 
 // refused returns the error of a create that the handler answers.
 func refused(t *testing.T, handler http.HandlerFunc) error {
-	pods := &kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: fake.Connect(t, "leader", handler), Namespace: "ns"}
+	pods := &kube.Collection{
+		Resource:  kube.Core("Pod", "pods"),
+		Cluster:   fake.Connect(t, "leader", handler),
+		Namespace: "ns",
+	}
 	pods.Advice.Denied = "ask the role"
 	return kube.Create(t.Context(), pods, &fake.Object{})
 }
@@ -39,18 +43,50 @@ func TestRefusals(t *testing.T) {
 		class class
 		says  string
 	}{
-		"no such object":     {missing("pods"), class{gone: true}, cannot + `pods "x" not found`},
-		"no such namespace":  {missing("namespaces"), class{gone: true, namespaceGone: true}, cannot + `namespaces "x" not found`},
-		"no such API":        {status(fake.Refusal(404, "NotFound", "no route")), class{}, cannot + "no route; check that the CRD is installed and served"},
-		"a proxy's 404":      {http.NotFound, class{}, "check that the CRD is installed and served"},
-		"RBAC":               {status(fake.Forbidden), class{}, cannot + "RBAC says no; grant create on pods with RBAC to the user in the kubeconfig"},
-		"denied with 403":    {status(fake.Denied), class{denied: true}, "denied the request: no; ask the role"},
-		"denied with 400":    {status(fake.Refusal(400, "", `admission webhook "a" denied the request without explanation`)), class{denied: true}, "ask the role"},
-		"denied by a policy": {status(fake.Refusal(403, "Forbidden", "ValidatingAdmissionPolicy 'a' with binding 'b' denied request")), class{}, "change that policy"},
-		"denial quoted":      {status(fake.Refusal(403, "Forbidden", `user said: admission webhook "a" denied the request`)), class{}, "grant create on pods"},
-		"webhook down":       {status(fake.WebhookDown), class{}, "bring that webhook back"},
-		"expired token": {status(apierrors.NewUnauthorized("no")), class{},
-			"the leader cluster at http://leader.invalid rejects the credentials, which have expired or been revoked; renew them in the kubeconfig"},
+		"no such object": {missing("pods"), class{gone: true}, cannot + `pods "x" not found`},
+		"no such namespace": {
+			reply: missing("namespaces"),
+			class: class{gone: true, namespaceGone: true},
+			says:  cannot + `namespaces "x" not found`,
+		},
+		"no such API": {
+			reply: status(fake.Refusal(404, "NotFound", "no route")),
+			class: class{},
+			says:  cannot + "no route; check that the CRD is installed and served",
+		},
+		"a proxy's 404": {http.NotFound, class{}, "check that the CRD is installed and served"},
+		"RBAC": {
+			reply: status(fake.Forbidden),
+			class: class{},
+			says:  cannot + "RBAC says no; grant create on pods with RBAC to the user in the kubeconfig",
+		},
+		"denied with 403": {status(fake.Denied), class{denied: true}, "denied the request: no; ask the role"},
+		"denied with 400": {
+			reply: status(fake.Refusal(400, "", `admission webhook "a" denied the request without explanation`)),
+			class: class{denied: true},
+			says:  "ask the role",
+		},
+		"denied by a policy": {
+			reply: status(fake.Refusal(
+				403,
+				"Forbidden",
+				"ValidatingAdmissionPolicy 'a' with binding 'b' denied request",
+			)),
+			class: class{},
+			says:  "change that policy",
+		},
+		"denial quoted": {
+			reply: status(fake.Refusal(403, "Forbidden", `user said: admission webhook "a" denied the request`)),
+			class: class{},
+			says:  "grant create on pods",
+		},
+		"webhook down": {status(fake.WebhookDown), class{}, "bring that webhook back"},
+		"expired token": {
+			reply: status(apierrors.NewUnauthorized("no")),
+			class: class{},
+			says: "the leader cluster at http://leader.invalid rejects the credentials, " +
+				"which have expired or been revoked; renew them in the kubeconfig",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := refused(t, c.reply)
@@ -67,13 +103,24 @@ func (b brokenTransport) RoundTrip(*http.Request) (*http.Response, error) { retu
 
 func TestConnectionFaults(t *testing.T) {
 	const server = "the leader cluster at https://leader.invalid"
+	const (
+		unreachable = "cannot reach " + server + ": no route; check its address, its health and the network"
+		timedOut    = "cannot reach " + server + ": it did not answer in time; " +
+			"check its address, its health and the network"
+		untrusted = "the certificate of " + server + " is not trusted: unknown CA; check the CA in Secret s"
+		stopped   = "stopped before the work was done; run again to finish"
+	)
 	for want, cause := range map[string]error{
-		"cannot reach " + server + ": no route; check its address, its health and the network":                  errors.New("no route"),
-		"cannot reach " + server + ": it did not answer in time; check its address, its health and the network": context.DeadlineExceeded,
-		"the certificate of " + server + " is not trusted: unknown CA; check the CA in Secret s":                &tls.CertificateVerificationError{Err: errors.New("unknown CA")},
-		"stopped before the work was done; run again to finish":                                                 context.Canceled,
+		unreachable: errors.New("no route"),
+		timedOut:    context.DeadlineExceeded,
+		untrusted:   &tls.CertificateVerificationError{Err: errors.New("unknown CA")},
+		stopped:     context.Canceled,
 	} {
-		cluster, err := kube.Connect("leader", "Secret s", &rest.Config{Host: "https://user:password@leader.invalid", BearerToken: "token", Transport: brokenTransport{cause}})
+		cluster, err := kube.Connect("leader", "Secret s", &rest.Config{
+			Host:        "https://user:password@leader.invalid",
+			BearerToken: "token",
+			Transport:   brokenTransport{cause},
+		})
 		require.NoError(t, err)
 		err = ask(t, cluster)
 		assert.EqualError(t, err, want)

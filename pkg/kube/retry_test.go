@@ -20,11 +20,13 @@ import (
 func TestRetry(t *testing.T) {
 	reply := func(refusal *apierrors.StatusError) error { return refused(t, status(refusal)) }
 	down, forbidden := reply(fake.WebhookDown), reply(fake.Forbidden)
-	stalled, err := kube.Connect("leader", "", &rest.Config{Host: "https://127.0.0.1", Dial: func(context.Context, string, string) (net.Conn, error) {
+	dial := func(context.Context, string, string) (net.Conn, error) {
 		return nil, os.ErrDeadlineExceeded
-	}})
+	}
+	stalled, err := kube.Connect("leader", "", &rest.Config{Host: "https://127.0.0.1", Dial: dial})
 	assert.NoError(t, err)
-	timedOut := kube.Create(t.Context(), &kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: stalled}, &fake.Object{})
+	pods := &kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: stalled}
+	timedOut := kube.Create(t.Context(), pods, &fake.Object{})
 	// Each case has the result of every attempt that must be made.
 	for name, results := range map[string][]error{
 		"success":           {nil},

@@ -25,16 +25,21 @@ func TestSlowKindIsNoDeadServer(t *testing.T) {
 			})))
 			assert.Less(t, time.Since(began), 30*time.Second)
 			assert.Equal(t, dead, kube.IsUnreachable(err))
-			assert.ErrorContains(t, err, map[bool]string{true: "did not answer in time", false: "the server answers other requests, but not this one"}[dead])
+			want := "the server answers other requests, but not this one"
+			if dead {
+				want = "did not answer in time"
+			}
+			assert.ErrorContains(t, err, want)
 		})
 	}
 }
 
 func TestTimeToLogInIsNotTheServers(t *testing.T) {
 	fake.Run(t, "40 s", func(t *testing.T) {
-		rest.RegisterAuthProviderPlugin("slow", func(string, map[string]string, rest.AuthProviderConfigPersister) (rest.AuthProvider, error) { //nolint:errcheck // fails only under -count
+		newLogin := func(string, map[string]string, rest.AuthProviderConfigPersister) (rest.AuthProvider, error) {
 			return slowLogin{}, nil
-		})
+		}
+		rest.RegisterAuthProviderPlugin("slow", newLogin) //nolint:errcheck // fails only under -count
 		config := fake.Config("leader", http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 		config.AuthProvider = &clientcmdapi.AuthProviderConfig{Name: "slow"}
 		cluster, err := kube.Connect("leader", "the kubeconfig", config)

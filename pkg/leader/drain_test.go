@@ -23,13 +23,20 @@ import (
 const drainAfter = 30 * time.Second
 
 var (
-	eastWeb, eastWebPorts = fake.Export("east", "Endpoints", "shop", "web").Serving(fake.At("10.1.0.1")...), fake.Export("east", "Service", "shop", "web")
-	westWeb, westWebPorts = fake.Export("west", "Endpoints", "shop", "web").Serving(fake.At("10.2.0.1")...), fake.Export("west", "Service", "shop", "web")
-	eastPay               = fake.Export("east", "Endpoints", "shop", "pay").Serving(fake.At("10.1.0.2")...)
-	webImport             = fake.Import("Endpoints", "shop", "web").Serving(fake.At("10.1.0.1", "10.2.0.1")...)
+	eastWeb      = fake.Export("east", "Endpoints", "shop", "web").Serving(fake.At("10.1.0.1")...)
+	eastWebPorts = fake.Export("east", "Service", "shop", "web")
+	westWeb      = fake.Export("west", "Endpoints", "shop", "web").Serving(fake.At("10.2.0.1")...)
+	westWebPorts = fake.Export("west", "Service", "shop", "web")
+	eastPay      = fake.Export("east", "Endpoints", "shop", "pay").Serving(fake.At("10.1.0.2")...)
+	webImport    = fake.Import("Endpoints", "shop", "web").Serving(fake.At("10.1.0.1", "10.2.0.1")...)
 
 	// shared has web served by east and west, and pay by east alone.
-	shared = objects{eastWeb, eastWebPorts, westWeb, westWebPorts, eastPay, fake.Export("east", "Service", "shop", "pay"), webImport}
+	shared = objects{
+		eastWeb, eastWebPorts,
+		westWeb, westWebPorts,
+		eastPay, fake.Export("east", "Service", "shop", "pay"),
+		webImport,
+	}
 )
 
 func draining() leader.Options {
@@ -48,7 +55,8 @@ type drains struct {
 
 func startDrains(t *testing.T, options leader.Options, prepare func(*stale.Engine), changed ...fake.Object) *drains {
 	hub, engine := start(t, options, slices.Concat(shared, changed)...)
-	if engine.Grace = 30 * time.Second; prepare != nil {
+	engine.Grace = 30 * time.Second
+	if prepare != nil {
 		prepare(engine)
 	}
 	d := &drains{Server: hub, t: t, silence: map[string]func(){}}
@@ -95,8 +103,9 @@ func TestDrainAndUndrainAreOnTime(t *testing.T) {
 		assert.Equal(t, want.Annotations, d.Current(eastWeb).Annotations)
 
 		sweep := d.After(10 * time.Minute)
-		assert.Equal(t, findings{eastPay.Is("drain", report.Live, "NotCovered",
-			"the heartbeat of member east has stood still for over 30s, but no other member can serve shop/pay")}, fake.Findings(sweep))
+		notCovered := eastPay.Is("drain", report.Live, "NotCovered",
+			"the heartbeat of member east has stood still for over 30s, but no other member can serve shop/pay")
+		assert.Equal(t, findings{notCovered}, fake.Findings(sweep))
 		assert.Equal(t, 1, sweep.Members[0].Drained)
 		assert.Greater(t, sweep.Members[0].SilentSeconds, int64(600), "mcgc's patch is no sign of life")
 		assert.Equal(t, fake.IDs(eastWeb, fake.Announce("west")), fake.Changed(before, fake.Versions(d.Server)))
@@ -153,9 +162,18 @@ func TestUndrainFollowsTheEndOfTheCover(t *testing.T) {
 		"it is unexported":  {func(d *drains) { d.Put(westWeb.Terminating(0)) }, 0},
 		"it has a conflict": {func(d *drains) { d.Put(westWebPorts.Conflicted()) }, 0},
 		"its member leaves": {func(d *drains) { d.silence["west"](); d.Remove(fake.Announce("west")) }, 0},
-		"its member is silent, and the leader hears another": {func(d *drains) { d.beat("north"); d.silence["west"]() }, 30 * time.Second},
-		"its member is silent, and nobody is heard":          {func(d *drains) { d.silence["west"]() }, 5*time.Minute + 20*time.Second},
-		"the export is marked keep":                          {func(d *drains) { d.Put(d.Current(eastWeb).Kept()) }, 0},
+		"its member is silent, and the leader hears another": {
+			end: func(d *drains) {
+				d.beat("north")
+				d.silence["west"]()
+			},
+			after: 30 * time.Second,
+		},
+		"its member is silent, and nobody is heard": {
+			end:   func(d *drains) { d.silence["west"]() },
+			after: 5*time.Minute + 20*time.Second,
+		},
+		"the export is marked keep": {func(d *drains) { d.Put(d.Current(eastWeb).Kept()) }, 0},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			d := startDrains(t, draining(), nil)
@@ -170,7 +188,10 @@ func TestUndrainFollowsTheEndOfTheCover(t *testing.T) {
 }
 
 func TestDrainDoesNotFlap(t *testing.T) {
-	for name, ahead := range map[string]time.Duration{"a proxy's clock is ahead": 40 * time.Minute, "it is behind": -40 * time.Minute} {
+	for name, ahead := range map[string]time.Duration{
+		"a proxy's clock is ahead": 40 * time.Minute,
+		"it is behind":             -40 * time.Minute,
+	} {
 		fake.Run(t, name, func(t *testing.T) {
 			d := startDrains(t, draining(), nil)
 			d.SetAhead(ahead)
@@ -183,7 +204,8 @@ func TestDrainDoesNotFlap(t *testing.T) {
 		})
 	}
 	for outage := 5 * time.Second; outage < 2*time.Minute; outage += 7 * time.Second {
-		fake.Run(t, fmt.Sprint("no heartbeat lands for ", outage, ", and east is slow to come back"), func(t *testing.T) {
+		name := fmt.Sprint("no heartbeat lands for ", outage, ", and east is slow to come back")
+		fake.Run(t, name, func(t *testing.T) {
 			d := startDrains(t, draining(), nil)
 			d.silence["east"]()
 			d.silence["west"]()
@@ -223,13 +245,20 @@ func TestEveryRunUndrains(t *testing.T) {
 		want    findings
 	}{
 		"nothing has changed": {world: objects{silent, west}},
-		"it is heard":         {world: objects{fake.Heard("east", 0), west}, want: undrained("MemberReturned", "member east is heard again")},
-		"nobody is heard":     {world: objects{silent, fake.Heard("west", 31*time.Second)}},
+		"it is heard": {
+			world: objects{fake.Heard("east", 0), west},
+			want:  undrained("MemberReturned", "member east is heard again"),
+		},
+		"nobody is heard": {world: objects{silent, fake.Heard("west", 31*time.Second)}},
 		"its cover is silent": {world: objects{silent, fake.Heard("west", 31*time.Second), fake.Heard("north", 0)},
 			want: undrained("NotCovered", "member east is silent, but no other member can serve shop/web any more")},
 		"it is kept": {world: objects{silent, west}, options: leader.Options{KeepMembers: []string{"east"}},
 			want: undrained("Keep", "member east is silent, but it is in --keep-members")},
-		"by order": {world: objects{silent, west}, options: leader.Options{Undrain: true}, want: undrained("Ordered", "the undrain of member east is ordered")},
+		"by order": {
+			world:   objects{silent, west},
+			options: leader.Options{Undrain: true},
+			want:    undrained("Ordered", "the undrain of member east is ordered"),
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			hub, engine := start(t, c.options, slices.Concat(shared, c.world, objects{eastWeb.Drained(lastSign)})...)
@@ -245,9 +274,12 @@ func TestEveryRunUndrains(t *testing.T) {
 
 	fake.Run(t, "its cover is evicted by order", func(t *testing.T) {
 		hub := fake.NewServer(t, "leader", slices.Concat(shared, objects{silent, west, eastWeb.Drained(lastSign)})...)
-		sweep := fake.Engine(&leader.Order{Role: leader.New(hub.Cluster, leader.Options{}), Members: []string{"west"}, Force: true}).Once(t.Context())
+		order := &leader.Order{Role: leader.New(hub.Cluster, leader.Options{}), Members: []string{"west"}, Force: true}
+		sweep := fake.Engine(order).Once(t.Context())
 		assert.Equal(t, fake.IDs(eastWeb), fake.Listed(sweep, report.Undrained))
-		assert.Equal(t, []string{"member west is still heard; if it runs mcgc with --repair, it exports everything again, unless its token is revoked"}, sweep.Notes)
+		note := "member west is still heard; if it runs mcgc with --repair, " +
+			"it exports everything again, unless its token is revoked"
+		assert.Equal(t, []string{note}, sweep.Notes)
 	})
 }
 

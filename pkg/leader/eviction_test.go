@@ -22,19 +22,55 @@ const (
 )
 
 func TestEvictionSteps(t *testing.T) {
-	const left, unannounced = "the announce of member east is deleted", "member east has no announce, and has written nothing for 366d"
+	const left = "the announce of member east is deleted"
+	const unannounced = "member east has no announce, and has written nothing for 366d"
 	for name, c := range map[string]struct {
 		world           objects
 		writes          []string
 		reason, message string
 	}{
-		"silent":                 {objects{east, eastService, eastEndpoints}, []string{parkExports, deleteAnnounce, deleteExport, deleteExport, releaseAnnounce}, "MemberSilent", eastSilent},
-		"nothing to park":        {objects{east}, []string{deleteAnnounce, releaseAnnounce}, "MemberSilent", eastSilent},
-		"no finalizer":           {objects{east.Finalized(), eastService}, []string{parkExports, deleteAnnounce, deleteExport}, "MemberSilent", eastSilent},
-		"no announce":            {objects{eastService}, []string{parkExports, deleteExport}, "MemberSilent", unannounced},
-		"left by itself":         {objects{fake.Heard("east", time.Second).Terminating(0), eastService}, []string{deleteExport, releaseAnnounce}, "MemberLeft", left},
-		"evicted up to a crash":  {objects{east.Terminating(time.Minute), eastService}, []string{parkExports, deleteExport, releaseAnnounce}, "MemberLeft", left},
-		"only the finalizer due": {objects{east.Terminating(time.Minute)}, []string{releaseAnnounce}, "MemberLeft", left},
+		"silent": {
+			world:   objects{east, eastService, eastEndpoints},
+			writes:  []string{parkExports, deleteAnnounce, deleteExport, deleteExport, releaseAnnounce},
+			reason:  "MemberSilent",
+			message: eastSilent,
+		},
+		"nothing to park": {
+			world:   objects{east},
+			writes:  []string{deleteAnnounce, releaseAnnounce},
+			reason:  "MemberSilent",
+			message: eastSilent,
+		},
+		"no finalizer": {
+			world:   objects{east.Finalized(), eastService},
+			writes:  []string{parkExports, deleteAnnounce, deleteExport},
+			reason:  "MemberSilent",
+			message: eastSilent,
+		},
+		"no announce": {
+			world:   objects{eastService},
+			writes:  []string{parkExports, deleteExport},
+			reason:  "MemberSilent",
+			message: unannounced,
+		},
+		"left by itself": {
+			world:   objects{fake.Heard("east", time.Second).Terminating(0), eastService},
+			writes:  []string{deleteExport, releaseAnnounce},
+			reason:  "MemberLeft",
+			message: left,
+		},
+		"evicted up to a crash": {
+			world:   objects{east.Terminating(time.Minute), eastService},
+			writes:  []string{parkExports, deleteExport, releaseAnnounce},
+			reason:  "MemberLeft",
+			message: left,
+		},
+		"only the finalizer due": {
+			world:   objects{east.Terminating(time.Minute)},
+			writes:  []string{releaseAnnounce},
+			reason:  "MemberLeft",
+			message: left,
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			hub, engine := start(t, parking(), append(c.world, namesake...)...)
@@ -47,7 +83,9 @@ func TestEvictionSteps(t *testing.T) {
 
 func TestEvictionRemovesNoFinalizerButAntreasOnTheAnnounce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hub, engine := start(t, fake.LeaderOptions(), east.Finalized("example.com/other", east.Finalizers[0]), eastService.Finalized(fake.ExportFinalizer))
+		announce := east.Finalized("example.com/other", east.Finalizers[0])
+		export := eastService.Finalized(fake.ExportFinalizer)
+		hub, engine := start(t, fake.LeaderOptions(), announce, export)
 		engine.Sweep(t.Context())
 		assert.Equal(t, fake.IDs(east, eastService), hub.Deleted())
 		assert.Equal(t, []string{"example.com/other"}, hub.Objects("MemberClusterAnnounce")[0].Finalizers)
@@ -64,13 +102,62 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 		failure    string
 		note       string
 	}{
-		"parking fails":              {"create", "ConfigMap", fake.Forbidden, nil, "the eviction waits until the exports are parked", ""},
-		"mcgc is not installed":      {"create", "ConfigMap", noNamespace, objects{east, eastService}, "", "nothing is parked for member east"},
-		"announce delete denied":     {"delete", "MemberClusterAnnounce", fake.Denied, nil, "outside Antrea's namespace", ""},
-		"export delete forbidden":    {"delete", "ResourceExport", fake.Forbidden, objects{east}, "grant delete on resourceexports", ""},
-		"release denied is harmless": {"patch", "MemberClusterAnnounce", fake.Denied, objects{east, eastService}, "", ""},
-		"release forbidden":          {"patch", "MemberClusterAnnounce", fake.Forbidden, objects{east, eastService}, "grant patch on memberclusterannounces", ""},
-		"release with webhook down":  {"patch", "MemberClusterAnnounce", fake.WebhookDown, objects{east, eastService}, "bring that webhook back", ""},
+		"parking fails": {
+			verb:    "create",
+			kind:    "ConfigMap",
+			refusal: fake.Forbidden,
+			deleted: nil,
+			failure: "the eviction waits until the exports are parked",
+			note:    "",
+		},
+		"mcgc is not installed": {
+			verb:    "create",
+			kind:    "ConfigMap",
+			refusal: noNamespace,
+			deleted: objects{east, eastService},
+			failure: "",
+			note:    "nothing is parked for member east",
+		},
+		"announce delete denied": {
+			verb:    "delete",
+			kind:    "MemberClusterAnnounce",
+			refusal: fake.Denied,
+			deleted: nil,
+			failure: "outside Antrea's namespace",
+			note:    "",
+		},
+		"export delete forbidden": {
+			verb:    "delete",
+			kind:    "ResourceExport",
+			refusal: fake.Forbidden,
+			deleted: objects{east},
+			failure: "grant delete on resourceexports",
+			note:    "",
+		},
+		"release denied is harmless": {
+			verb:    "patch",
+			kind:    "MemberClusterAnnounce",
+			refusal: fake.Denied,
+			deleted: objects{east, eastService},
+			failure: "",
+			note:    "",
+		},
+		"release forbidden": {
+			verb:    "patch",
+			kind:    "MemberClusterAnnounce",
+			refusal: fake.Forbidden,
+			deleted: objects{east, eastService},
+			failure: "grant patch on memberclusterannounces",
+			note:    "",
+		},
+		"release with webhook down": {
+			verb:    "patch",
+			kind:    "MemberClusterAnnounce",
+			refusal: fake.WebhookDown,
+			deleted: objects{east, eastService},
+			failure: "bring that webhook back",
+			note:    "",
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			hub, engine := start(t, parking(), append(namesake, east, eastService)...)
@@ -98,7 +185,8 @@ func TestHeartbeatDuringGraceSparesTheMember(t *testing.T) {
 
 func TestNewAnnounceEndsAnUnfinishedEviction(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hub, engine := start(t, parking(), east.Terminating(time.Minute), fake.Announce("east").Named("anew").Created(0), eastService)
+		anew := fake.Announce("east").Named("anew").Created(0)
+		hub, engine := start(t, parking(), east.Terminating(time.Minute), anew, eastService)
 		engine.Sweep(t.Context())
 		assert.Empty(t, hub.Writes())
 	})
@@ -108,13 +196,22 @@ func TestDependentsAreReadBeforeTheirSources(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hub, engine := start(t, fake.LeaderOptions(), namesake...)
 		engine.Sweep(t.Context())
-		assert.Equal(t, []string{"list ClusterSet", "list ResourceImport", "list ResourceExport", "list ConfigMap", "list MemberClusterAnnounce", "list ConfigMap"}, hub.Requests("list"))
+		want := []string{
+			"list ClusterSet",
+			"list ResourceImport",
+			"list ResourceExport",
+			"list ConfigMap",
+			"list MemberClusterAnnounce",
+			"list ConfigMap",
+		}
+		assert.Equal(t, want, hub.Requests("list"))
 	})
 }
 
 func TestAnnounceThatAnotherFinalizerHoldsIsNotCalledDeleted(t *testing.T) {
 	fake.Run(t, "after an hour", func(t *testing.T) {
-		hub, engine := start(t, fake.LeaderOptions(), east.Finalized(east.Finalizers[0], "example.com/other").Terminating(time.Hour))
+		announce := east.Finalized(east.Finalizers[0], "example.com/other").Terminating(time.Hour)
+		hub, engine := start(t, fake.LeaderOptions(), announce)
 		assert.Equal(t, fake.IDs(east), fake.Listed(engine.Sweep(t.Context()).Report, report.Stuck))
 		assert.Equal(t, []string{"example.com/other"}, hub.Objects("MemberClusterAnnounce")[0].Finalizers)
 	})

@@ -23,15 +23,20 @@ func TestFleetSilent(t *testing.T) {
 		// want has a letter for each member: held, evicted, or a dot for neither.
 		want string
 	}{
-		"one alone":                     {5 * minute, 0, silences{hour}, "e"},
-		"two of two":                    {5 * minute, 50, silences{hour, hour}, "hh"},
-		"two of three":                  {5 * minute, 50, silences{hour, hour, 0}, "hh."},
-		"half is not over half":         {5 * minute, 50, silences{hour, hour, 0, 0}, "ee.."},
-		"half is over 49 percent":       {5 * minute, 49, silences{hour, hour, 0, 0}, "hh.."},
-		"100 percent turns it off":      {5 * minute, 100, silences{hour, hour}, "ee"},
-		"two minutes apart":             {5 * minute, 50, silences{hour, hour + 2*minute}, "hh"},
-		"over two minutes apart":        {5 * minute, 50, silences{hour, hour + 2*minute + second}, "ee"},
-		"a chain is no group":           {5 * minute, 50, silences{hour, hour + 2*minute, hour + 4*minute, hour + 6*minute}, "eeee"},
+		"one alone":                {5 * minute, 0, silences{hour}, "e"},
+		"two of two":               {5 * minute, 50, silences{hour, hour}, "hh"},
+		"two of three":             {5 * minute, 50, silences{hour, hour, 0}, "hh."},
+		"half is not over half":    {5 * minute, 50, silences{hour, hour, 0, 0}, "ee.."},
+		"half is over 49 percent":  {5 * minute, 49, silences{hour, hour, 0, 0}, "hh.."},
+		"100 percent turns it off": {5 * minute, 100, silences{hour, hour}, "ee"},
+		"two minutes apart":        {5 * minute, 50, silences{hour, hour + 2*minute}, "hh"},
+		"over two minutes apart":   {5 * minute, 50, silences{hour, hour + 2*minute + second}, "ee"},
+		"a chain is no group": {
+			staleAfter: 5 * minute,
+			percent:    50,
+			silences:   silences{hour, hour + 2*minute, hour + 4*minute, hour + 6*minute},
+			want:       "eeee",
+		},
 		"an earlier death is not held":  {5 * minute, 50, silences{hour, hour, 5 * hour}, "hhe"},
 		"those not yet stale count":     {5 * minute, 50, silences{5 * minute, 4 * minute}, "h."},
 		"unheard for 30 s is silent":    {2 * minute, 50, silences{2 * minute, 30 * second}, "h."},
@@ -65,10 +70,15 @@ func TestFleetSilentSaysWhyAndCanBeForced(t *testing.T) {
 		hub, engine := start(t, fake.LeaderOptions(), append(namesake, east, eastService, west)...)
 
 		sweep := engine.Sweep(t.Context()).Report
-		fake.Expect(t, sweep, append(all(report.Held, "FleetSilent", eastSilent+"; held by FleetSilent", east, eastService),
-			all(report.Held, "FleetSilent", "member west has been silent for 60m; held by FleetSilent", west)...), hub)
-		assert.Equal(t, []report.Hold{{Name: "FleetSilent", Objects: 3,
-			Message: "2 of 3 members fell silent within 2 minutes of each other; check that they can reach the leader, and that its webhook accepts their heartbeats"}}, sweep.Holds)
+		eastHeld := all(report.Held, "FleetSilent", eastSilent+"; held by FleetSilent", east, eastService)
+		westHeld := all(report.Held, "FleetSilent", "member west has been silent for 60m; held by FleetSilent", west)
+		fake.Expect(t, sweep, append(eastHeld, westHeld...), hub)
+		assert.Equal(t, []report.Hold{{
+			Name:    "FleetSilent",
+			Objects: 3,
+			Message: "2 of 3 members fell silent within 2 minutes of each other; " +
+				"check that they can reach the leader, and that its webhook accepts their heartbeats",
+		}}, sweep.Holds)
 		assert.Equal(t, map[string]report.MemberState{"east": "held", "west": "held", "east-1": "live"}, states(sweep))
 
 		engine.Force = []string{"FleetSilent"}
@@ -77,7 +87,8 @@ func TestFleetSilentSaysWhyAndCanBeForced(t *testing.T) {
 	})
 }
 
-const stragglerNote = "members that fell silent together are being heard again, so those still silent get a full --stale-after from then"
+const stragglerNote = "members that fell silent together are being heard again, " +
+	"so those still silent get a full --stale-after from then"
 
 func TestStragglerGetsAFullStaleAfterOnceTheFleetIsBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {

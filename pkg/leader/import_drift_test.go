@@ -156,7 +156,8 @@ func TestDriftOfAddresses(t *testing.T) {
 		},
 		"has an address that no export has": {
 			put: objects{stray.EditedBy("kubectl")}, wrong: whole, reason: "Outdated",
-			says: `"ready on 80", should be absent; it is not what is exported for the endpoints of shop/web; its latest field manager is kubectl`,
+			says: `"ready on 80", should be absent; ` +
+				`it is not what is exported for the endpoints of shop/web; its latest field manager is kubectl`,
 		},
 		"lacks one and has another": {put: objects{addressImport(eastIP, strayIP)}, wrong: whole, reason: "Outdated"},
 		"another port": {

@@ -30,17 +30,57 @@ func TestImportRule(t *testing.T) {
 		"Service of a similar name": {service, fake.Export("east", "Service", "a-b", "c"), gone("Service a/b-c")},
 		"Service, only Endpoints":   {service, fake.Export("east", "Endpoints", "a", "b-c"), gone("Service a/b-c")},
 		"Endpoints":                 {fake.Import("Endpoints", "shop", "web"), eastEndpoints, word{}},
-		"Endpoints, only Service":   {fake.Import("Endpoints", "shop", "web"), eastService, gone("the endpoints of shop/web")},
-		"ClusterInfo":               {fake.ClusterInfoResourceImport("east"), fake.ClusterInfoExport("east"), word{}},
-		"ClusterInfo of a namesake": {fake.ClusterInfoResourceImport("east-1"), fake.ClusterInfoExport("east"), gone("ClusterInfo east-1-clusterinfo")},
-		"label":                     {fake.LabelImport(label), fake.LabelExport("east", label), word{}},
-		"another label":             {fake.LabelImport(label), fake.LabelExport("east", label+",e=f"), gone("LabelIdentity " + label)},
-		"policy":                    {fake.Import(fake.ACNPKind, "", "deny"), fake.Export("", fake.ACNPKind, "ignored", "deny"), word{}},
-		"another policy":            {fake.Import(fake.ACNPKind, "", "deny"), fake.Export("", fake.ACNPKind, "", "deny-all"), gone("policy deny")},
-		"kept":                      {service.Kept(), eastService, word{report.Protected, "Keep", "there is no ResourceExport for Service a/b-c, but it is marked mcgc/keep"}},
-		"unknown kind":              {fake.Import("Novelty", "a", "b"), eastService, foreign(`mcgc does not know its kind, "Novelty"`)},
-		"no name":                   {fake.Import("Endpoints", "a", ""), eastService, foreign("its spec lacks the namespace or the name of a Service")},
-		"label that does not parse": {fake.LabelImport("app=web"), eastService, foreign(`its label string "app=web" does not have the form ns:<labels>&pod:<labels>`)},
+		"Endpoints, only Service": {
+			imported: fake.Import("Endpoints", "shop", "web"),
+			export:   eastService,
+			want:     gone("the endpoints of shop/web"),
+		},
+		"ClusterInfo": {fake.ClusterInfoResourceImport("east"), fake.ClusterInfoExport("east"), word{}},
+		"ClusterInfo of a namesake": {
+			imported: fake.ClusterInfoResourceImport("east-1"),
+			export:   fake.ClusterInfoExport("east"),
+			want:     gone("ClusterInfo east-1-clusterinfo"),
+		},
+		"label": {fake.LabelImport(label), fake.LabelExport("east", label), word{}},
+		"another label": {
+			imported: fake.LabelImport(label),
+			export:   fake.LabelExport("east", label+",e=f"),
+			want:     gone("LabelIdentity " + label),
+		},
+		"policy": {
+			imported: fake.Import(fake.ACNPKind, "", "deny"),
+			export:   fake.Export("", fake.ACNPKind, "ignored", "deny"),
+			want:     word{},
+		},
+		"another policy": {
+			imported: fake.Import(fake.ACNPKind, "", "deny"),
+			export:   fake.Export("", fake.ACNPKind, "", "deny-all"),
+			want:     gone("policy deny"),
+		},
+		"kept": {
+			imported: service.Kept(),
+			export:   eastService,
+			want: word{
+				report.Protected,
+				"Keep",
+				"there is no ResourceExport for Service a/b-c, but it is marked mcgc/keep",
+			},
+		},
+		"unknown kind": {
+			imported: fake.Import("Novelty", "a", "b"),
+			export:   eastService,
+			want:     foreign(`mcgc does not know its kind, "Novelty"`),
+		},
+		"no name": {
+			imported: fake.Import("Endpoints", "a", ""),
+			export:   eastService,
+			want:     foreign("its spec lacks the namespace or the name of a Service"),
+		},
+		"label that does not parse": {
+			imported: fake.LabelImport("app=web"),
+			export:   eastService,
+			want:     foreign(`its label string "app=web" does not have the form ns:<labels>&pod:<labels>`),
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			hub, engine := start(t, fake.LeaderOptions(), fake.Heard("east", 0), c.imported, c.export)
@@ -53,9 +93,11 @@ func TestImportRule(t *testing.T) {
 	}
 
 	fake.Run(t, "a terminating export still exists", func(t *testing.T) {
-		hub, engine := start(t, fake.LeaderOptions(), fake.Import("ServiceImport", "shop", "web"), eastService.Terminating(time.Minute))
-		fake.Expect(t, engine.Sweep(t.Context()).Report,
-			all(report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: example.com/slow", eastService), hub)
+		imported := fake.Import("ServiceImport", "shop", "web")
+		hub, engine := start(t, fake.LeaderOptions(), imported, eastService.Terminating(time.Minute))
+		want := all(report.Waiting, "Terminating",
+			"it is deleted, and waits for its finalizers: example.com/slow", eastService)
+		fake.Expect(t, engine.Sweep(t.Context()).Report, want, hub)
 	})
 }
 
@@ -77,7 +119,9 @@ func TestUnknownIsNotEmpty(t *testing.T) {
 	fake.Run(t, "announces are not served", func(t *testing.T) {
 		hub, engine := start(t, fake.LeaderOptions(), eastService)
 		hub.Unserved = []string{"MemberClusterAnnounce"}
-		assert.Contains(t, engine.Sweep(t.Context()).Report.Errors[0].Message, "does not serve that API; on a leader, name Antrea's namespace with -n")
+		sweep := engine.Sweep(t.Context()).Report
+		const want = "does not serve that API; on a leader, name Antrea's namespace with -n"
+		assert.Contains(t, sweep.Errors[0].Message, want)
 		assert.Empty(t, hub.Writes())
 	})
 }

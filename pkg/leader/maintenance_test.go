@@ -26,7 +26,11 @@ func (d *drains) order(clusterIDs ...string) {
 }
 
 func (d *drains) undrain(clusterID string) {
-	command := &leader.Maintenance{Role: leader.New(d.Cluster, leader.Options{}), Members: []string{clusterID}, Undrain: true}
+	command := &leader.Maintenance{
+		Role:    leader.New(d.Cluster, leader.Options{}),
+		Members: []string{clusterID},
+		Undrain: true,
+	}
 	engine := fake.Engine(command)
 	engine.DryRun = true
 	engine.Sweep(d.t.Context())
@@ -46,13 +50,17 @@ func TestMemberStaysDrainedByOrder(t *testing.T) {
 		options func(*leader.Options)
 		happen  func(*drains)
 	}{
-		"through heartbeats":          {},
-		"without --drain-after":       {options: func(o *leader.Options) { o.DrainAfter = 0 }},
-		"in --keep-members":           {options: func(o *leader.Options) { o.KeepMembers = []string{"east"} }},
-		"through a rewrite":           {happen: func(d *drains) { d.Put(eastWeb.Serving(fake.At("10.1.0.9")...)) }},
-		"through a long silence":      {happen: func(d *drains) { d.silence["east"]() }},
-		"while its cover is ordered":  {happen: func(d *drains) { d.order("west") }},
-		"while the orders are hidden": {happen: func(d *drains) { d.silence["east"](); d.Refuse("list", "ConfigMap", fake.Forbidden); d.Mute() }},
+		"through heartbeats":         {},
+		"without --drain-after":      {options: func(o *leader.Options) { o.DrainAfter = 0 }},
+		"in --keep-members":          {options: func(o *leader.Options) { o.KeepMembers = []string{"east"} }},
+		"through a rewrite":          {happen: func(d *drains) { d.Put(eastWeb.Serving(fake.At("10.1.0.9")...)) }},
+		"through a long silence":     {happen: func(d *drains) { d.silence["east"]() }},
+		"while its cover is ordered": {happen: func(d *drains) { d.order("west") }},
+		"while the orders are hidden": {happen: func(d *drains) {
+			d.silence["east"]()
+			d.Refuse("list", "ConfigMap", fake.Forbidden)
+			d.Mute()
+		}},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			options := draining()
@@ -199,7 +207,11 @@ func TestOrderThatCannotBeRead(t *testing.T) {
 		sweep := engine.Once(t.Context())
 		assert.Zero(t, sweep.Summary.Writes())
 		assert.Contains(t, sweep.Notes[0], `drained by an order in namespace "mcgc-system"`)
-		refused := fake.Engine(&leader.Maintenance{Role: leader.New(d.Cluster, options), Members: []string{"east"}, Undrain: true})
+		refused := fake.Engine(&leader.Maintenance{
+			Role:    leader.New(d.Cluster, options),
+			Members: []string{"east"},
+			Undrain: true,
+		})
 		assert.Contains(t, refused.Once(t.Context()).Errors[0].Message, "pass that as --state-namespace")
 	})
 	fake.Run(t, "its undrain restarts the time to eviction all the same", func(t *testing.T) {
@@ -224,7 +236,8 @@ func TestOrderThatCannotBeRead(t *testing.T) {
 		dryRun.DryRun = true
 		dryRun.Sweep(t.Context())
 		require.NoError(t, command.Begin(t.Context()))
-		assert.Contains(t, fake.Engine(command).Once(t.Context()).Errors[0].Message, unlabelled.Name+" has lost its label")
+		failed := fake.Engine(command).Once(t.Context())
+		assert.Contains(t, failed.Errors[0].Message, unlabelled.Name+" has lost its label")
 	})
 }
 

@@ -134,7 +134,8 @@ func TestSilentWatchIsNoSilentFleet(t *testing.T) {
 		}
 		for _, sweep := range controller.Reports()[evicted:] {
 			assert.Empty(t, sweep.Holds)
-			assert.Equal(t, map[string]report.MemberState{"west": "live", "north": "live", "east": "evicted"}, states(sweep))
+			want := map[string]report.MemberState{"west": "live", "north": "live", "east": "evicted"}
+			assert.Equal(t, want, states(sweep))
 		}
 
 		hub.Mute()

@@ -58,7 +58,11 @@ func TestOldLeaderGoesByTheStamp(t *testing.T) {
 }
 
 func TestOnAnOldLeaderAClockEvictsNobody(t *testing.T) {
-	for name, behind := range map[string]time.Duration{"it is right": 0, "it is behind": time.Hour, "it is ahead": -time.Hour} {
+	for name, behind := range map[string]time.Duration{
+		"it is right":  0,
+		"it is behind": time.Hour,
+		"it is ahead":  -time.Hour,
+	} {
 		fake.Run(t, name+", in one run without grace", func(t *testing.T) {
 			hub, engine := startOld(t, onOldLeader("east", behind), eastService)
 			stamp(t, hub, behind)

@@ -13,7 +13,10 @@ import (
 )
 
 func TestOrderLeavesWhatIsParkedForAMemberThatBecomesProtected(t *testing.T) {
-	for name, mark := range map[string]fake.Object{"by its announce": east.Kept(), "by an export": eastEndpoints.Kept()} {
+	for name, mark := range map[string]fake.Object{
+		"by its announce": east.Kept(),
+		"by an export":    eastEndpoints.Kept(),
+	} {
 		fake.Run(t, name, func(t *testing.T) {
 			hub, engine := start(t, parking(), east, eastService)
 			engine.Sweep(t.Context())

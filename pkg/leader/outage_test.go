@@ -79,7 +79,8 @@ func TestFleetSilentIsShownToWhoeverLooks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		options := fake.LeaderOptions()
 		options.AlwaysReportFleetSilent = true
-		_, engine := start(t, options, fake.Heard("east", time.Minute), fake.Heard("north", time.Minute), fake.Heard("west", 0))
+		_, engine := start(t, options,
+			fake.Heard("east", time.Minute), fake.Heard("north", time.Minute), fake.Heard("west", 0))
 		engine.DryRun = true
 		engine.ForceCommand = func(string) string { return "force" }
 		holds := engine.Sweep(t.Context()).Report.Holds

@@ -63,7 +63,8 @@ func TestServicesArePutBackFirstAndMarked(t *testing.T) {
 			return nil
 		}
 
-		assert.ElementsMatch(t, all(report.Restored, "MemberReturned", "member east is back", eastService, eastEndpoints), fake.Findings(engine.Sweep(t.Context()).Report))
+		restored := all(report.Restored, "MemberReturned", "member east is back", eastService, eastEndpoints)
+		assert.ElementsMatch(t, restored, fake.Findings(engine.Sweep(t.Context()).Report))
 		require.Equal(t, []string{eastService.Name, eastEndpoints.Name}, created)
 		service := hub.Objects("ResourceExport")[1]
 		assert.Equal(t, eastService.Spec, service.Spec)
@@ -77,7 +78,8 @@ func TestParkedExportsExpire(t *testing.T) {
 		hub, engine := afterEviction(t)
 		time.Sleep(7*day - time.Minute)
 		result := engine.Sweep(t.Context())
-		assert.Equal(t, []report.Member{{ClusterID: "east", State: "evicted", Parked: 2, ParkedUntil: fake.Epoch.Add(7 * day)}}, result.Report.Members)
+		evicted := report.Member{ClusterID: "east", State: "evicted", Parked: 2, ParkedUntil: fake.Epoch.Add(7 * day)}
+		assert.Equal(t, []report.Member{evicted}, result.Report.Members)
 		assert.Len(t, hub.Objects("ConfigMap"), 1)
 
 		time.Sleep(result.Wake.Until(day))

@@ -18,20 +18,35 @@ func TestLastSignOfLife(t *testing.T) {
 		world objects
 		age   time.Duration
 	}{
-		"the server's record, for a slow clock":     {objects{announce.Stamped(2 * day).Recorded(hour)}, hour},
-		"the server's record, for a fast clock":     {objects{announce.Stamped(-2 * day).Recorded(hour)}, hour},
-		"no write but the heartbeat's":              {objects{announce.Stamped(2*hour).Recorded(2*hour).Written(hour, "")}, 2 * hour},
-		"the stamp, if it came with the announce":   {objects{announce.Stamped(2 * day).Recorded(9 * hour)}, 2 * day},
-		"that stamp, no later than its record":      {objects{announce.Stamped(-day).Recorded(9 * hour)}, 9 * hour},
-		"the stamp, without a record":               {objects{announce.Stamped(3 * hour)}, 3 * hour},
-		"the last write, without a stamp":           {objects{announce.Written(4*hour, "")}, 4 * hour},
-		"the last write, for an unreadable stamp":   {objects{announce.Annotated("touch-ts", "noon").Written(4*hour, "")}, 4 * hour},
-		"the creation, without a write":             {objects{announce}, 9 * hour},
-		"the liveliest of several announces":        {objects{announce, fake.Heard("east", hour).Named("b"), fake.Heard("east", day).Named("c")}, hour},
+		"the server's record, for a slow clock": {objects{announce.Stamped(2 * day).Recorded(hour)}, hour},
+		"the server's record, for a fast clock": {objects{announce.Stamped(-2 * day).Recorded(hour)}, hour},
+		"no write but the heartbeat's": {
+			world: objects{announce.Stamped(2*hour).Recorded(2*hour).Written(hour, "")},
+			age:   2 * hour,
+		},
+		"the stamp, if it came with the announce": {objects{announce.Stamped(2 * day).Recorded(9 * hour)}, 2 * day},
+		"that stamp, no later than its record":    {objects{announce.Stamped(-day).Recorded(9 * hour)}, 9 * hour},
+		"the stamp, without a record":             {objects{announce.Stamped(3 * hour)}, 3 * hour},
+		"the last write, without a stamp":         {objects{announce.Written(4*hour, "")}, 4 * hour},
+		"the last write, for an unreadable stamp": {
+			world: objects{announce.Annotated("touch-ts", "noon").Written(4*hour, "")},
+			age:   4 * hour,
+		},
+		"the creation, without a write": {objects{announce}, 9 * hour},
+		"the liveliest of several announces": {
+			world: objects{announce, fake.Heard("east", hour).Named("b"), fake.Heard("east", day).Named("c")},
+			age:   hour,
+		},
 		"the announce, though an export is fresher": {objects{announce, eastService.Written(hour, "")}, 9 * hour},
-		"the last write to any export":              {objects{eastService.Written(day, ""), eastEndpoints.Written(hour, "")}, hour},
-		"no write to an export's status":            {objects{eastService.Written(day, "").Written(hour, "status")}, day},
-		"an export's creation":                      {objects{eastService.Created(hour)}, hour},
+		"the last write to any export": {
+			world: objects{eastService.Written(day, ""), eastEndpoints.Written(hour, "")},
+			age:   hour,
+		},
+		"no write to an export's status": {
+			world: objects{eastService.Written(day, "").Written(hour, "status")},
+			age:   day,
+		},
+		"an export's creation": {objects{eastService.Created(hour)}, hour},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			_, engine := start(t, fake.LeaderOptions(), c.world...)
@@ -47,7 +62,8 @@ func TestLastSignOfLife(t *testing.T) {
 func TestSilence(t *testing.T) {
 	skewed := func(stamp string) findings {
 		return all(report.Live, "ClockSkew", "member east stamped its heartbeat "+stamp+
-			", but the leader received it at 2040-03-01T12:00:00Z; set the member's clock, since Antrea's own cleanup believes the stamp", east)
+			", but the leader received it at 2040-03-01T12:00:00Z; "+
+			"set the member's clock, since Antrea's own cleanup believes the stamp", east)
 	}
 	beating := fake.Announce("east").Recorded(0)
 	nameless := fake.Heard("", day).Named("nameless")
@@ -60,17 +76,32 @@ func TestSilence(t *testing.T) {
 			all(report.Deleted, "MemberSilent", "member east has been silent for 5m", east, eastService)},
 		"new, with no heartbeat yet": {objects{fake.Announce("east").Created(5 * time.Second), eastService}, nil},
 		"five minutes off":           {objects{beating.Stamped(5 * time.Minute)}, nil},
-		"over five minutes behind":   {objects{beating.Stamped(5*time.Minute + time.Second), eastService}, skewed("2040-03-01T11:54:59Z")},
-		"two days ahead":             {objects{beating.Stamped(-2 * day)}, skewed("2040-03-03T12:00:00Z")},
-		"dead with a fast clock":     {objects{east.Stamped(-day)}, all(report.Deleted, "MemberSilent", eastSilent, east)},
+		"over five minutes behind": {
+			world: objects{beating.Stamped(5*time.Minute + time.Second), eastService},
+			want:  skewed("2040-03-01T11:54:59Z"),
+		},
+		"two days ahead": {objects{beating.Stamped(-2 * day)}, skewed("2040-03-03T12:00:00Z")},
+		"dead with a fast clock": {
+			world: objects{east.Stamped(-day)},
+			want:  all(report.Deleted, "MemberSilent", eastSilent, east),
+		},
 		"one of two announces lives": {objects{east, fake.Heard("east", 0).Named("second"), eastService}, nil},
-		"both announces are silent":  {objects{east, east.Named("second")}, all(report.Deleted, "MemberSilent", eastSilent, east, east.Named("second"))},
+		"both announces are silent": {
+			world: objects{east, east.Named("second")},
+			want:  all(report.Deleted, "MemberSilent", eastSilent, east, east.Named("second")),
+		},
 		"fresh exports, no announce": {objects{eastService, eastEndpoints.Created(time.Minute)}, nil},
-		"old exports, no announce": {objects{eastService.Written(3*day, "")},
-			all(report.Deleted, "MemberSilent", "member east has no announce, and has written nothing for 3d", eastService)},
+		"old exports, no announce": {
+			world: objects{eastService.Written(3*day, "")},
+			want: all(report.Deleted, "MemberSilent",
+				"member east has no announce, and has written nothing for 3d", eastService),
+		},
 		"an admin's export makes no member": {objects{fake.Export("east", fake.ACNPKind, "", "deny")}, nil},
-		"no cluster ID": {objects{nameless, fake.Export("", "Service", "a", "b")},
-			all(report.Foreign, "NotUnderstood", "it names no cluster ID", nameless, fake.Export("", "Service", "a", "b"))},
+		"no cluster ID": {
+			world: objects{nameless, fake.Export("", "Service", "a", "b")},
+			want: all(report.Foreign, "NotUnderstood", "it names no cluster ID",
+				nameless, fake.Export("", "Service", "a", "b")),
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			hub, engine := start(t, fake.LeaderOptions(), append(c.world, namesake...)...)
@@ -88,9 +119,12 @@ func TestWakesWhenSilenceAloneChangesSomething(t *testing.T) {
 		"when it falls silent":   {objects{fake.Heard("east", 4*time.Second)}, 26 * time.Second},
 		"half-way":               {objects{fake.Heard("east", time.Minute)}, 90 * time.Second},
 		"when it is stale":       {objects{fake.Heard("east", 4*time.Minute)}, time.Minute},
-		"for the first member":   {objects{fake.Heard("east", 0), fake.Heard("west", 290*time.Second)}, 10 * time.Second},
-		"when its grace ends":    {objects{east}, 30 * time.Second},
-		"when a hold runs out":   {objects{east, fake.Heard("west", time.Hour)}, 23 * time.Hour},
+		"for the first member": {
+			world: objects{fake.Heard("east", 0), fake.Heard("west", 290*time.Second)},
+			want:  10 * time.Second,
+		},
+		"when its grace ends":  {objects{east}, 30 * time.Second},
+		"when a hold runs out": {objects{east, fake.Heard("west", time.Hour)}, 23 * time.Hour},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			_, engine := start(t, fake.LeaderOptions(), c.world...)

@@ -13,9 +13,10 @@ import (
 )
 
 var (
-	wish                           = fake.New("ServiceExport", "a", "b-c")
-	ownService, readySlice         = fake.New("Service", "a", "b-c"), fake.Slice("a", "b-c", "IPv4", new(true))
-	serviceExport, endpointsExport = fake.Export("east", "Service", "a", "b-c"), fake.Export("east", "Endpoints", "a", "b-c")
+	wish                   = fake.New("ServiceExport", "a", "b-c")
+	ownService, readySlice = fake.New("Service", "a", "b-c"), fake.Slice("a", "b-c", "IPv4", new(true))
+	serviceExport          = fake.Export("east", "Service", "a", "b-c")
+	endpointsExport        = fake.Export("east", "Endpoints", "a", "b-c")
 )
 
 func TestServiceExportRule(t *testing.T) {
@@ -23,24 +24,48 @@ func TestServiceExportRule(t *testing.T) {
 	bothGone := findings{gone("service-export", serviceExport, noWish), gone("service-export", endpointsExport, noWish)}
 	novelty := fake.Export("east", "Novelty", "a", "b-c")
 	cases := map[string]ruleCase{
-		"wanted":                  {objects{serviceExport, endpointsExport, wish}, nil},
-		"unwanted":                {objects{serviceExport, endpointsExport, fake.Export("east-1", "Service", "a", "b-c")}, bothGone},
-		"a-b/c is wanted":         {objects{serviceExport, endpointsExport, fake.New("ServiceExport", "a-b", "c")}, bothGone},
+		"wanted": {objects{serviceExport, endpointsExport, wish}, nil},
+		"unwanted": {
+			world: objects{serviceExport, endpointsExport, fake.Export("east-1", "Service", "a", "b-c")},
+			want:  bothGone,
+		},
+		"a-b/c is wanted": {
+			world: objects{serviceExport, endpointsExport, fake.New("ServiceExport", "a-b", "c")},
+			want:  bothGone,
+		},
 		"terminating source":      {objects{serviceExport, wish.Terminating(time.Hour)}, nil},
 		"invalid source":          {objects{serviceExport, wish.Invalid("ServiceNotFound")}, nil},
 		"restored and wanted":     {objects{serviceExport.Restored(), wish}, nil},
 		"restored, other trouble": {objects{serviceExport.Restored(), wish.Invalid("ServiceTypeNotSupported")}, nil},
 		"an admin's":              {objects{fake.Export("east", fake.ACNPKind, "", "deny")}, nil},
-		"unknown kind":            {objects{novelty}, findings{novelty.Is("service-export", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "Novelty"`)}},
+		"unknown kind": {
+			world: objects{novelty},
+			want: findings{
+				novelty.Is("service-export", report.Foreign, "NotUnderstood", `mcgc does not know its kind, "Novelty"`),
+			},
+		},
 	}
-	for _, reason := range []string{"ServiceNotFound", "ServiceWithoutEndpoints", "service_not_found", "service_without_endpoints"} {
+	reasons := []string{"ServiceNotFound", "ServiceWithoutEndpoints", "service_not_found", "service_without_endpoints"}
+	for _, reason := range reasons {
 		cases["restored, "+reason] = ruleCase{objects{serviceExport.Restored(), endpointsExport, wish.Invalid(reason)},
 			findings{gone("service-export", serviceExport, "mcgc put it back, but its ServiceExport reports "+reason)}}
 	}
 	const noEndpoints = "ServiceWithoutEndpoints"
-	cases["restored, the status is outdated"] = ruleCase{objects{serviceExport.Restored(), wish.Invalid("ServiceNotFound"), ownService, readySlice}, nil}
-	cases["restored, truly not ready"] = ruleCase{objects{serviceExport.Restored(), wish.Invalid(noEndpoints), ownService, fake.Slice("a", "b-c", "IPv4", new(false))},
-		findings{gone("service-export", serviceExport, "mcgc put it back, but its ServiceExport reports "+noEndpoints)}}
+	cases["restored, the status is outdated"] = ruleCase{
+		world: objects{serviceExport.Restored(), wish.Invalid("ServiceNotFound"), ownService, readySlice},
+		want:  nil,
+	}
+	cases["restored, truly not ready"] = ruleCase{
+		world: objects{
+			serviceExport.Restored(),
+			wish.Invalid(noEndpoints),
+			ownService,
+			fake.Slice("a", "b-c", "IPv4", new(false)),
+		},
+		want: findings{
+			gone("service-export", serviceExport, "mcgc put it back, but its ServiceExport reports "+noEndpoints),
+		},
+	}
 	runRules(t, cases)
 
 	fake.Run(t, "restored, and no right to see whether it is ready", func(t *testing.T) {
@@ -59,8 +84,13 @@ func TestClusterInfoExportRule(t *testing.T) {
 		"Gateway":           {objects{export, gateway}, nil},
 		"no Gateway":        {objects{export, fake.ClusterInfoExport("east-1")}, want},
 		"Gateway elsewhere": {objects{export, fake.New("Gateway", "other", "node")}, want},
-		"terminating Gateway": {objects{export, gateway.Terminating(0)},
-			findings{gateway.Is("gateway", report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: example.com/slow")}},
+		"terminating Gateway": {
+			world: objects{export, gateway.Terminating(0)},
+			want: findings{
+				gateway.Is("gateway", report.Waiting, "Terminating",
+					"it is deleted, and waits for its finalizers: example.com/slow"),
+			},
+		},
 	})
 }
 
@@ -76,19 +106,39 @@ func TestLabelExportRule(t *testing.T) {
 		world objects
 		live  bool
 	}{
-		"exact":                       {shop + "&pod:app=web", objects{namespace, web}, true},
-		"several labels":              {"ns:env=prod,kubernetes.io/metadata.name=shop&pod:app=web,tier=", objects{namespace.Labelled("env", "prod"), web.Labelled("tier", "")}, true},
-		"terminating Pod":             {shop + "&pod:app=web", objects{namespace.Terminating(0), web.Terminating(0)}, true},
-		"no labels":                   {shop + "&pod:", objects{namespace, bare}, true},
-		"no labels, before v1.14":     {shop + "&pod:<none>", objects{namespace, bare}, true},
-		"name label added, to v2.4":   {"ns:env=prod,kubernetes.io/metadata.name=shop&pod:app=web", objects{unnamed, web}, true},
-		"name label not added":        {"ns:env=prod&pod:app=web", objects{unnamed, fake.New("Namespace", "", "twin").Labelled("env", "prod"), web}, true},
-		"no Pod":                      {shop + "&pod:", objects{namespace}, false},
-		"no namespace":                {shop + "&pod:app=web", nil, false},
-		"Pod has a label more":        {shop + "&pod:app=web", objects{namespace, web.Labelled("v", "2")}, false},
-		"Pod has a label less":        {shop + "&pod:app=web,v=2", objects{namespace, web}, false},
-		"namespace has a label more":  {shop + "&pod:app=web", objects{namespace.Labelled("env", "prod"), web}, false},
-		"Pod is in another namespace": {"ns:kubernetes.io/metadata.name=shop-1&pod:app=web", objects{namespace, fake.Namespace("shop-1"), web}, false},
+		"exact": {shop + "&pod:app=web", objects{namespace, web}, true},
+		"several labels": {
+			label: "ns:env=prod,kubernetes.io/metadata.name=shop&pod:app=web,tier=",
+			world: objects{namespace.Labelled("env", "prod"), web.Labelled("tier", "")},
+			live:  true,
+		},
+		"terminating Pod": {
+			label: shop + "&pod:app=web",
+			world: objects{namespace.Terminating(0), web.Terminating(0)},
+			live:  true,
+		},
+		"no labels":               {shop + "&pod:", objects{namespace, bare}, true},
+		"no labels, before v1.14": {shop + "&pod:<none>", objects{namespace, bare}, true},
+		"name label added, to v2.4": {
+			label: "ns:env=prod,kubernetes.io/metadata.name=shop&pod:app=web",
+			world: objects{unnamed, web},
+			live:  true,
+		},
+		"name label not added": {
+			label: "ns:env=prod&pod:app=web",
+			world: objects{unnamed, fake.New("Namespace", "", "twin").Labelled("env", "prod"), web},
+			live:  true,
+		},
+		"no Pod":                     {shop + "&pod:", objects{namespace}, false},
+		"no namespace":               {shop + "&pod:app=web", nil, false},
+		"Pod has a label more":       {shop + "&pod:app=web", objects{namespace, web.Labelled("v", "2")}, false},
+		"Pod has a label less":       {shop + "&pod:app=web,v=2", objects{namespace, web}, false},
+		"namespace has a label more": {shop + "&pod:app=web", objects{namespace.Labelled("env", "prod"), web}, false},
+		"Pod is in another namespace": {
+			label: "ns:kubernetes.io/metadata.name=shop-1&pod:app=web",
+			world: objects{namespace, fake.Namespace("shop-1"), web},
+			live:  false,
+		},
 	} {
 		export := fake.LabelExport("east", c.label)
 		rule := ruleCase{world: append(c.world, export, fake.LabelExport("east-1", c.label))}
@@ -98,8 +148,13 @@ func TestLabelExportRule(t *testing.T) {
 		cases[name] = rule
 	}
 	odd := fake.LabelExport("east", "v3:app=web")
-	cases["does not parse"] = ruleCase{objects{odd},
-		findings{odd.Is("label-export", report.Foreign, "NotUnderstood", `its label string "v3:app=web" does not have the form ns:<labels>&pod:<labels>`)}}
+	cases["does not parse"] = ruleCase{
+		world: objects{odd},
+		want: findings{
+			odd.Is("label-export", report.Foreign, "NotUnderstood",
+				`its label string "v3:app=web" does not have the form ns:<labels>&pod:<labels>`),
+		},
+	}
 	runRules(t, cases)
 }
 
@@ -112,10 +167,20 @@ func TestMissingExports(t *testing.T) {
 		world objects
 		want  []string
 	}{
-		"exported":                 {serving(wish, serviceExport, endpointsExport), nil},
-		"not exported":             {serving(wish, wish.Named("a"), ownService.Named("a"), fake.Slice("a", "a", "IPv4", new(true))), []string{"a/a", "a/b-c"}},
-		"half exported":            {serving(wish, serviceExport), missing},
-		"exported by other":        {serving(wish, fake.Export("east-1", "Service", "a", "b-c"), fake.Export("east-1", "Endpoints", "a", "b-c")), missing},
+		"exported": {serving(wish, serviceExport, endpointsExport), nil},
+		"not exported": {
+			world: serving(wish, wish.Named("a"), ownService.Named("a"), fake.Slice("a", "a", "IPv4", new(true))),
+			want:  []string{"a/a", "a/b-c"},
+		},
+		"half exported": {serving(wish, serviceExport), missing},
+		"exported by other": {
+			world: serving(
+				wish,
+				fake.Export("east-1", "Service", "a", "b-c"),
+				fake.Export("east-1", "Endpoints", "a", "b-c"),
+			),
+			want: missing,
+		},
 		"nothing to export":        {objects{wish.Invalid("ServiceWithoutEndpoints")}, nil},
 		"on its way out":           {serving(wish.Terminating(0)), nil},
 		"an outdated refusal":      {serving(wish.Invalid("ServiceNotFound"), ownService.WithIP("10.0.0.1")), missing},
@@ -126,9 +191,12 @@ func TestMissingExports(t *testing.T) {
 		"only IPv6":                {serving(wish, fake.Slice("a", "b-c", "IPv6", new(true))), nil},
 		"headless":                 {serving(wish, headless), missing},
 		"headless under ClusterIP": {serving(wish, headless, fake.Settings("")), nil},
-		"headless under PodIP":     {serving(wish.Invalid("ServiceNoClusterIP"), headless, fake.Settings("endpointIPType: PodIP")), missing},
-		"in a kept namespace":      {serving(wish, fake.Namespace("a").Kept()), nil},
-		"headless and refused":     {serving(wish.Invalid("ServiceNoClusterIP"), headless), nil},
+		"headless under PodIP": {
+			world: serving(wish.Invalid("ServiceNoClusterIP"), headless, fake.Settings("endpointIPType: PodIP")),
+			want:  missing,
+		},
+		"in a kept namespace":  {serving(wish, fake.Namespace("a").Kept()), nil},
+		"headless and refused": {serving(wish.Invalid("ServiceNoClusterIP"), headless), nil},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			assert.Equal(t, c.want, start(t, c.world...).engine().Sweep(t.Context()).Report.MissingExports)

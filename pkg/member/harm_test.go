@@ -26,9 +26,16 @@ func TestSettingsAreOnlyAHint(t *testing.T) {
 		// want is nil if the lost export must not be made.
 		want []fake.Subset
 	}{
-		"ClusterIP":                         {stretched, "10.1.0.7", fake.At("10.1.0.5")},
-		"a key in the wrong case":           {stretched + "\nendpointIpType: PodIP", "10.1.0.7", fake.At("10.1.0.5")},
-		"PodIP, and Antrea has restarted":   {podIP, "172.16.0.7", []fake.Subset{{Ready: []fake.Address{{IP: "172.16.0.1"}, {IP: "172.16.0.2"}}, Ports: paySlice.Ports}}},
+		"ClusterIP":               {stretched, "10.1.0.7", fake.At("10.1.0.5")},
+		"a key in the wrong case": {stretched + "\nendpointIpType: PodIP", "10.1.0.7", fake.At("10.1.0.5")},
+		"PodIP, and Antrea has restarted": {
+			settings:    podIP,
+			cartAddress: "172.16.0.7",
+			want: []fake.Subset{{
+				Ready: []fake.Address{{IP: "172.16.0.1"}, {IP: "172.16.0.2"}},
+				Ports: paySlice.Ports,
+			}},
+		},
 		"PodIP, and Antrea has not":         {podIP, "10.1.0.7", nil},
 		"back to ClusterIP, and it has not": {stretched, "172.16.0.7", nil},
 	} {
@@ -51,8 +58,12 @@ func TestDeleteHasAGraceOfItsOwn(t *testing.T) {
 		outdated, lost fake.Object
 		write          string
 	}{
-		"a policy loses its Tier":      {policy.Ruling("ops", "[]"), tier, "delete ClusterNetworkPolicy"},
-		"a Service loses its last Pod": {payAddresses.Serving(fake.At("10.1.0.99")...), paySlice, "delete ResourceExport"},
+		"a policy loses its Tier": {policy.Ruling("ops", "[]"), tier, "delete ClusterNetworkPolicy"},
+		"a Service loses its last Pod": {
+			outdated: payAddresses.Serving(fake.At("10.1.0.99")...),
+			lost:     paySlice,
+			write:    "delete ResourceExport",
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			set := startHealthy(t, objects{c.outdated})

@@ -22,8 +22,11 @@ func TestHeartbeatStopped(t *testing.T) {
 		world objects
 		says  string
 	}{
-		"heard 59 s ago":         {objects{fake.Heard("east", 59*time.Second), fake.Heard("east-1", time.Hour)}, ""},
-		"heard a minute ago":     {objects{fake.Heard("east", time.Minute), fake.Heard("east-1", 0)}, "has not heard this member for 60s"},
+		"heard 59 s ago": {objects{fake.Heard("east", 59*time.Second), fake.Heard("east-1", time.Hour)}, ""},
+		"heard a minute ago": {
+			world: objects{fake.Heard("east", time.Minute), fake.Heard("east-1", 0)},
+			says:  "has not heard this member for 60s",
+		},
 		"evicted for it":         {nil, "has no announce of this member"},
 		"about to announce":      {objects{fake.ClusterSet("east").Created(5 * time.Second)}, ""},
 		"its own clock is wrong": {objects{fake.Announce("east").Stamped(time.Hour).Recorded(0)}, ""},
@@ -40,7 +43,8 @@ func TestHeartbeatStopped(t *testing.T) {
 			}
 			require.True(t, stopped(sweep))
 			assert.Contains(t, sweep.Warnings[0].Message, c.says)
-			assert.Equal(t, []string{"kubectl --context='my east' -n kube-system delete pod -l component=antrea-mc-controller"}, sweep.Warnings[0].Remedy)
+			const restart = "kubectl --context='my east' -n kube-system delete pod -l component=antrea-mc-controller"
+			assert.Equal(t, []string{restart}, sweep.Warnings[0].Remedy)
 		})
 	}
 }

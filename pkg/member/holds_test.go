@@ -52,14 +52,21 @@ func TestEmptyLeader(t *testing.T) {
 			}
 			assert.Empty(t, set.east.Deleted())
 			assert.Equal(t, fake.IDs(c.stale...), fake.Listed(sweep, report.Held))
-			assert.Equal(t, []report.Hold{{Name: "EmptyLeader", Objects: 4, Message: "namespace antrea-multicluster on the leader has no ResourceImport from any member, " +
-				"yet 4 objects here were imported; check that it is the right leader, and that it is not being rebuilt" + adviceOn("old")}}, sweep.Holds)
+			assert.Equal(t, []report.Hold{{
+				Name:    "EmptyLeader",
+				Objects: 4,
+				Message: "namespace antrea-multicluster on the leader has no ResourceImport from any member, " +
+					"yet 4 objects here were imported; check that it is the right leader, " +
+					"and that it is not being rebuilt" + adviceOn("old"),
+			}}, sweep.Holds)
 		})
 	}
 }
 
 func TestRestoredExportsAndMassDeletion(t *testing.T) {
-	restored := many(20, func(name string) fake.Object { return fake.Export("east", "Service", "old", name).Restored() })
+	restored := many(20, func(name string) fake.Object {
+		return fake.Export("east", "Service", "old", name).Restored()
+	})
 	own := func(name string) fake.Object { return fake.Export("east", "Service", "a", name) }
 	for name, c := range map[string]struct{ own, held objects }{
 		"they do not count":  {many(9, own), nil},
@@ -69,15 +76,22 @@ func TestRestoredExportsAndMassDeletion(t *testing.T) {
 		fake.Run(t, name, func(t *testing.T) {
 			set := start(t, slices.Concat(restored, c.own, objects{serviceExport, wish})...)
 			assert.Equal(t, fake.IDs(c.held...), fake.Listed(set.engine().Sweep(t.Context()).Report, report.Held))
-			assert.Equal(t, fake.IDs(slices.Concat(c.held, objects{serviceExport})...), fake.IDs(set.hub.Objects("ResourceExport")...))
+			left := slices.Concat(c.held, objects{serviceExport})
+			assert.Equal(t, fake.IDs(left...), fake.IDs(set.hub.Objects("ResourceExport")...))
 		})
 	}
 }
 
 func TestNoClusterSet(t *testing.T) {
 	gateway := fake.New("Gateway", fake.MemberNamespace, "node")
-	imported := append(many(12, fake.LabelIdentity), service, endpoints, serviceImport, fake.ACNP("x"), fake.ClusterInfoImport("west"), gateway)
-	staying := objects{fake.ACNP("kept").Kept(), unmarkedImport.Named("others"), fake.New("Service", "a", "antrea-mc-mine"), wish}
+	imported := append(many(12, fake.LabelIdentity),
+		service, endpoints, serviceImport, fake.ACNP("x"), fake.ClusterInfoImport("west"), gateway)
+	staying := objects{
+		fake.ACNP("kept").Kept(),
+		unmarkedImport.Named("others"),
+		fake.New("Service", "a", "antrea-mc-mine"),
+		wish,
+	}
 
 	for name, unserved := range map[string][]string{"none exists": nil, "the API is gone": {"ClusterSet"}} {
 		fake.Run(t, name, func(t *testing.T) {
@@ -88,8 +102,12 @@ func TestNoClusterSet(t *testing.T) {
 			sweep := engine.Sweep(t.Context()).Report
 			assert.Empty(t, east.Writes())
 			assert.Equal(t, fake.IDs(imported...), fake.Listed(sweep, report.Held))
-			assert.Equal(t, []report.Hold{{Name: "NoClusterSet", Objects: len(imported),
-				Message: "namespace kube-system has no ClusterSet; check that this cluster has left its ClusterSet for good" + adviceOn("x")}}, sweep.Holds)
+			assert.Equal(t, []report.Hold{{
+				Name:    "NoClusterSet",
+				Objects: len(imported),
+				Message: "namespace kube-system has no ClusterSet; " +
+					"check that this cluster has left its ClusterSet for good" + adviceOn("x"),
+			}}, sweep.Holds)
 
 			engine.Force = []string{"NoClusterSet"}
 			sweep = engine.Sweep(t.Context()).Report
@@ -109,7 +127,8 @@ func TestForceIsRefusedWhileAnotherNamespaceHasAMembersClusterSet(t *testing.T) 
 		engine.Force = []string{"NoClusterSet"}
 
 		sweep := engine.Sweep(t.Context()).Report
-		require.Equal(t, []report.Error{{Message: "namespace kube-system has no ClusterSet, but namespace antrea has a member's; pass -n antrea"}}, sweep.Errors)
+		const want = "namespace kube-system has no ClusterSet, but namespace antrea has a member's; pass -n antrea"
+		require.Equal(t, []report.Error{{Message: want}}, sweep.Errors)
 		assert.Empty(t, east.Writes())
 	})
 }

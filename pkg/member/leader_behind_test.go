@@ -22,15 +22,24 @@ var (
 
 func TestLeaderBehind(t *testing.T) {
 	const onlyActions = `{"properties": {"tier": {}, "ingress": {"items": {"properties": {"action": {}}}}}}`
-	withDroppedField := policyImport.Ruling("ops", `[{"action":"Drop","toServices":[{"name":"a"}]},`+allow+"]").Written(time.Hour, "")
+	rules := `[{"action":"Drop","toServices":[{"name":"a"}]},` + allow + "]"
+	withDroppedField := policyImport.Ruling("ops", rules).Written(time.Hour, "")
 	for name, c := range map[string]struct {
 		imported, local fake.Object
 		prepare         func(clusters)
 		// held is part of the hold's message, or empty if there is to be none.
 		held string
 	}{
-		"Antrea wrote the copy after the import": {imported: restoredImport, local: newerPolicy, held: "a later version of policy deny"},
-		"mcgc did":                               {imported: restoredImport, local: policy.EditedBy("mcgc"), held: "a later version"},
+		"Antrea wrote the copy after the import": {
+			imported: restoredImport,
+			local:    newerPolicy,
+			held:     "a later version of policy deny",
+		},
+		"mcgc did": {
+			imported: restoredImport,
+			local:    policy.EditedBy("mcgc"),
+			held:     "a later version",
+		},
 		"a status write to the import is no change": {
 			imported: restoredImport.Written(0, "status"), local: newerPolicy, held: "a later version",
 		},
@@ -47,10 +56,19 @@ func TestLeaderBehind(t *testing.T) {
 			prepare: func(c clusters) { c.east.PolicySchema = fake.NoSchema },
 		},
 
-		"the import has changed since":           {imported: restoredImport.Written(0, ""), local: newerPolicy},
-		"the copy followed within 5 s":           {imported: restoredImport, local: policy.Written(time.Hour-4*time.Second, "")},
-		"a user has edited the copy":             {imported: restoredImport, local: newerPolicy.EditedBy("kubectl-edit")},
-		"only the copy's status is written late": {imported: restoredImport, local: policy.Written(2*time.Hour, "").Written(0, "status")},
+		"the import has changed since": {imported: restoredImport.Written(0, ""), local: newerPolicy},
+		"the copy followed within 5 s": {
+			imported: restoredImport,
+			local:    policy.Written(time.Hour-4*time.Second, ""),
+		},
+		"a user has edited the copy": {
+			imported: restoredImport,
+			local:    newerPolicy.EditedBy("kubectl-edit"),
+		},
+		"only the copy's status is written late": {
+			imported: restoredImport,
+			local:    policy.Written(2*time.Hour, "").Written(0, "status"),
+		},
 		"the member's CRD drops the difference": {
 			imported: withDroppedField, local: newerPolicy,
 			prepare: func(c clusters) { c.east.PolicySchema = onlyActions },

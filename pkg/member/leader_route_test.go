@@ -26,14 +26,19 @@ func TestWhoseExportsAreJudged(t *testing.T) {
 		"the claim's, up to v1.12": {objects{fake.ClusterSet(""), claim}, "", objects{exportOf("claimed")}},
 		"the flag's":               {objects{fake.ClusterSet("")}, "flagged", objects{exportOf("flagged")}},
 		"the flag's, if it agrees": {objects{fake.ClusterSet("east")}, "east", objects{exportOf("east")}},
-		"an older claim's":         {objects{fake.ClusterSet(""), olderClaim, otherClaim}, "", objects{exportOf("claimed")}},
-		"nobody's, without an ID":  {nil, "", nil},
+		"an older claim's": {
+			local:   objects{fake.ClusterSet(""), olderClaim, otherClaim},
+			flag:    "",
+			deleted: objects{exportOf("claimed")},
+		},
+		"nobody's, without an ID": {nil, "", nil},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			hub := fake.NewServer(t, "leader", exportOf("east"), exportOf("claimed"), exportOf("flagged"), exportOf(""))
 			options := fake.MemberOptions(hub)
 			options.ClusterID = c.flag
-			sweep := fake.Engine(member.New(fake.NewServer(t, "member", c.local...).Cluster, options)).Sweep(t.Context()).Report
+			local := fake.NewServer(t, "member", c.local...)
+			sweep := fake.Engine(member.New(local.Cluster, options)).Sweep(t.Context()).Report
 			assert.Empty(t, sweep.Errors)
 			assert.Equal(t, fake.IDs(c.deleted...), hub.Deleted())
 		})
@@ -41,26 +46,54 @@ func TestWhoseExportsAreJudged(t *testing.T) {
 }
 
 func TestWhichMemberIsThis(t *testing.T) {
-	claim, elsewhere, leaders := fake.New("ClusterClaim", fake.MemberNamespace, "id.k8s.io"), fake.ClusterSet("east"), fake.ClusterSet("hub")
-	claim.Value, elsewhere.Namespace, leaders.Namespace, leaders.Spec.Leaders = "east", "antrea", fake.LeaderNamespace, nil
+	claim := fake.New("ClusterClaim", fake.MemberNamespace, "id.k8s.io")
+	claim.Value = "east"
+	elsewhere := fake.ClusterSet("east")
+	elsewhere.Namespace = "antrea"
+	leaders := fake.ClusterSet("hub")
+	leaders.Namespace = fake.LeaderNamespace
+	leaders.Spec.Leaders = nil
 	rival := claim.Named("other")
 	rival.Claim, rival.Value = "id.k8s.io", "west"
-	const contradiction, twoSets = `--cluster-id says "west", but ClusterSet kube-system/set is that of "east"`, "namespaces antrea and kube-system each have a member's ClusterSet; name the one in which Antrea runs with -n"
+	const contradiction = `--cluster-id says "west", but ClusterSet kube-system/set is that of "east"`
+	const twoSets = "namespaces antrea and kube-system each have a member's ClusterSet; " +
+		"name the one in which Antrea runs with -n"
 	for name, c := range map[string]struct {
 		local   objects
 		options member.Options
 		refusal string
 	}{
-		"another ID than the ClusterSet's": {objects{fake.ClusterSet("east")}, member.Options{ClusterID: "west"}, contradiction},
-		"another ID than the claim's":      {objects{fake.ClusterSet(""), claim}, member.Options{ClusterID: "west"}, contradiction},
-		"two claims":                       {objects{fake.ClusterSet(""), claim, rival}, member.Options{}, `give it the IDs ["east" "west"]`},
-		"two ClusterSets":                  {objects{fake.ClusterSet("east"), elsewhere}, member.Options{}, twoSets},
-		"two, and every flag but -n":       {objects{fake.ClusterSet("east"), elsewhere}, member.Options{ClusterID: "east", LeaderNamespace: fake.LeaderNamespace}, twoSets},
-		"two, and -n":                      {objects{fake.ClusterSet("east"), elsewhere}, member.Options{Namespace: fake.MemberNamespace}, ""},
-		"a leader's beside the member's":   {objects{fake.ClusterSet("east"), leaders}, member.Options{}, ""},
+		"another ID than the ClusterSet's": {
+			local:   objects{fake.ClusterSet("east")},
+			options: member.Options{ClusterID: "west"},
+			refusal: contradiction,
+		},
+		"another ID than the claim's": {
+			local:   objects{fake.ClusterSet(""), claim},
+			options: member.Options{ClusterID: "west"},
+			refusal: contradiction,
+		},
+		"two claims": {
+			local:   objects{fake.ClusterSet(""), claim, rival},
+			options: member.Options{},
+			refusal: `give it the IDs ["east" "west"]`,
+		},
+		"two ClusterSets": {objects{fake.ClusterSet("east"), elsewhere}, member.Options{}, twoSets},
+		"two, and every flag but -n": {
+			local:   objects{fake.ClusterSet("east"), elsewhere},
+			options: member.Options{ClusterID: "east", LeaderNamespace: fake.LeaderNamespace},
+			refusal: twoSets,
+		},
+		"two, and -n": {
+			local:   objects{fake.ClusterSet("east"), elsewhere},
+			options: member.Options{Namespace: fake.MemberNamespace},
+			refusal: "",
+		},
+		"a leader's beside the member's": {objects{fake.ClusterSet("east"), leaders}, member.Options{}, ""},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
-			east, hub := fake.NewServer(t, "member", append(c.local, service)...), fake.NewServer(t, "leader", fake.ClusterInfoExport("west"))
+			east := fake.NewServer(t, "member", append(c.local, service)...)
+			hub := fake.NewServer(t, "leader", fake.ClusterInfoExport("west"))
 			c.options.Leader = fake.MemberOptions(hub).Leader
 			engine := fake.Engine(member.New(east.Cluster, c.options))
 			engine.Force = []string{"NoClusterSet", "EmptyLeader", "MassDeletion", "LeaderRebuilt"}
@@ -85,14 +118,20 @@ func TestNoWayToTheLeader(t *testing.T) {
 	}
 	way := fake.ClusterSet("east").Spec.Leaders[0]
 	for want, world := range map[string]objects{
-		"so it is a leader's; pass --role=leader":                     with("ns"),
-		"has no spec.leaders[0].server":                               with("ns", fake.Leader{Secret: way.Secret}),
-		"has no spec.leaders[0].secret":                               with("ns", fake.Leader{Server: way.Server}),
-		"has no spec.namespace":                                       with("", way),
-		"has no spec.clusterID, and no ClusterClaim id.k8s.io":        {fake.ClusterSet("")},
-		"has more than one ClusterSet":                                {fake.ClusterSet("east"), fake.ClusterSet("east").Named("second")},
+		"so it is a leader's; pass --role=leader":              with("ns"),
+		"has no spec.leaders[0].server":                        with("ns", fake.Leader{Secret: way.Secret}),
+		"has no spec.leaders[0].secret":                        with("ns", fake.Leader{Server: way.Server}),
+		"has no spec.namespace":                                with("", way),
+		"has no spec.clusterID, and no ClusterClaim id.k8s.io": {fake.ClusterSet("")},
+		"has more than one ClusterSet": {
+			fake.ClusterSet("east"),
+			fake.ClusterSet("east").Named("second"),
+		},
 		"names Secret kube-system/leader-token, which does not exist": {fake.ClusterSet("east")},
-		"Secret kube-system/leader-token has no key token":            {fake.ClusterSet("east"), fake.New("Secret", fake.MemberNamespace, way.Secret)},
+		"Secret kube-system/leader-token has no key token": {
+			fake.ClusterSet("east"),
+			fake.New("Secret", fake.MemberNamespace, way.Secret),
+		},
 	} {
 		fake.Run(t, want, func(t *testing.T) {
 			east := fake.NewServer(t, "member", append(world, service)...)
@@ -109,7 +148,14 @@ func TestNoWayToTheLeader(t *testing.T) {
 func TestUnreadableKindStopsOnlyTheRulesThatNeedIt(t *testing.T) {
 	labelExport := fake.LabelExport("east", fake.AppLabel("a", "web"))
 	serviceExport := fake.Export("east", "Service", "a", "unwanted")
-	garbage := objects{service, serviceImport, fake.ACNP("old"), serviceExport, fake.ClusterInfoExport("east"), labelExport}
+	garbage := objects{
+		service,
+		serviceImport,
+		fake.ACNP("old"),
+		serviceExport,
+		fake.ClusterInfoExport("east"),
+		labelExport,
+	}
 	for kind, spared := range map[string]objects{
 		"ResourceImport": {service, serviceImport, fake.ACNP("old")},
 		"ServiceImport":  {service, serviceImport},
@@ -124,7 +170,8 @@ func TestUnreadableKindStopsOnlyTheRulesThatNeedIt(t *testing.T) {
 			set.east.Refuse("list", kind, fake.Forbidden)
 			set.hub.Refuse("list", kind, fake.Forbidden)
 			assert.True(t, set.engine().Sweep(t.Context()).Report.Troubled())
-			assert.ElementsMatch(t, fake.IDs(garbage...), slices.Concat(set.east.Deleted(), set.hub.Deleted(), fake.IDs(spared...)))
+			deletedOrSpared := slices.Concat(set.east.Deleted(), set.hub.Deleted(), fake.IDs(spared...))
+			assert.ElementsMatch(t, fake.IDs(garbage...), deletedOrSpared)
 		})
 	}
 }

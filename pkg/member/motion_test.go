@@ -18,16 +18,36 @@ func TestExportIsASecondWitness(t *testing.T) {
 	const label = "ns:a=b&pod:c=d"
 	pending := func(rule string, o fake.Object, what string) fake.Finding {
 		return o.Is(rule, report.Waiting, "ImportPending",
-			"the leader has an export for "+what+", but no ResourceImport yet; if that lasts, restart antrea-mc-controller on the leader")
+			"the leader has an export for "+what+", but no ResourceImport yet; "+
+				"if that lasts, restart antrea-mc-controller on the leader")
 	}
 	ofWest := fake.Export("west", "Service", "a", "b-c")
 	runRules(t, map[string]ruleCase{
-		"Service": {objects{service, serviceImport, ofWest},
-			findings{pending("service", service, "Service a/b-c"), pending("service-import", serviceImport, "Service a/b-c")}},
-		"Endpoints":              {objects{endpoints, fake.Export("west", "Endpoints", "a", "b-c")}, findings{pending("endpoints", endpoints, "the endpoints of a/b-c")}},
-		"policy":                 {objects{fake.ACNP("deny"), fake.Export("", fake.ACNPKind, "", "deny")}, findings{pending("acnp", fake.ACNP("deny"), "policy deny")}},
-		"ClusterInfo":            {objects{fake.ClusterInfoImport("west"), fake.ClusterInfoExport("west")}, findings{pending("cluster-info", fake.ClusterInfoImport("west"), "ClusterInfo west-clusterinfo")}},
-		"label":                  {objects{fake.LabelIdentity(label), fake.LabelExport("west-1", label)}, findings{pending("label-identity", fake.LabelIdentity(label), "LabelIdentity "+fake.Hash(label))}},
+		"Service": {
+			world: objects{service, serviceImport, ofWest},
+			want: findings{
+				pending("service", service, "Service a/b-c"),
+				pending("service-import", serviceImport, "Service a/b-c"),
+			},
+		},
+		"Endpoints": {
+			world: objects{endpoints, fake.Export("west", "Endpoints", "a", "b-c")},
+			want:  findings{pending("endpoints", endpoints, "the endpoints of a/b-c")},
+		},
+		"policy": {
+			world: objects{fake.ACNP("deny"), fake.Export("", fake.ACNPKind, "", "deny")},
+			want:  findings{pending("acnp", fake.ACNP("deny"), "policy deny")},
+		},
+		"ClusterInfo": {
+			world: objects{fake.ClusterInfoImport("west"), fake.ClusterInfoExport("west")},
+			want:  findings{pending("cluster-info", fake.ClusterInfoImport("west"), "ClusterInfo west-clusterinfo")},
+		},
+		"label": {
+			world: objects{fake.LabelIdentity(label), fake.LabelExport("west-1", label)},
+			want: findings{
+				pending("label-identity", fake.LabelIdentity(label), "LabelIdentity "+fake.Hash(label)),
+			},
+		},
 		"a terminating export":   {objects{service, ofWest.Terminating(0)}, findings{serviceGone}},
 		"an export of a-b/c":     {objects{service, fake.Export("west", "Service", "a-b", "c")}, findings{serviceGone}},
 		"an export of half only": {objects{endpoints, ofWest}, findings{endpointsGone}},
@@ -37,7 +57,8 @@ func TestExportIsASecondWitness(t *testing.T) {
 func TestOnlyAMissingRightDoesWithoutTheExports(t *testing.T) {
 	for verb, want := range map[string]objects{"list": {service, fake.ACNP("deny")}, "watch": {service}} {
 		fake.Run(t, "no right to "+verb, func(t *testing.T) {
-			east, hub := fake.NewServer(t, "member", service, fake.ACNP("deny")), fake.NewServer(t, "leader", fake.Export("", fake.ACNPKind, "", "deny"))
+			east := fake.NewServer(t, "member", service, fake.ACNP("deny"))
+			hub := fake.NewServer(t, "leader", fake.Export("", fake.ACNPKind, "", "deny"))
 			hub.Refuse(verb, "ResourceExport", fake.Forbidden)
 			sweep := fake.Engine(member.New(east.Cluster, fake.MemberOptions(hub))).Sweep(t.Context()).Report
 			assert.Empty(t, sweep.Errors)
@@ -63,15 +84,33 @@ func TestLeaderRebuilt(t *testing.T) {
 		ahead time.Duration
 		held  bool
 	}{
-		"made anew":                       {objects{anchor.Created(minute)}, day, 15 * minute, 0, true},
-		"a second short of --settle":      {objects{anchor.Created(15*minute - time.Second)}, day, 15 * minute, 0, true},
-		"settled":                         {objects{anchor.Created(15 * minute)}, day, 15 * minute, 0, false},
-		"--settle=0":                      {objects{anchor.Created(0)}, day, 0, 0, false},
-		"one old import":                  {objects{anchor.Created(0), fake.LabelImport("ns:&pod:")}, day, 15 * minute, 0, false},
-		"one old export":                  {objects{anchor.Created(0), policy}, day, 15 * minute, 0, false},
-		"only an export so far":           {objects{policy.Created(0)}, day, 15 * minute, 0, true},
-		"a young ClusterSet":              {objects{anchor.Created(minute)}, 2 * minute, 15 * minute, 0, false},
-		"over a minute older":             {objects{anchor.Created(minute)}, 2*minute + time.Second, 15 * minute, 0, true},
+		"made anew": {objects{anchor.Created(minute)}, day, 15 * minute, 0, true},
+		"a second short of --settle": {
+			leader: objects{anchor.Created(15*minute - time.Second)},
+			orphan: day,
+			settle: 15 * minute,
+			ahead:  0,
+			held:   true,
+		},
+		"settled":    {objects{anchor.Created(15 * minute)}, day, 15 * minute, 0, false},
+		"--settle=0": {objects{anchor.Created(0)}, day, 0, 0, false},
+		"one old import": {
+			leader: objects{anchor.Created(0), fake.LabelImport("ns:&pod:")},
+			orphan: day,
+			settle: 15 * minute,
+			ahead:  0,
+			held:   false,
+		},
+		"one old export":        {objects{anchor.Created(0), policy}, day, 15 * minute, 0, false},
+		"only an export so far": {objects{policy.Created(0)}, day, 15 * minute, 0, true},
+		"a young ClusterSet":    {objects{anchor.Created(minute)}, 2 * minute, 15 * minute, 0, false},
+		"over a minute older": {
+			leader: objects{anchor.Created(minute)},
+			orphan: 2*minute + time.Second,
+			settle: 15 * minute,
+			ahead:  0,
+			held:   true,
+		},
 		"young, on a member that is slow": {objects{anchor.Created(minute)}, minute, 15 * minute, -day, false},
 		"old, on a member that is fast":   {objects{anchor.Created(minute)}, time.Hour, 15 * minute, day, true},
 	} {
@@ -118,7 +157,10 @@ func TestRestoreInAnyOrderIsSatOut(t *testing.T) {
 }
 
 func TestRollbackIsHeldForSettle(t *testing.T) {
-	for name, hide := range map[string]func(*fake.Server){"under a watch": func(*fake.Server) {}, "behind a silent watch": (*fake.Server).Mute} {
+	for name, hide := range map[string]func(*fake.Server){
+		"under a watch":         func(*fake.Server) {},
+		"behind a silent watch": (*fake.Server).Mute,
+	} {
 		fake.Run(t, name, func(t *testing.T) {
 			set := start(t, anchor)
 			restore := set.hub.Snapshot()
@@ -144,8 +186,9 @@ func TestRollbackIsHeldForSettle(t *testing.T) {
 func TestImportRulesCountTogether(t *testing.T) {
 	imported := func(n int) (locals, imports objects) {
 		for _, named := range many(n, func(name string) fake.Object { return fake.New("", "", name) }) {
-			locals = append(locals, fake.Service("a", named.Name), fake.Endpoints("a", named.Name), fake.ServiceImport("a", named.Name))
-			imports = append(imports, fake.Import("ServiceImport", "a", named.Name), fake.Import("Endpoints", "a", named.Name))
+			name := named.Name
+			locals = append(locals, fake.Service("a", name), fake.Endpoints("a", name), fake.ServiceImport("a", name))
+			imports = append(imports, fake.Import("ServiceImport", "a", name), fake.Import("Endpoints", "a", name))
 		}
 		return locals, imports
 	}
@@ -161,7 +204,8 @@ func TestImportRulesCountTogether(t *testing.T) {
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			locals, imports := imported(c.services)
-			set := start(t, slices.Concat(locals, imports[:2*c.live], objects{anchor, fake.ClusterInfoExport("east")})...)
+			world := slices.Concat(locals, imports[:2*c.live], objects{anchor, fake.ClusterInfoExport("east")})
+			set := start(t, world...)
 			var rules []string
 			for _, hold := range set.engine().Sweep(t.Context()).Report.Holds {
 				assert.Equal(t, "MassDeletion", hold.Name)

@@ -38,7 +38,8 @@ func TestBlockedServiceIsConfirmedWithTheRest(t *testing.T) {
 
 		fake.Expect(t, engine.Sweep(t.Context()).Report, []fake.Finding{
 			gone("cluster-info-export", export, "this cluster has no Gateway in namespace kube-system"),
-			blocked.Is("service", report.Waiting, "Blocked", "the leader has no ResourceImport for Service a/b; it goes once Endpoints a/antrea-mc-b is gone"),
+			blocked.Is("service", report.Waiting, "Blocked",
+				"the leader has no ResourceImport for Service a/b; it goes once Endpoints a/antrea-mc-b is gone"),
 		}, east, hub)
 		assert.Contains(t, reader.kinds, "ResourceImport")
 	})

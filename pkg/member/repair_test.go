@@ -77,12 +77,15 @@ func TestContestedObjectIsLeftForAnHour(t *testing.T) {
 		held := undo()
 		assert.Len(t, set.writes(), 3)
 		assert.True(t, held.Holding("Contested"))
-		assert.Equal(t, findings{webEndpoints.Is("endpoints", report.Held, "Contested",
-			"its addresses or ports are not those of its ResourceImport (its latest field manager is argocd-controller); held by Contested")}, fake.Findings(held))
+		contested := webEndpoints.Is("endpoints", report.Held, "Contested",
+			"its addresses or ports are not those of its ResourceImport "+
+				"(its latest field manager is argocd-controller); held by Contested")
+		assert.Equal(t, findings{contested}, fake.Findings(held))
 
 		set.east.Remove(policy)
 		controller.After(58 * time.Minute)
-		assert.Equal(t, []string{"create ClusterNetworkPolicy"}, set.writes()[3:], "other objects are repaired meanwhile")
+		assert.Equal(t, []string{"create ClusterNetworkPolicy"}, set.writes()[3:],
+			"other objects are repaired meanwhile")
 		assert.Empty(t, controller.After(3*time.Minute).Findings)
 		assert.Len(t, set.writes(), 5)
 
@@ -99,14 +102,21 @@ func TestOnlyAMemberIsRepaired(t *testing.T) {
 		changed, gone objects
 		why           string
 	}{
-		"evicted":            {gone: objects{announce}, why: "the leader has no announce of this member"},
-		"being evicted":      {changed: objects{announce.Terminating(0)}, why: "the leader has no announce of this member"},
-		"with no ClusterSet": {gone: objects{fake.ClusterSet("east")}, why: "this cluster has no ClusterSet that gives it an ID"},
+		"evicted": {gone: objects{announce}, why: "the leader has no announce of this member"},
+		"being evicted": {
+			changed: objects{announce.Terminating(0)},
+			why:     "the leader has no announce of this member",
+		},
+		"with no ClusterSet": {
+			gone: objects{fake.ClusterSet("east")},
+			why:  "this cluster has no ClusterSet that gives it an ID",
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			set := startHealthy(t, c.changed, append(c.gone, policy, payPorts)...)
 			sweep := set.driftEngine(true).Once(t.Context())
-			assert.Contains(t, fake.Findings(sweep), isMissing("acnp", policy, lacks("policy deny")+"; it cannot be repaired while "+c.why))
+			want := isMissing("acnp", policy, lacks("policy deny")+"; it cannot be repaired while "+c.why)
+			assert.Contains(t, fake.Findings(sweep), want)
 			assert.Contains(t, fmt.Sprint(sweep.Errors), c.why, "a run that was asked to repair, and cannot, fails")
 			assert.Empty(t, set.writes())
 		})
@@ -119,13 +129,41 @@ func TestWhatCannotBeToldIsANote(t *testing.T) {
 		gone  fake.Object
 		note  string
 	}{
-		"no settings":               {func(c clusters) { c.east.Remove(fake.Settings("")) }, identity, "has no ConfigMap antrea-mc-controller-config"},
-		"settings that are no YAML": {func(c clusters) { c.east.Put(fake.Settings("{")) }, labelExport, "antrea-mc-controller-config cannot be read"},
-		"an unknown address type":   {func(c clusters) { c.east.Put(fake.Settings(stretched + "\nendpointIPType: NodeIP")) }, identity, `its endpointIPType is "NodeIP"`},
-		"no right to the settings":  {func(c clusters) { c.east.Refuse("list", "ConfigMap", fake.Forbidden) }, identity, "labels are not checked for drift"},
-		"no right to the Tiers":     {func(c clusters) { c.east.Refuse("list", "Tier", fake.Forbidden) }, policy, "a missing policy is not noticed"},
-		"Tiers are not served":      {func(c clusters) { c.east.Unserved = []string{"Tier"} }, policy, "rule acnp cannot look for drift"},
-		"no right to the slices":    {func(c clusters) { c.east.Refuse("list", "EndpointSlice", fake.Forbidden) }, payPorts, "rule service-export cannot look for drift"},
+		"no settings": {
+			spoil: func(c clusters) { c.east.Remove(fake.Settings("")) },
+			gone:  identity,
+			note:  "has no ConfigMap antrea-mc-controller-config",
+		},
+		"settings that are no YAML": {
+			spoil: func(c clusters) { c.east.Put(fake.Settings("{")) },
+			gone:  labelExport,
+			note:  "antrea-mc-controller-config cannot be read",
+		},
+		"an unknown address type": {
+			spoil: func(c clusters) { c.east.Put(fake.Settings(stretched + "\nendpointIPType: NodeIP")) },
+			gone:  identity,
+			note:  `its endpointIPType is "NodeIP"`,
+		},
+		"no right to the settings": {
+			spoil: func(c clusters) { c.east.Refuse("list", "ConfigMap", fake.Forbidden) },
+			gone:  identity,
+			note:  "labels are not checked for drift",
+		},
+		"no right to the Tiers": {
+			spoil: func(c clusters) { c.east.Refuse("list", "Tier", fake.Forbidden) },
+			gone:  policy,
+			note:  "a missing policy is not noticed",
+		},
+		"Tiers are not served": {
+			spoil: func(c clusters) { c.east.Unserved = []string{"Tier"} },
+			gone:  policy,
+			note:  "rule acnp cannot look for drift",
+		},
+		"no right to the slices": {
+			spoil: func(c clusters) { c.east.Refuse("list", "EndpointSlice", fake.Forbidden) },
+			gone:  payPorts,
+			note:  "rule service-export cannot look for drift",
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			set := startHealthy(t, nil, c.gone)
@@ -152,7 +190,8 @@ func TestHoldsOnRepairs(t *testing.T) {
 	for i := range 12 {
 		name := fmt.Sprint("n", i)
 		imported, label := fake.Import(fake.ACNPKind, "", name).Ruling("ops", ""), fake.AppLabel("shop", name)
-		outdatedPolicies, missingPolicies = append(outdatedPolicies, imported, fake.ACNP(name)), append(missingPolicies, imported)
+		outdatedPolicies = append(outdatedPolicies, imported, fake.ACNP(name))
+		missingPolicies = append(missingPolicies, imported)
 		renumbered = append(renumbered, fake.LabelImport(label).WithID(20+i), fake.LabelIdentity(label).WithID(40+i))
 		orphans = append(orphans, fake.ACNP(name))
 	}
@@ -163,15 +202,21 @@ func TestHoldsOnRepairs(t *testing.T) {
 		"changes count towards MassDeletion": {outdatedPolicies, 1, 12},
 		"creates do not":                     {missingPolicies, 13, 0},
 		"nor do label IDs":                   {renumbered, 13, 0},
-		"a hold on imports holds changes":    {append(slices.Clone(orphans), editedEndpoints, identity.WithID(3)), 1, 14},
+		"a hold on imports holds changes": {
+			changed:  append(slices.Clone(orphans), editedEndpoints, identity.WithID(3)),
+			repaired: 1,
+			held:     14,
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			set := startHealthy(t, c.changed, payPorts)
 			if len(c.changed) != 14 {
-				require.Empty(t, set.driftEngine(false).Once(t.Context()).Holds, "drift that is only reported holds nothing")
+				reported := set.driftEngine(false).Once(t.Context())
+				require.Empty(t, reported.Holds, "drift that is only reported holds nothing")
 			}
 			sweep := set.driftEngine(true).Once(t.Context())
-			assert.Equal(t, [2]int{c.repaired, c.held}, [2]int{sweep.Summary[report.Repaired], sweep.Summary[report.Held]})
+			got := [2]int{sweep.Summary[report.Repaired], sweep.Summary[report.Held]}
+			assert.Equal(t, [2]int{c.repaired, c.held}, got)
 			assert.NotEmpty(t, set.hub.Current(payPorts).UID, "nothing holds the creation of an export")
 		})
 	}
@@ -200,8 +245,9 @@ func TestSkippedRuleIsNotRepaired(t *testing.T) {
 		set := startHealthy(t, nil, policy, webService, webServiceImport)
 		engine := set.driftEngine(true)
 		engine.SkipRules = []string{"acnp", "service"}
-		fake.Expect(t, engine.Once(t.Context()), findings{webServiceImport.Is("service-import", report.Waiting, "Blocked",
-			lacks("Service shop/web")+"; it waits until Service shop/antrea-mc-web is made")})
+		blocked := webServiceImport.Is("service-import", report.Waiting, "Blocked",
+			lacks("Service shop/web")+"; it waits until Service shop/antrea-mc-web is made")
+		fake.Expect(t, engine.Once(t.Context()), findings{blocked})
 		assert.Empty(t, set.writes())
 	})
 }
@@ -222,12 +268,17 @@ func TestRepairedExports(t *testing.T) {
 	fake.Run(t, "a Gateway without a Service CIDR leaves the export's", func(t *testing.T) {
 		set := startHealthy(t, objects{gateway.Via("east", "192.0.2.9").Advertising("")})
 		set.driftEngine(true).Once(t.Context())
-		assert.Equal(t, eastInfo.Via("east", "192.0.2.9").Advertising("10.1.0.0/16").Spec, set.hub.Current(eastInfo).Spec)
+		want := eastInfo.Via("east", "192.0.2.9").Advertising("10.1.0.0/16").Spec
+		assert.Equal(t, want, set.hub.Current(eastInfo).Spec)
 	})
 	fake.Run(t, "of two Services with one export name, the first gets it", func(t *testing.T) {
 		var world objects
 		for namespace, name := range map[string]string{"a": "b-c", "a-b": "c"} {
-			world = append(world, fake.New("ServiceExport", namespace, name), fake.New("Service", namespace, name).On(80).WithIP("10.1.0.7"), fake.ReadySlice(namespace, name, "172.16.0.9"))
+			world = append(world,
+				fake.New("ServiceExport", namespace, name),
+				fake.New("Service", namespace, name).On(80).WithIP("10.1.0.7"),
+				fake.ReadySlice(namespace, name, "172.16.0.9"),
+			)
 		}
 		set := startHealthy(t, world)
 		set.driftEngine(true).Once(t.Context())

@@ -166,7 +166,8 @@ func TestLongProofReadsOnlyWhatHasChanged(t *testing.T) {
 			c.Put(pod("p1"), pod("p2").Kept(), pod("new"))
 
 			proof := c.Confirm(t.Context(), c.view(), []*kube.Collection{c.pods})
-			assert.Equal(t, mirror.Direct{}.Read(t.Context(), []*kube.Collection{c.pods}).Objects(c.pods), proof.Objects(c.pods))
+			direct := mirror.Direct{}.Read(t.Context(), []*kube.Collection{c.pods})
+			assert.Equal(t, direct.Objects(c.pods), proof.Objects(c.pods))
 			assert.Len(t, proof.Objects(c.pods), 1000)
 			if refused == "" {
 				assert.Len(t, c.Requests("get"), 3)

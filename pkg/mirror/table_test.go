@@ -32,7 +32,8 @@ func TestTableAgreesWithAMap(t *testing.T) {
 		table, model := newTable(), map[string]kube.Object{}
 		for rest, step := sequence, 0; step < 4; rest, step = rest/9, step+1 {
 			change, before := &record{kube.Meta{Name: names[rest%3]}, keys[rest/3%3]}, provided(model)
-			if model[change.Name] = change; change.key == "" {
+			model[change.Name] = change
+			if change.key == "" {
 				delete(model, change.Name)
 			}
 			assert.Equal(t, !before.Equal(provided(model)), table.apply(change, change.key == ""), "keys changed")

@@ -25,7 +25,12 @@ func TestFinishSortsAndCounts(t *testing.T) {
 		sweep.Finish()
 		assert.Equal(t, want, sweep.Findings)
 		assert.Equal(t, report.Counts{"live": 41, "deleted": 3, "failed": 1}, sweep.Summary)
-		assert.Equal(t, map[string]report.Counts{"acnp": {"live": 41, "deleted": 1}, "service": {"deleted": 2, "failed": 1}, "gateway": {"live": 0}}, sweep.Rules)
+		wantRules := map[string]report.Counts{
+			"acnp":    {"live": 41, "deleted": 1},
+			"service": {"deleted": 2, "failed": 1},
+			"gateway": {"live": 0},
+		}
+		assert.Equal(t, wantRules, sweep.Rules)
 	}
 }
 
@@ -36,7 +41,11 @@ func TestEachErrorAndNoteIsSaidOnce(t *testing.T) {
 	sweep.Fail("no leader", "service", "acnp")
 	sweep.Note("skipped")
 	sweep.Note("skipped")
-	assert.Equal(t, []report.Error{{Message: "no leader", Rules: []string{"acnp", "service"}}, {Message: "no Pods"}}, sweep.Errors)
+	want := []report.Error{
+		{Message: "no leader", Rules: []string{"acnp", "service"}},
+		{Message: "no Pods"},
+	}
+	assert.Equal(t, want, sweep.Errors)
 	assert.Equal(t, []string{"skipped"}, sweep.Notes)
 	assert.True(t, sweep.Troubled())
 }

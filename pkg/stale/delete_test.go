@@ -42,9 +42,20 @@ func TestChangedObjectIsJudgedAgain(t *testing.T) {
 		want   findings
 	}{
 		"updated": {func(y *toy) { y.Put(orphan.Labelled("a", "b")) }, orphanDeleted},
-		"marked":  {func(y *toy) { y.Put(orphan.Kept()) }, findings{orphan.Is("pod", report.Protected, "Keep", "no Secret, but it is marked mcgc/keep")}},
-		"replaced": {func(y *toy) { y.Remove(orphan); y.Put(orphan) },
-			findings{orphan.Is("pod", report.Waiting, "GracePeriod", "no Secret; that was not so when this run began, so it is left for the next")}},
+		"marked": {
+			change: func(y *toy) { y.Put(orphan.Kept()) },
+			want:   findings{orphan.Is("pod", report.Protected, "Keep", "no Secret, but it is marked mcgc/keep")},
+		},
+		"replaced": {
+			change: func(y *toy) {
+				y.Remove(orphan)
+				y.Put(orphan)
+			},
+			want: findings{
+				orphan.Is("pod", report.Waiting, "GracePeriod",
+					"no Secret; that was not so when this run began, so it is left for the next"),
+			},
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			y := newToy(t, orphan)
@@ -58,9 +69,10 @@ func TestSourceThatOvertakesTheDeleteIsAFailure(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		y := newToy(t, orphan)
 		y.once("delete", "Pod", func() { y.Put(secret("orphan")) })
-		assert.Equal(t, findings{orphan.Is("pod", report.Failed, "SourceReturned",
-			"it was deleted just as its source came back; unless it reappears, follow \"Undo a wrong delete\" in docs/operations.md")},
-			fake.Findings(y.engine.Once(t.Context())))
+		returned := orphan.Is("pod", report.Failed, "SourceReturned",
+			"it was deleted just as its source came back; "+
+				"unless it reappears, follow \"Undo a wrong delete\" in docs/operations.md")
+		assert.Equal(t, findings{returned}, fake.Findings(y.engine.Once(t.Context())))
 		assert.Equal(t, fake.IDs(orphan), y.Deleted())
 	})
 }
@@ -77,7 +89,8 @@ func TestOneFailureStopsNothingElseAndBacksOff(t *testing.T) {
 		for round, backoff := range []time.Duration{time.Second, 2 * time.Second, 4 * time.Second} {
 			result := y.engine.Sweep(t.Context())
 			assert.Equal(t, backoff, result.Wake.Until(time.Hour))
-			assert.Equal(t, fake.IDs(pod("refused")), fake.Listed(y.sweepAfter(t, backoff/2), report.Failed), "it stays failed while it waits")
+			failed := fake.Listed(y.sweepAfter(t, backoff/2), report.Failed)
+			assert.Equal(t, fake.IDs(pod("refused")), failed, "it stays failed while it waits")
 			assert.Len(t, y.Writes(), 2+round)
 			time.Sleep(backoff / 2)
 		}
@@ -118,7 +131,8 @@ func TestNoBackupNoDelete(t *testing.T) {
 			}
 			return nil
 		})
-		fake.Expect(t, y.sweepAfter(t, 0), append(orphanDeleted, pod("unsaved").Is("pod", report.Failed, "RequestFailed", "no Secret; the disk is full")), y.Server)
+		unsaved := pod("unsaved").Is("pod", report.Failed, "RequestFailed", "no Secret; the disk is full")
+		fake.Expect(t, y.sweepAfter(t, 0), append(orphanDeleted, unsaved), y.Server)
 	})
 }
 
@@ -128,7 +142,8 @@ func TestDryRunOnlyLists(t *testing.T) {
 		y.engine.DryRun = true
 		y.engine.Backup = backupFunc(func([]*kube.Meta) error { return errors.New("a dry run saves nothing") })
 		for range 2 {
-			fake.Expect(t, y.sweepAfter(t, 0), findings{orphan.Is("pod", report.WouldDelete, "SourceGone", "no Secret")}, y.Server)
+			want := findings{orphan.Is("pod", report.WouldDelete, "SourceGone", "no Secret")}
+			fake.Expect(t, y.sweepAfter(t, 0), want, y.Server)
 		}
 		assert.Empty(t, y.Requests("watch", "get", "create", "patch", "delete"))
 	})

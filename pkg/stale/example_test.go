@@ -57,7 +57,8 @@ func Example_member() {
 // Add a rule to the leader: a token Secret goes once its member has no announce.
 func ExampleExtend() {
 	token := func(id string) fake.Object { return fake.New("Secret", "tokens", id) }
-	cluster, err := kube.Connect(leader.Name, "the kubeconfig", fake.InMemory(fake.Heard("west", 0), token("west"), token("east")))
+	config := fake.InMemory(fake.Heard("west", 0), token("west"), token("east"))
+	cluster, err := kube.Connect(leader.Name, "the kubeconfig", config)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -68,7 +69,10 @@ func ExampleExtend() {
 	}
 	tokens := names(kube.Core("Secret", "secrets"), "tokens")
 	announces := names(kube.Resource{
-		Kind: "MemberClusterAnnounce", Group: "multicluster.crd.antrea.io", Plural: "memberclusterannounces", Versions: []string{"v1alpha1"},
+		Kind:     "MemberClusterAnnounce",
+		Group:    "multicluster.crd.antrea.io",
+		Plural:   "memberclusterannounces",
+		Versions: []string{"v1alpha1"},
 	}, "antrea-multicluster")
 
 	rule := stale.NewRule("token", tokens, func(view mirror.View, token *kube.Meta) stale.Verdict {

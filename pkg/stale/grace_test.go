@@ -30,13 +30,25 @@ func TestGraceTakesTwoLooks(t *testing.T) {
 func TestGraceStartsAfresh(t *testing.T) {
 	crowd := pods("crowd", 10)
 	for name, c := range map[string]struct{ begin, end func(*toy) }{
-		"source seen":           {func(y *toy) { y.Put(secret("orphan")) }, func(y *toy) { y.Remove(secret("orphan")) }},
-		"sources unreadable":    {func(y *toy) { y.Refuse("list", "Secret", fake.Forbidden) }, func(y *toy) { y.Before = nil }},
-		"dependents unreadable": {func(y *toy) { y.Refuse("list", "Pod", fake.Forbidden) }, func(y *toy) { y.Before = nil }},
-		"no plan":               {func(y *toy) { y.planErr = errors.New("no leader") }, func(y *toy) { y.planErr = nil }},
-		"held":                  {func(y *toy) { y.Put(crowd...) }, func(y *toy) { y.Remove(crowd...) }},
-		"kept":                  {func(y *toy) { y.Put(orphan.Kept()) }, func(y *toy) { y.Put(orphan) }},
-		"replaced unseen":       {func(*toy) {}, func(y *toy) { y.Remove(orphan); y.Put(orphan) }},
+		"source seen": {
+			begin: func(y *toy) { y.Put(secret("orphan")) },
+			end:   func(y *toy) { y.Remove(secret("orphan")) },
+		},
+		"sources unreadable": {
+			begin: func(y *toy) { y.Refuse("list", "Secret", fake.Forbidden) },
+			end:   func(y *toy) { y.Before = nil },
+		},
+		"dependents unreadable": {
+			begin: func(y *toy) { y.Refuse("list", "Pod", fake.Forbidden) },
+			end:   func(y *toy) { y.Before = nil },
+		},
+		"no plan": {
+			begin: func(y *toy) { y.planErr = errors.New("no leader") },
+			end:   func(y *toy) { y.planErr = nil },
+		},
+		"held":            {func(y *toy) { y.Put(crowd...) }, func(y *toy) { y.Remove(crowd...) }},
+		"kept":            {func(y *toy) { y.Put(orphan.Kept()) }, func(y *toy) { y.Put(orphan) }},
+		"replaced unseen": {func(*toy) {}, func(y *toy) { y.Remove(orphan); y.Put(orphan) }},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			y := newToy(t, orphan)
@@ -59,7 +71,8 @@ func TestOnceDeletesWhatWasStaleAtBothLooks(t *testing.T) {
 		y.engine.Grace = grace
 		time.AfterFunc(grace-time.Second, func() { y.Put(secret("spared"), pod("late")) })
 
-		late := pod("late").Is("pod", report.Waiting, "GracePeriod", "no Secret; that was not so when this run began, so it is left for the next")
+		late := pod("late").Is("pod", report.Waiting, "GracePeriod",
+			"no Secret; that was not so when this run began, so it is left for the next")
 		fake.Expect(t, y.engine.Once(t.Context()), append(orphanDeleted, late), y.Server)
 	})
 }

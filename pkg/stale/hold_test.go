@@ -60,8 +60,12 @@ func TestObjectsInGraceCountTowardsAHold(t *testing.T) {
 		y.Put(pods("new", 9)...)
 
 		assert.Equal(t, []report.Hold{{
-			Name: "MassDeletion", Rule: "pod", Objects: 10, Command: "mcgc --force=Earlier,MassDeletion",
-			Message: "rule pod finds 10 of its 11 objects stale, which is over --max-delete-percent=50; check that their sources were removed on purpose",
+			Name:    "MassDeletion",
+			Rule:    "pod",
+			Objects: 10,
+			Command: "mcgc --force=Earlier,MassDeletion",
+			Message: "rule pod finds 10 of its 11 objects stale, which is over --max-delete-percent=50; " +
+				"check that their sources were removed on purpose",
 		}}, y.sweepAfter(t, grace).Holds)
 		assert.Empty(t, y.Writes())
 	})
@@ -71,7 +75,8 @@ func TestMassDeletionHoldsOneRule(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		service := fake.New("Service", "ns", "orphan")
 		y := newToy(t, append(pods("orphan", 10), service)...)
-		y.plan.Rules = append(y.plan.Rules, stale.NewRule("service", y.collection("Service", "services"), y.judge, y.secrets.Collection))
+		serviceRule := stale.NewRule("service", y.collection("Service", "services"), y.judge, y.secrets.Collection)
+		y.plan.Rules = append(y.plan.Rules, serviceRule)
 		assert.Equal(t, 10, y.sweepAfter(t, 0).Summary[report.Held])
 		assert.Equal(t, fake.IDs(service), y.Deleted())
 	})
@@ -92,7 +97,8 @@ func TestRolesHolds(t *testing.T) {
 		y.engine.Force = []string{"First"}
 
 		sweep := y.sweepAfter(t, 0)
-		fake.Expect(t, sweep, append(orphanDeleted, pod("covered").Is("pod", report.Held, "Second", "no Secret; held by Second")), y.Server)
+		covered := pod("covered").Is("pod", report.Held, "Second", "no Secret; held by Second")
+		fake.Expect(t, sweep, append(orphanDeleted, covered), y.Server)
 		assert.Equal(t, []report.Hold{{Name: "Second", Objects: 1}, {Name: "Standing"}}, sweep.Holds)
 	})
 }

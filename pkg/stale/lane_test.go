@@ -137,7 +137,10 @@ func TestUrgentRuleDoesNotWaitForAnotherRulesProof(t *testing.T) {
 }
 
 func TestProofCoversNothingThatWasReadAfterItBegan(t *testing.T) {
-	for name, change := range map[string]fake.Object{"a new object": pod("later"), "a new version": orphan.Labelled("again", "true")} {
+	for name, change := range map[string]fake.Object{
+		"a new object":  pod("later"),
+		"a new version": orphan.Labelled("again", "true"),
+	} {
 		fake.Run(t, name, func(t *testing.T) {
 			y := newToy(t)
 			controller := running.Start(t, y.engine)
@@ -233,7 +236,8 @@ func TestBacklogGoesOnHearingItsHints(t *testing.T) {
 		})
 		y.plan.Rules[0].Hints = []*kube.Collection{marks.Collection}
 		// Another rule has the hint as a source, so the first proof has it, and the second does not.
-		other := stale.NewRule("service", y.collection("Service", "services"), y.judge, y.secrets.Collection, marks.Collection)
+		services := y.collection("Service", "services")
+		other := stale.NewRule("service", services, y.judge, y.secrets.Collection, marks.Collection)
 		y.plan.Rules = append([]stale.Rule{other}, y.plan.Rules...)
 
 		controller := running.Start(t, y.engine)
@@ -253,7 +257,9 @@ func TestNewProofShowsWhatTheOldWatchIsLateWith(t *testing.T) {
 		y.engine.QPS = 0.25
 		y.judgeBy(func(view mirror.View, subject *kube.Meta) stale.Verdict {
 			verdict := y.judge(view, subject)
-			verdict.Spared = func(view mirror.View) bool { return y.secrets.Heard(view, func(*kube.Meta) bool { return true }) }
+			verdict.Spared = func(view mirror.View) bool {
+				return y.secrets.Heard(view, func(*kube.Meta) bool { return true })
+			}
 			return verdict
 		})
 		y.engine.Look(t.Context(), func(bool) {})

@@ -24,11 +24,18 @@ func TestKeptAndTerminatingObjectsAreLeftAlone(t *testing.T) {
 		subject fake.Object
 		want    fake.Finding
 	}{
-		"label":       {orphan.Labelled("mcgc/keep", "true"), kept},
-		"annotation":  {orphan.Annotated("mcgc/keep", "true").Labelled("mcgc/keep", "false"), kept},
-		"terminating": {slow.Terminating(5*time.Minute - time.Second), orphan.Is("pod", report.Waiting, "Terminating", "it is deleted, and waits for its finalizers: a, b")},
-		"stuck": {slow.Terminating(5 * time.Minute),
-			orphan.Is("pod", report.Stuck, "Finalizers", "it has been terminating for 5m; check the controller that should remove its finalizers: a, b")},
+		"label":      {orphan.Labelled("mcgc/keep", "true"), kept},
+		"annotation": {orphan.Annotated("mcgc/keep", "true").Labelled("mcgc/keep", "false"), kept},
+		"terminating": {
+			subject: slow.Terminating(5*time.Minute - time.Second),
+			want: orphan.Is("pod", report.Waiting, "Terminating",
+				"it is deleted, and waits for its finalizers: a, b"),
+		},
+		"stuck": {
+			subject: slow.Terminating(5 * time.Minute),
+			want: orphan.Is("pod", report.Stuck, "Finalizers",
+				"it has been terminating for 5m; check the controller that should remove its finalizers: a, b"),
+		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			y := newToy(t, c.subject)
@@ -65,10 +72,18 @@ func TestOnlyAStaleVerdictDeletes(t *testing.T) {
 
 func TestUnknownIsNotEmpty(t *testing.T) {
 	for want, spoil := range map[string]func(*toy){
-		"cannot list secrets.example.com on the toy cluster: RBAC says no": func(y *toy) { y.Refuse("list", "Secret", fake.Forbidden) },
-		"cannot watch secrets.example.com":                                 func(y *toy) { y.Refuse("watch", "Secret", fake.Forbidden) },
-		"the cluster does not serve that API":                              func(y *toy) { y.Unserved = []string{"Secret"} },
-		"its time is unknown":                                              func(y *toy) { y.plan.Clock = &kube.Cluster{} },
+		"cannot list secrets.example.com on the toy cluster: RBAC says no": func(y *toy) {
+			y.Refuse("list", "Secret", fake.Forbidden)
+		},
+		"cannot watch secrets.example.com": func(y *toy) {
+			y.Refuse("watch", "Secret", fake.Forbidden)
+		},
+		"the cluster does not serve that API": func(y *toy) {
+			y.Unserved = []string{"Secret"}
+		},
+		"its time is unknown": func(y *toy) {
+			y.plan.Clock = &kube.Cluster{}
+		},
 		"the ground has moved": func(y *toy) {
 			y.plan.Rules[0].Check = func(mirror.View) error { return errors.New("the ground has moved") }
 		},
@@ -100,7 +115,8 @@ func TestDependentsAreReadBeforeTheirSources(t *testing.T) {
 		y := newToy(t)
 		// The plan names them in the worst order: Services need Pods, which need Secrets.
 		y.plan.Reads = []*kube.Collection{y.secrets.Collection}
-		y.plan.Rules = append(y.plan.Rules, stale.NewRule("service", y.collection("Service", "services"), y.judge, y.pods.Collection))
+		serviceRule := stale.NewRule("service", y.collection("Service", "services"), y.judge, y.pods.Collection)
+		y.plan.Rules = append(y.plan.Rules, serviceRule)
 		y.sweepAfter(t, 0)
 		assert.Equal(t, []string{"list Service", "list Pod", "list Secret"}, y.Requests("list"))
 	})

@@ -39,7 +39,8 @@ func TestKindsThatShareANameShareNoGrace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		y := newToy(t, orphan)
 		y.engine.Grace = grace
-		y.plan.Rules = append(y.plan.Rules, stale.NewRule("service", y.collection("Service", "services"), y.judge, y.secrets.Collection))
+		serviceRule := stale.NewRule("service", y.collection("Service", "services"), y.judge, y.secrets.Collection)
+		y.plan.Rules = append(y.plan.Rules, serviceRule)
 		y.sweepAfter(t, 0)
 		y.Put(fake.New("Service", "ns", "orphan"))
 		y.sweepAfter(t, grace)

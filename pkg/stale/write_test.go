@@ -55,10 +55,15 @@ func TestCreateAndPatchHaveADeletesGuards(t *testing.T) {
 		}
 		fake.Run(t, verb+" after grace, with a backup", func(t *testing.T) {
 			y, saved := start(t, orphan), 0
-			y.engine.Grace, y.engine.Backup = grace, backupFunc(func(objects []*kube.Meta) error { saved += len(objects); return nil })
+			y.engine.Grace = grace
+			y.engine.Backup = backupFunc(func(objects []*kube.Meta) error {
+				saved += len(objects)
+				return nil
+			})
 			assert.Equal(t, fake.IDs(c.target), fake.Listed(y.sweepAfter(t, 0), report.Waiting))
 			assert.Empty(t, y.Writes())
-			fake.Expect(t, y.sweepAfter(t, grace), findings{c.target.Is("pod", report.Repaired, "Wrong", "no Secret")}, y.Server)
+			repaired := c.target.Is("pod", report.Repaired, "Wrong", "no Secret")
+			fake.Expect(t, y.sweepAfter(t, grace), findings{repaired}, y.Server)
 			assert.Equal(t, []string{verb}, y.Writes())
 			assert.Equal(t, c.backups, saved)
 		})
@@ -137,12 +142,14 @@ func TestZeroOptionsWork(t *testing.T) {
 
 func TestWhatCannotWorkIsRefused(t *testing.T) {
 	for complaint, spoil := range map[string]func(*toy){
-		"has no Role":            func(y *toy) { y.engine.Role = nil },
-		"Concurrency":            func(y *toy) { y.engine.Concurrency = -1 },
-		"QPS":                    func(y *toy) { y.engine.QPS = math.NaN() },
-		"make it with NewRule":   func(y *toy) { y.plan.Rules = append(y.plan.Rules, stale.Rule{}) },
-		"mirror.Define":          func(y *toy) { y.plan.Rules[0].Sources = []*kube.Collection{{}} },
-		"StaleAfter":             func(y *toy) { y.engine.Role = leader.New(y.Cluster, leader.Options{StaleAfter: -1}) },
+		"has no Role":          func(y *toy) { y.engine.Role = nil },
+		"Concurrency":          func(y *toy) { y.engine.Concurrency = -1 },
+		"QPS":                  func(y *toy) { y.engine.QPS = math.NaN() },
+		"make it with NewRule": func(y *toy) { y.plan.Rules = append(y.plan.Rules, stale.Rule{}) },
+		"mirror.Define":        func(y *toy) { y.plan.Rules[0].Sources = []*kube.Collection{{}} },
+		"StaleAfter": func(y *toy) {
+			y.engine.Role = leader.New(y.Cluster, leader.Options{StaleAfter: -1})
+		},
 		"has no cluster":         func(y *toy) { y.engine.Role = leader.New(nil, leader.Options{}) },
 		"and kube.Connect":       func(y *toy) { y.engine.Role = member.New(nil, member.Options{}) },
 		"the order has no Role;": func(y *toy) { y.engine.Role = &leader.Order{} },
