@@ -48,7 +48,8 @@ func TestAgentSettingsReadAsAntreaReadsThem(t *testing.T) {
 }
 
 func TestAgentSettingsThatAntreaRefusesAreNamed(t *testing.T) {
-	for _, file := range []string{"a: [", "multicluster: {enableGateway: maybe}", "tunnelType: a\ntunnelType: b", "\ta: b"} {
+	files := []string{"a: [", "multicluster: {enableGateway: maybe}", "tunnelType: a\ntunnelType: b", "\ta: b"}
+	for _, file := range files {
 		assert.ErrorContains(t, configOf(file).Problem, "antrea-agent.conf does not parse", file)
 	}
 }

@@ -31,7 +31,8 @@ func touched(t *testing.T, heartbeat string) time.Time {
 	t.Helper()
 	quoted, err := json.Marshal(heartbeat)
 	require.NoError(t, err)
-	return decode(t, antrea.Announces(nil, ""), `{"metadata":{"annotations":{"touch-ts":`+string(quoted)+`}}}`).Touched.UTC()
+	raw := `{"metadata":{"annotations":{"touch-ts":` + string(quoted) + `}}}`
+	return decode(t, antrea.Announces(nil, ""), raw).Touched.UTC()
 }
 
 func TestHeartbeatSpellings(t *testing.T) {

@@ -13,15 +13,22 @@ import (
 )
 
 var goodLabels = map[string]antrea.Label{
-	"ns:kubernetes.io/metadata.name=a&pod:app=web": {Namespace: labels.Set{"kubernetes.io/metadata.name": "a"}, Pod: labels.Set{"app": "web"}},
-	"ns:a=1,b=2&pod:C_c=x-Y.z,d=":                  {Namespace: labels.Set{"a": "1", "b": "2"}, Pod: labels.Set{"C_c": "x-Y.z", "d": ""}},
-	"ns:a=1&pod:":                                  {Namespace: labels.Set{"a": "1"}, Pod: labels.Set{}},
-	"ns:a=1&pod:<none>":                            {Namespace: labels.Set{"a": "1"}, Pod: labels.Set{}},
-	"ns:&pod:pod=ns":                               {Namespace: labels.Set{}, Pod: labels.Set{"pod": "ns"}},
+	"ns:kubernetes.io/metadata.name=a&pod:app=web": {
+		Namespace: labels.Set{"kubernetes.io/metadata.name": "a"},
+		Pod:       labels.Set{"app": "web"},
+	},
+	"ns:a=1,b=2&pod:C_c=x-Y.z,d=": {
+		Namespace: labels.Set{"a": "1", "b": "2"},
+		Pod:       labels.Set{"C_c": "x-Y.z", "d": ""},
+	},
+	"ns:a=1&pod:":       {Namespace: labels.Set{"a": "1"}, Pod: labels.Set{}},
+	"ns:a=1&pod:<none>": {Namespace: labels.Set{"a": "1"}, Pod: labels.Set{}},
+	"ns:&pod:pod=ns":    {Namespace: labels.Set{}, Pod: labels.Set{"pod": "ns"}},
 }
 
 var badLabels = []string{
-	"", "app=web", "ns:a=1", "a=1&pod:b=2", "pod:b=2&ns:a=1", "ns:a&pod:", "ns:=1&pod:", "ns:a=1,&pod:", "ns:a=1,a=2&pod:",
+	"", "app=web", "ns:a=1", "a=1&pod:b=2", "pod:b=2&ns:a=1",
+	"ns:a&pod:", "ns:=1&pod:", "ns:a=1,&pod:", "ns:a=1,a=2&pod:",
 	"ns:a=1&pod:b==2", "ns:a=1&pod:b!=2", "ns:a=1&pod:b=2&pod:c=3", "ns:a=1&pod:b=2&sa:c=3", "ns:a=1&pod:<none>,b=2",
 	"ns:a=1&pod: b=2", "ns:a=1&pod:b=2\n", "ns:a=1&pod:b=é",
 }
@@ -75,8 +82,15 @@ func FuzzLabelRoundTrip(f *testing.F) {
 			}
 			return labels.Set{key: value}
 		}
-		want := antrea.Label{Namespace: valid(key1, value1), Pod: labels.Merge(valid(key1, value1), valid(key2, value2))}
-		for _, spell := range []func(map[string]string) string{labels.FormatLabels, func(set map[string]string) string { return labels.Set(set).String() }} {
+		want := antrea.Label{
+			Namespace: valid(key1, value1),
+			Pod:       labels.Merge(valid(key1, value1), valid(key2, value2)),
+		}
+		spellings := []func(map[string]string) string{
+			labels.FormatLabels,
+			func(set map[string]string) string { return labels.Set(set).String() },
+		}
+		for _, spell := range spellings {
 			got, err := antrea.ParseLabel("ns:" + spell(want.Namespace) + "&pod:" + spell(want.Pod))
 			require.NoError(t, err)
 			assert.Equal(t, want, got)

@@ -27,18 +27,23 @@ func at(hour int) time.Time { return time.Date(2025, time.June, 1, hour, 0, 0, 0
 func TestServerSideTimes(t *testing.T) {
 	const heartbeat, spec = `{"f:metadata":{"f:annotations":{".":{},"f:touch-ts":{}}}}`, `{"f:spec":{}}`
 	entry := func(hour int, subresource, fields string) string {
-		return fmt.Sprintf(`{"time":%q,"subresource":%q,"fieldsV1":%s}`, at(hour).Format(time.RFC3339), subresource, fields)
+		written := at(hour).Format(time.RFC3339)
+		return fmt.Sprintf(`{"time":%q,"subresource":%q,"fieldsV1":%s}`, written, subresource, fields)
 	}
 	for name, c := range map[string]struct {
 		entries           string
 		written, recorded time.Time
 	}{
-		"no managedFields":     {"", at(1), time.Time{}},
-		"heartbeat":            {entry(3, "", heartbeat), at(3), at(3)},
-		"a later write":        {entry(5, "", spec) + "," + entry(3, "", heartbeat), at(5), at(3)},
-		"two owners":           {entry(4, "", heartbeat) + "," + entry(2, "", heartbeat), at(4), at(4)},
-		"a status write":       {entry(2, "", spec) + "," + entry(6, "status", `{"f:status":{}}`), at(2), time.Time{}},
-		"a similar annotation": {entry(3, "", `{"f:metadata":{"f:annotations":{"f:touch-ts-2":{}}}}`), at(3), time.Time{}},
+		"no managedFields": {"", at(1), time.Time{}},
+		"heartbeat":        {entry(3, "", heartbeat), at(3), at(3)},
+		"a later write":    {entry(5, "", spec) + "," + entry(3, "", heartbeat), at(5), at(3)},
+		"two owners":       {entry(4, "", heartbeat) + "," + entry(2, "", heartbeat), at(4), at(4)},
+		"a status write":   {entry(2, "", spec) + "," + entry(6, "status", `{"f:status":{}}`), at(2), time.Time{}},
+		"a similar annotation": {
+			entries:  entry(3, "", `{"f:metadata":{"f:annotations":{"f:touch-ts-2":{}}}}`),
+			written:  at(3),
+			recorded: time.Time{},
+		},
 		"a label of that name": {entry(3, "", `{"f:metadata":{"f:labels":{"f:touch-ts":{}}}}`), at(3), time.Time{}},
 		"no time":              {`{"fieldsV1":` + heartbeat + `}`, at(1), time.Time{}},
 		"no fields":            {entry(3, "", "null"), at(3), time.Time{}},
@@ -59,15 +64,47 @@ func TestExportBacksImportBySpec(t *testing.T) {
 		export, imported string
 		backs            bool
 	}{
-		"Service":              {`"kind":"Service","namespace":"a","name":"b-c"`, `"kind":"ServiceImport","namespace":"a","name":"b-c"`, true},
-		"a/b-c is not a-b/c":   {`"kind":"Service","namespace":"a","name":"b-c"`, `"kind":"ServiceImport","namespace":"a-b","name":"c"`, false},
-		"Endpoints":            {`"kind":"Endpoints","namespace":"a","name":"b"`, `"kind":"Endpoints","namespace":"a","name":"b"`, true},
-		"kinds stay apart":     {`"kind":"Service","namespace":"a","name":"b"`, `"kind":"Endpoints","namespace":"a","name":"b"`, false},
+		"Service": {
+			export:   `"kind":"Service","namespace":"a","name":"b-c"`,
+			imported: `"kind":"ServiceImport","namespace":"a","name":"b-c"`,
+			backs:    true,
+		},
+		"a/b-c is not a-b/c": {
+			export:   `"kind":"Service","namespace":"a","name":"b-c"`,
+			imported: `"kind":"ServiceImport","namespace":"a-b","name":"c"`,
+			backs:    false,
+		},
+		"Endpoints": {
+			export:   `"kind":"Endpoints","namespace":"a","name":"b"`,
+			imported: `"kind":"Endpoints","namespace":"a","name":"b"`,
+			backs:    true,
+		},
+		"kinds stay apart": {
+			export:   `"kind":"Service","namespace":"a","name":"b"`,
+			imported: `"kind":"Endpoints","namespace":"a","name":"b"`,
+			backs:    false,
+		},
 		"ClusterInfo, by name": {`"kind":"ClusterInfo","namespace":"a","name":"east"`, `"kind":"ClusterInfo"`, true},
-		"label":                {`"kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"x"}`, `"kind":"LabelIdentity","labelIdentity":{"label":"x"}`, true},
-		"another label":        {`"kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"x"}`, `"kind":"LabelIdentity","labelIdentity":{"label":"y"}`, false},
-		"policy":               {`"kind":"AntreaClusterNetworkPolicy","namespace":"a","name":"p"`, `"kind":"AntreaClusterNetworkPolicy","name":"p"`, true},
-		"another policy":       {`"kind":"AntreaClusterNetworkPolicy","name":"p"`, `"kind":"AntreaClusterNetworkPolicy","name":"q"`, false},
+		"label": {
+			export:   `"kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"x"}`,
+			imported: `"kind":"LabelIdentity","labelIdentity":{"label":"x"}`,
+			backs:    true,
+		},
+		"another label": {
+			export:   `"kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"x"}`,
+			imported: `"kind":"LabelIdentity","labelIdentity":{"label":"y"}`,
+			backs:    false,
+		},
+		"policy": {
+			export:   `"kind":"AntreaClusterNetworkPolicy","namespace":"a","name":"p"`,
+			imported: `"kind":"AntreaClusterNetworkPolicy","name":"p"`,
+			backs:    true,
+		},
+		"another policy": {
+			export:   `"kind":"AntreaClusterNetworkPolicy","name":"p"`,
+			imported: `"kind":"AntreaClusterNetworkPolicy","name":"q"`,
+			backs:    false,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			exports := antrea.Exports(nil, "")
@@ -87,7 +124,8 @@ func TestImportOfAnUnknownKindStillJustifiesItsObjects(t *testing.T) {
 func TestClusterIDIsNeverReadFromANameOrALabel(t *testing.T) {
 	const metadata = `"metadata":{"name":"member-announce-from-east","labels":{"sourceClusterID":"east"}}`
 	assert.Equal(t, "east-1", decode(t, antrea.Announces(nil, ""), `{`+metadata+`,"clusterID":"east-1"}`).ClusterID)
-	assert.Equal(t, "east-1", decode(t, antrea.Exports(nil, ""), `{`+metadata+`,"spec":{"clusterID":"east-1"}}`).ClusterID)
+	export := decode(t, antrea.Exports(nil, ""), `{`+metadata+`,"spec":{"clusterID":"east-1"}}`)
+	assert.Equal(t, "east-1", export.ClusterID)
 	assert.Empty(t, decode(t, antrea.Exports(nil, ""), `{`+metadata+`}`).ClusterID)
 }
 
@@ -98,6 +136,7 @@ func TestOnlyAntreasFieldManagerMarksAServiceImport(t *testing.T) {
 		`{"manager":"antrea-mc-controller-2"}`:                     false,
 		`{"manager":"lighthouse-agent"}`:                           false,
 	} {
-		assert.Equal(t, want, decode(t, antrea.ServiceImports(nil), `{"metadata":{"managedFields":[`+managers+`]}}`).Marked, managers)
+		raw := `{"metadata":{"managedFields":[` + managers + `]}}`
+		assert.Equal(t, want, decode(t, antrea.ServiceImports(nil), raw).Marked, managers)
 	}
 }

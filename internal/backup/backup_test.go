@@ -18,9 +18,14 @@ var web = fake.Service("shop", "web")
 
 func setUp(t *testing.T) (*fake.Server, backup.Dir, []*kube.Meta) {
 	server := fake.NewServer(t, "member", web)
-	object, err := (&kube.Collection{Resource: kube.Core("Service", "services"), Cluster: server.Cluster}).Current(t.Context(), web.Namespace, web.Name)
+	collection := &kube.Collection{Resource: kube.Core("Service", "services"), Cluster: server.Cluster}
+	object, err := collection.Current(t.Context(), web.Namespace, web.Name)
 	require.NoError(t, err)
-	return server, backup.Dir{Path: filepath.Join(t.TempDir(), "new"), Subfolder: func(*kube.Meta) string { return "sub" }}, []*kube.Meta{object}
+	dir := backup.Dir{
+		Path:      filepath.Join(t.TempDir(), "new"),
+		Subfolder: func(*kube.Meta) string { return "sub" },
+	}
+	return server, dir, []*kube.Meta{object}
 }
 
 func files(t *testing.T, dir backup.Dir) []string {

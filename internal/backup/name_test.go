@@ -12,7 +12,10 @@ import (
 var services = &kube.Collection{Resource: kube.Core("Service", "services")}
 
 func TestFileNameStaysInsideTheDirectory(t *testing.T) {
-	for _, text := range []string{"web", "", ".", "..", "../../x", "/abs", `..\x`, "C:x", "a\x00\n\x1bb", "-rf *", strings.Repeat("é/", 300)} {
+	texts := []string{
+		"web", "", ".", "..", "../../x", "/abs", `..\x`, "C:x", "a\x00\n\x1bb", "-rf *", strings.Repeat("é/", 300),
+	}
+	for _, text := range texts {
 		name := fileName(&kube.Meta{Collection: services, Namespace: text, Name: text})
 		assert.Regexp(t, `^service_[\w.%+~-]*\.yaml$`, name)
 		assert.LessOrEqual(t, len(name), 255)
@@ -22,7 +25,11 @@ func TestFileNameStaysInsideTheDirectory(t *testing.T) {
 func TestFileNameDiffersForEachObjectAndVersion(t *testing.T) {
 	long := strings.Repeat("a", 250)
 	names := map[string]bool{}
-	objects := []kube.Meta{{Name: long + "1", UID: "1", ResourceVersion: "11"}, {Name: long + "2", UID: "11", ResourceVersion: "1"}, {Name: long + "1", UID: "1", ResourceVersion: "12"}}
+	objects := []kube.Meta{
+		{Name: long + "1", UID: "1", ResourceVersion: "11"},
+		{Name: long + "2", UID: "11", ResourceVersion: "1"},
+		{Name: long + "1", UID: "1", ResourceVersion: "12"},
+	}
 	for _, object := range objects {
 		object.Collection = services
 		names[fileName(&object)] = true

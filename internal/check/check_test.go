@@ -21,37 +21,63 @@ func TestEachProblemIsToldOnceByItsCause(t *testing.T) {
 		"nothing is wrong": {spoil: func(*world) {}},
 		"a Service is gone, and its ServiceImport has lost the address": {
 			func(w *world) { w.members["west"].Remove(fake.Service("shop", "web"), fake.Endpoints("shop", "web")) },
-			[]string{"Missing on west: Service shop/antrea-mc-web is missing: the leader has a ResourceImport for Service shop/web, but it is not here (and 1 more object)"},
+			[]string{
+				"Missing on west: Service shop/antrea-mc-web is missing: " +
+					"the leader has a ResourceImport for Service shop/web, but it is not here (and 1 more object)",
+			},
 		},
 		"many objects of one kind are stale": {
 			func(w *world) {
 				w.members["west"].Put(fake.ClusterInfoImport("north"), fake.ClusterInfoImport("south"))
 			},
-			[]string{"Stale on west: ClusterInfoImport kube-system/north-clusterinfo is stale: the leader has no ResourceImport for ClusterInfo north-clusterinfo (and 1 more object)"},
+			[]string{
+				"Stale on west: ClusterInfoImport kube-system/north-clusterinfo is stale: " +
+					"the leader has no ResourceImport for ClusterInfo north-clusterinfo (and 1 more object)",
+			},
 		},
 		"a conflict does not count as a merge that is pending": {
 			func(w *world) {
-				w.members["west"].Put(fake.New("ServiceExport", "shop", "web"), fake.New("Service", "shop", "web").On(81).WithIP("10.0.0.2"), fake.ReadySlice("shop", "web", "172.16.0.2"))
+				w.members["west"].Put(
+					fake.New("ServiceExport", "shop", "web"),
+					fake.New("Service", "shop", "web").On(81).WithIP("10.0.0.2"),
+					fake.ReadySlice("shop", "web", "172.16.0.2"),
+				)
 				endpoints := fake.At("10.0.0.2")
 				endpoints[0].Ports[0].Port = 81
-				w.hub.Put(fake.Export("west", "Service", "shop", "web").On(81).Conflicted(), fake.Export("west", "Endpoints", "shop", "web").Serving(endpoints...))
+				w.hub.Put(
+					fake.Export("west", "Service", "shop", "web").On(81).Conflicted(),
+					fake.Export("west", "Endpoints", "shop", "web").Serving(endpoints...),
+				)
 			},
-			[]string{"ExportConflict on west: west exports Service shop/web with port 81, but the ClusterSet has 80 from east"},
+			[]string{
+				"ExportConflict on west: west exports Service shop/web with port 81, " +
+					"but the ClusterSet has 80 from east",
+			},
 		},
 		"the leader's controller is down, which silences every member": {
 			func(w *world) {
 				w.hub.Remove(fake.Import("ServiceImport", "shop", "web"), fake.Import("Endpoints", "shop", "web"))
 				w.hub.Put(fake.Heard("east", 2*time.Minute), fake.Heard("west", 2*time.Minute))
 			},
-			[]string{"ImportPending on hub: Antrea's leader controller is down, or has missed something: it has not merged the export of the endpoints of shop/web (and 1 more export)"},
+			[]string{
+				"ImportPending on hub: Antrea's leader controller is down, or has missed something: " +
+					"it has not merged the export of the endpoints of shop/web (and 1 more export)",
+			},
 		},
 		"a member that has stalled falls behind": {
 			func(w *world) {
 				w.hub.Put(fake.Heard("west", 2*time.Minute))
-				w.members["west"].Put(fake.ACNP("revoked"), fake.Endpoints("shop", "web").Serving(fake.At("10.9.9.9")...))
+				w.members["west"].Put(
+					fake.ACNP("revoked"),
+					fake.Endpoints("shop", "web").Serving(fake.At("10.9.9.9")...),
+				)
 			},
-			[]string{"HeartbeatStopped on west: the leader has not heard west for 2m, and its eviction is due in 3m; the cluster lives, so its antrea-mc-controller is down, " +
-				"or has stalled as it does when the ClusterSet's leader or Secret is edited; it has fallen behind on 2 objects"},
+			[]string{
+				"HeartbeatStopped on west: the leader has not heard west for 2m, and its eviction is due in 3m; " +
+					"the cluster lives, so its antrea-mc-controller is down, " +
+					"or has stalled as it does when the ClusterSet's leader or Secret is edited; " +
+					"it has fallen behind on 2 objects",
+			},
 		},
 		"a member without a context is silent": {
 			func(w *world) { w.hub.Put(fake.Heard("north", 2*time.Minute)) },
@@ -63,14 +89,18 @@ func TestEachProblemIsToldOnceByItsCause(t *testing.T) {
 		},
 		"a member is heard, and still drained": {
 			func(w *world) {
-				w.hub.Put(w.hub.Current(fake.Export("east", "Endpoints", "shop", "web")).Drained(metav1.NewTime(fake.Ago(time.Hour))))
+				export := w.hub.Current(fake.Export("east", "Endpoints", "shop", "web"))
+				w.hub.Put(export.Drained(metav1.NewTime(fake.Ago(time.Hour))))
 				drained := fake.Subset{NotReady: fake.At("10.0.0.1")[0].Ready, Ports: fake.At("")[0].Ports}
 				w.hub.Put(fake.Import("Endpoints", "shop", "web").Serving(drained))
 				for _, server := range w.members {
 					server.Put(fake.Endpoints("shop", "web").Serving(drained))
 				}
 			},
-			[]string{"DrainStuck on east: east still gets no traffic for Service shop/web, though member east is heard again"},
+			[]string{
+				"DrainStuck on east: east still gets no traffic for Service shop/web, " +
+					"though member east is heard again",
+			},
 		},
 		"the leader has lost a change of a policy, and a policy": {
 			func(w *world) {

@@ -24,10 +24,12 @@ func newWorld(t testing.TB, ids ...string) *world {
 	w := &world{hub: fake.NewServer(t, "hub"), members: map[string]*fake.Server{}}
 	w.contexts = append(w.contexts, survey.Context{Name: "hub", Config: fake.Config("hub", w.hub)})
 	for _, id := range ids {
-		server := fake.NewServer(t, id, fake.ClusterSet(id).Created(time.Hour), fake.Namespace("shop"), fake.Settings(""))
+		clusterSet := fake.ClusterSet(id).Created(time.Hour)
+		server := fake.NewServer(t, id, clusterSet, fake.Namespace("shop"), fake.Settings(""))
 		server.Refuse("get", "Secret", fake.Forbidden)
 		w.hub.Put(fake.Heard(id, 0))
-		w.members[id], w.contexts = server, append(w.contexts, survey.Context{Name: id, Config: fake.Config(id, server)})
+		w.members[id] = server
+		w.contexts = append(w.contexts, survey.Context{Name: id, Config: fake.Config(id, server)})
 	}
 	return w
 }
@@ -35,21 +37,39 @@ func newWorld(t testing.TB, ids ...string) *world {
 // serve has members export a Service, and Antrea do all that follows.
 func (w *world) serve(name string, exporters ...string) {
 	const address = "10.0.0.1"
-	w.hub.Put(fake.Import("ServiceImport", "shop", name).On(80), fake.Import("Endpoints", "shop", name).Serving(fake.At(address)...))
+	w.hub.Put(
+		fake.Import("ServiceImport", "shop", name).On(80),
+		fake.Import("Endpoints", "shop", name).Serving(fake.At(address)...),
+	)
 	for _, id := range exporters {
-		w.hub.Put(fake.Export(id, "Service", "shop", name).On(80), fake.Export(id, "Endpoints", "shop", name).Serving(fake.At(address)...))
-		w.members[id].Put(fake.New("ServiceExport", "shop", name), fake.New("Service", "shop", name).On(80).WithIP(address), fake.ReadySlice("shop", name, "172.16.0.1"))
+		w.hub.Put(
+			fake.Export(id, "Service", "shop", name).On(80),
+			fake.Export(id, "Endpoints", "shop", name).Serving(fake.At(address)...),
+		)
+		w.members[id].Put(
+			fake.New("ServiceExport", "shop", name),
+			fake.New("Service", "shop", name).On(80).WithIP(address),
+			fake.ReadySlice("shop", name, "172.16.0.1"),
+		)
 	}
 	for _, server := range w.members {
-		server.Put(fake.Service("shop", name).On(80).WithIP("10.1.0.1"), fake.ServiceImport("shop", name).On(80).WithIP("10.1.0.1"),
-			fake.Endpoints("shop", name).Serving(fake.At(address)...))
+		server.Put(
+			fake.Service("shop", name).On(80).WithIP("10.1.0.1"),
+			fake.ServiceImport("shop", name).On(80).WithIP("10.1.0.1"),
+			fake.Endpoints("shop", name).Serving(fake.At(address)...),
+		)
 	}
 }
 
 func (w *world) begin(ctx context.Context) *survey.Survey {
-	return survey.Begin(ctx, survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", OptionsFor: func(participant *survey.Participant) survey.Options {
+	optionsFor := func(participant *survey.Participant) survey.Options {
 		options := survey.Options{
-			Engine: fake.Engine(nil).Options, AsLeader: fake.LeaderOptions(), AsMember: member.Options{Namespace: participant.Namespace, RecoverCommand: "recover " + participant.Context},
+			Engine:   fake.Engine(nil).Options,
+			AsLeader: fake.LeaderOptions(),
+			AsMember: member.Options{
+				Namespace:      participant.Namespace,
+				RecoverCommand: "recover " + participant.Context,
+			},
 			OnceCommand: func(flags ...string) string {
 				return strings.Join(append([]string{"sweep", participant.Context}, flags...), " ")
 			},
@@ -59,7 +79,9 @@ func (w *world) begin(ctx context.Context) *survey.Survey {
 		options.Engine.DryRun = true
 		options.Engine.ForceCommand = func(holds string) string { return options.OnceCommand("--force=" + holds) }
 		return options
-	}})
+	}
+	request := survey.Request{Contexts: w.contexts, StateNamespace: "mcgc-system", OptionsFor: optionsFor}
+	return survey.Begin(ctx, request)
 }
 
 // causes leaves out NoGateway, which these worlds all have.
@@ -67,7 +89,8 @@ func causes(result *check.Result) (causes []string) {
 	for _, failure := range result.Errors {
 		causes = append(causes, "error "+failure.String())
 	}
-	for _, problem := range slices.DeleteFunc(slices.Clone(result.Problems), func(p check.Problem) bool { return p.Reason == check.NoGateway }) {
+	isNoGateway := func(p check.Problem) bool { return p.Reason == check.NoGateway }
+	for _, problem := range slices.DeleteFunc(slices.Clone(result.Problems), isNoGateway) {
 		causes = append(causes, problem.Reason+" on "+problem.Cluster+": "+problem.Message)
 	}
 	return causes

@@ -44,7 +44,9 @@ func TestRemediesSavePoliciesFirst(t *testing.T) {
 				stall(w)
 				w.members["west"].Put(fake.ACNP("mine").Kept())
 			},
-			check.HeartbeatStopped, `^# On west, this has Antrea delete or overwrite policy mine.*\n` + saves + `kubectl .* delete pod`,
+			check.HeartbeatStopped,
+			`^# On west, this has Antrea delete or overwrite policy mine.*\n` +
+				saves + `kubectl .* delete pod`,
 		},
 		"a restart that deletes a kept Service": {
 			func(w *world) {
@@ -72,7 +74,11 @@ func TestRemediesSavePoliciesFirst(t *testing.T) {
 			},
 			"MassDeletion", saves + `sweep west --force=MassDeletion$`,
 		},
-		"a leader that is behind": {(*world).losePolicyChange, member.LeaderBehind, saves + `if .* kubectl --context=hub .* apply`},
+		"a leader that is behind": {
+			spoil:  (*world).losePolicyChange,
+			reason: member.LeaderBehind,
+			remedy: saves + `if .* kubectl --context=hub .* apply`,
+		},
 		"a leader that may be behind is not written to": {
 			func(w *world) {
 				w.losePolicyChange()

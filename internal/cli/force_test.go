@@ -22,7 +22,8 @@ func TestForceCommand(t *testing.T) {
 		s := &settings{program: "kubectl mcgc"}
 		s.bind(&cobra.Command{}, roleFlag, connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
 		assert.NoError(t, s.flags.Parse(append(given, "--role=leader")))
-		assert.Equal(t, "kubectl mcgc --role=leader --once --force=FleetSilent,MassDeletion"+want, s.forceCommand("FleetSilent,MassDeletion"))
+		command := s.forceCommand("FleetSilent,MassDeletion")
+		assert.Equal(t, "kubectl mcgc --role=leader --once --force=FleetSilent,MassDeletion"+want, command)
 	}
 }
 

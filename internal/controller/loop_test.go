@@ -77,7 +77,8 @@ func (r *running) metric(name string) (sum float64) {
 }
 
 func eventsOf(server *fake.Server, reason string) int {
-	return len(slices.DeleteFunc(server.Objects("Event"), func(event fake.Object) bool { return event.Reason != reason }))
+	hasOtherReason := func(event fake.Object) bool { return event.Reason != reason }
+	return len(slices.DeleteFunc(server.Objects("Event"), hasOtherReason))
 }
 
 func parking(hub *fake.Server) *stale.Engine {
@@ -95,7 +96,8 @@ func silentMember(id string, exports int) []fake.Object {
 }
 
 func exportsOf(hub *fake.Server, id string) int {
-	return len(slices.DeleteFunc(hub.Objects("ResourceExport"), func(export fake.Object) bool { return export.Spec.ClusterID != id }))
+	isOfOtherMember := func(export fake.Object) bool { return export.Spec.ClusterID != id }
+	return len(slices.DeleteFunc(hub.Objects("ResourceExport"), isOfOtherMember))
 }
 
 func TestPutBackDoesNotWaitForASlowEviction(t *testing.T) {
@@ -128,9 +130,12 @@ func TestPutBackDoesNotWaitForASlowEviction(t *testing.T) {
 
 func TestUnansweredDeleteDelaysNothingElse(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hung, others := fake.ACNP("hung"), []fake.Object{fake.Service("a", "b"), fake.Endpoints("a", "b"), fake.ACNP("later")}
-		east, hub := fake.NewServer(t, "member", hung, others[0], others[1]), fake.NewServer(t, "leader", fake.ClusterInfoResourceImport("west"))
-		cluster := fake.Connect(t, "member", fake.Hanging(east, func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, hung.Name) }))
+		hung := fake.ACNP("hung")
+		others := []fake.Object{fake.Service("a", "b"), fake.Endpoints("a", "b"), fake.ACNP("later")}
+		east := fake.NewServer(t, "member", hung, others[0], others[1])
+		hub := fake.NewServer(t, "leader", fake.ClusterInfoResourceImport("west"))
+		isForHung := func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, hung.Name) }
+		cluster := fake.Connect(t, "member", fake.Hanging(east, isForHung))
 		r := run(t, cluster, fake.Engine(member.New(cluster, fake.MemberOptions(hub))))
 		time.Sleep(time.Second)
 		east.Put(others[2])
@@ -153,7 +158,9 @@ func TestFleetThatReturnsCostsFewRequests(t *testing.T) {
 		parking(hub).Sweep(t.Context())
 		run(t, hub.Cluster, parking(hub))
 		time.Sleep(time.Second)
-		requests := func() int { return len(hub.Requests("get", "list", "probe", "watch", "create", "patch", "delete")) }
+		requests := func() int {
+			return len(hub.Requests("get", "list", "probe", "watch", "create", "patch", "delete"))
+		}
 		before := requests()
 
 		for i := range members {
@@ -169,7 +176,8 @@ func TestFleetThatReturnsCostsFewRequests(t *testing.T) {
 
 func TestFailedPlanKeepsTheCaches(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		east, hub := fake.NewServer(t, "member", fake.ClusterSet("east")), fake.NewServer(t, "leader", fake.Heard("east", 0))
+		east := fake.NewServer(t, "member", fake.ClusterSet("east"))
+		hub := fake.NewServer(t, "leader", fake.Heard("east", 0))
 		r := run(t, east.Cluster, fake.Engine(member.New(east.Cluster, fake.MemberOptions(hub))))
 		time.Sleep(time.Second)
 		lists := len(east.Requests("list")) + len(hub.Requests("list"))
@@ -229,7 +237,11 @@ func TestRefusedExportIsRetriedAfterTheAnnounceIsReleased(t *testing.T) {
 	for name, c := range map[string]struct {
 		announce fake.Object
 		parkFor  time.Duration
-	}{"silent": {fake.Heard("east", time.Hour), time.Hour}, "silent, not parked": {fake.Heard("east", time.Hour), 0}, "left": {fake.Heard("east", 0).Terminating(0), time.Hour}} {
+	}{
+		"silent":             {fake.Heard("east", time.Hour), time.Hour},
+		"silent, not parked": {fake.Heard("east", time.Hour), 0},
+		"left":               {fake.Heard("east", 0).Terminating(0), time.Hour},
+	} {
 		fake.Run(t, name, func(t *testing.T) {
 			refused := fake.ClusterInfoExport("east").Created(time.Second)
 			hub := fake.NewServer(t, "leader", c.announce, refused, fake.Export("east", "Service", "a", "b"))

@@ -22,7 +22,8 @@ func TestSummary(t *testing.T) {
 			"spec[2]: 1, should be 0; spec[3]: 1, should be 0; spec[4]: 1, should be 0; and 2 more"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, c.want, diff.Summary(diff.Between("spec", json.RawMessage(c.actual), json.RawMessage(c.wanted))))
+			changes := diff.Between("spec", json.RawMessage(c.actual), json.RawMessage(c.wanted))
+			assert.Equal(t, c.want, diff.Summary(changes))
 		})
 	}
 }

@@ -23,8 +23,17 @@ func TestText(t *testing.T) {
 }
 
 func TestWording(t *testing.T) {
-	assert.Equal(t, []string{"0s", "45s", "5m", "24h"}, []string{display.Span(-time.Hour), display.Span(45 * time.Second), display.Span(5 * time.Minute), display.Span(24 * time.Hour)})
-	assert.Equal(t, []string{"0 exports", "1 export", "2 exports"}, []string{display.Count(0, "export"), display.Count(1, "export"), display.Count(2, "export")})
+	assert.Equal(t, []string{"0s", "45s", "5m", "24h"}, []string{
+		display.Span(-time.Hour),
+		display.Span(45 * time.Second),
+		display.Span(5 * time.Minute),
+		display.Span(24 * time.Hour),
+	})
+	assert.Equal(t, []string{"0 exports", "1 export", "2 exports"}, []string{
+		display.Count(0, "export"),
+		display.Count(1, "export"),
+		display.Count(2, "export"),
+	})
 }
 
 func TestEscapedJSONMeansTheSameAsYAML(t *testing.T) {

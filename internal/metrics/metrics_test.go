@@ -60,8 +60,16 @@ func TestSeriesGoesWhenItsMemberDoes(t *testing.T) {
 		observe(m, report.Report{})
 		idle := scrape(t, m, "")
 
-		observe(m, report.Report{Members: []report.Member{{ClusterID: "east", LastHeard: time.Now(), SilentSeconds: 200, EvictionInSeconds: new(int64(100))}}})
-		assert.Equal(t, series{"mcgc_member_silence_seconds east": 200, "mcgc_member_eviction_seconds east": 100}, scrape(t, m, "mcgc_member"))
+		observe(m, report.Report{Members: []report.Member{{
+			ClusterID:         "east",
+			LastHeard:         time.Now(),
+			SilentSeconds:     200,
+			EvictionInSeconds: new(int64(100)),
+		}}})
+		assert.Equal(t, series{
+			"mcgc_member_silence_seconds east":  200,
+			"mcgc_member_eviction_seconds east": 100,
+		}, scrape(t, m, "mcgc_member"))
 
 		observe(m, report.Report{Members: []report.Member{{ClusterID: "east", State: report.MemberEvicted, Parked: 3}}})
 		assert.Empty(t, scrape(t, m, "mcgc_member"))
@@ -75,27 +83,54 @@ func TestSeriesGoesWhenItsMemberDoes(t *testing.T) {
 func TestSilenceGrowsBetweenSweeps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := metrics.New("leader", nil)
-		observe(m, report.Report{Members: []report.Member{{ClusterID: "east", LastHeard: time.Now(), SilentSeconds: 200, EvictionInSeconds: new(int64(100))}}})
+		observe(m, report.Report{Members: []report.Member{{
+			ClusterID:         "east",
+			LastHeard:         time.Now(),
+			SilentSeconds:     200,
+			EvictionInSeconds: new(int64(100)),
+		}}})
 		time.Sleep(2 * time.Minute)
-		assert.Equal(t, series{"mcgc_member_silence_seconds east": 320, "mcgc_member_eviction_seconds east": 0}, scrape(t, m, "mcgc_member"))
+		assert.Equal(t, series{
+			"mcgc_member_silence_seconds east":  320,
+			"mcgc_member_eviction_seconds east": 0,
+		}, scrape(t, m, "mcgc_member"))
 	})
 }
 
 func TestCountersAddUpAndGaugesFollowTheLatestSweep(t *testing.T) {
 	m := metrics.New("member", []string{"EmptyLeader", "MassDeletion"})
 	deleted := report.Finding{Rule: "acnp", Outcome: report.Deleted, Reason: "SourceGone"}
-	observe(m, report.Report{Holds: []report.Hold{{Name: "EmptyLeader"}}, Findings: []report.Finding{deleted, deleted, {Rule: "member", Outcome: report.Restored}}})
-	observe(m, report.Report{Holds: []report.Hold{{Name: "MassDeletion"}}, LeaderReachable: true, MissingExports: []string{"a/b", "a/c"}, Findings: []report.Finding{
-		deleted,
-		{Rule: "acnp", Outcome: report.WouldDelete, Reason: "SourceGone"},
-		{Rule: "acnp", Outcome: report.Failed, Reason: "RequestFailed"},
-		{Rule: "acnp", Outcome: report.Failed, Reason: "SourceReturned"},
-	}})
+	observe(m, report.Report{
+		Holds: []report.Hold{{Name: "EmptyLeader"}},
+		Findings: []report.Finding{
+			deleted,
+			deleted,
+			{Rule: "member", Outcome: report.Restored},
+		},
+	})
+	observe(m, report.Report{
+		Holds:           []report.Hold{{Name: "MassDeletion"}},
+		LeaderReachable: true,
+		MissingExports:  []string{"a/b", "a/c"},
+		Findings: []report.Finding{
+			deleted,
+			{Rule: "acnp", Outcome: report.WouldDelete, Reason: "SourceGone"},
+			{Rule: "acnp", Outcome: report.Failed, Reason: "RequestFailed"},
+			{Rule: "acnp", Outcome: report.Failed, Reason: "SourceReturned"},
+		},
+	})
 
-	assert.Equal(t, series{"mcgc_deletions_total SourceGone acnp": 3, "mcgc_deletions_total SourceReturned acnp": 1}, scrape(t, m, "mcgc_deletions"))
+	assert.Equal(t, series{
+		"mcgc_deletions_total SourceGone acnp":     3,
+		"mcgc_deletions_total SourceReturned acnp": 1,
+	}, scrape(t, m, "mcgc_deletions"))
 	assert.Equal(t, series{"mcgc_objects deleted acnp": 1}, scrape(t, m, "mcgc_objects deleted"))
 	assert.Subset(t, scrape(t, m, ""), series{
-		"mcgc_restored_exports_total": 1, "mcgc_hold EmptyLeader": 0, "mcgc_hold MassDeletion": 1, "mcgc_leader_reachable": 1, "mcgc_missing_exports": 2,
+		"mcgc_restored_exports_total": 1,
+		"mcgc_hold EmptyLeader":       0,
+		"mcgc_hold MassDeletion":      1,
+		"mcgc_leader_reachable":       1,
+		"mcgc_missing_exports":        2,
 	})
 }
 

@@ -16,7 +16,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-const record = `[{"name":"e","labels":{"a":"b"},"finalizers":["f"],"spec":{"clusterID":"east","kind":"Service"},"expires":"2100-01-01T00:00:00Z"}]`
+const record = `[{"name":"e","labels":{"a":"b"},"finalizers":["f"],` +
+	`"spec":{"clusterID":"east","kind":"Service"},"expires":"2100-01-01T00:00:00Z"}]`
 
 func compress(t testing.TB, plain string) []byte {
 	var packed bytes.Buffer
@@ -30,7 +31,12 @@ func compress(t testing.TB, plain string) []byte {
 
 func shardOf(packed []byte) *corev1.ConfigMap {
 	return &corev1.ConfigMap{
-		Data:       map[string]string{"version": "1", "namespace": "ns", "clusterID": "east", "expires": "2100-01-01T00:00:00Z"},
+		Data: map[string]string{
+			"version":   "1",
+			"namespace": "ns",
+			"clusterID": "east",
+			"expires":   "2100-01-01T00:00:00Z",
+		},
 		BinaryData: map[string][]byte{"exports.json.gz": packed},
 	}
 }
@@ -47,6 +53,8 @@ func TestUnreadableShards(t *testing.T) {
 	}
 	flipped := bytes.Clone(good)
 	flipped[len(flipped)-5] ^= 1
+	oversized := edited("[", "["+strings.Repeat(" ", 8<<20))
+	ofPolicy := edited("Service", "AntreaClusterNetworkPolicy")
 
 	for want, shard := range map[string]*corev1.ConfigMap{
 		`it has format version "2", and this mcgc reads version 1; upgrade mcgc`: with("version", "2"),
@@ -58,8 +66,8 @@ func TestUnreadableShards(t *testing.T) {
 		`exports.json.gz: unexpected EOF`:                                        shardOf(good[:len(good)-3]),
 		`exports.json.gz: gzip: invalid checksum`:                                shardOf(flipped),
 		`exports.json.gz: unexpected end of JSON input`:                          edited("}]", "}"),
-		`exports.json.gz unpacks to more than 8 MiB`:                             edited("[", "["+strings.Repeat(" ", 8<<20)),
-		`entry "e": no member exports the kind "AntreaClusterNetworkPolicy"`:     edited("Service", "AntreaClusterNetworkPolicy"),
+		`exports.json.gz unpacks to more than 8 MiB`:                             oversized,
+		`entry "e": no member exports the kind "AntreaClusterNetworkPolicy"`:     ofPolicy,
 		`entry "../e": that is no object's name`:                                 edited(`"e"`, `"../e"`),
 		`entry "e": it has no expiry`:                                            edited("expires", "other"),
 	} {
@@ -72,7 +80,8 @@ func TestUnreadableShards(t *testing.T) {
 func padded(t *testing.T, count int, padding func() string) (entries []Entry) {
 	for i := range count {
 		entry := Entry{
-			Name: fmt.Sprint("e", i), Spec: []byte(`{"clusterID":"east","kind":"Service","unknown":"` + padding() + `"}`),
+			Name:  fmt.Sprint("e", i),
+			Spec:  []byte(`{"clusterID":"east","kind":"Service","unknown":"` + padding() + `"}`),
 			Times: Times{Expires: time.Date(2100, time.January, 1+i, 0, 0, 0, 0, time.UTC)},
 		}
 		require.NoError(t, entry.identify("east"))
@@ -121,7 +130,15 @@ func TestExportTooLargeToPark(t *testing.T) {
 
 // Whatever is accepted is the member's own, and can be parked again unchanged.
 func FuzzDecode(f *testing.F) {
-	for _, seed := range []string{record, "[]", "null", "[null]", `[{"spec":7}]`, strings.Replace(record, "east", "west", 1), strings.Replace(record, "Z", "+02:00", 1)} {
+	for _, seed := range []string{
+		record,
+		"[]",
+		"null",
+		"[null]",
+		`[{"spec":7}]`,
+		strings.Replace(record, "east", "west", 1),
+		strings.Replace(record, "Z", "+02:00", 1),
+	} {
 		f.Add([]byte(seed), true)
 	}
 	f.Add(compress(f, record), false)
@@ -146,7 +163,8 @@ func FuzzDecode(f *testing.F) {
 		require.Len(t, again, len(entries))
 		for i, entry := range entries {
 			assert.Equal(t, "east", entry.Identity.ClusterID)
-			assert.Contains(t, []string{"Service", "Endpoints", "ClusterInfo", "LabelIdentity"}, string(entry.Identity.Kind))
+			kinds := []string{"Service", "Endpoints", "ClusterInfo", "LabelIdentity"}
+			assert.Contains(t, kinds, string(entry.Identity.Kind))
 			want, err := json.Marshal(entry)
 			require.NoError(t, err)
 			got, err := json.Marshal(again[i])

@@ -26,7 +26,8 @@ func fixture(t *testing.T) (shard fake.Object) {
 
 func open(t *testing.T, server *fake.Server, namespace, clusterID string, now time.Time) *park.Exports {
 	store := park.NewStore(server.Cluster, "mcgc-system", namespace)
-	parked, err := store.Open(clusterID, store.ByMember(mirror.Direct{}.Read(t.Context(), []*kube.Collection{store.Shards.Collection}))[clusterID], now)
+	view := mirror.Direct{}.Read(t.Context(), []*kube.Collection{store.Shards.Collection})
+	parked, err := store.Open(clusterID, store.ByMember(view)[clusterID], now)
 	require.NoError(t, err)
 	return parked
 }
@@ -39,23 +40,36 @@ func TestFormatVersion1StaysReadable(t *testing.T) {
 	want := []park.Entry{{
 		Name: "east-shop-web-service", Finalizers: finalizers, Annotations: set{"example.com/owner": "shop"},
 		Labels: set{"sourceClusterID": "east", "sourceKind": "Service", "sourceName": "web", "sourceNamespace": "shop"},
-		Spec:   []byte(`{"clusterID":"east","kind":"Service","name":"web","namespace":"shop","service":{"serviceSpec":{"ports":[{"name":"http","port":80,"protocol":"TCP"}]}}}`),
+		Spec: []byte(`{"clusterID":"east","kind":"Service","name":"web","namespace":"shop",` +
+			`"service":{"serviceSpec":{"ports":[{"name":"http","port":80,"protocol":"TCP"}]}}}`),
 	}, {
 		Name: "east-shop-web-endpoints", Finalizers: finalizers,
-		Labels: set{"sourceClusterID": "east", "sourceKind": "Endpoints", "sourceName": "web", "sourceNamespace": "shop"},
+		Labels: set{
+			"sourceClusterID": "east",
+			"sourceKind":      "Endpoints",
+			"sourceName":      "web",
+			"sourceNamespace": "shop",
+		},
 		Spec: []byte(`{"clusterID":"east","kind":"Endpoints","name":"web","namespace":"shop",
-			"endpoints":{"subsets":[{"addresses":[{"ip":"10.96.0.80"}],"ports":[{"name":"http","port":80,"protocol":"TCP"}]}]}}`),
+			"endpoints":{"subsets":[{"addresses":[{"ip":"10.96.0.80"}],` +
+			`"ports":[{"name":"http","port":80,"protocol":"TCP"}]}]}}`),
 	}, {
 		Name: "east-clusterinfo", Finalizers: finalizers,
 		Labels: set{"sourceClusterID": "east", "sourceKind": "ClusterInfo"},
 		Spec: []byte(`{"clusterID":"east","kind":"ClusterInfo","name":"east","namespace":"kube-system",
-			"clusterInfo":{"clusterID":"east","gatewayInfos":[{"gatewayIP":"192.0.2.1"}],"serviceCIDR":"10.96.0.0/16"}}`),
+			"clusterInfo":{"clusterID":"east","gatewayInfos":[{"gatewayIP":"192.0.2.1"}],` +
+			`"serviceCIDR":"10.96.0.0/16"}}`),
 	}, {
 		Name:   "east-6f1c2a9be0d34c57",
 		Labels: set{"sourceClusterID": "east", "sourceKind": "LabelIdentity"},
-		Spec:   []byte(`{"clusterID":"east","kind":"LabelIdentity","labelIdentity":{"normalizedLabel":"ns:kubernetes.io/metadata.name=shop&pod:app=web"}}`),
+		Spec: []byte(`{"clusterID":"east","kind":"LabelIdentity",` +
+			`"labelIdentity":{"normalizedLabel":"ns:kubernetes.io/metadata.name=shop&pod:app=web"}}`),
 	}}
-	times := park.Times{LastHeard: time.Date(2026, time.January, 1, 11, 55, 0, 0, time.UTC), ParkedAt: time.Date(2026, time.January, 1, 12, 0, 30, 0, time.UTC), Expires: year2100}
+	times := park.Times{
+		LastHeard: time.Date(2026, time.January, 1, 11, 55, 0, 0, time.UTC),
+		ParkedAt:  time.Date(2026, time.January, 1, 12, 0, 30, 0, time.UTC),
+		Expires:   year2100,
+	}
 
 	entries := open(t, fake.NewServer(t, "leader", fixture(t)), fake.LeaderNamespace, "east", fake.Epoch).Entries
 	require.Len(t, entries, len(want))
@@ -114,7 +128,8 @@ func TestSaveMergesByName(t *testing.T) {
 			server := fake.NewServer(t, "leader", fixture(t), damaged)
 			server.Refuse(c.refused, "ConfigMap", fake.Forbidden)
 			parked := open(t, server, fake.LeaderNamespace, "east", fake.Epoch)
-			add(t, parked, fake.Export("east", "Service", "shop", "web").Labelled("version", "2"), fake.Export("east", "Service", "shop", "new"))
+			updated := fake.Export("east", "Service", "shop", "web").Labelled("version", "2")
+			add(t, parked, updated, fake.Export("east", "Service", "shop", "new"))
 
 			assert.Equal(t, c.refused == "", parked.Save(t.Context()) == nil)
 			assert.Equal(t, c.deleted, server.Deleted())

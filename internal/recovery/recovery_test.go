@@ -31,7 +31,8 @@ func copyWith(rules string) fake.Object {
 }
 
 func printed(t *testing.T, east, hub *fake.Server) string {
-	found, err := recovery.Read(t.Context(), east.Cluster, recovery.Leader{Cluster: hub.Cluster, Namespace: fake.LeaderNamespace})
+	source := recovery.Leader{Cluster: hub.Cluster, Namespace: fake.LeaderNamespace}
+	found, err := recovery.Read(t.Context(), east.Cluster, source)
 	require.NoError(t, err)
 	text, err := found.YAML()
 	require.NoError(t, err)
@@ -59,10 +60,16 @@ func TestWhatIsPrinted(t *testing.T) {
 		want   map[string]string
 		says   string
 	}{
-		"they agree":                     {leader: onLeader(before, time.Hour), local: copyWith(before)},
-		"but for what the CRD drops":     {leader: onLeader(withDropped, time.Hour), local: copyWith(before)},
-		"a user's policy of such a name": {local: fake.New("ClusterNetworkPolicy", "", "antrea-mc-deny").Ruling("ops", after)},
-		"it has no export":               {local: copyWith(after), want: map[string]string{"deny": after}, says: "has no export"},
+		"they agree":                 {leader: onLeader(before, time.Hour), local: copyWith(before)},
+		"but for what the CRD drops": {leader: onLeader(withDropped, time.Hour), local: copyWith(before)},
+		"a user's policy of such a name": {
+			local: fake.New("ClusterNetworkPolicy", "", "antrea-mc-deny").Ruling("ops", after),
+		},
+		"it has no export": {
+			local: copyWith(after),
+			want:  map[string]string{"deny": after},
+			says:  "has no export",
+		},
 		"another export has its name": {
 			leader: []fake.Object{fake.Export("east", "Service", "a", "b").Named("deny")}, local: copyWith(after),
 			want: map[string]string{"deny-2": after},
@@ -81,7 +88,9 @@ func TestWhatIsPrinted(t *testing.T) {
 		},
 		"the member is behind": {leader: onLeader(after, 0), local: copyWith(before), says: "the leader's is newer"},
 		"the copy is edited, by a manager with a line break in its name": {
-			leader: onLeader(before, time.Hour), local: copyWith(after).EditedBy("me\nkind: Secret"), says: "edited here",
+			leader: onLeader(before, time.Hour),
+			local:  copyWith(after).EditedBy("me\nkind: Secret"),
+			says:   "edited here",
 		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {

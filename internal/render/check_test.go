@@ -31,7 +31,8 @@ func gridOf(t *testing.T, services, members int, troubles ...[2]int) string {
 	}
 	var text strings.Builder
 	require.NoError(t, render.Write(&text, render.Table, &check.Result{Sets: []check.Set{{Grid: grid}}}, render.Check))
-	return strings.TrimSuffix(strings.TrimPrefix(text.String(), "ClusterSet\n\n"), "\nNothing is wrong. No packet was sent.\n")
+	table := strings.TrimPrefix(text.String(), "ClusterSet\n\n")
+	return strings.TrimSuffix(table, "\nNothing is wrong. No packet was sent.\n")
 }
 
 func TestASmallGridIsWhole(t *testing.T) {
@@ -66,10 +67,21 @@ func TestAGridWithMuchWrongStillFits(t *testing.T) {
 }
 
 func TestARemedyIsPrintedOnce(t *testing.T) {
-	stale := check.Problem{Severity: check.SeverityProblem, Reason: check.Stale, Cluster: "west", Message: "it is\x1b stale", Remedy: "# first\nsweep"}
-	problems := []check.Problem{stale, stale, {Severity: check.SeverityWarning, Reason: check.Parked, Cluster: "east", Message: "parked", Remedy: "evict"}}
+	stale := check.Problem{
+		Severity: check.SeverityProblem,
+		Reason:   check.Stale,
+		Cluster:  "west",
+		Message:  "it is\x1b stale",
+		Remedy:   "# first\nsweep",
+	}
+	problems := []check.Problem{
+		stale,
+		stale,
+		{Severity: check.SeverityWarning, Reason: check.Parked, Cluster: "east", Message: "parked", Remedy: "evict"},
+	}
 	var text strings.Builder
-	require.NoError(t, render.Write(&text, render.Table, &check.Result{Problems: problems, Sets: []check.Set{{Name: "set", Problems: problems}}}, render.Check))
+	result := &check.Result{Problems: problems, Sets: []check.Set{{Name: "set", Problems: problems}}}
+	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
 	assert.Equal(t, `ClusterSet set
 
 [FAIL] Stale on west
@@ -106,8 +118,10 @@ func TestTheLastLineNamesWhatWasNotChecked(t *testing.T) {
 func TestStatusNamesAnObjectOfEachCount(t *testing.T) {
 	sweep := report.New("member", true)
 	for i := range 100 {
-		sweep.Findings = append(sweep.Findings, report.Finding{Rule: "acnp", Name: fmt.Sprint("old", i), Outcome: report.WouldDelete})
+		old := report.Finding{Rule: "acnp", Name: fmt.Sprint("old", i), Outcome: report.WouldDelete}
+		sweep.Findings = append(sweep.Findings, old)
 	}
 	sweep.Findings = append(sweep.Findings, report.Finding{Rule: "service", Name: "spared", Outcome: report.Protected})
-	assert.Regexp(t, `(?s)would-delete .* old0 .*protected .* spared .*\.\.\. and 91 more`, write(t, "table", sweep, render.Status))
+	table := write(t, "table", sweep, render.Status)
+	assert.Regexp(t, `(?s)would-delete .* old0 .*protected .* spared .*\.\.\. and 91 more`, table)
 }

@@ -23,9 +23,21 @@ func write(t *testing.T, format string, sweep *report.Report, layout render.Layo
 
 func memberSweep() *report.Report {
 	sweep := report.New("member", false)
-	sweep.Clusters = []report.Cluster{{Name: "member", Server: "https://east", Namespace: "kube-system", ClusterID: "east"}}
-	sweep.Findings = []report.Finding{{Rule: "acnp", Cluster: "member", Kind: "ClusterNetworkPolicy", Name: "antrea-mc-old",
-		Outcome: report.Deleted, Reason: "SourceGone", Message: "no import"}}
+	sweep.Clusters = []report.Cluster{{
+		Name:      "member",
+		Server:    "https://east",
+		Namespace: "kube-system",
+		ClusterID: "east",
+	}}
+	sweep.Findings = []report.Finding{{
+		Rule:    "acnp",
+		Cluster: "member",
+		Kind:    "ClusterNetworkPolicy",
+		Name:    "antrea-mc-old",
+		Outcome: report.Deleted,
+		Reason:  "SourceGone",
+		Message: "no import",
+	}}
 	sweep.LeaderReachable = true
 	sweep.CountLive("acnp", 41)
 	return sweep
@@ -34,9 +46,11 @@ func memberSweep() *report.Report {
 func TestFieldsThatProgramsRead(t *testing.T) {
 	const want = `{"role": "member", "dryRun": false, "leaderReachable": true,
 		"clusters": [{"name": "member", "server": "https://east", "namespace": "kube-system", "clusterID": "east"}],
-		"findings": [{"rule": "acnp", "cluster": "member", "kind": "ClusterNetworkPolicy", "namespace": "", "name": "antrea-mc-old",
+		"findings": [{"rule": "acnp", "cluster": "member", "kind": "ClusterNetworkPolicy",
+			"namespace": "", "name": "antrea-mc-old",
 			"outcome": "deleted", "reason": "SourceGone", "message": "no import"}],
-		"holds": [], "errors": [], "summary": {"live": 41, "deleted": 1}, "rules": {"acnp": {"live": 41, "deleted": 1}}}`
+		"holds": [], "errors": [],
+		"summary": {"live": 41, "deleted": 1}, "rules": {"acnp": {"live": 41, "deleted": 1}}}`
 	assert.JSONEq(t, want, write(t, "json", memberSweep(), render.Sweep))
 
 	converted, err := yaml.YAMLToJSON([]byte(write(t, "yaml", memberSweep(), render.Sweep)))
@@ -46,7 +60,14 @@ func TestFieldsThatProgramsRead(t *testing.T) {
 
 func TestSweepTable(t *testing.T) {
 	sweep := memberSweep()
-	sweep.Findings = append(sweep.Findings, report.Finding{Rule: "service", Kind: "Service", Namespace: "a", Name: "b", Outcome: report.Held, Message: "held"})
+	sweep.Findings = append(sweep.Findings, report.Finding{
+		Rule:      "service",
+		Kind:      "Service",
+		Namespace: "a",
+		Name:      "b",
+		Outcome:   report.Held,
+		Message:   "held",
+	})
 	sweep.Holds = []report.Hold{{Name: "MassDeletion", Objects: 1, Message: "too many", Command: "mcgc --force"}}
 	sweep.Note("a rule is skipped")
 	sweep.Fail("no Pods")
@@ -75,7 +96,9 @@ func TestControlCharactersStayText(t *testing.T) {
 		return sweep
 	}
 	for name, layout := range map[string]render.Layout{"sweep": render.Sweep, "status": render.Status} {
-		assert.Equal(t, write(t, "table", saying(`a\x1b[2J\n\t\r\u009b\u202eb`), layout), write(t, "table", saying("a\x1b[2J\n\t\r\u009b\u202eb"), layout), name)
+		escaped := write(t, "table", saying(`a\x1b[2J\n\t\r\u009b\u202eb`), layout)
+		raw := write(t, "table", saying("a\x1b[2J\n\t\r\u009b\u202eb"), layout)
+		assert.Equal(t, escaped, raw, name)
 	}
 	const hidden = "a\x1b[2J\r\a \u202e\u200b\u009b\U000e0041 \\u202e \"'\né"
 	for _, format := range []string{"json", "yaml"} {

@@ -39,9 +39,29 @@ member  7     0      0        0         0     0        0          0        0
 
 Nothing is held.
 `, write(t, "table", leaderStatus(
-		report.Member{ClusterID: "east", State: "live", LastHeard: noon, EvictionInSeconds: new(int64(300)), Exports: 4},
-		report.Member{ClusterID: "north", State: "silent", LastHeard: noon, SilentSeconds: 240, EvictionInSeconds: new(int64(60)), Exports: 2},
-		report.Member{ClusterID: "south", State: "silent", LastHeard: noon, SilentSeconds: 600, EvictionInSeconds: new(int64(0)), Exports: 1},
+		report.Member{
+			ClusterID:         "east",
+			State:             "live",
+			LastHeard:         noon,
+			EvictionInSeconds: new(int64(300)),
+			Exports:           4,
+		},
+		report.Member{
+			ClusterID:         "north",
+			State:             "silent",
+			LastHeard:         noon,
+			SilentSeconds:     240,
+			EvictionInSeconds: new(int64(60)),
+			Exports:           2,
+		},
+		report.Member{
+			ClusterID:         "south",
+			State:             "silent",
+			LastHeard:         noon,
+			SilentSeconds:     600,
+			EvictionInSeconds: new(int64(0)),
+			Exports:           1,
+		},
 		report.Member{ClusterID: "west", State: "evicted", Parked: 3, ParkedUntil: noon},
 	), render.Status))
 }
@@ -49,7 +69,8 @@ Nothing is held.
 func TestStatusOf200MembersFitsOneScreen(t *testing.T) {
 	sweep := leaderStatus()
 	for i := range 200 {
-		sweep.Members = append(sweep.Members, report.Member{ClusterID: fmt.Sprint("m", i), State: "live", LastHeard: noon})
+		member := report.Member{ClusterID: fmt.Sprint("m", i), State: "live", LastHeard: noon}
+		sweep.Members = append(sweep.Members, member)
 	}
 	sweep.Members[199].State = "silent"
 
@@ -69,7 +90,8 @@ func TestStatusOf200MembersFitsOneScreen(t *testing.T) {
 func TestStatusCutsLongListsShort(t *testing.T) {
 	sweep := memberSweep()
 	for i := range 200 {
-		sweep.Findings = append(sweep.Findings, report.Finding{Rule: "acnp", Name: fmt.Sprint(i), Outcome: report.Stuck})
+		stuck := report.Finding{Rule: "acnp", Name: fmt.Sprint(i), Outcome: report.Stuck}
+		sweep.Findings = append(sweep.Findings, stuck)
 		sweep.MissingExports = append(sweep.MissingExports, fmt.Sprint("a/s", i))
 	}
 

@@ -48,11 +48,16 @@ func TestGraft(t *testing.T) {
 			`{"rules":[{"name":"r","port":1}]}`,
 			`{"rules":[{"name":"r","port":1,"fqdn":"a"}]}`,
 		},
-		"the rule was removed":        {`{"rules":[{"port":1,"fqdn":"a"},{"port":2}]}`, `{"rules":[{"port":2}]}`, `{"rules":[{"port":2}]}`},
+		"the rule was removed": {
+			original: `{"rules":[{"port":1,"fqdn":"a"},{"port":2}]}`,
+			later:    `{"rules":[{"port":2}]}`,
+			want:     `{"rules":[{"port":2}]}`,
+		},
 		"an unnamed rule has changed": {`{"rules":[{"port":1,"fqdn":"a"}]}`, `{"rules":[{"port":2}]}`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			grafted, whole := decode[*schema.Schema](t, keeps).Graft(decode[any](t, c.original), decode[any](t, c.later))
+			keeping := decode[*schema.Schema](t, keeps)
+			grafted, whole := keeping.Graft(decode[any](t, c.original), decode[any](t, c.later))
 			require.Equal(t, c.want != "", whole)
 			if whole {
 				assert.Equal(t, decode[any](t, c.want), grafted)
