@@ -22,7 +22,8 @@ func kustomize(t *testing.T, dir string) built {
 	t.Helper()
 	kubectl := filepath.Join(run(t, filepath.Join(root, "hack", "servers.sh")), "kubectl")
 	objects := built{}
-	for document := range strings.SplitSeq(run(t, kubectl, "kustomize", filepath.Join(root, "manifests", dir)), "\n---\n") {
+	output := run(t, kubectl, "kustomize", filepath.Join(root, "manifests", dir))
+	for document := range strings.SplitSeq(output, "\n---\n") {
 		objects[decode[metav1.TypeMeta](t, document).Kind] = document
 	}
 	return objects
@@ -36,11 +37,15 @@ func decode[T any](t *testing.T, document string) (object T) {
 
 func TestOverlayBuilds(t *testing.T) {
 	objects := kustomize(t, "overlays/monitoring")
-	require.Equal(t, []string{"ConfigMap", "PrometheusRule", "Service", "ServiceMonitor"}, slices.Sorted(maps.Keys(objects)))
+	kinds := slices.Sorted(maps.Keys(objects))
+	require.Equal(t, []string{"ConfigMap", "PrometheusRule", "Service", "ServiceMonitor"}, kinds)
 	for kind, document := range objects {
 		object := decode[metav1.PartialObjectMetadata](t, document)
 		assert.Equal(t, "mcgc-system", object.Namespace, kind)
-		assert.Subset(t, object.Labels, map[string]string{"app.kubernetes.io/name": "mcgc", "app.kubernetes.io/component": "monitoring"}, kind)
+		assert.Subset(t, object.Labels, map[string]string{
+			"app.kubernetes.io/name":      "mcgc",
+			"app.kubernetes.io/component": "monitoring",
+		}, kind)
 	}
 	dashboard := decode[corev1.ConfigMap](t, objects["ConfigMap"])
 	assert.Equal(t, "1", dashboard.Labels["grafana_dashboard"])
@@ -59,7 +64,8 @@ type serviceMonitor struct {
 
 func TestBothRolesAreScraped(t *testing.T) {
 	objects := kustomize(t, "overlays/monitoring")
-	service, monitor := decode[corev1.Service](t, objects["Service"]), decode[serviceMonitor](t, objects["ServiceMonitor"]).Spec
+	service := decode[corev1.Service](t, objects["Service"])
+	monitor := decode[serviceMonitor](t, objects["ServiceMonitor"]).Spec
 	port := service.Spec.Ports[0]
 	assert.Subset(t, service.Labels, monitor.Selector.MatchLabels)
 	assert.Equal(t, port.Name, monitor.Endpoints[0].Port)
@@ -68,14 +74,18 @@ func TestBothRolesAreScraped(t *testing.T) {
 	for _, role := range []string{"leader", "member"} {
 		pod := decode[appsv1.Deployment](t, kustomize(t, role)["Deployment"]).Spec.Template
 		assert.Subset(t, pod.Labels, service.Spec.Selector)
-		assert.Equal(t, role, pod.Labels["app.kubernetes.io/component"], "the ServiceMonitor takes the role from this label")
-		assert.True(t, slices.ContainsFunc(pod.Spec.Containers[0].Ports, func(p corev1.ContainerPort) bool { return p.Name == port.TargetPort.StrVal }),
+		assert.Equal(t, role, pod.Labels["app.kubernetes.io/component"],
+			"the ServiceMonitor takes the role from this label")
+		isTarget := func(p corev1.ContainerPort) bool { return p.Name == port.TargetPort.StrVal }
+		assert.True(t, slices.ContainsFunc(pod.Spec.Containers[0].Ports, isTarget),
 			"the %s's Pod has no port named %s", role, port.TargetPort.StrVal)
 	}
 }
 
 func TestTheChartHasTheSameAlertsAndDashboard(t *testing.T) {
 	for _, name := range []string{"alerts.yaml", "dashboard.json"} {
-		assert.Equal(t, string(read(t, "manifests/monitoring/"+name)), string(read(t, "charts/mcgc/files/"+name)), "run `make generate`")
+		inManifests := string(read(t, "manifests/monitoring/"+name))
+		inChart := string(read(t, "charts/mcgc/files/"+name))
+		assert.Equal(t, inManifests, inChart, "run `make generate`")
 	}
 }

@@ -35,7 +35,8 @@ func TestAlertsFireWhenTheyShould(t *testing.T) {
 
 	cases := string(read(t, "test/monitoring/testdata/alerts.yaml"))
 	for _, alert := range alerts(t) {
-		assert.True(t, strings.Contains(cases, fmt.Sprintf("alertname=%q", alert.Alert)), "add a case for %s to testdata/alerts.yaml", alert.Alert)
+		hasCase := strings.Contains(cases, fmt.Sprintf("alertname=%q", alert.Alert))
+		assert.True(t, hasCase, "add a case for %s to testdata/alerts.yaml", alert.Alert)
 	}
 }
 

@@ -30,7 +30,14 @@ var (
 func eventfulSweep(role string) *report.Report {
 	sweep := report.New(role, false)
 	sweep.Findings = []report.Finding{{Rule: "acnp", Outcome: report.Failed, Reason: report.ReasonSourceReturned}}
-	sweep.Members = []report.Member{{ClusterID: "west", LastHeard: time.Now(), EvictionInSeconds: new(int64(60)), Parked: 2, Drained: 1, State: report.MemberMaintenance}}
+	sweep.Members = []report.Member{{
+		ClusterID:         "west",
+		LastHeard:         time.Now(),
+		EvictionInSeconds: new(int64(60)),
+		Parked:            2,
+		Drained:           1,
+		State:             report.MemberMaintenance,
+	}}
 	sweep.Problems = []report.Problem{{Severity: "problem", Reason: "ExportConflict"}}
 	sweep.Finish()
 	return sweep
@@ -73,7 +80,11 @@ func TestQueriesNameOnlyWhatIsServed(t *testing.T) {
 	series := served(t)
 	queries := dashboardQueries(t)
 	for _, alert := range alerts(t) {
-		queries = append(queries, query{Owner: alert.Alert, Expr: alert.Expr, Text: alert.Annotations["summary"] + alert.Annotations["description"]})
+		queries = append(queries, query{
+			Owner: alert.Alert,
+			Expr:  alert.Expr,
+			Text:  alert.Annotations["summary"] + alert.Annotations["description"],
+		})
 	}
 	for _, q := range queries {
 		t.Run(q.Owner, func(t *testing.T) {

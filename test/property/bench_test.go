@@ -72,7 +72,10 @@ func largeMember(b *testing.B, pods int) (role stale.Role, garbage int) {
 		} else {
 			garbage++ // its LabelIdentity waits for that export to go
 		}
-		east.Put(fake.New("Pod", namespace, name+"-0").Labelled("app", app), fake.New("Pod", namespace, name+"-1").Labelled("app", app))
+		east.Put(
+			fake.New("Pod", namespace, name+"-0").Labelled("app", app),
+			fake.New("Pod", namespace, name+"-1").Labelled("app", app),
+		)
 		if i%10 != 0 {
 			continue
 		}
@@ -107,7 +110,12 @@ func largeLeader(b *testing.B, exports int) (role stale.Role, garbage int) {
 			if m%10 == 1 && i == 0 {
 				export = export.Kept()
 			}
-			hub.Put(export, fake.Import("ServiceImport", id, name), fake.LabelExport(id, label), fake.LabelImport(label))
+			hub.Put(
+				export,
+				fake.Import("ServiceImport", id, name),
+				fake.LabelExport(id, label),
+				fake.LabelImport(label),
+			)
 		}
 	}
 	options := fake.LeaderOptions()

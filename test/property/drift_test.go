@@ -18,7 +18,8 @@ import (
 	"github.com/multicluster-gc/mcgc/test/running"
 )
 
-// mishap is something that happens to one object. The mishaps of a world touch different objects, so any order has the same result.
+// mishap is something that happens to one object. The mishaps of a world touch different objects,
+// so any order has the same result.
 type mishap struct {
 	server *fake.Server
 	object fake.Object
@@ -62,22 +63,35 @@ func (w *driftWorld) pair(sources, objects *fake.Server, source, object func(ver
 }
 
 func newDriftWorld(t *testing.T, rt *rapid.T) *driftWorld {
-	w := &driftWorld{t: rt, hub: fake.NewServer(t, "leader"), drifted: sets.New[string](),
-		east: fake.NewServer(t, "member", fake.ClusterSet("east"), fake.Namespace("a"), fake.New("Tier", "", "ops"), fake.Settings("enableStretchedNetworkPolicy: true"))}
+	w := &driftWorld{
+		t:       rt,
+		hub:     fake.NewServer(t, "leader"),
+		drifted: sets.New[string](),
+		east: fake.NewServer(t, "member",
+			fake.ClusterSet("east"),
+			fake.Namespace("a"),
+			fake.New("Tier", "", "ops"),
+			fake.Settings("enableStretchedNetworkPolicy: true"),
+		),
+	}
 	w.hub.Beat(rt, "east")
 	for i, name := range names[:3] {
 		ip := func(version int) string { return fmt.Sprintf("10.0.%d.%d", i, version) }
 		rules := func(version int) string { return fmt.Sprintf(`[{"logLabel":"v%d"}]`, version) }
 		label := fake.AppLabel("a", name)
-		w.pair(w.hub, w.east, func(v int) fake.Object { return fake.Import("Endpoints", "a", name).Serving(fake.At(ip(v))...) },
+		w.pair(w.hub, w.east,
+			func(v int) fake.Object { return fake.Import("Endpoints", "a", name).Serving(fake.At(ip(v))...) },
 			func(v int) fake.Object { return fake.Endpoints("a", name).Serving(fake.At(ip(v))...) })
-		w.pair(w.hub, w.east, func(v int) fake.Object { return fake.Import(fake.ACNPKind, "", name).Ruling("ops", rules(v)) },
+		w.pair(w.hub, w.east,
+			func(v int) fake.Object { return fake.Import(fake.ACNPKind, "", name).Ruling("ops", rules(v)) },
 			func(v int) fake.Object { return fake.ACNP(name).Ruling("ops", rules(v)) })
-		w.pair(w.hub, w.east, func(v int) fake.Object { return fake.LabelImport(label).WithID(10*i + v) }, func(v int) fake.Object {
-			identity := fake.LabelIdentity(label).WithID(10*i + v)
-			identity.Spec.Label = label
-			return identity
-		})
+		w.pair(w.hub, w.east,
+			func(v int) fake.Object { return fake.LabelImport(label).WithID(10*i + v) },
+			func(v int) fake.Object {
+				identity := fake.LabelIdentity(label).WithID(10*i + v)
+				identity.Spec.Label = label
+				return identity
+			})
 		w.east.Put(fake.New("ServiceExport", "a", name), fake.ReadySlice("a", name, "172.16.0.1"))
 		w.hub.Put(fake.Export("east", "Service", "a", name).On(80))
 		w.pair(w.east, w.hub, func(v int) fake.Object { return fake.New("Service", "a", name).On(80).WithIP(ip(v)) },
@@ -112,13 +126,16 @@ func TestRepair(t *testing.T) {
 			}
 			drifted, before := sets.List(w.drifted), fake.Versions(w.east, w.hub)
 			looked, dry := w.engine(false).Once(rt.Context()), w.engine(true)
-			require.ElementsMatch(rt, drifted, append(fake.Listed(looked, report.Missing), fake.Listed(looked, report.Outdated)...))
+			found := append(fake.Listed(looked, report.Missing), fake.Listed(looked, report.Outdated)...)
+			require.ElementsMatch(rt, drifted, found)
 			dry.DryRun = true
-			require.ElementsMatch(rt, drifted, fake.Listed(dry.Once(rt.Context()), report.WouldRepair), "a dry run foretells the real one")
+			foretold := fake.Listed(dry.Once(rt.Context()), report.WouldRepair)
+			require.ElementsMatch(rt, drifted, foretold, "a dry run foretells the real one")
 			require.Empty(rt, append(w.east.Writes(), w.hub.Writes()...))
 
 			require.ElementsMatch(rt, drifted, fake.Listed(w.engine(true).Once(rt.Context()), report.Repaired))
-			require.ElementsMatch(rt, append(drifted, fake.Announce("east").ID()), fake.Changed(before, fake.Versions(w.east, w.hub)), "nothing else is written")
+			changed := fake.Changed(before, fake.Versions(w.east, w.hub))
+			require.ElementsMatch(rt, append(drifted, fake.Announce("east").ID()), changed, "nothing else is written")
 			w.checkRight()
 
 			writes := len(w.east.Writes()) + len(w.hub.Writes())
@@ -137,7 +154,8 @@ func TestRepairEndsAlikeInAnyOrder(t *testing.T) {
 				time.Sleep(pick(rt, "pause", 0, time.Second, 30*time.Second+100*time.Millisecond))
 				m.happen()
 			}
-			for _, finding := range controller.After(35 * time.Second).Findings { // the latest look may be the one that tells of a repair
+			// The latest look may be the one that tells of a repair.
+			for _, finding := range controller.After(35 * time.Second).Findings {
 				require.Equal(rt, report.Repaired, finding.Outcome, finding.Message)
 			}
 			w.checkRight()
@@ -149,7 +167,9 @@ func TestRepairEndsAlikeInAnyOrder(t *testing.T) {
 func TestDrainNeverTakesTheLast(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
-			ids, hub := clusterIDs[:3], fake.NewServer(t, "leader", fake.Import("Endpoints", "b", "c").Serving(fake.At("10.0.0.0", "10.0.0.1", "10.0.0.2")...))
+			merged := fake.Import("Endpoints", "b", "c").Serving(fake.At("10.0.0.0", "10.0.0.1", "10.0.0.2")...)
+			ids := clusterIDs[:3]
+			hub := fake.NewServer(t, "leader", merged)
 			export := func(i int) fake.Object {
 				return fake.Export(ids[i], "Endpoints", "b", "c").Serving(fake.At(fmt.Sprint("10.0.0.", i))...)
 			}
@@ -158,15 +178,20 @@ func TestDrainNeverTakesTheLast(t *testing.T) {
 				hub.Put(export(i), fake.Export(id, "Service", "b", "c"))
 				silence[i] = hub.Beat(rt, id)
 			}
-			engine := fake.Engine(leader.New(hub.Cluster, leader.Options{DrainAfter: 30 * time.Second, MaxDeletePercent: 100}))
+			options := leader.Options{DrainAfter: 30 * time.Second, MaxDeletePercent: 100}
+			engine := fake.Engine(leader.New(hub.Cluster, options))
 			engine.SkipRules = []string{"resource-import"}
 			controller := running.Start(rt, engine)
 			drained := func() []int {
-				return slices.DeleteFunc(sets.List(exporting), func(i int) bool { return len(hub.Current(export(i)).Spec.Endpoints.Subsets[0].Ready) > 0 })
+				return slices.DeleteFunc(sets.List(exporting), func(i int) bool {
+					return len(hub.Current(export(i)).Spec.Endpoints.Subsets[0].Ready) > 0
+				})
 			}
 
 			for range rapid.IntRange(1, 6).Draw(rt, "events") {
-				switch i, event := pick(rt, "member", 0, 1, 2), pick(rt, "event", "turns", "turns", "turns", "unexports"); {
+				i := pick(rt, "member", 0, 1, 2)
+				event := pick(rt, "event", "turns", "turns", "turns", "unexports")
+				switch {
 				case event == "unexports":
 					hub.Remove(export(i))
 					exporting.Delete(i)
@@ -179,7 +204,8 @@ func TestDrainNeverTakesTheLast(t *testing.T) {
 				for range pick(rt, "steps of 2 s", 1, 7, 16, 25) {
 					controller.After(2 * time.Second)
 					require.True(rt, len(exporting) == 0 || len(drained()) < len(exporting), "no address is ready")
-					require.False(rt, slices.ContainsFunc(drained(), func(i int) bool { return silence[i] != nil }), "a member that is heard is drained")
+					isHeard := func(i int) bool { return silence[i] != nil }
+					require.False(rt, slices.ContainsFunc(drained(), isHeard), "a member that is heard is drained")
 				}
 			}
 

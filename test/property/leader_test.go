@@ -18,8 +18,15 @@ func TestLeader(t *testing.T) {
 			// mcgc's own clock is decades behind the leader's, or decades ahead.
 			time.Sleep(pick(rt, "local clock", 0, 80*365*day))
 			hub := fake.NewServer(t, "leader")
-			w := &leaderWorld{world: newWorld(rt, hub), hub: hub, options: fake.LeaderOptions(), offered: sets.New[string](), lasting: sets.New[string]()}
-			w.options.StaleAfter, w.options.ParkFor = pick(rt, "--stale-after", 10*time.Minute, day), pick(rt, "--park-for", 0, day)
+			w := &leaderWorld{
+				world:   newWorld(rt, hub),
+				hub:     hub,
+				options: fake.LeaderOptions(),
+				offered: sets.New[string](),
+				lasting: sets.New[string](),
+			}
+			w.options.StaleAfter = pick(rt, "--stale-after", 10*time.Minute, day)
+			w.options.ParkFor = pick(rt, "--park-for", 0, day)
 			for _, id := range clusterIDs {
 				w.addMember(id)
 			}
@@ -52,8 +59,16 @@ func offersOf(id string) []offer {
 		for _, name := range names[:2] {
 			label := fake.AppLabel(namespace, name)
 			offers = append(offers,
-				offer{"Service " + namespace + "/" + name, fake.Export(id, "Service", namespace, name), fake.Import("ServiceImport", namespace, name)},
-				offer{"Endpoints " + namespace + "/" + name, fake.Export(id, "Endpoints", namespace, name), fake.Import("Endpoints", namespace, name)},
+				offer{
+					name:     "Service " + namespace + "/" + name,
+					export:   fake.Export(id, "Service", namespace, name),
+					imported: fake.Import("ServiceImport", namespace, name),
+				},
+				offer{
+					name:     "Endpoints " + namespace + "/" + name,
+					export:   fake.Export(id, "Endpoints", namespace, name),
+					imported: fake.Import("Endpoints", namespace, name),
+				},
 				offer{label, fake.LabelExport(id, label), fake.LabelImport(label)})
 		}
 	}
@@ -83,7 +98,8 @@ func (w *leaderWorld) addMember(id string) {
 	skew := pick(t, "skew", 0, time.Minute, -time.Hour, 90*day, -90*day)
 	announce, exported := fake.Announce(id), silence+pick(t, "exported earlier", 0, time.Hour, 60*day)
 
-	history := pick(t, "history", "beating", "v1.7", "announced twice", "no heartbeat yet", "restored", "no announce", "left")
+	history := pick(t, "history",
+		"beating", "v1.7", "announced twice", "no heartbeat yet", "restored", "no announce", "left")
 	switch history {
 	case "beating", "announced twice":
 		announce = announce.Stamped(silence + skew).Recorded(silence)

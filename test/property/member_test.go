@@ -15,7 +15,13 @@ func TestMember(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
 			east, hub := fake.NewServer(t, "member", fake.ClusterSet("east")), fake.NewServer(t, "leader")
-			w := &memberWorld{world: newWorld(rt, east, hub), east: east, hub: hub, wiped: rarely(rt, "the leader is wiped"), witnessed: map[string]fate{}}
+			w := &memberWorld{
+				world:     newWorld(rt, east, hub),
+				east:      east,
+				hub:       hub,
+				wiped:     rarely(rt, "the leader is wiped"),
+				witnessed: map[string]fate{},
+			}
 			for _, namespace := range namespaces {
 				east.Put(fake.Namespace(namespace))
 				for _, name := range names {
@@ -25,7 +31,10 @@ func TestMember(t *testing.T) {
 					w.addLocal(fake.LabelIdentity(label), w.source(fake.LabelImport(label), label))
 				}
 			}
-			w.addExport(func(id string) (fake.Object, string) { return fake.ClusterInfoExport(id), "gateway of " + id }, fake.New("Gateway", fake.MemberNamespace, "node"))
+			clusterInfoOf := func(id string) (fake.Object, string) {
+				return fake.ClusterInfoExport(id), "gateway of " + id
+			}
+			w.addExport(clusterInfoOf, fake.New("Gateway", fake.MemberNamespace, "node"))
 			for _, id := range clusterIDs {
 				w.addLocal(fake.ClusterInfoImport(id), w.source(fake.ClusterInfoResourceImport(id), "gateway of "+id))
 				if rarely(rt, "a policy is exported") && w.add(hub, fake.Export("", fake.ACNPKind, "", id), false) {
@@ -35,7 +44,11 @@ func TestMember(t *testing.T) {
 			}
 
 			east.Put(fake.New("ClusterNetworkPolicy", "", "antrea-mc-mine"))
-			hub.Put(fake.Export("east", fake.ACNPKind, "", "deny"), fake.Export("east", "Novelty", "a", "d"), fake.LabelExport("east", "a label of a later release"))
+			hub.Put(
+				fake.Export("east", fake.ACNPKind, "", "deny"),
+				fake.Export("east", "Novelty", "a", "d"),
+				fake.LabelExport("east", "a label of a later release"),
+			)
 			w.checkConfusion()
 			w.check(func(int) stale.Role { return member.New(east.Cluster, fake.MemberOptions(hub)) })
 		})
@@ -101,9 +114,15 @@ func (w *memberWorld) addImportedService(namespace, name string) {
 	endpoints := w.source(fake.Import("Endpoints", namespace, name), "Endpoints "+namespace+"/"+name)
 	serviceImport := fake.New("ServiceImport", namespace, name)
 
-	switch pick(w.t, namespace+"/"+name+" is", "whole", "restored from a backup", "without its Service", "another tool's") {
+	state := pick(w.t, namespace+"/"+name+" is",
+		"whole", "restored from a backup", "without its Service", "another tool's")
+	switch state {
 	case "another tool's":
-		w.east.Put(serviceImport, fake.New("Service", namespace, "antrea-mc-"+name), fake.New("Endpoints", namespace, "antrea-mc-"+name))
+		w.east.Put(
+			serviceImport,
+			fake.New("Service", namespace, "antrea-mc-"+name),
+			fake.New("Endpoints", namespace, "antrea-mc-"+name),
+		)
 		return
 	case "without its Service":
 		w.addLocal(fake.ServiceImport(namespace, name), service)
@@ -115,7 +134,9 @@ func (w *memberWorld) addImportedService(namespace, name string) {
 		w.east.Put(fake.Service(namespace, name).Kept(), serviceImport, fake.Endpoints(namespace, name))
 		return
 	}
-	w.addLocal(fake.Service(namespace, name), max(w.addLocal(serviceImport, service), w.addLocal(fake.Endpoints(namespace, name), endpoints)))
+	importFate := w.addLocal(serviceImport, service)
+	endpointsFate := w.addLocal(fake.Endpoints(namespace, name), endpoints)
+	w.addLocal(fake.Service(namespace, name), max(importFate, endpointsFate))
 }
 
 func (w *memberWorld) addExports(namespace, name string) {
@@ -137,8 +158,12 @@ func (w *memberWorld) addExport(exportOf func(id string) (export fake.Object, th
 	case "terminating":
 		w.east.Put(source.Terminating(0))
 	}
-	if export, thing := exportOf(pick(w.t, "namesake", clusterIDs[1:]...)); maybe(w.t, "a namesake exports it") && w.add(w.hub, export, false) {
-		w.witnessed[thing] = stays
+	namesakeExport, namesakeThing := exportOf(pick(w.t, "namesake", clusterIDs[1:]...))
+	if maybe(w.t, "a namesake exports it") {
+		added := w.add(w.hub, namesakeExport, false)
+		if added {
+			w.witnessed[namesakeThing] = stays
+		}
 	}
 	export, thing := exportOf("east")
 	if w.taken.Has(export.ID()) || maybe(w.t, "east has not exported it") {

@@ -28,7 +28,9 @@ func TestMemberSitsOutAnyRestore(t *testing.T) {
 			for i := range rapid.IntRange(2, 6).Draw(rt, "Services") {
 				name := fmt.Sprint("s", i)
 				east.Put(fake.Service("a", name), fake.ServiceImport("a", name))
-				returning = append(returning, fake.Import("ServiceImport", "a", name), fake.Export("west", "Service", "a", name))
+				returning = append(returning,
+					fake.Import("ServiceImport", "a", name),
+					fake.Export("west", "Service", "a", name))
 			}
 			orphan, itsImport := fake.ACNP("revoked"), fake.Import(fake.ACNPKind, "", "revoked")
 			east.Put(orphan)
@@ -81,8 +83,10 @@ func TestOnlyTheDeadAreEvictedOverAnyHistory(t *testing.T) {
 				case "silent watches":
 					hub.Mute()
 				case "lost announce":
-					// To lose it twice while the Date makes it look overdue can hide every heartbeat, as if it were dead.
-					if east := sweep.Members[0]; !lostBefore || east.SilentSeconds < int64(options.StaleAfter.Seconds()) {
+					// To lose it twice while the Date makes it look overdue can hide every heartbeat,
+					// as if it were dead.
+					east := sweep.Members[0]
+					if !lostBefore || east.SilentSeconds < int64(options.StaleAfter.Seconds()) {
 						hub.Remove(fake.Announce("east"))
 					}
 					lostBefore = true

@@ -31,8 +31,9 @@ func TestOrdersInAnySequence(t *testing.T) {
 				var addresses []string
 				for j, id := range ids {
 					if j == i || maybe(rt, id+" serves "+service) {
-						addresses = append(addresses, fmt.Sprintf("10.%d.0.%d", j, i))
-						export := fake.Export(id, "Endpoints", "shop", service).Serving(fake.At(addresses[len(addresses)-1])...)
+						address := fmt.Sprintf("10.%d.0.%d", j, i)
+						addresses = append(addresses, address)
+						export := fake.Export(id, "Endpoints", "shop", service).Serving(fake.At(address)...)
 						exports[service] = append(exports[service], export)
 						hub.Put(export, fake.Export(id, "Service", "shop", service))
 					}
@@ -57,7 +58,11 @@ func TestOrdersInAnySequence(t *testing.T) {
 					require.NoError(rt, store.Give(rt.Context(), orders.Drain, id))
 					ordered.Insert(id)
 				case "undrain":
-					command := &leader.Maintenance{Role: leader.New(hub.Cluster, leader.Options{}), Members: []string{id}, Undrain: true}
+					command := &leader.Maintenance{
+						Role:    leader.New(hub.Cluster, leader.Options{}),
+						Members: []string{id},
+						Undrain: true,
+					}
 					require.Empty(rt, fake.Engine(command).Once(rt.Context()).Errors)
 					ordered.Delete(id)
 				case "rewrite":
@@ -73,7 +78,8 @@ func TestOrdersInAnySequence(t *testing.T) {
 
 			controller.After(3 * time.Second)
 			for _, each := range exports {
-				inService := slices.DeleteFunc(slices.Clone(each), func(e fake.Object) bool { return ordered.Has(e.Spec.ClusterID) })
+				isOrdered := func(e fake.Object) bool { return ordered.Has(e.Spec.ClusterID) }
+				inService := slices.DeleteFunc(slices.Clone(each), isOrdered)
 				serving := slices.DeleteFunc(slices.Clone(each), isDrained)
 				if len(inService) > 0 {
 					require.Equal(rt, fake.IDs(inService...), fake.IDs(serving...))
@@ -105,7 +111,11 @@ func TestRepairWritesOnlyWhatItHasShown(t *testing.T) {
 			look := func() *repair.Plan {
 				engine := w.engine(true)
 				engine.Grace = 0
-				cluster := &repair.Cluster{Role: engine.Role, Options: engine.Options, Place: published.Place{Cluster: w.east.Cluster, StateNamespace: "mcgc-system"}}
+				cluster := &repair.Cluster{
+					Role:    engine.Role,
+					Options: engine.Options,
+					Place:   published.Place{Cluster: w.east.Cluster, StateNamespace: "mcgc-system"},
+				}
 				return repair.Look(rt.Context(), [][]*repair.Cluster{{cluster}}, func(string) {})
 			}
 			plan := look()

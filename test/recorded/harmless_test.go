@@ -55,7 +55,8 @@ var harmless = []exception{
 	because("what a lost finalizer leaves behind is reported as Stale, once there is any",
 		`(ResourceExport|MemberClusterAnnounce)\.metadata\.finalizers`),
 	because("the content is the same under the new name; a change that then goes astray is reported",
-		`(\S+-(service|endpoints|[0-9a-f]{16}|antreaclusternetworkpolicy)|lockdown): Resource(Export|Import)\.metadata\.name`),
+		`(\S+-(service|endpoints|[0-9a-f]{16}|antreaclusternetworkpolicy)|lockdown): `+
+			`Resource(Export|Import)\.metadata\.name`),
 	because("a member is heard by the server's record of the write, not by the member's clock",
 		`MemberClusterAnnounce\.metadata\.annotations`),
 	because("the leader still takes the tokens; one that it refuses is reported", `ServiceAccount`),

@@ -97,7 +97,9 @@ var bookkeeping = []string{
 func changesOf(object sandbox.Object) []mutation {
 	kind := object.GetKind()
 	changes := slices.DeleteFunc(mutationsOf(kind, object.Object), func(m mutation) bool {
-		return slices.ContainsFunc(bookkeeping, func(field string) bool { return strings.HasPrefix(m.path, kind+field) })
+		return slices.ContainsFunc(bookkeeping, func(field string) bool {
+			return strings.HasPrefix(m.path, kind+field)
+		})
 	})
 	return append(changes, mutation{path: kind + " removed"})
 }
@@ -110,7 +112,8 @@ func namesCulprit(result *check.Result, context string, object sandbox.Object) b
 		sandbox.Field(object, "spec", "clusterID"),
 		sandbox.Field(object, "clusterID"),
 	}
-	isAboutMember := slices.Contains([]string{"ClusterSet", "Secret", "ConfigMap", "Gateway", "Node", "Pod"}, object.GetKind())
+	memberKinds := []string{"ClusterSet", "Secret", "ConfigMap", "Gateway", "Node", "Pod"}
+	isAboutMember := slices.Contains(memberKinds, object.GetKind())
 	mentions := func(text string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.Contains(text, name) })
 	}

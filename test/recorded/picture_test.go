@@ -89,9 +89,11 @@ func toSVG(screen string) string {
 			parts := styled.FindStringSubmatch(span)
 			return "<tspan " + styles[parts[1]] + ">" + parts[2] + "</tspan>"
 		})
-		fmt.Fprintf(&texts, `<text x="%d" y="%d" xml:space="preserve">%s</text>`+"\n", margin, margin+(i+1)*lineHeight-4, spans)
+		baseline := margin + (i+1)*lineHeight - 4
+		fmt.Fprintf(&texts, `<text x="%d" y="%d" xml:space="preserve">%s</text>`+"\n", margin, baseline, spans)
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="Menlo,Consolas,monospace" font-size="13" fill="#e6edf3">
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" `+
+		`font-family="Menlo,Consolas,monospace" font-size="13" fill="#e6edf3">
 <rect width="100%%" height="100%%" rx="6" fill="#0d1117"/>
 %s</svg>
 `, 2*margin+columns*columnWidth, 2*margin+len(lines)*lineHeight, &texts)

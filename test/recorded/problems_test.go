@@ -112,7 +112,8 @@ func unannotate(m *recorded.Cluster) { m.Patch("Node", "node", "metadata: {annot
 
 // importPolicy changes the policy's import, and has the members follow.
 func importPolicy(w *recorded.World, fields string) {
-	w.Leader.Patch("ResourceImport", "lockdown-antreaclusternetworkpolicy", "spec: {clusternetworkpolicy: {"+fields+"}}")
+	patch := "spec: {clusternetworkpolicy: {" + fields + "}}"
+	w.Leader.Patch("ResourceImport", "lockdown-antreaclusternetworkpolicy", patch)
 	for _, m := range members(w) {
 		m.Patch("ClusterNetworkPolicy", "antrea-mc-lockdown", "spec: {"+fields+"}")
 	}
@@ -188,7 +189,9 @@ func TestPolicies(t *testing.T) {
 	run(t, []fault{{
 		name:   "two exports differ",
 		spoil:  func(w *recorded.World) { addTwin(w, "priority: 7") },
-		causes: []string{"problem PolicyConflict leader"}, says: "that of lockdown is in force.*patch .* twin", cells: policy,
+		causes: []string{"problem PolicyConflict leader"},
+		says:   "that of lockdown is in force.*patch .* twin",
+		cells:  policy,
 	}, {
 		name:   "two exports are equal",
 		spoil:  func(w *recorded.World) { addTwin(w, "") },
@@ -219,10 +222,13 @@ func TestPolicies(t *testing.T) {
 		spoil: func(w *recorded.World) {
 			w.West.PolicySchema = rulesAre(`{"properties": {"action": {}, "from": {}}}`)
 			w.West.Patch("ClusterNetworkPolicy", "antrea-mc-lockdown",
-				"spec: {ingress: [{action: Drop, from: [{scope: ClusterSet, podSelector: {matchLabels: {app: pay}}}]}]}")
+				"spec: {ingress: [{action: Drop, from: [{scope: ClusterSet, "+
+					"podSelector: {matchLabels: {app: pay}}}]}]}")
 		},
-		causes: []string{"problem PolicyRefused west"}, says: `drops spec.ingress\[0\].ports from`, neverSays: "--repair",
-		cells: []string{"policy lockdown west"},
+		causes:    []string{"problem PolicyRefused west"},
+		says:      `drops spec.ingress\[0\].ports from`,
+		neverSays: "--repair",
+		cells:     []string{"policy lockdown west"},
 	}})
 }
 
@@ -246,7 +252,8 @@ func TestGateways(t *testing.T) {
 		name: "the same, from the leader", contexts: []string{"leader"},
 		spoil: func(w *recorded.World) {
 			notReady(w)
-			w.Leader.Patch("MemberClusterAnnounce", "member-announce-from-west", `metadata: {creationTimestamp: "2020-01-01T00:00:00Z"}`)
+			w.Leader.Patch("MemberClusterAnnounce", "member-announce-from-west",
+				`metadata: {creationTimestamp: "2020-01-01T00:00:00Z"}`)
 		},
 		causes: []string{"problem NoGateway west"}, cells: bothWays, gaps: []string{"all of east", "all of west"},
 	}, {
@@ -306,7 +313,9 @@ func TestSettings(t *testing.T) {
 			w.West.Patch("Gateway", "node", "wireGuard: {publicKey: key}")
 			advertise(w, "west", "wireGuard: {publicKey: key}")
 		},
-		causes: []string{"problem SettingsMismatch west"}, says: `"none" on east, and "wireguard" on west`, cells: bothWays,
+		causes: []string{"problem SettingsMismatch west"},
+		says:   `"none" on east, and "wireguard" on west`,
+		cells:  bothWays,
 	}, {
 		name: "WireGuard is on, and a Gateway has no key",
 		spoil: func(w *recorded.World) {
@@ -327,7 +336,9 @@ func TestSettings(t *testing.T) {
 	}, {
 		name:   "endpointIPType differs",
 		spoil:  func(w *recorded.World) { editController(w.West, "ClusterIP", "PodIP") },
-		causes: []string{"problem SettingsMismatch west"}, says: `"ClusterIP" on east, and "PodIP" on west`, cells: toWest,
+		causes: []string{"problem SettingsMismatch west"},
+		says:   `"ClusterIP" on east, and "PodIP" on west`,
+		cells:  toWest,
 	}, {
 		name: "endpointIPType is changed on all, and not in effect",
 		spoil: func(w *recorded.World) {
@@ -338,7 +349,9 @@ func TestSettings(t *testing.T) {
 	}, {
 		name:   "stretched policy is off on the leader alone",
 		spoil:  func(w *recorded.World) { editController(w.Leader, stretchedOn, "") },
-		causes: []string{"problem SettingsMismatch leader"}, says: "true on east, west, and false on the leader", cells: policy,
+		causes: []string{"problem SettingsMismatch leader"},
+		says:   "true on east, west, and false on the leader",
+		cells:  policy,
 	}, {
 		name: "the feature gate is off",
 		spoil: func(w *recorded.World) {
@@ -438,7 +451,9 @@ func TestConnections(t *testing.T) {
 	}, {
 		name:   "the first error of an outage is over",
 		spoil:  func(w *recorded.World) { silence(w, "connection refused") },
-		causes: []string{"problem HeartbeatStopped west"}, says: "hint: .*may be over: connection refused", cells: toWest,
+		causes: []string{"problem HeartbeatStopped west"},
+		says:   "hint: .*may be over: connection refused",
+		cells:  toWest,
 	}, {
 		name:   "a webhook was down when the outage began",
 		spoil:  func(w *recorded.World) { silence(w, "failed calling webhook") },
@@ -450,7 +465,8 @@ func TestConnections(t *testing.T) {
 	}, {
 		name: "the leader's ClusterSet has a server and a Secret",
 		spoil: func(w *recorded.World) {
-			w.Leader.Patch("ClusterSet", "set", "spec: {leaders: [{clusterID: hub, secret: token, server: https://127.0.0.1:1}]}")
+			w.Leader.Patch("ClusterSet", "set",
+				"spec: {leaders: [{clusterID: hub, secret: token, server: https://127.0.0.1:1}]}")
 		},
 	}, {
 		name: "the same, with its ID in a ClusterClaim",
@@ -505,7 +521,8 @@ func TestWhatNoKnownCauseExplains(t *testing.T) {
 	}, {
 		name: "what is kept on purpose is no problem",
 		spoil: func(w *recorded.World) {
-			sandbox.Annotated(sandbox.Serving(w.West.Find("Endpoints", "antrea-mc-pay"), "10.97.9.9"), "mcgc/keep", "true")
+			edited := sandbox.Serving(w.West.Find("Endpoints", "antrea-mc-pay"), "10.97.9.9")
+			sandbox.Annotated(edited, "mcgc/keep", "true")
 		},
 	}})
 }
@@ -530,7 +547,8 @@ func TestWhatCannotBeReadIsNotPassed(t *testing.T) {
 		{
 			name: "antrea-config has a suffix",
 			spoil: func(w *recorded.World) {
-				sandbox.Labelled(w.West.Find("ConfigMap", "antrea-config"), "app", "antrea").SetName("antrea-config-h7t2")
+				config := w.West.Find("ConfigMap", "antrea-config")
+				sandbox.Labelled(config, "app", "antrea").SetName("antrea-config-h7t2")
 			},
 		},
 		{
