@@ -175,7 +175,8 @@ func TestLeaderRepairFollowsDrainsAndEvictions(t *testing.T) {
 			edits := 0
 			for range rapid.IntRange(1, 4).Draw(rt, "events") {
 				i := pick(rt, "member", 0, 1)
-				switch event := pick(rt, "event", "turns", "turns", "edited", "lost"); {
+				event := pick(rt, "event", "turns", "turns", "edited", "lost")
+				switch {
 				case event == "edited" && edits < 2:
 					hub.Put(imported.Serving(fake.At("10.0.0.0", "10.0.0.2", "10.9.9.9")...))
 					edits++
