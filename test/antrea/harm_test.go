@@ -81,6 +81,8 @@ func TestRepairDoesNoHarm(t *testing.T) {
 		if !set.Real() {
 			return // the stand-in exports no Pod addresses
 		}
+		awaitCause(set, "problem SettingsMismatch east")
+		set.West.Configure(set.Settings + "\nendpointIPType: PodIP")
 		mend(set, everyone, awaitCause(set, "problem RestartNeeded east"))
 		set.West.AwaitTraffic("pay", "192.0.2.3")
 	})
