@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -145,7 +146,7 @@ func TestStandingConditionHasOneEvent(t *testing.T) {
 	record := newRecorder(t)
 	assert.Len(t, record(report.Report{Holds: hold, Members: silent(150)}), 2)
 	assert.Empty(t, record(report.Report{Holds: hold, Members: silent(200)}))
-	twoHolds := append(hold, report.Hold{Name: "MassDeletion", Rule: "service"})
+	twoHolds := slices.Concat(hold, []report.Hold{{Name: "MassDeletion", Rule: "service"}})
 	assert.Len(t, record(report.Report{Holds: twoHolds}), 1, "another rule's hold is news")
 	assert.Empty(t, record(report.Report{}))
 	assert.Len(t, record(report.Report{Holds: hold, Members: silent(150)}), 2, "so is a condition that returns")

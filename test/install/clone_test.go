@@ -25,7 +25,7 @@ func TestGoInstallFromAClone(t *testing.T) {
 	// Go names a build after its tag, or else after its commit.
 	tags := strings.Fields(clone.run(t, "git", "tag", "--points-at", "HEAD"))
 	commit := clone.run(t, "git", "rev-parse", "HEAD")[:12]
-	names := append(tags, commit)
+	names := append([]string{commit}, tags...)
 	reported := shell{dir: t.TempDir()}.run(t, binary, "version")
 	t.Log(reported)
 	isReported := func(name string) bool { return strings.HasSuffix(reported, name) }
