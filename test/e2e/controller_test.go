@@ -115,9 +115,8 @@ func TestLeaderControllerWakesForTheDeadline(t *testing.T) {
 
 func TestRotatedTokenIsFollowed(t *testing.T) {
 	w := newWorld(t)
-	old, err := leader.Admit(ctx, "east-old")
-	require.NoError(t, err)
-	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, old.BearerToken)))
+	oldToken := w.admit("east-old")
+	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, oldToken)))
 	w.live(importedWeb()...)
 	p := w.controller(member)
 	p.awaitGoodSweep()
@@ -126,7 +125,7 @@ func TestRotatedTokenIsFollowed(t *testing.T) {
 	w.ok(member.Update(ctx, TokenSecret(w.withToken(leader, eastToken))))
 	w.garbage(Policy("old"))
 	w.awaitClean()
-	assert.NotContains(t, p.stderr.String(), old.BearerToken)
+	assert.NotContains(t, p.stderr.String(), oldToken)
 }
 
 func (w *world) pointClusterSetAt(server *Proxy) {

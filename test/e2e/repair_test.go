@@ -257,9 +257,7 @@ func TestCheckGatesAPipeline(t *testing.T) {
 	assert.Regexp(t, `(?s)stuck or held \(ignored\).*\n1 ignored\. `, shown)
 
 	// An account that has outlived its member is a warning.
-	_, err := leader.Admit(ctx, "departed")
-	require.NoError(t, err)
-	t.Cleanup(func() { w.ok(leader.Delete(ctx, New("v1", "ServiceAccount", LeaderNamespace, "departed", ""))) })
+	w.admit("departed")
 	w.diagnose(0, "check --all-contexts --ignore=Stale")
 	w.diagnose(4, "check --all-contexts --ignore=Stale --fail-on=warning")
 	w.diagnose(0, "check --all-contexts --ignore=Stale --fail-on=warning --ignore=LeftoverAccess")

@@ -66,6 +66,16 @@ func (w *world) withToken(cluster *Cluster, token string) *rest.Config {
 	return config
 }
 
+// admit returns the token of a new account on the leader. The account goes with the test, since check would report it.
+func (w *world) admit(account string) string {
+	config, err := leader.Admit(ctx, account)
+	if !assert.NoError(w.t, err) {
+		return ""
+	}
+	w.t.Cleanup(func() { w.ok(leader.Delete(ctx, New("v1", "ServiceAccount", LeaderNamespace, account, ""))) })
+	return config.BearerToken
+}
+
 func emptyClusters() error {
 	var group errgroup.Group
 	for _, cluster := range []*Cluster{leader, member} {
