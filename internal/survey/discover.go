@@ -123,7 +123,7 @@ func serves(ctx context.Context, collection *kube.Collection) bool {
 // visit is what one context has shown.
 type visit struct {
 	name, server string
-	// refused is set if the login lacks a right to find the ClusterSet, or is not accepted at all.
+	// refused is set if the login lacks a right to find the ClusterSet or the member's ID, or is not accepted at all.
 	refused bool
 
 	leaders  []*Leader
@@ -136,11 +136,11 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 	fail := func(err error) {
 		isDown := kube.IsUnreachable(err) && !kube.IsUntrusted(err) && ctx.Err() == nil
 		v.failures = append(v.failures, Failure{Context: context.Name, Message: err.Error(), IsDown: isDown})
+		v.refused = apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
 	}
 	participants, err := s.participantsOf(ctx, context)
 	if context.Config != nil {
 		v.name, v.server = context.Name, context.Config.Host
-		v.refused = apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
 	}
 	if s.request.IgnoreUnjoined && errors.Is(err, ErrNoAntrea) {
 		v.notes = append(v.notes, "context "+context.Name+" is skipped: it has no Antrea Multi-cluster")

@@ -222,8 +222,9 @@ func TestRepairFindsMissingRightsBeforeItsFirstWrite(t *testing.T) {
 func TestTheStrongerOfTwoLoginsIsUsed(t *testing.T) {
 	w := checkedWorld(t)
 	w.useContexts(map[string]*rest.Config{
-		"a-weak":   w.readOnly("weak", "clustersets"),
-		"a-weaker": w.readOnly("weaker", "pods"),
+		"a-weak":    w.readOnly("weak", "clustersets, clusterclaims"),
+		"a-weaker":  w.readOnly("weaker", "clustersets"), // up to Antrea v1.12, that hides the member's ID
+		"a-weakest": w.readOnly("weakest", "pods"),
 	})
 	diagnosis := w.diagnose(0, "check --all-contexts")
 	assert.Equal(t, []string{"hub leader " + LeaderNamespace, "east member " + MemberNamespace}, rolesOf(diagnosis))
