@@ -101,14 +101,25 @@ func (c *Cluster) All(ctx context.Context, kind schema.GroupKind, options ...cli
 	return objects, nil
 }
 
-// Current returns what now has the object's name, or nil.
-func (c *Cluster) Current(ctx context.Context, object Object) (Object, error) {
+// reference has only the object's name, and whichever version of its kind the cluster prefers.
+func (c *Cluster) reference(object Object) (Object, error) {
 	mapping, err := c.RESTMapper().RESTMapping(object.GroupVersionKind().GroupKind())
 	if err != nil {
 		return nil, err
 	}
-	current := &unstructured.Unstructured{}
-	current.SetGroupVersionKind(mapping.GroupVersionKind)
+	named := &unstructured.Unstructured{}
+	named.SetGroupVersionKind(mapping.GroupVersionKind)
+	named.SetNamespace(object.GetNamespace())
+	named.SetName(object.GetName())
+	return named, nil
+}
+
+// Current returns what now has the object's name, or nil.
+func (c *Cluster) Current(ctx context.Context, object Object) (Object, error) {
+	current, err := c.reference(object)
+	if err != nil {
+		return nil, err
+	}
 	if err := c.Get(ctx, client.ObjectKeyFromObject(object), current); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
@@ -117,7 +128,11 @@ func (c *Cluster) Current(ctx context.Context, object Object) (Object, error) {
 
 // Merge applies a JSON merge patch to whatever has the object's name.
 func (c *Cluster) Merge(ctx context.Context, object Object, patch string) error {
-	return c.Patch(ctx, object.DeepCopy(), client.RawPatch(types.MergePatchType, []byte(patch)), Antrea)
+	target, err := c.reference(object)
+	if err != nil {
+		return err
+	}
+	return c.Patch(ctx, target, client.RawPatch(types.MergePatchType, []byte(patch)), Antrea)
 }
 
 // Touch writes a heartbeat to an announce.
