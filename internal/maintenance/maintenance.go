@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// pollEvery spaces the looks at the cache.
-	pollEvery = 200 * time.Millisecond
+	// The pause between two looks at the cache doubles from the first of these to the second.
+	shortestPause = 25 * time.Millisecond
+	longestPause  = 200 * time.Millisecond
 	// stalledAfter is how long the imports may stand still. Antrea merges an export within a second.
 	stalledAfter = time.Minute
 )
@@ -89,13 +90,13 @@ func (r *Run) Finish(ctx context.Context) *report.Report {
 	engine := &stale.Engine{Role: r.order, Reader: r.cache, Options: r.options}
 	sweep := engine.Sweep(ctx).Report
 	pending, movedAt := len(r.order.Pending()), time.Now()
-	for !r.isDone(sweep) {
+	for pause := shortestPause; !r.isDone(sweep); pause = min(2*pause, longestPause) {
 		if r.hasFailed(sweep) || r.giveUp(ctx, sweep, time.Since(movedAt)) {
 			sweep.Note("The command has not finished. What it has done stands, and running it again does the rest")
 			return sweep
 		}
 		r.options.Progress("waiting for " + display.Count(pending, "Service"))
-		pace.Sleep(ctx, pollEvery)
+		pace.Sleep(ctx, pause)
 		next := engine.Sweep(ctx).Report
 		next.Follow(sweep)
 		sweep = next

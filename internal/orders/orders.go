@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -170,11 +171,18 @@ func (o *Order) Drop(ctx context.Context) error {
 
 // Rank is an order's place among the others.
 type Rank struct {
-	Given     time.Time
-	ClusterID string
+	Given time.Time
+	// ResourceVersion is empty for an order that is only proposed.
+	ResourceVersion string
+	ClusterID       string
 }
 
-// IsOlderThan breaks a tie by the members' IDs.
+// IsOlderThan goes by the server's sequence of writes within one second, so an order that is
+// yet to come cannot outrank one that is already at work. The members' IDs break a tie.
 func (r Rank) IsOlderThan(other Rank) bool {
-	return cmp.Or(r.Given.Compare(other.Given), cmp.Compare(r.ClusterID, other.ClusterID)) < 0
+	bySequence, err := resourceversion.CompareResourceVersion(r.ResourceVersion, other.ResourceVersion)
+	if err != nil {
+		bySequence = 0
+	}
+	return cmp.Or(r.Given.Compare(other.Given), bySequence, cmp.Compare(r.ClusterID, other.ClusterID)) < 0
 }

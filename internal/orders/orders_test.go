@@ -55,3 +55,17 @@ func TestAnyClusterIDGivesAValidName(t *testing.T) {
 	assert.Empty(t, validation.IsDNS1123Subdomain(store.nameOf(Drain, "../A b,c=\x1b")))
 	assert.NotEqual(t, store.nameOf(Drain, "west"), NewStore(nil, "mcgc-system", "other").nameOf(Drain, "west"))
 }
+
+func TestRank(t *testing.T) {
+	now := time.Now()
+	later := now.Add(time.Second)
+	for name, c := range map[string]struct{ older, newer Rank }{
+		"an earlier second":             {Rank{now, "20", "west"}, Rank{later, "10", "east"}},
+		"the same second":               {Rank{now, "9", "west"}, Rank{now, "10", "east"}},
+		"two that are only proposed":    {Rank{now, "", "east"}, Rank{now, "", "west"}},
+		"versions that have no numbers": {Rank{now, "b", "east"}, Rank{now, "a", "west"}},
+	} {
+		assert.True(t, c.older.IsOlderThan(c.newer), name)
+		assert.False(t, c.newer.IsOlderThan(c.older), name)
+	}
+}

@@ -17,9 +17,6 @@ import (
 
 // A member is in maintenance while there is an order to drain it. This file keeps it drained meanwhile.
 
-// sameAge is the resolution of an order's time. Until it has passed, a later order may yet count as older.
-const sameAge = time.Second
-
 // inMaintenance goes by the marks on the member's exports where the orders are not known.
 func (r *Role) inMaintenance(view mirror.View, clusterID string) bool {
 	if r.orders.Find(view, orders.Drain, clusterID) != nil {
@@ -58,7 +55,7 @@ func (j *drainJudge) rankOf(view mirror.View, clusterID string) (_ orders.Rank, 
 	order := j.orders.Find(view, orders.Drain, clusterID)
 	switch {
 	case order != nil && !j.ends(order):
-		return orders.Rank{Given: order.Given, ClusterID: clusterID}, true
+		return orders.Rank{Given: order.Given, ResourceVersion: order.ResourceVersion, ClusterID: clusterID}, true
 	case j.proposed.Has(clusterID): // it would be newer than all others
 		return orders.Rank{Given: view.Now.AddDate(1, 0, 0), ClusterID: clusterID}, true
 	}
@@ -106,7 +103,7 @@ func (j *drainJudge) exportsOfOrderedMembers(view mirror.View) (subjects []kube.
 
 func (j *drainJudge) judgeOrderedDrain(view mirror.View, export *antrea.Export) stale.Verdict {
 	id := export.ClusterID
-	rank, isOrdered := j.rankOf(view, id)
+	_, isOrdered := j.rankOf(view, id)
 	getsTraffic := len(export.Serving.Subsets.Ready()) > 0
 	lacksMark := export.Serving.Drained && !export.Serving.ByOrder
 	if !isOrdered || !getsTraffic && !lacksMark {
@@ -130,10 +127,6 @@ func (j *drainJudge) judgeOrderedDrain(view mirror.View, export *antrea.Export) 
 		return verdict
 	}
 	verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) { return "", j.confirmCover(ctx, cover) }
-	// The server's time is known to within a second. A longer wait could only come of a proxy's wrong clock.
-	if left := rank.Given.Add(sameAge).Sub(view.Now); left > 0 && left <= 2*sameAge {
-		verdict.NotBefore = time.Now().Add(left)
-	}
 	return verdict
 }
 

@@ -107,14 +107,16 @@ func TestOrderedDrainFollowsItsCover(t *testing.T) {
 }
 
 func TestOnlyTheOlderOfTwoOrdersDrains(t *testing.T) {
-	fake.Run(t, "within a second, the ID decides", func(t *testing.T) {
-		d := startDrains(t, draining(), ignoreImports)
-		d.order("west")
-		d.After(700 * time.Millisecond)
-		d.order("east")
-		assert.Equal(t, onlyEastWeb, d.drainedAfter(time.Minute))
-		assert.Len(t, d.Requests("patch"), 1)
-	})
+	for _, gap := range []time.Duration{0, 700 * time.Millisecond} {
+		fake.Run(t, "the second comes after "+gap.String(), func(t *testing.T) {
+			d := startDrains(t, draining(), ignoreImports)
+			d.order("west")
+			d.After(gap)
+			d.order("east")
+			assert.Equal(t, onlyWestWeb, d.drainedAfter(time.Minute))
+			assert.Len(t, d.Requests("patch"), 1)
+		})
+	}
 	fake.Run(t, "the newer one drains when the older ends", func(t *testing.T) {
 		d := startDrains(t, draining(), ignoreImports)
 		d.order("west")
