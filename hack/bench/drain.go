@@ -43,6 +43,7 @@ func (b *bench) measureDrain(ctx context.Context) error {
 	b.startHeartbeats(ctx, everyMember)
 	var floors, measured []time.Duration
 	for round := range *rounds {
+		time.Sleep(serverPause)
 		floor, err := patchFloor(ctx, b.leader, largeExports("Endpoints"), addressPatch(round))
 		if err != nil {
 			return err

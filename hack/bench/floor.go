@@ -14,9 +14,8 @@ import (
 // serverPause comes before a timing, so that the servers can finish the work that the step before it began.
 const serverPause = 3 * time.Second
 
-// timeRequests pauses, and then times one request for each object, 16 at a time.
+// timeRequests times one request for each object, 16 at a time.
 func timeRequests(objects []sandbox.Object, request func(sandbox.Object) error) (time.Duration, error) {
-	time.Sleep(serverPause)
 	began := time.Now()
 	err := sandbox.Each(objects, request)
 	return time.Since(began), err
@@ -31,6 +30,7 @@ func deleteFloor(ctx context.Context, cluster *sandbox.Cluster, objects []sandbo
 	if err := create(ctx, cluster, objects); err != nil {
 		return 0, err
 	}
+	time.Sleep(serverPause)
 	return timeRequests(objects, func(object sandbox.Object) error {
 		mapping, err := cluster.RESTMapper().RESTMapping(object.GroupVersionKind().GroupKind())
 		if err != nil {
@@ -41,7 +41,7 @@ func deleteFloor(ctx context.Context, cluster *sandbox.Cluster, objects []sandbo
 	})
 }
 
-// patchFloor times a merge patch of each object. The objects must be of one kind.
+// patchFloor times a merge patch of each object, with no pause before. The objects must be of one kind.
 func patchFloor(
 	ctx context.Context, cluster *sandbox.Cluster, objects []sandbox.Object, patch string,
 ) (time.Duration, error) {
@@ -70,6 +70,7 @@ func createFloor(ctx context.Context, leader *sandbox.Cluster) (time.Duration, e
 	if err != nil {
 		return 0, err
 	}
+	time.Sleep(serverPause)
 	return timeRequests(fleetExports(), func(export sandbox.Object) error {
 		resource := dynamicClient.Resource(mapping.Resource).Namespace(export.GetNamespace())
 		_, err := resource.Create(ctx, export, metav1.CreateOptions{})

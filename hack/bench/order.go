@@ -31,6 +31,7 @@ func (b *bench) measureOrder(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		// The patches follow at once, as mcgc's do. In a pause, the server would collect the lists' garbage untimed.
 		patching, err := patchFloor(ctx, b.leader, largeExports("Endpoints"), addressPatch(round))
 		if err != nil {
 			return err

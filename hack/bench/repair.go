@@ -28,6 +28,7 @@ func (b *bench) measureRepair(ctx context.Context) error {
 	const wrongAddress = `{"subsets":[{"addresses":[{"ip":"192.0.2.66"}],"ports":[{"port":80}]}]}`
 	var floors, measured []time.Duration
 	for range *rounds {
+		time.Sleep(serverPause)
 		floor, err := patchFloor(ctx, b.member, localEndpoints(repairs), wrongAddress)
 		if err != nil {
 			return err
