@@ -40,10 +40,33 @@ type side struct {
 	ofExport bool
 }
 
+// sideSet is a set in which a side on everyMember overlaps that side on each member.
+type sideSet struct {
+	exact sets.Set[side]
+	// onAnyMember has the same sides, with everyMember in place of their members.
+	onAnyMember sets.Set[side]
+}
+
+func newSideSet() sideSet { return sideSet{exact: sets.New[side](), onAnyMember: sets.New[side]()} }
+
+func (s sideSet) insert(sides []side) {
+	for _, at := range sides {
+		s.exact.Insert(at)
+		s.onAnyMember.Insert(side{at.onEveryMember(), at.ofExport})
+	}
+}
+
+func (s sideSet) overlaps(at side) bool {
+	if at.clusterID == everyMember {
+		return s.onAnyMember.Has(at)
+	}
+	return s.exact.HasAny(at, side{at.onEveryMember(), at.ofExport})
+}
+
 // knownCauses is what a list of problems has that explains others.
 type knownCauses struct {
 	// blocked has what cannot be set right by a repair, and missing what is not there.
-	blocked, missing sets.Set[side]
+	blocked, missing sideSet
 	// These two have Services and policies.
 	outdatedImports, unclearExports sets.Set[target]
 	// These two have members.
@@ -57,8 +80,8 @@ type knownCauses struct {
 // dropEffects drops each problem that another in the list explains.
 func (c *clusterSet) dropEffects(problems []Problem) []Problem {
 	causes := knownCauses{
-		blocked:         sets.New[side](),
-		missing:         sets.New[side](),
+		blocked:         newSideSet(),
+		missing:         newSideSet(),
 		outdatedImports: sets.New[target](),
 		unclearExports:  sets.New[target](),
 		duplicateIDs:    sets.New[string](),
@@ -80,9 +103,9 @@ func (k *knownCauses) add(p *Problem) {
 	case p.Reason == PolicyConflict, p.Reason == PolicyRefused && isOfLeadersExport:
 		k.unclearExports.Insert(p.subject())
 	case slices.Contains([]string{NotExportable, TierMissing, PolicyRefused, member.LeaderBehind, NameTaken}, p.Reason):
-		k.blocked.Insert(p.sides()...)
+		k.blocked.insert(p.sides())
 	case p.Reason == Missing:
-		k.missing.Insert(p.sides()...)
+		k.missing.insert(p.sides())
 	case p.Reason == DuplicateClusterID:
 		k.duplicateIDs.Insert(p.Cluster)
 	case p.Reason == RestartNeeded:
@@ -141,8 +164,8 @@ func (k *knownCauses) explainDrift(p *Problem) bool {
 		return true
 	}
 	return slices.ContainsFunc(p.sides(), func(at side) bool {
-		followsFromMissing := p.Reason == Outdated && k.missing.Has(at)
-		return k.blocked.Has(at) || followsFromMissing
+		followsFromMissing := p.Reason == Outdated && k.missing.overlaps(at)
+		return k.blocked.overlaps(at) || followsFromMissing
 	})
 }
 

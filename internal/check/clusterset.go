@@ -128,8 +128,13 @@ func (c *clusterSet) isJoining(id string) bool {
 	return c.announced.Has(id) && c.Leader.Cluster.Now().Sub(c.joined[id]) < timeToJoin
 }
 
-// everywhere returns the cells of a Service or a policy on every member.
-func (c *clusterSet) everywhere(subject target) []memberTarget { return c.onOtherMembers(subject, "") }
+// everywhere returns the one cell that stands for a Service or a policy on every member.
+func everywhere(subject target) []memberTarget {
+	if subject == (target{}) {
+		return nil
+	}
+	return []memberTarget{{subject, everyMember}}
+}
 
 func (c *clusterSet) onOtherMembers(subject target, except string) (cells []memberTarget) {
 	if subject == (target{}) {

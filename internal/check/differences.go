@@ -84,8 +84,14 @@ func (c *clusterSet) indexCauses(problems []Problem) causeIndex {
 
 // of returns the problem that is nearest to a difference. Servers are the members that export the Service.
 func (index causeIndex) of(at memberTarget, servers []string) (_ int, exists bool) {
-	if i, exists := index.inCell[at]; exists {
-		return i, true
+	var inCell []int
+	for _, cell := range []memberTarget{at, at.onEveryMember()} {
+		if i, exists := index.inCell[cell]; exists {
+			inCell = append(inCell, i)
+		}
+	}
+	if len(inCell) > 0 {
+		return slices.Min(inCell), true
 	}
 	if i, exists := index.upstream[at.target]; exists {
 		return i, true

@@ -242,7 +242,7 @@ func (s findingScope) problem(f report.Finding, reason, remedy string) Problem {
 		problem.affected = []memberTarget{{subject, s.cluster}}
 		problem.cause = fmt.Sprint(subject, problem.ofExport)
 		if s.exportTargets == nil {
-			problem.affected = s.everywhere(subject)
+			problem.affected = everywhere(subject)
 		}
 	}
 	s.addBrokenWay(&problem, f)

@@ -111,8 +111,14 @@ func (c *clusterSet) wrongCells(problems []Problem) map[memberTarget]Cell {
 }
 
 // cellsOf returns all that a problem breaks, or may break.
-func (c *clusterSet) cellsOf(p *Problem) []memberTarget {
-	cells := p.cells()
+func (c *clusterSet) cellsOf(p *Problem) (cells []memberTarget) {
+	for at := range sets.New(p.cells()...) {
+		if at.clusterID == everyMember {
+			cells = append(cells, c.onOtherMembers(at.target, "")...)
+		} else {
+			cells = append(cells, at)
+		}
+	}
 	for _, id := range slices.Concat(p.unreachable, p.cutOff) {
 		cells = append(cells, c.servedBy(id)...)
 	}

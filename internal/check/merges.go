@@ -48,7 +48,7 @@ func (c *clusterSet) importPending(export *antrea.Export) Problem {
 		Message: "Antrea's leader controller is down, or has missed something: it has not merged the export of " +
 			antrea.Describe(export.Offers),
 		Remedy:         script(c.reviveLeader()),
-		affected:       c.everywhere(targetOf(export.Offers)),
+		affected:       everywhere(targetOf(export.Offers)),
 		cause:          "leader",
 		noun:           "export",
 		mayBeTransient: true,
@@ -77,7 +77,7 @@ func (c *clusterSet) mislabelled(export *antrea.Export) Problem {
 		Message: "the source labels of ResourceExport " + export.Name + " are not those of its spec, " +
 			"and Antrea goes by them when it merges Service " + service.String(),
 		Remedy:   script(hint, lines(label)),
-		affected: c.everywhere(service),
+		affected: everywhere(service),
 		stage:    restoreExports,
 	}
 }

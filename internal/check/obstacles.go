@@ -61,7 +61,7 @@ func (c *clusterSet) nameTooLong(export *antrea.Export) Problem {
 			comment("Export a Service with a shorter name, and withdraw this one:"),
 			kubectl.Command("delete", "serviceexport", "--", service.name),
 		)),
-		affected: c.everywhere(service),
+		affected: everywhere(service),
 		ofExport: true,
 		stage:    restoreExports,
 	}

@@ -48,7 +48,7 @@ func (c *clusterSet) aboutPolicyExport(reason string, export *antrea.Export) Pro
 		Kind:      "ResourceExport",
 		Namespace: export.Namespace,
 		Name:      export.Name,
-		affected:  c.everywhere(targetOf(export.Offers)),
+		affected:  everywhere(targetOf(export.Offers)),
 		stage:     restoreExports,
 	}
 }

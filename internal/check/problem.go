@@ -117,8 +117,15 @@ func targetOf(key mirror.Key) target {
 // memberTarget is one Service or policy on one cluster.
 type memberTarget struct {
 	target
+	// clusterID may be everyMember.
 	clusterID string
 }
+
+// everyMember lets one cell stand for a whole row of the grid. When the leader is down, each
+// export may be a problem on every member, and those cells would be too many to store.
+const everyMember = "*"
+
+func (at memberTarget) onEveryMember() memberTarget { return memberTarget{at.target, everyMember} }
 
 // problemKey is equal for two looks that have seen the same problem, unchanged.
 type problemKey struct{ reason, cluster, kind, namespace, name, evidence string }

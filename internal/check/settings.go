@@ -173,7 +173,7 @@ func (c *clusterSet) aboutLeaderSettings(reason string) Problem {
 	}
 	for _, policy := range c.stretchedPolicies() {
 		if policy.Ingress {
-			problem.affected = append(problem.affected, c.everywhere(policy.target)...)
+			problem.affected = append(problem.affected, everywhere(policy.target)...)
 		}
 	}
 	return problem
