@@ -107,19 +107,22 @@ func (s *settings) planRepair(
 	surveyed := survey.Begin(ctx, request)
 
 	var repairs render.Repairs
-	var sets [][]*repair.Cluster
+	var sets []repair.Set
 	for _, set := range surveyed.Sets {
 		participants, skipped := set.Writable()
 		repairs.Skipped = append(repairs.Skipped, skipped...)
-		var clusters []*repair.Cluster
+		var toRepair repair.Set
+		if len(skipped) > 0 || len(surveyed.Failures) > 0 {
+			toRepair.LeftOut = set.FirstNotAmong(participants)
+		}
 		for _, participant := range participants {
 			cluster, err := s.clusterToRepair(participant, set)
 			if err != nil {
 				return nil, repairs, nil, err
 			}
-			clusters = append(clusters, cluster)
+			toRepair.Clusters = append(toRepair.Clusters, cluster)
 		}
-		sets = append(sets, clusters)
+		sets = append(sets, toRepair)
 	}
 	plan := repair.Look(ctx, sets, progress.show)
 	repairs.Repairs = plan.Preview()

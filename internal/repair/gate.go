@@ -41,6 +41,8 @@ type gate struct {
 	shown map[object]plannedWrite
 	// policies has the dry run's findings about the policies that it would have deleted.
 	policies []report.Finding
+	// wasForbiddenSources is set if the dry run has lacked a right that it takes to find a missing source.
+	wasForbiddenSources bool
 }
 
 // object names what a write goes to.
@@ -98,6 +100,9 @@ func (g *gate) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 	}
 	ownHolds := plan.Holds
 	plan.Holds = func(view mirror.View, tallies []stale.Tally) (holds []stale.Hold) {
+		if g.stage == "" && forbidsSources(view, g.Name(), plan.Rules) {
+			g.wasForbiddenSources = true
+		}
 		if ownHolds != nil {
 			holds = ownHolds(view, tallies)
 		}

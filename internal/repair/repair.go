@@ -42,6 +42,13 @@ type Cluster struct {
 	preview, latestStage, done *report.Report
 }
 
+// Set is the clusters of one ClusterSet.
+type Set struct {
+	Clusters []*Cluster
+	// LeftOut names the leader or a live member, if it was to be repaired too, and cannot be.
+	LeftOut string
+}
+
 // Report is what a repair would do on one cluster, or has done there.
 type Report struct {
 	Name string `json:"name"`
@@ -53,22 +60,30 @@ type Report struct {
 
 // Plan is what a dry run has found in some ClusterSets.
 type Plan struct {
-	sets     [][]*Cluster
+	sets     []Set
 	lookedAt time.Time
 	progress func(status string)
 }
 
 // Look makes the dry run, on all clusters side by side.
 // Progress is told what is going on, from the caller's goroutine.
-func Look(ctx context.Context, clusterSets [][]*Cluster, progress func(status string)) *Plan {
+func Look(ctx context.Context, clusterSets []Set, progress func(status string)) *Plan {
 	p := &Plan{sets: clusterSets, progress: progress}
 	progress("looking for what to repair")
 	sideBySide(p.clusters(), func(c *Cluster) { c.look(ctx) })
+	for _, set := range p.sets {
+		set.spareDeletes()
+	}
 	p.lookedAt = time.Now()
 	return p
 }
 
-func (p *Plan) clusters() []*Cluster { return slices.Concat(p.sets...) }
+func (p *Plan) clusters() (all []*Cluster) {
+	for _, set := range p.sets {
+		all = append(all, set.Clusters...)
+	}
+	return all
+}
 
 func sideBySide(clusters []*Cluster, do func(*Cluster)) {
 	var group errgroup.Group
@@ -168,8 +183,7 @@ func (p *Plan) Apply(ctx context.Context, grace time.Duration) {
 		}
 	}
 	outcomes := make([]earlierStages, len(p.sets))
-	for i, set := range p.sets {
-		outcomes[i].failedToCreate = slices.ContainsFunc(set, (*Cluster).hasHeldExport)
+	for i := range outcomes {
 		outcomes[i].repairedImports = sets.New[types.NamespacedName]()
 	}
 	for _, stage := range stages {
@@ -178,19 +192,12 @@ func (p *Plan) Apply(ctx context.Context, grace time.Duration) {
 	}
 }
 
-// hasHeldExport reports whether a hold keeps a missing export from being made. What it backs then looks like garbage.
-func (c *Cluster) hasHeldExport() bool {
-	return slices.ContainsFunc(c.preview.Findings, func(f report.Finding) bool {
-		return f.Outcome == report.Held && f.Drift == report.Missing && f.Kind == "ResourceExport"
-	})
-}
-
 // applyStage takes what the earlier stages have come to in each ClusterSet, and adds to that.
 func (p *Plan) applyStage(ctx context.Context, stage stage, outcomes []earlierStages) {
 	var due []*Cluster
 	outcomeOf := map[*Cluster]*earlierStages{}
 	for i, set := range p.sets {
-		for _, c := range set {
+		for _, c := range set.Clusters {
 			if c.gate.open(stage, outcomes[i]) {
 				due = append(due, c)
 				outcomeOf[c] = &outcomes[i]

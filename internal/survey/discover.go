@@ -136,7 +136,7 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 	fail := func(err error) {
 		isDown := kube.IsUnreachable(err) && !kube.IsUntrusted(err) && ctx.Err() == nil
 		v.failures = append(v.failures, Failure{Context: context.Name, Message: err.Error(), IsDown: isDown})
-		v.refused = apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
+		v.refused = v.refused || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
 	}
 	participants, err := s.participantsOf(ctx, context)
 	if context.Config != nil {

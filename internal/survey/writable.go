@@ -1,6 +1,10 @@
 package survey
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/multicluster-gc/mcgc/internal/heartbeat"
+)
 
 // Writable returns the participants that a repair may write to. It also says why it leaves out the others.
 func (s *Set) Writable() (participants []*Participant, skipped []string) {
@@ -26,6 +30,23 @@ func (s *Set) Writable() (participants []*Participant, skipped []string) {
 		skipped = append(skipped, "context "+m.Context+" is not repaired: "+why)
 	}
 	return participants, skipped
+}
+
+// FirstNotAmong names the leader, or a member that it hears, if that is none of the participants. Else it is empty.
+func (s *Set) FirstNotAmong(participants []*Participant) string {
+	if s.Leader == nil || !slices.Contains(participants, &s.Leader.Participant) {
+		return "the leader"
+	}
+	for _, announce := range s.Leader.Announces {
+		isAmong := slices.ContainsFunc(s.Members, func(m *Member) bool {
+			return m.ID == announce.ClusterID && slices.Contains(participants, &m.Participant)
+		})
+		silence := s.Leader.Cluster.Now().Sub(announce.LastSignOfLife())
+		if heartbeat.IsHeard(silence) && !isAmong {
+			return "member " + announce.ClusterID
+		}
+	}
+	return ""
 }
 
 // NameOf returns a member's ID, or the leader's context.

@@ -124,17 +124,21 @@ func (s scenario) prepare(w *world, flags ...string) *process {
 }
 
 // from runs the process, calls the hook for each request from that index on, and returns the exit code.
-func (p *process) from(at int, hook func(call *Call, first bool)) int {
+// Requests that are sent side by side arrive in no fixed order, so it begins with the first there whose verb fits.
+func (p *process) from(at int, fits func(verb string) bool, hook func(call *Call, first bool)) int {
 	var mu sync.Mutex
 	seen := 0
+	hasBegun := false
 	mu.Lock()
 	p.w.intercept(func(call *Call) {
 		mu.Lock()
-		index := seen
+		isFirst := !hasBegun && seen >= at && (fits == nil || fits(call.Verb))
+		hasBegun = hasBegun || isFirst
+		isHooked := hasBegun
 		seen++
 		mu.Unlock()
-		if index >= at {
-			hook(call, index == at)
+		if isHooked {
+			hook(call, isFirst)
 		}
 	})
 	p.start()
@@ -147,7 +151,7 @@ func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
 	w, exports := s.setUp(t)
 	var faulted sync.Map
 	p := s.prepare(w, f.flags...)
-	code := p.from(at, func(call *Call, first bool) {
+	code := p.from(at, f.fits, func(call *Call, first bool) {
 		if first {
 			faulted.Store(call.String(), true)
 		}
@@ -193,7 +197,7 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	var window *Call
 	var listed []string
 	p := s.prepare(w)
-	code := p.from(at, func(call *Call, first bool) {
+	code := p.from(at, nil, func(call *Call, first bool) {
 		mu.Lock()
 		defer mu.Unlock()
 		if first {

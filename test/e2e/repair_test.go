@@ -111,6 +111,41 @@ func TestRepairDeletesNothingAfterASourceCouldNotBeMade(t *testing.T) {
 	w.checkUntouched()
 }
 
+func TestRepairDeletesNothingWhileASourceMayBeMissing(t *testing.T) {
+	for name, c := range map[string]struct {
+		resource   string
+		code, exit int
+		says       string
+	}{
+		"the member is not found": {"clustersets", http.StatusNotFound, 1, "member east cannot be repaired"},
+		"its Services fail":       {"services", http.StatusNotFound, 1, "some of east cannot be read"},
+		"a right is lacking":      {"serviceexports", http.StatusForbidden, 1, "some of east cannot be read"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := badNight(t)
+			w.intercept(func(call *Call) {
+				if call.Cluster == member && call.Is("list", c.resource) {
+					call.Fail(c.code)
+				}
+			})
+			shown := w.run(c.exit, member, strings.Fields(repairAll+" --recheck=0")...).stdout.String()
+			assert.Regexp(t, "waiting ResourceImport .*a-pay-endpoints.*nothing is deleted while "+c.says, shown)
+			assert.Empty(t, w.requests(func(call *Call) bool { return call.Verb == "delete" }))
+			w.checkUntouched()
+		})
+	}
+}
+
+func TestRepairGoesOnBesideAContextOfNoLiveMember(t *testing.T) {
+	w := badNight(t)
+	dead := w.newProxy(member)
+	dead.Close()
+	w.useContexts(map[string]*rest.Config{"dead": dead.Config})
+	done := w.diagnose(1, repairAll+" --contexts=dead")
+	assert.Contains(t, done.Written("deleted"), Name(Service("b", "gone")))
+	w.checkClean()
+}
+
 func TestRepairMakesAnExportWhoseServiceHasMovedOn(t *testing.T) {
 	w := badNight(t)
 	w.before("create", "selfsubjectaccessreviews", func() {

@@ -1,0 +1,76 @@
+package repair
+
+import (
+	"slices"
+
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// This file keeps a repair from deleting what only looks like garbage. While an export or an import is missing,
+// so does all that it backs. A repair that cannot tell whether one is missing therefore deletes nothing.
+
+// spareDeletes takes the deletes out of the plan, if a source may be missing that this repair will not make.
+func (s Set) spareDeletes() {
+	doubt := s.doubtAboutSources()
+	if doubt == "" {
+		return
+	}
+	for _, c := range s.Clusters {
+		c.spareDeletes("nothing is deleted while " + doubt)
+	}
+}
+
+// doubtAboutSources is empty if the dry run has seen each source that is missing, and may make it.
+func (s Set) doubtAboutSources() string {
+	if s.LeftOut != "" {
+		return s.LeftOut + " cannot be repaired, since a source may be missing there; leave out its context to go on"
+	}
+	for _, c := range s.Clusters {
+		switch {
+		case len(c.preview.Errors) > 0 || c.gate.wasForbiddenSources:
+			return "some of " + c.Name + " cannot be read, since a source may be missing there"
+		case slices.ContainsFunc(c.preview.Findings, isHeldExport):
+			return "a missing export of " + c.Name + " is held"
+		}
+	}
+	return ""
+}
+
+func isHeldExport(f report.Finding) bool {
+	return f.Outcome == report.Held && f.Drift == report.Missing && f.Kind == "ResourceExport"
+}
+
+func (c *Cluster) spareDeletes(why string) {
+	for i := range c.preview.Findings {
+		f := &c.preview.Findings[i]
+		if f.Outcome != report.WouldDelete {
+			continue
+		}
+		delete(c.gate.shown, objectOfFinding(*f))
+		f.Outcome = report.Waiting
+		f.Reason = report.ReasonBlocked
+		f.Message += "; " + why
+		c.done.Findings = append(c.done.Findings, *f)
+	}
+	c.preview.Finish()
+	c.done.Finish()
+}
+
+// forbidsSources reports whether a rule that makes sources lacks the right to look for the missing ones.
+// A sweep only notes that, so its errors do not show it.
+func forbidsSources(view mirror.View, role string, rules []stale.Rule) bool {
+	for _, rule := range rules {
+		makesSources := rule.Drift == stale.RepairDrift && stageOf(role, &rule) != importedObjects
+		if !makesSources {
+			continue
+		}
+		for _, collection := range append(slices.Clip(rule.Sources), rule.Dependents) {
+			if view.Forbidden(collection) && !slices.Contains(rule.Optional, collection) {
+				return true
+			}
+		}
+	}
+	return false
+}
