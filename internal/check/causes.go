@@ -21,6 +21,9 @@ func (c *clusterSet) rootCauses(problems []Problem) []Problem {
 
 // isPartOfJoining reports whether all that is wrong is that Antrea has yet to begin its work on a new member.
 func (c *clusterSet) isPartOfJoining(p Problem) bool {
+	if c.joining.Len() == 0 {
+		return false
+	}
 	if p.Reason == Missing {
 		return c.isJoining(p.Cluster)
 	}

@@ -34,6 +34,8 @@ type clusterSet struct {
 	policies []*antrea.Import
 	// joined has the creation of each member's announce.
 	joined map[string]time.Time
+	// joining has the members for which Antrea has yet to begin its work.
+	joining sets.Set[string]
 	network
 	asked func() requests
 
@@ -64,6 +66,7 @@ func index(set *survey.Set) *clusterSet {
 		c.indexLeader()
 	}
 	c.ids = sets.List(sets.KeySet(c.contexts).Union(sets.KeySet(c.statuses)).Delete(""))
+	c.joining = sets.New(filter(c.ids, c.isNewAndUnready)...)
 	c.indexNetwork()
 	return c
 }
@@ -120,7 +123,9 @@ func (c *clusterSet) compared() (members []*survey.Member) {
 const timeToJoin = time.Minute
 
 // isJoining reports whether Antrea has yet to begin its work on a member that is new.
-func (c *clusterSet) isJoining(id string) bool {
+func (c *clusterSet) isJoining(id string) bool { return c.joining.Has(id) }
+
+func (c *clusterSet) isNewAndUnready(id string) bool {
 	if m := c.contextOf(id); m != nil {
 		isNew := m.Cluster.Now().Sub(m.ClusterSet.Created) < timeToJoin
 		return isNew && !m.ClusterSet.Ready

@@ -24,9 +24,9 @@ func (c *clusterSet) explainDifferences(problems []Problem) []Problem {
 	var left []Problem
 	for _, difference := range differences {
 		at := difference.affected[0]
-		if i, isExplained := causes.of(at, c.serversOf(at.target)); isExplained {
+		if i, isExplained := causes.of(at, c.serversOf); isExplained {
 			problems[i].differing = append(problems[i].differing, at)
-		} else if !known.Has(at) && !known.Has(memberTarget{target: at.target}) {
+		} else if !known.HasAny(at, at.onEveryMember()) {
 			left = append(left, difference)
 		}
 	}
@@ -82,8 +82,8 @@ func (c *clusterSet) indexCauses(problems []Problem) causeIndex {
 	return index
 }
 
-// of returns the problem that is nearest to a difference. Servers are the members that export the Service.
-func (index causeIndex) of(at memberTarget, servers []string) (_ int, exists bool) {
+// of returns the problem that is nearest to a difference. serversOf names the members that export a Service.
+func (index causeIndex) of(at memberTarget, serversOf func(target) []string) (_ int, exists bool) {
 	var inCell []int
 	for _, cell := range []memberTarget{at, at.onEveryMember()} {
 		if i, exists := index.inCell[cell]; exists {
@@ -102,7 +102,7 @@ func (index causeIndex) of(at memberTarget, servers []string) (_ int, exists boo
 	if i, exists := index.toMember[at.clusterID]; exists && !at.isPolicy() {
 		return i, true
 	}
-	for _, id := range servers {
+	for _, id := range serversOf(at.target) {
 		if i, exists := index.fromMember[id]; exists {
 			return i, true
 		}
@@ -124,7 +124,6 @@ func (c *clusterSet) serversOf(service target) (ids []string) {
 }
 
 // knownToSweeps returns the cells whose objects are kept on purpose, or are about to be set right.
-// One without a cluster ID stands for every member.
 func (c *clusterSet) knownToSweeps() sets.Set[memberTarget] {
 	known := sets.New[memberTarget]()
 	add := func(scope findingScope, sweep *report.Report) {
@@ -134,7 +133,7 @@ func (c *clusterSet) knownToSweeps() sets.Set[memberTarget] {
 			}
 			at := memberTarget{scope.targetOfFinding(f), scope.cluster}
 			if f.Kind == "ResourceExport" || f.Kind == "ResourceImport" {
-				at.clusterID = ""
+				at = at.onEveryMember()
 			}
 			known.Insert(at)
 		}

@@ -85,7 +85,7 @@ func (c *clusterSet) serviceIsMet(r *request, subject target, m *survey.Member) 
 	if service == nil || endpoints == nil || len(service.Misroutes) > 0 {
 		return false
 	}
-	hasPorts := !slices.ContainsFunc(r.ports, func(ports antrea.Ports) bool { return ports.Digest() != service.Digest })
+	hasPorts := len(r.ports) == 0 || r.portDigests.Len() == 1 && r.portDigests.Has(service.Digest)
 	hasAddresses := endpoints.Digest == r.addresses || endpoints.Routing.Subsets.OnlyReady().Digest() == r.addresses
 	return hasPorts && hasAddresses && c.unreachableFrom(m, r) == ""
 }

@@ -162,6 +162,6 @@ func hasReason(cluster string, reasons ...string) func(Problem) bool {
 	return func(p Problem) bool { return p.Cluster == cluster && slices.Contains(reasons, p.Reason) }
 }
 
-func filter(problems []Problem, test func(Problem) bool) []Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return !test(p) })
+func filter[T any](all []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !test(each) })
 }

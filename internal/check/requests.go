@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/survey"
@@ -17,10 +19,13 @@ type request struct {
 	// ports has those of each member that exports the Service. They should all be the same.
 	ports   []antrea.Ports
 	servers []server
-	// addresses is the digest of all that the servers have ready.
-	addresses antrea.Digest
+	// addresses is the digest of all that the servers have ready, and portDigests has each distinct one of the ports.
+	addresses   antrea.Digest
+	portDigests sets.Set[antrea.Digest]
 	// policies has the spec of each export of the policy, or nil for one that has none.
 	policies []*antrea.Policy
+
+	description string
 }
 
 // server is the addresses at which one member is to get a Service's traffic.
@@ -57,6 +62,10 @@ func (c *clusterSet) findRequests() requests {
 	}
 	for _, r := range asked {
 		r.addresses = r.subsets().Digest()
+		r.portDigests = sets.New[antrea.Digest]()
+		for _, ports := range r.ports {
+			r.portDigests.Insert(ports.Digest())
+		}
 	}
 	return asked
 }
@@ -152,7 +161,15 @@ func (c *clusterSet) askForImports(asked requests) {
 	}
 }
 
+// describeService is worked out once, since each member that differs quotes it.
 func (r *request) describeService() string {
+	if r.description == "" {
+		r.description = r.describePorts() + " to " + destinations(r.subsets())
+	}
+	return r.description
+}
+
+func (r *request) describePorts() string {
 	var ports []string
 	for _, each := range r.ports {
 		ports = append(ports, "port "+each.String())
@@ -161,7 +178,7 @@ func (r *request) describeService() string {
 		ports = append(ports, "no port")
 	}
 	slices.Sort(ports)
-	return strings.Join(slices.Compact(ports), " or ") + " to " + destinations(r.subsets())
+	return strings.Join(slices.Compact(ports), " or ")
 }
 
 func describePolicy(policy *antrea.Policy) string {
