@@ -1,12 +1,12 @@
 package antrea
 
 import (
-	"encoding/json"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/diff"
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 // Verifier takes the JSON of an object that was just written. It says how that differs from the goal, or returns "".
@@ -15,7 +15,7 @@ type Verifier = func(stored []byte) string
 func verifier[Stored any](compare func(*Stored) []diff.Change) Verifier {
 	return func(raw []byte) string {
 		var stored Stored
-		if err := json.Unmarshal(raw, &stored); err != nil {
+		if err := fastjson.Unmarshal(raw, &stored); err != nil {
 			return "its reply does not decode: " + err.Error()
 		}
 		return diff.Summary(compare(&stored))

@@ -41,7 +41,7 @@ type gate struct {
 	shown map[object]plannedWrite
 	// policies has the dry run's findings about the policies that it would have deleted.
 	policies []report.Finding
-	// wasForbiddenSources is set if the dry run has lacked a right that it takes to find a missing source.
+	// wasForbiddenSources is set if a sweep has lacked a right that it takes to find a missing source.
 	wasForbiddenSources bool
 }
 
@@ -100,7 +100,7 @@ func (g *gate) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 	}
 	ownHolds := plan.Holds
 	plan.Holds = func(view mirror.View, tallies []stale.Tally) (holds []stale.Hold) {
-		if g.stage == "" && forbidsSources(view, g.Name(), plan.Rules) {
+		if forbidsSources(view, g.Name(), plan.Rules) {
 			g.wasForbiddenSources = true
 		}
 		if ownHolds != nil {
@@ -241,7 +241,8 @@ func (g *gate) open(stage stage, earlier earlierStages) bool {
 
 // close ends the stage, and adds what it has come to to that of the earlier ones.
 func (g *gate) close(sweep *report.Report, outcome *earlierStages) {
-	if len(sweep.Errors) > 0 && g.hasShown(plannedWrite.creates) {
+	hasFailedToRead := len(sweep.Errors) > 0 || g.wasForbiddenSources
+	if hasFailedToRead && g.hasShown(plannedWrite.creates) {
 		outcome.failedToCreate = true
 	}
 	for _, f := range sweep.Findings {

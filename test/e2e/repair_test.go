@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -134,6 +135,21 @@ func TestRepairDeletesNothingWhileASourceMayBeMissing(t *testing.T) {
 			w.checkUntouched()
 		})
 	}
+}
+
+func TestRepairDeletesNothingAfterARightIsLost(t *testing.T) {
+	w := badNight(t)
+	var hasAsked atomic.Bool
+	w.intercept(func(call *Call) {
+		if call.Is("create", "selfsubjectaccessreviews") { // that comes after the dry run
+			hasAsked.Store(true)
+		}
+		if hasAsked.Load() && call.Is("list", "memberclusterannounces") {
+			call.Fail(http.StatusForbidden)
+		}
+	})
+	assert.Empty(t, w.diagnose(1, repairAll).Written("deleted"))
+	w.checkUntouched()
 }
 
 func TestRepairGoesOnBesideAContextOfNoLiveMember(t *testing.T) {
