@@ -87,7 +87,7 @@ func AddressChanges(actual, wanted, tolerated Subsets) (changes []diff.Change, o
 		if isTolerated || has.same(wants) {
 			continue
 		}
-		changes = append(changes, diff.Between("address "+ip, has.words(), wants.words())...)
+		changes = append(changes, diff.OfText("address "+ip, has.words(), wants.words()))
 		isLacking := has == nil || wants != nil && len(has.ready) == 0 && has.notReady.Equal(wants.ready)
 		onlyLacks = onlyLacks && isLacking
 	}
@@ -132,10 +132,10 @@ func (u *addressUse) same(other *addressUse) bool {
 	return u.ready.Equal(other.ready) && u.notReady.Equal(other.notReady)
 }
 
-// words returns nil for an address that is absent.
-func (u *addressUse) words() *string {
+// words is empty for an address that is absent.
+func (u *addressUse) words() string {
 	if u == nil {
-		return nil
+		return ""
 	}
 	var parts []string
 	if len(u.ready) > 0 {
@@ -144,5 +144,5 @@ func (u *addressUse) words() *string {
 	if len(u.notReady) > 0 {
 		parts = append(parts, "not ready on "+strings.Join(sets.List(u.notReady), ", "))
 	}
-	return new(strings.Join(parts, " and "))
+	return strings.Join(parts, " and ")
 }

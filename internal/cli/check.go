@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/heap"
 	"github.com/multicluster-gc/mcgc/internal/recheck"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
@@ -87,7 +88,7 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 	defer progress.clear()
 	request.Progress = progress.show
 
-	setGCPercent(interactiveGCPercent)
+	heap.Use(heap.ForPerson)
 	surveyed := survey.Begin(ctx, request)
 	look := func(earlier *check.Result) *check.Result {
 		surveyed.Look(ctx)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -16,6 +15,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/heap"
 )
 
 // exitCode is an error that has been reported already.
@@ -38,25 +38,10 @@ const (
 	exitGarbage exitCode = 4
 )
 
-const (
-	// lowMemoryGCPercent trades a little CPU for memory: most of the heap is a cache that
-	// stays, and Go's default would reserve as much again.
-	lowMemoryGCPercent = 25
-	// interactiveGCPercent is for the commands that a person waits for, which need not fit into a Pod's memory.
-	interactiveGCPercent = 80
-)
-
-// setGCPercent does nothing if the user has set GOGC.
-func setGCPercent(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
-}
-
 // Main runs the program, and returns its exit code.
 func Main() int {
 	defer klog.Flush()
-	setGCPercent(lowMemoryGCPercent)
+	heap.Use(heap.ForPod)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal kills the process

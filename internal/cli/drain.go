@@ -12,6 +12,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/events"
+	"github.com/multicluster-gc/mcgc/internal/heap"
 	"github.com/multicluster-gc/mcgc/internal/maintenance"
 	"github.com/multicluster-gc/mcgc/internal/render"
 	"github.com/multicluster-gc/mcgc/internal/survey"
@@ -112,7 +113,7 @@ func (s *settings) runMaintenance(ctx context.Context, order *leader.Maintenance
 		return err
 	}
 
-	setGCPercent(interactiveGCPercent)
+	heap.Use(heap.ForPerson)
 	cluster.PageSize = survey.PageSize
 	order.Role = leader.New(cluster.Cluster, s.leaderOptions())
 	options := s.engineOptions()

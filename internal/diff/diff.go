@@ -29,6 +29,17 @@ func Between[T any](field string, actual, wanted T) []Change {
 	return walk(field, decoded(actual), decoded(wanted))
 }
 
+// OfText is the change of one field whose two texts are known to differ. An empty text stands for an absent field.
+func OfText(field, actual, wanted string) Change {
+	word := func(value string) string {
+		if value == "" {
+			return absent
+		}
+		return text(value)
+	}
+	return Change{Field: field, Actual: word(actual), Wanted: word(wanted)}
+}
+
 // Summary words the first few changes on one line, and counts the rest.
 func Summary(changes report.Changes) string { return strings.Join(changes.Lines(), "; ") }
 
