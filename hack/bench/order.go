@@ -66,7 +66,7 @@ func (b *bench) timeDrain(ctx context.Context) (time.Duration, usage, error) {
 	used, err := runMeasured(command)
 	took := time.Since(began)
 	if err == nil && !strings.Contains(output.String(), fmt.Sprintf("is drained of %d Services", drainedServices)) {
-		err = fmt.Errorf("drain says: %.2000s", &output)
+		err = fmt.Errorf("drain ends with: %s", output.Bytes()[max(output.Len()-2000, 0):])
 	}
 	return took, used, err
 }

@@ -177,8 +177,9 @@ type Rank struct {
 	ClusterID       string
 }
 
-// IsOlderThan goes by the server's sequence of writes within one second, so an order that is
-// yet to come cannot outrank one that is already at work. The members' IDs break a tie.
+// IsOlderThan goes by the server's sequence of writes within one second, and then by the members' IDs.
+// An edit of a ConfigMap therefore moves its order behind the others of its second. That can swap which of two
+// members keeps a Service. It cannot drain both, since a drained export is no cover.
 func (r Rank) IsOlderThan(other Rank) bool {
 	bySequence, err := resourceversion.CompareResourceVersion(r.ResourceVersion, other.ResourceVersion)
 	if err != nil {

@@ -231,8 +231,6 @@ func (c *Maintenance) describe(view mirror.View, drains *drainJudge, members []*
 				id, r.orders.Describe(orders.Drain, id)))
 		}
 	}
-	isOther := func(m report.Member) bool { return !c.members.Has(m.ClusterID) }
-	sweep.Members = slices.DeleteFunc(r.memberStatuses(view, members), isOther)
 
 	pending := sets.New[string]()
 	c.staying = map[string][]string{}
@@ -247,6 +245,10 @@ func (c *Maintenance) describe(view mirror.View, drains *drainJudge, members []*
 		}
 	}
 	c.pending = sets.List(pending)
+
+	// The watch goes on changing the view. A count from before nothing was pending could lack the last writes.
+	isOther := func(m report.Member) bool { return !c.members.Has(m.ClusterID) }
+	sweep.Members = slices.DeleteFunc(r.memberStatuses(view, members), isOther)
 }
 
 func (c *Maintenance) isPending(view mirror.View, drains *drainJudge, export *antrea.Export) bool {
