@@ -97,6 +97,9 @@ func (s *settings) bindMaintenance(command *cobra.Command) {
 	command.Flags().Lookup("keep-members").Hidden = true // it undoes no order
 }
 
+// maintenancePageSize is larger than a survey's, which holds a page of each of many clusters at once.
+const maintenancePageSize = 5000
+
 func (s *settings) runMaintenance(ctx context.Context, order *leader.Maintenance) error {
 	s.role = leader.Name
 	cluster, err := s.connect()
@@ -114,7 +117,7 @@ func (s *settings) runMaintenance(ctx context.Context, order *leader.Maintenance
 	}
 
 	heap.Use(heap.ForPerson)
-	cluster.PageSize = survey.PageSize
+	cluster.PageSize = maintenancePageSize
 	order.Role = leader.New(cluster.Cluster, s.leaderOptions())
 	options := s.engineOptions()
 	options.Progress = progress.show
