@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 const formatVersion = "1"
@@ -153,7 +154,7 @@ func unpack(shard *corev1.ConfigMap, namespace string) (entries []Entry, expires
 		return nil, expires, fmt.Errorf("%s unpacks to more than %d MiB", exportsKey, maxUnpacked>>20)
 	}
 	if err == nil {
-		err = json.Unmarshal(plain, &entries)
+		err = fastjson.Unmarshal(plain, &entries)
 	}
 	if err != nil {
 		return nil, expires, fmt.Errorf("%s: %w", exportsKey, err)
@@ -169,7 +170,7 @@ func unpack(shard *corev1.ConfigMap, namespace string) (entries []Entry, expires
 // identify fills in Identity, and accepts only what the member itself could
 // have exported.
 func (e *Entry) identify(clusterID string) error {
-	if err := json.Unmarshal(e.Spec, &e.Identity); err != nil {
+	if err := fastjson.Unmarshal(e.Spec, &e.Identity); err != nil {
 		return err
 	}
 	switch {
