@@ -18,6 +18,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 const drainExitCodes = `Exit codes: 0 the leader's imports show it; 1 something failed; 2 wrong usage.`
@@ -121,6 +122,9 @@ func (s *settings) runMaintenance(ctx context.Context, order *leader.Maintenance
 	order.Role = leader.New(cluster.Cluster, s.leaderOptions())
 	options := s.engineOptions()
 	options.Progress = progress.show
+	if !order.Undrain {
+		options.Concurrency = 2 * stale.DefaultConcurrency // each patch waits for a read of its cover
+	}
 	if isTerminal(os.Stderr) {
 		options.Log = logr.Discard() // the report follows at once, so a log is not needed
 	}
