@@ -116,7 +116,8 @@ func TestRepairWritesOnlyWhatItHasShown(t *testing.T) {
 					Options: engine.Options,
 					Place:   published.Place{Cluster: w.east.Cluster, StateNamespace: "mcgc-system"},
 				}
-				return repair.Look(rt.Context(), [][]*repair.Cluster{{cluster}}, func(string) {})
+				set := repair.Set{Clusters: []*repair.Cluster{cluster}}
+				return repair.Look(rt.Context(), []repair.Set{set}, func(string) {})
 			}
 			plan := look()
 			shown := fake.Listed(plan.Preview()[0].Report, report.WouldRepair)
