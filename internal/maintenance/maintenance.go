@@ -52,6 +52,11 @@ func (r *Run) Preview(ctx context.Context) *report.Report {
 	stopIfCancelled := context.AfterFunc(ctx, r.Stop) // the cache's first lists heed only its own context
 	defer stopIfCancelled()
 
+	controllerDoubt := make(chan string, 1)
+	if !r.order.Undrain {
+		go func() { controllerDoubt <- doubtOfController(r.controller.Read(ctx)) }() // beside the long lists
+	}
+
 	engine := &stale.Engine{Role: r.order, Reader: r.cache, Options: r.options}
 	engine.DryRun = true
 	r.preview = engine.Sweep(ctx).Report
@@ -64,7 +69,7 @@ func (r *Run) Preview(ctx context.Context) *report.Report {
 		}
 	}
 	if r.mayBegin {
-		r.describePreview(ctx)
+		r.describePreview(controllerDoubt)
 	} else {
 		r.preview.Findings = []report.Finding{}
 		r.preview.Finish()

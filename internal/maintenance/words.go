@@ -1,7 +1,6 @@
 package maintenance
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 
 // This file has the sentences that sum a command up.
 
-func (r *Run) describePreview(ctx context.Context) {
+func (r *Run) describePreview(controllerDoubt <-chan string) {
 	sweep := r.preview
 	if r.order.Undrain {
 		r.describeUndrain(sweep, "would get its traffic back")
@@ -31,7 +30,7 @@ func (r *Run) describePreview(ctx context.Context) {
 		r.describeStaying(sweep, m.ClusterID)
 	}
 	sweep.Note(antreaEvicts)
-	if doubt := doubtOfController(r.controller.Read(ctx)); doubt != "" {
+	if doubt := <-controllerDoubt; doubt != "" {
 		sweep.Warnings = append(sweep.Warnings, report.Warning{
 			Reason: report.NoController,
 			Message: doubt + "; without one, the member gets traffic again " +

@@ -63,11 +63,10 @@ func (c *Maintenance) Plan(ctx context.Context, reader stale.Reader, sweep *repo
 	drains := c.judge()
 	var members []*member
 	return stale.Plan{
-		Clock: r.cluster,
-		Rules: c.rules(drains),
-		Reads: reads,
-		// A cache may not show yet the orders that Begin has given.
-		Doubts: func(mirror.View) []*kube.Collection { return []*kube.Collection{r.orders.Collection} },
+		Clock:  r.cluster,
+		Rules:  c.rules(drains),
+		Reads:  reads,
+		Doubts: c.doubts,
 		Begin: func(_ context.Context, view mirror.View) stale.Wake {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if err := view.Err(reads...); err != nil {
@@ -88,6 +87,18 @@ func (c *Maintenance) Plan(ctx context.Context, reader stale.Reader, sweep *repo
 			}
 		},
 	}, nil
+}
+
+// doubts has the orders listed again where the cache may not show yet what the command has done to them.
+// A drain spares that list when it can, since an API server may take 100 ms to start a current one.
+func (c *Maintenance) doubts(view mirror.View) []*kube.Collection {
+	store := c.Role.orders
+	lacksOrder := func(clusterID string) bool { return store.Find(view, orders.Drain, clusterID) == nil }
+	mayBeBehind := c.begun && slices.ContainsFunc(c.Members, lacksOrder)
+	if c.Undrain || mayBeBehind {
+		return []*kube.Collection{store.Collection}
+	}
+	return nil
 }
 
 func (c *Maintenance) judge() *drainJudge {
