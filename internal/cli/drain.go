@@ -99,7 +99,7 @@ func (s *settings) bindMaintenance(command *cobra.Command) {
 }
 
 // maintenancePageSize is larger than a survey's, which holds a page of each of many clusters at once.
-const maintenancePageSize = 5000
+const maintenancePageSize = 10_000
 
 func (s *settings) runMaintenance(ctx context.Context, order *leader.Maintenance) error {
 	s.role = leader.Name
