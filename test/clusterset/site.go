@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
@@ -42,9 +44,14 @@ func (s *Site) Remove(objects ...sandbox.Object) {
 }
 
 // Find returns what now has the object's name, or nil.
+// It asks again after a timeout, since a server that starts beside many others can leave a request unanswered.
 func (s *Site) Find(object sandbox.Object) sandbox.Object {
 	s.set.t.Helper()
-	current, err := s.Current(s.set.ctx, object)
+	var current sandbox.Object
+	err := retry.OnError(retry.DefaultRetry, apierrors.IsTimeout, func() (err error) {
+		current, err = s.Current(s.set.ctx, object)
+		return err
+	})
 	s.set.ok(err)
 	return current
 }
