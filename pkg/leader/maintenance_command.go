@@ -89,14 +89,11 @@ func (c *Maintenance) Plan(ctx context.Context, reader stale.Reader, sweep *repo
 	}, nil
 }
 
-// doubts has the orders listed again where the cache may not show yet what the command has done to them.
-// A drain spares that list when it can, since an API server may take 100 ms to start a current one.
-func (c *Maintenance) doubts(view mirror.View) []*kube.Collection {
-	store := c.Role.orders
-	lacksOrder := func(clusterID string) bool { return store.Find(view, orders.Drain, clusterID) == nil }
-	mayBeBehind := c.begun && slices.ContainsFunc(c.Members, lacksOrder)
-	if c.Undrain || mayBeBehind {
-		return []*kube.Collection{store.Collection}
+// doubts has the orders listed again at each sweep, since a cache may not show yet that one was given or ended.
+// Only the dry run of a drain goes without, since an API server may take 100 ms to start a current list.
+func (c *Maintenance) doubts(mirror.View) []*kube.Collection {
+	if c.Undrain || c.begun {
+		return []*kube.Collection{c.Role.orders.Collection}
 	}
 	return nil
 }
