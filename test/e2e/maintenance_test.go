@@ -168,6 +168,26 @@ func TestOrdersGivenAtOnceAreAllKept(t *testing.T) {
 	assert.Empty(t, w.drainState())
 }
 
+func TestDrainNoticesThatItsOrderWasEndedBehindASilentWatch(t *testing.T) {
+	w := servedByBoth(t)
+	never := make(chan struct{})
+	defer close(never)
+	endOrder := sync.OnceFunc(func() { w.ok(leader.Delete(ctx, w.orders()[0])) })
+	w.intercept(func(call *Call) {
+		switch {
+		case call.Is("watch", "configmaps"):
+			call.Delay(never)
+		case call.Is("patch", "resourceexports"):
+			endOrder()
+		}
+	})
+
+	p := w.run(1, leader, "drain", "west", "--yes")
+	assert.NotContains(t, p.stdout.String(), "west is drained")
+	assert.Contains(t, p.stderr.String(), "the order to drain member west does not stand")
+	assert.Empty(t, w.drainState())
+}
+
 func TestDamagedOrderLeavesItsMemberDrained(t *testing.T) {
 	w, _ := westInMaintenance(t)
 	w.ok(leader.Merge(ctx, w.orders()[0], `{"data":{"version":"2"}}`))
