@@ -22,7 +22,7 @@ func (r *Report) Follow(earlier *Report) {
 		}
 		return !lastWord && !f.Outcome.IsWrite()
 	})
-	troubled, settled := sets.New[types.UID](), sets.New[types.UID]()
+	troubled := sets.New[types.UID]()
 	for _, finding := range r.Findings {
 		if finding.Outcome == Failed || finding.Outcome == Stuck {
 			troubled.Insert(finding.UID)
@@ -31,10 +31,15 @@ func (r *Report) Follow(earlier *Report) {
 	carried = slices.DeleteFunc(carried, func(f Finding) bool {
 		return f.UID != "" && f.Outcome != Failed && troubled.Has(f.UID)
 	})
+	told := map[types.UID][]Outcome{}
 	for _, finding := range carried {
-		settled.Insert(finding.UID)
+		told[finding.UID] = append(told[finding.UID], finding.Outcome)
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.UID != "" && settled.Has(f.UID) })
+	r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool {
+		isSettled := f.UID != "" && len(told[f.UID]) > 0
+		isAnotherWrite := f.Outcome.IsWrite() && !slices.Contains(told[f.UID], f.Outcome)
+		return isSettled && !isAnotherWrite
+	})
 	r.Findings = append(r.Findings, carried...)
 
 	for _, failure := range earlier.Errors {

@@ -184,6 +184,7 @@ func TestDrainNoticesThatItsOrderWasEndedBehindASilentWatch(t *testing.T) {
 
 	p := w.run(1, leader, "drain", "west", "--yes")
 	assert.NotContains(t, p.stdout.String(), "west is drained")
+	assert.Regexp(t, `\nundrained +ResourceExport +west-a-web-endpoints`, p.stdout.String())
 	assert.Contains(t, p.stderr.String(), "the order to drain member west does not stand")
 	assert.Empty(t, w.drainState())
 }
