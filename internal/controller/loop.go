@@ -118,6 +118,16 @@ func (r *Loop) changed(urgent bool) {
 	}
 }
 
+// workEnded is told that a proof has been read, or that writes have ended.
+// What waits for a proof is due already, so it does not also wait for changes to gather.
+func (r *Loop) workEnded(last bool) {
+	if last {
+		r.queue.Add(everything)
+	} else {
+		r.changed(false)
+	}
+}
+
 // Reconcile looks, and requeues for the next deadline. Its writes go on after
 // it, with the controller's own context. It returns no error, because the
 // queue's backoff would override that deadline.
@@ -127,7 +137,7 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 	}
 	r.queued.Store(false)
 	began := time.Now()
-	result := r.engine.Look(ctx, r.changed)
+	result := r.engine.Look(ctx, r.workEnded)
 	if result.Planned { // a plan that fails has not read all that the next will need
 		r.cache.Prune()
 	}
