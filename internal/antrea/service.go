@@ -55,6 +55,11 @@ type namedJSON struct {
 
 func (n *namedJSON) meta() kube.Meta { return readOnlyMeta(n.Namespace, n.Name, n.ResourceVersion) }
 
+type labelledJSON struct {
+	namedJSON
+	Labels map[string]string `json:"labels"`
+}
+
 type serviceJSON struct {
 	Metadata struct {
 		namedJSON
@@ -123,10 +128,7 @@ func (s *Slice) IndexKeys() []mirror.Key {
 }
 
 type sliceJSON struct {
-	Metadata struct {
-		namedJSON
-		Labels map[string]string `json:"labels"`
-	} `json:"metadata"`
+	Metadata    labelledJSON            `json:"metadata"`
 	AddressType discoveryv1.AddressType `json:"addressType"`
 	Endpoints   []endpointJSON          `json:"endpoints"`
 	Ports       Ports                   `json:"ports"`

@@ -22,5 +22,5 @@ type Stream struct{ decoder *jsontext.Decoder }
 // NewStream reads from the reader as the values are asked for.
 func NewStream(reader io.Reader) Stream { return Stream{jsontext.NewDecoder(reader, options)} }
 
-// Next returns the next value, which is valid until the next call. After the last one it returns io.EOF.
-func (s Stream) Next() ([]byte, error) { return s.decoder.ReadValue() }
+// Next decodes the stream's next value. After the last one it returns io.EOF.
+func Next[T any](stream Stream, into *T) error { return json.UnmarshalDecode(stream.decoder, into) }

@@ -2,13 +2,16 @@ package fastjson_test
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
@@ -42,12 +45,26 @@ func TestUnmarshalRefusesWhatIsNotOneWholeValue(t *testing.T) {
 }
 
 func TestStreamTellsItsEndFromABreak(t *testing.T) {
-	for rest, want := range map[string]error{"\n": io.EOF, `{"type":`: io.ErrUnexpectedEOF} {
-		stream := fastjson.NewStream(strings.NewReader(`{"type":"ADDED"}` + rest))
-		first, err := stream.Next()
-		require.NoError(t, err)
-		assert.JSONEq(t, `{"type":"ADDED"}`, string(first))
-		_, err = stream.Next()
-		assert.ErrorIs(t, err, want)
+	const whole = `{"type":"ADDED","object":{"metadata":{"name":"web"}}}`
+	rests := map[string]error{"": io.EOF, "\n": io.EOF}
+	for length := 1; length < len(whole); length++ {
+		rests[whole[:length]] = io.ErrUnexpectedEOF
 	}
+	for rest, want := range rests {
+		stream := fastjson.NewStream(strings.NewReader(whole + rest))
+		var first, second metav1.WatchEvent
+		require.NoError(t, fastjson.Next(stream, &first))
+		assert.Equal(t, "ADDED", first.Type)
+		assert.JSONEq(t, `{"metadata":{"name":"web"}}`, string(first.Object.Raw))
+		assert.ErrorIs(t, fastjson.Next(stream, &second), want, rest)
+	}
+}
+
+// A watch may be quiet for a minute after an event, which must not wait for the next.
+func TestStreamReadsNoFurtherThanAValue(t *testing.T) {
+	broken := errors.New("the connection broke")
+	stream := fastjson.NewStream(io.MultiReader(strings.NewReader(`{"type":"ADDED"}`), iotest.ErrReader(broken)))
+	var event metav1.WatchEvent
+	require.NoError(t, fastjson.Next(stream, &event))
+	assert.ErrorIs(t, fastjson.Next(stream, &event), broken)
 }

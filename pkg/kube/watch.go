@@ -113,12 +113,8 @@ func (w *Watch) readStream(apply func(Object, bool)) (err error) {
 }
 
 func (w *Watch) next(events fastjson.Stream, apply func(Object, bool)) error {
-	raw, err := events.Next()
-	if err != nil {
-		return err
-	}
 	var event metav1.WatchEvent
-	if err := fastjson.Unmarshal(raw, &event); err != nil {
+	if err := fastjson.Next(events, &event); err != nil {
 		return err
 	}
 	change := watch.EventType(event.Type)
