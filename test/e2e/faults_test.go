@@ -1,8 +1,8 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
@@ -70,48 +70,31 @@ func TestFaults(t *testing.T) {
 			if s.withAntrea {
 				(&world{t: t}).antrea()
 			}
-			var requests, cleanEnd []string
+			var points []faultPoint
+			var cleanEnd []string
 			require.True(t, t.Run("clean", func(t *testing.T) {
 				w, _ := s.setUp(t)
 				w.forgetRequests()
 				assert.Equal(t, s.ends, s.prepare(w).start().wait())
-				requests = w.requests(anyCall)
+				points = w.faultPoints()
 				cleanEnd = s.endState(w)
 				w.checkClean()
 			}))
 
-			// Objects are deleted in no fixed order, so a run is named by verb and resource.
-			each := func(name string, fits func(string) bool, run func(*testing.T, int)) {
-				var indexes []int
-				for at, request := range requests {
-					if fits == nil || fits(strings.Fields(request)[0]) {
-						indexes = append(indexes, at)
-					}
-				}
-				for _, at := range sample(indexes, s.name+name) {
-					verbAndResource := strings.Join(strings.Fields(requests[at])[:2], " ")
-					t.Run(fmt.Sprintf("%s at %d %s", name, at, verbAndResource), func(t *testing.T) { run(t, at) })
+			each := func(name string, fits func(verb string) bool, run func(*testing.T, faultPoint)) {
+				isUnfit := func(at faultPoint) bool { return fits != nil && !fits(at.verb) }
+				for _, at := range sample(slices.DeleteFunc(slices.Clone(points), isUnfit), s.name+name) {
+					t.Run(fmt.Sprint(name, " at ", at), func(t *testing.T) { run(t, at) })
 				}
 			}
 			for _, f := range faults {
-				each(f.name, f.fits, func(t *testing.T, at int) { s.runFault(t, f, at, cleanEnd) })
+				each(f.name, f.fits, func(t *testing.T, at faultPoint) { s.runFault(t, f, at, cleanEnd) })
 			}
 			for _, m := range s.moves {
-				each(m.name, nil, func(t *testing.T, at int) { s.runMove(t, m, at) })
+				each(m.name, nil, func(t *testing.T, at faultPoint) { s.runMove(t, m, at) })
 			}
 		})
 	}
-}
-
-// sample picks one of the indexes, by the seed and a name. With -full, it returns them all.
-func sample(indexes []int, name string) []int {
-	if *full {
-		return indexes
-	}
-	var key [32]byte
-	copy(key[:], Hash(fmt.Sprint(*seed, name)))
-	random := rand.New(rand.NewChaCha8(key))
-	return []int{indexes[random.IntN(len(indexes))]}
 }
 
 // prepare makes a run whose writes come one at a time.
@@ -123,35 +106,11 @@ func (s scenario) prepare(w *world, flags ...string) *process {
 	return w.prepare(s.cluster, onceFlags(s.cluster, flags...)...)
 }
 
-// from runs the process, calls the hook for each request from that index on, and returns the exit code.
-// Requests that are sent side by side arrive in no fixed order, so it begins with the first there whose verb fits.
-func (p *process) from(at int, fits func(verb string) bool, hook func(call *Call, first bool)) int {
-	var mu sync.Mutex
-	seen := 0
-	hasBegun := false
-	mu.Lock()
-	p.w.intercept(func(call *Call) {
-		mu.Lock()
-		isFirst := !hasBegun && seen >= at && (fits == nil || fits(call.Verb))
-		hasBegun = hasBegun || isFirst
-		isHooked := hasBegun
-		seen++
-		mu.Unlock()
-		if isHooked {
-			hook(call, isFirst)
-		}
-	})
-	p.start()
-	mu.Unlock()
-	defer p.w.intercept(nil)
-	return p.wait()
-}
-
-func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
+func (s scenario) runFault(t *testing.T, f fault, at faultPoint, cleanEnd []string) {
 	w, exports := s.setUp(t)
 	var faulted sync.Map
 	p := s.prepare(w, f.flags...)
-	code := p.from(at, f.fits, func(call *Call, first bool) {
+	code := p.from(at, func(call *Call, first bool) {
 		if first {
 			faulted.Store(call.String(), true)
 		}
@@ -172,11 +131,12 @@ func (s scenario) runFault(t *testing.T, f fault, at int, cleanEnd []string) {
 	assert.Equal(t, cleanEnd, s.endState(w))
 }
 
-// excused reports whether repairs were left undone because a read was forbidden, and the report says so.
-// mcgc reports that fault as a note, and every other fault as a failure.
+// excused reports whether repairs were left undone for a cause that the report names, and that is no failure.
+// A forbidden read is a note. A server that does not tell its version has a policy held.
 func (s scenario) excused(f fault, p *process) bool {
-	if f.name == "403" && slices.Contains(s.command, "repair") {
-		return p.wait() == 4 // the check at its end fails for what is left
+	if slices.Contains(s.command, "repair") {
+		failsItsCheck := p.wait() == 4
+		return failsItsCheck && (f.name == "403" || p.isHeldForUnknownVersion())
 	}
 	if f.name != "403" || !slices.Contains(s.flags, "--repair") {
 		return false
@@ -186,10 +146,18 @@ func (s scenario) excused(f fault, p *process) bool {
 	})
 }
 
+func (p *process) isHeldForUnknownVersion() bool {
+	var diagnosis Diagnosis
+	require.NoError(p.w.t, json.Unmarshal([]byte(p.stdout.String()), &diagnosis))
+	return slices.ContainsFunc(diagnosis.Problems, func(problem Problem) bool {
+		return problem.Reason == "LeaderBehind" && strings.Contains(problem.Message, "does not say which Kubernetes")
+	})
+}
+
 // watchLag is the time that a watch is given to deliver an event.
 const watchLag = 500 * time.Millisecond
 
-func (s scenario) runMove(t *testing.T, m move, at int) {
+func (s scenario) runMove(t *testing.T, m move, at faultPoint) {
 	w, exports := s.setUp(t)
 	// Promise 4 allows one request to race with the move: the first delete after it, unless the source
 	// was listed in between. That request is the window. It is held until the watch has caught up.
@@ -197,7 +165,7 @@ func (s scenario) runMove(t *testing.T, m move, at int) {
 	var window *Call
 	var listed []string
 	p := s.prepare(w)
-	code := p.from(at, nil, func(call *Call, first bool) {
+	code := p.from(at, func(call *Call, first bool) {
 		mu.Lock()
 		defer mu.Unlock()
 		if first {
