@@ -87,12 +87,20 @@ func (s *settings) runRepair(ctx context.Context) error {
 	}
 	repairs.Repairs = plan.Done()
 	if ctx.Err() != nil {
-		return s.concludeRepair(repairs, []survey.Failure{{Message: "interrupted; run again to finish"}})
+		interrupted := survey.Failure{Message: "interrupted; run again to finish"}
+		return s.concludeRepair(repairs, append(unreached, interrupted))
 	}
 	keepResult := func(_ context.Context, _ *survey.Survey, checked *check.Result) { repairs.Result = checked }
 	if err := s.survey(ctx, keepResult); err != nil {
 		unchecked := survey.Failure{Message: "what is left could not be checked: " + err.Error()}
-		return s.concludeRepair(repairs, []survey.Failure{unchecked})
+		return s.concludeRepair(repairs, append(unreached, unchecked))
+	}
+	// A context that only the check could read has not been repaired.
+	for _, failure := range unreached {
+		if !slices.Contains(repairs.Errors, failure) {
+			failure.Message = "it was left out of the repair, so run again: " + failure.Message
+			repairs.Errors = append(repairs.Errors, failure)
+		}
 	}
 	return s.concludeRepair(repairs, repairs.Errors)
 }

@@ -158,8 +158,26 @@ func TestRepairGoesOnBesideAContextOfNoLiveMember(t *testing.T) {
 	dead.Close()
 	w.useContexts(map[string]*rest.Config{"dead": dead.Config})
 	done := w.diagnose(1, repairAll+" --contexts=dead")
+	assert.Len(t, done.Errors, 1)
 	assert.Contains(t, done.Written("deleted"), Name(Service("b", "gone")))
 	w.checkClean()
+}
+
+func TestRepairFailsForAContextThatOnlyItsCheckCouldRead(t *testing.T) {
+	w := badNight(t)
+	var hasFailed atomic.Bool
+	w.intercept(func(call *Call) {
+		isOfHub := call.Cluster == leader && call.Request.Header.Get("Authorization") == ""
+		if isOfHub && !hasFailed.Swap(true) {
+			call.Fail(http.StatusTooManyRequests)
+		}
+	})
+	done := w.diagnose(1, repairAll)
+	require.Len(t, done.Errors, 1)
+	assert.Equal(t, "hub", done.Errors[0].Context)
+	assert.Contains(t, done.Errors[0].Message, "left out of the repair")
+	assert.Empty(t, done.Written("deleted"))
+	w.checkUntouched()
 }
 
 func TestRepairMakesAnExportWhoseServiceHasMovedOn(t *testing.T) {
