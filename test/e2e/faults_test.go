@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -131,26 +130,17 @@ func (s scenario) runFault(t *testing.T, f fault, at faultPoint, cleanEnd []stri
 	assert.Equal(t, cleanEnd, s.endState(w))
 }
 
-// excused reports whether repairs were left undone for a cause that the report names, and that is no failure.
-// A forbidden read is a note. A server that does not tell its version has a policy held.
+// excused reports whether repairs were left undone because a read was forbidden, and the report says so.
+// mcgc reports that fault as a note, and every other fault as a failure.
 func (s scenario) excused(f fault, p *process) bool {
-	if slices.Contains(s.command, "repair") {
-		failsItsCheck := p.wait() == 4
-		return failsItsCheck && (f.name == "403" || p.isHeldForUnknownVersion())
+	if f.name == "403" && slices.Contains(s.command, "repair") {
+		return p.wait() == 4 // the check at its end fails for what is left
 	}
 	if f.name != "403" || !slices.Contains(s.flags, "--repair") {
 		return false
 	}
 	return slices.ContainsFunc(p.report().Notes, func(note string) bool {
 		return strings.Contains(note, "injected; grant")
-	})
-}
-
-func (p *process) isHeldForUnknownVersion() bool {
-	var diagnosis Diagnosis
-	require.NoError(p.w.t, json.Unmarshal([]byte(p.stdout.String()), &diagnosis))
-	return slices.ContainsFunc(diagnosis.Problems, func(problem Problem) bool {
-		return problem.Reason == "LeaderBehind" && strings.Contains(problem.Message, "does not say which Kubernetes")
 	})
 }
 

@@ -48,8 +48,11 @@ func badNight(t *testing.T) *world {
 	return w
 }
 
+// setPriority edits the policy as a person does. A write by Antrea, if it came some seconds
+// after the import's, would show that the leader is behind, and the policy would be held.
 func (w *world) setPriority(priority int) {
-	w.ok(member.Merge(ctx, Policy("lockdown"), fmt.Sprintf(`{"spec":{"priority":%d}}`, priority)))
+	patch := fmt.Sprintf(`{"spec":{"priority":%d}}`, priority)
+	w.ok(member.MergeAs(ctx, "kubectl-edit", Policy("lockdown"), patch))
 }
 
 func (w *world) priority() string { return JSON(w.current(Policy("lockdown")), "spec.priority") }

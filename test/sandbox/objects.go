@@ -126,13 +126,18 @@ func (c *Cluster) Current(ctx context.Context, object Object) (Object, error) {
 	return current, nil
 }
 
-// Merge applies a JSON merge patch to whatever has the object's name.
+// Merge applies a JSON merge patch, as Antrea, to whatever has the object's name.
 func (c *Cluster) Merge(ctx context.Context, object Object, patch string) error {
+	return c.MergeAs(ctx, Antrea, object, patch)
+}
+
+// MergeAs is Merge by another field manager.
+func (c *Cluster) MergeAs(ctx context.Context, manager client.FieldOwner, object Object, patch string) error {
 	target, err := c.reference(object)
 	if err != nil {
 		return err
 	}
-	return c.Patch(ctx, target, client.RawPatch(types.MergePatchType, []byte(patch)), Antrea)
+	return c.Patch(ctx, target, client.RawPatch(types.MergePatchType, []byte(patch)), manager)
 }
 
 // Touch writes a heartbeat to an announce.
