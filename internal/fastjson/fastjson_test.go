@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -63,8 +62,11 @@ func TestStreamTellsItsEndFromABreak(t *testing.T) {
 // A watch may be quiet for a minute after an event, which must not wait for the next.
 func TestStreamReadsNoFurtherThanAValue(t *testing.T) {
 	broken := errors.New("the connection broke")
-	stream := fastjson.NewStream(io.MultiReader(strings.NewReader(`{"type":"ADDED"}`), iotest.ErrReader(broken)))
+	reader, writer := io.Pipe()
+	go func() { _, _ = io.WriteString(writer, `{"type":"ADDED"}`) }() // Next reports what goes wrong
+	stream := fastjson.NewStream(reader)
 	var event metav1.WatchEvent
-	require.NoError(t, fastjson.Next(stream, &event))
+	require.NoError(t, fastjson.Next(stream, &event)) // a read past the value would block here
+	require.NoError(t, writer.CloseWithError(broken))
 	assert.ErrorIs(t, fastjson.Next(stream, &event), broken)
 }
