@@ -72,21 +72,12 @@ func readOnlyMeta(namespace, name, version string) kube.Meta {
 // Pods is all Pods.
 func Pods(member *kube.Cluster) mirror.Of[*Pod] {
 	collection := kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: member, KeysOnly: true}
-	collection.FromMetadata = func(full *metav1.ObjectMeta) kube.Object {
-		return newPod(readOnlyMeta(full.Namespace, full.Name, full.ResourceVersion), full.Labels)
-	}
-	// Pods change all the time, so their watch decodes no more of the metadata than it needs.
-	return mirror.Define(collection, func(full *podJSON) *Pod {
-		return newPod(full.Metadata.meta(), full.Metadata.Labels)
+	return mirror.DefineByMetadata(collection, func(full *metav1.ObjectMeta) *Pod {
+		return &Pod{
+			Meta:   readOnlyMeta(full.Namespace, full.Name, full.ResourceVersion),
+			Labels: kube.Shared(labels.Set(full.Labels).String()),
+		}
 	})
-}
-
-type podJSON struct {
-	Metadata labelledJSON `json:"metadata"`
-}
-
-func newPod(meta kube.Meta, podLabels labels.Set) *Pod {
-	return &Pod{Meta: meta, Labels: kube.Shared(podLabels.String())}
 }
 
 // Namespace is a Namespace's labels.

@@ -3,6 +3,7 @@
 package fastjson
 
 import (
+	"errors"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -24,3 +25,32 @@ func NewStream(reader io.Reader) Stream { return Stream{jsontext.NewDecoder(read
 
 // Next decodes the stream's next value. After the last one it returns io.EOF.
 func Next[T any](stream Stream, into *T) error { return json.UnmarshalDecode(stream.decoder, into) }
+
+// Read is Unmarshal of all that the reader has.
+func Read[T any](reader io.Reader, into *T) error { return json.UnmarshalRead(reader, into, options) }
+
+// Each stands in a struct for an array that is too long to keep. Decoding
+// calls it with each element, whose bytes are valid until it returns.
+type Each func(element []byte) error
+
+// UnmarshalJSONFrom takes null for an empty array.
+func (visit *Each) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	start, err := decoder.ReadToken()
+	switch {
+	case err != nil || start.Kind() == 'n':
+		return err
+	case start.Kind() != '[':
+		return errors.New("it is not an array")
+	}
+	for decoder.PeekKind() != ']' {
+		element, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		if err := (*visit)(element); err != nil {
+			return err
+		}
+	}
+	_, err = decoder.ReadToken()
+	return err
+}

@@ -133,7 +133,7 @@ func GetPath[T any](ctx context.Context, cluster *Cluster, into *T, path ...stri
 }
 
 func decodeReply[T any](ctx context.Context, cluster *Cluster, request *rest.Request, into *T) error {
-	body, _, err := cluster.send(ctx, request)
+	body, err := cluster.send(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -3,27 +3,27 @@ package kube
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
-	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/pager"
 )
 
-// Each page costs the server a round to etcd, and mcgc the memory to hold it.
+// The size of a page bounds the memory that the server needs for it.
 const (
 	defaultPageSize = 500
 	// metadataPageSize can be larger, since metadata is a small part of an object.
 	metadataPageSize = 2000
+	// changesPageSize lets most proofs do with one page. Since Kubernetes 1.31 the first page comes from the
+	// server's cache, but later ones often come from etcd, at five times the cost.
+	changesPageSize = 25_000
 )
 
 // Freshness is how old a list may be.
@@ -46,10 +46,8 @@ func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(O
 		}
 	}
 	if c.FromMetadata != nil {
-		return c.eachItem(ctx, freshness, metadataPageSize, c.metadataPage, func(item runtime.Object) error {
-			offer(c.FromMetadata(&item.(*metav1.PartialObjectMetadata).ObjectMeta))
-			return nil
-		})
+		reader := metadataOnly(func(full *metav1.ObjectMeta) { offer(c.FromMetadata(full)) })
+		return c.readPages(ctx, freshness, metadataPageSize, reader)
 	}
 	return c.listJSON(ctx, freshness, func(raw []byte) error {
 		object, err := c.decode(raw)
@@ -64,15 +62,14 @@ func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(O
 // which known returns a record, and so is several times faster if few have changed.
 func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, visit func(Object)) (string, error) {
 	var changed []*Meta
-	revision, err := c.eachItem(ctx, Current, metadataPageSize, c.metadataPage, func(item runtime.Object) error {
-		meta := MetaOf(&item.(*metav1.PartialObjectMetadata).ObjectMeta)
+	revision, err := c.readPages(ctx, Current, changesPageSize, metadataOnly(func(full *metav1.ObjectMeta) {
+		meta := MetaOf(full)
 		if object := known(&meta); object != nil {
 			visit(object)
 		} else {
 			changed = append(changed, &meta)
 		}
-		return nil
-	})
+	}))
 	if err != nil {
 		return "", err
 	}
@@ -86,48 +83,28 @@ func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, 
 }
 
 func (c *Collection) listJSON(ctx context.Context, freshness Freshness, visit func(raw []byte) error) (string, error) {
-	return c.eachItem(ctx, freshness, defaultPageSize, c.wholePage, func(item runtime.Object) error {
-		return visit(item.(*runtime.Unknown).Raw)
-	})
+	return c.readPages(ctx, freshness, defaultPageSize, wholeObjects(visit))
 }
 
-// page is one reply to a list.
-type page interface {
-	runtime.Object
-	metav1.ListInterface
-}
-
-type pageReader func(context.Context, *rest.Request) (page, error)
-
-func (c *Collection) eachItem(
-	ctx context.Context,
-	freshness Freshness,
-	pageSize int64,
-	read pageReader,
-	visit func(runtime.Object) error,
-) (string, error) {
-	var revision string
+func (c *Collection) readPages(
+	ctx context.Context, freshness Freshness, pageSize int64, reader *pageReader,
+) (revision string, err error) {
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		if freshness == Recent && options.Continue == "" {
-			// The usual "0" would have the server ignore the page size.
-			options.ResourceVersion = "1"
-			options.ResourceVersionMatch = metav1.ResourceVersionMatchNotOlderThan
+		hasLargeObjects := c.PageSize != 0
+		if freshness == Recent && options.Continue == "" && !hasLargeObjects {
+			// As for an informer, the server answers from its cache, in one page whatever the limit.
+			options.ResourceVersion = "0"
 		}
-		page, err := c.page(ctx, options, read)
-		if err == nil {
-			revision = page.GetResourceVersion()
-		}
-		return page, err
+		page, err := c.readPage(ctx, options, reader)
+		revision = page.ResourceVersion
+		// The reader has had the objects, so the pager learns only where to go on.
+		return &metav1.List{ListMeta: page}, err
 	})
 	pages.PageSize = cmp.Or(c.PageSize, c.Cluster.PageSize, pageSize)
-	pages.PageBufferSize = 0 // one page is fetched while another is decoded
+	pages.FullListIfExpired = false // the reader would get some objects twice
 
-	empty := true
-	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
-		empty = false
-		return visit(item)
-	})
-	if err == nil && empty && c.NeedsNamespace {
+	_, _, err = pages.List(ctx, metav1.ListOptions{})
+	if err == nil && !reader.sawObject && c.NeedsNamespace {
 		err = c.checkNamespace(ctx)
 	}
 	if err != nil {
@@ -136,73 +113,44 @@ func (c *Collection) eachItem(
 	return revision, nil
 }
 
-func (c *Collection) page(ctx context.Context, options metav1.ListOptions, read pageReader) (page, error) {
+func (c *Collection) readPage(
+	ctx context.Context, options metav1.ListOptions, reader *pageReader,
+) (page metav1.ListMeta, err error) {
 	request, err := c.query(ctx, options)
 	if err != nil {
-		return nil, err
+		return page, err
 	}
+	request.SetHeader("Accept", reader.accept)
 	var floor string
 	consistent := options.ResourceVersion == "" && options.Continue == ""
 	if consistent {
 		floor = c.Cluster.History.latestOf(c.Resource)
 	}
-	page, err := read(ctx, request)
+
+	err = c.Cluster.stream(ctx, request, func(reply io.Reader) (err error) {
+		page, err = reader.read(reply)
+		return err
+	})
 	switch {
 	case err != nil:
-		return nil, err
-	case page.GetResourceVersion() == "":
-		return nil, errors.New("the reply is not a Kubernetes list")
+		return page, err
+	case page.ResourceVersion == "":
+		return page, errors.New("the reply is not a Kubernetes list")
 	case options.Continue == "":
-		c.Cluster.History.note(c.Resource, page.GetResourceVersion(), floor)
+		c.Cluster.History.note(c.Resource, page.ResourceVersion, floor)
 	}
 	return page, nil
 }
 
 // currentRevision costs a list of one object's metadata.
 func (c *Collection) currentRevision(ctx context.Context) (string, error) {
-	page, err := c.page(ctx, metav1.ListOptions{Limit: 1}, c.metadataPage)
-	if err != nil {
-		return "", err
-	}
-	return page.GetResourceVersion(), nil
-}
-
-// rawList is a list whose items stay JSON.
-type rawList struct {
-	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata"`
-	Items           []runtime.Unknown `json:"items"`
-}
-
-// DeepCopyObject is here for the pager's sake, which never calls it.
-func (l *rawList) DeepCopyObject() runtime.Object { return new(*l) }
-
-func (c *Collection) wholePage(ctx context.Context, request *rest.Request) (page, error) {
-	list := &rawList{}
-	return list, decodeReply(ctx, c.Cluster, request, list)
-}
-
-var protobufDecoder = protobuf.NewSerializer(scheme.Scheme, scheme.Scheme)
-
-// metadataPage asks for protobuf, which is several times cheaper at both ends.
-func (c *Collection) metadataPage(ctx context.Context, request *rest.Request) (page, error) {
-	const as = ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,"
-	request.SetHeader("Accept", runtime.ContentTypeProtobuf+as+runtime.ContentTypeJSON+as+runtime.ContentTypeJSON)
-	body, contentType, err := c.Cluster.send(ctx, request)
-	list := &metav1.PartialObjectMetadataList{}
-	switch {
-	case err != nil:
-	case strings.HasPrefix(contentType, runtime.ContentTypeProtobuf):
-		_, _, err = protobufDecoder.Decode(body, nil, list)
-	default:
-		err = json.Unmarshal(body, list)
-	}
-	return list, err
+	page, err := c.readPage(ctx, metav1.ListOptions{Limit: 1}, metadataOnly(func(*metav1.ObjectMeta) {}))
+	return page.ResourceVersion, err
 }
 
 func (c *Collection) checkNamespace(ctx context.Context) error {
 	request := c.Cluster.client.Get().AbsPath("/api/v1").Resource("namespaces").Name(c.Namespace)
-	_, _, err := c.Cluster.send(ctx, request)
+	_, err := c.Cluster.send(ctx, request)
 	switch {
 	case apierrors.IsNotFound(err):
 		return ErrNoNamespace

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"sync"
 	"time"
@@ -57,13 +58,47 @@ func (s timeoutStarter) RoundTrip(request *http.Request) (*http.Response, error)
 
 func (c *Cluster) timeLimit() time.Duration { return cmp.Or(c.RequestTimeout, defaultRequestTimeout) }
 
-func (c *Cluster) send(ctx context.Context, request *rest.Request) (body []byte, contentType string, err error) {
+func (c *Cluster) send(ctx context.Context, request *rest.Request) (body []byte, err error) {
 	result, err := sendWithin(ctx, request, c.timeLimit())
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && c.answers(ctx) {
-		err = fmt.Errorf("%w (%s)", ErrSlow, c.timeLimit())
+	body, _ = result.Raw() // its error is err's cause
+	return body, c.slowOr(ctx, err)
+}
+
+// stream is send for a long reply, which is read as it arrives. The time limit is on each wait for the server.
+func (c *Cluster) stream(ctx context.Context, request *rest.Request, read func(io.Reader) error) error {
+	streaming, timeout, cancel := withSendTimeout(ctx, c.timeLimit())
+	defer cancel(nil)
+	defer timeout.timer.Stop()
+	reply, err := request.Stream(streaming)
+	if err == nil {
+		defer reply.Close()
+		err = read(timedReader{reply: reply, timer: timeout.timer, limit: c.timeLimit()})
 	}
-	body, _ = result.ContentType(&contentType).Raw() // its error is err's cause
-	return body, contentType, err
+	if err != nil {
+		return c.slowOr(ctx, timeoutOr(streaming, err))
+	}
+	return nil
+}
+
+// timedReader runs a request's timer only while it waits for the server.
+type timedReader struct {
+	reply io.Reader
+	timer *time.Timer
+	limit time.Duration
+}
+
+func (r timedReader) Read(into []byte) (int, error) {
+	r.timer.Reset(r.limit)
+	defer r.timer.Stop()
+	return r.reply.Read(into)
+}
+
+// slowOr returns ErrSlow for a timeout of a server that answers other requests, and otherwise err.
+func (c *Cluster) slowOr(ctx context.Context, err error) error {
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && c.answers(ctx) {
+		return fmt.Errorf("%w (%s)", ErrSlow, c.timeLimit())
+	}
+	return err
 }
 
 // Reach returns why the server cannot be used at all, if it shows that within the limit.

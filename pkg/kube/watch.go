@@ -9,8 +9,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
-
-	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 // watchTimeout is how long the server is asked to keep a stream open. When a stream has no
@@ -65,7 +63,7 @@ func (w *Watch) open(ctx context.Context) error {
 		return err
 	}
 	if c.FromMetadata != nil {
-		request.SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json")
+		request.SetHeader("Accept", acceptMetadata("PartialObjectMetadata"))
 	}
 
 	ctx, timeout, cancel := withSendTimeout(ctx, c.Cluster.timeLimit())
@@ -99,10 +97,10 @@ func (w *Watch) Follow(ctx context.Context, apply func(object Object, gone bool)
 	}
 }
 
-func (w *Watch) readStream(apply func(Object, bool)) (err error) {
+func (w *Watch) readStream(apply func(Object, bool)) error {
 	defer w.close()
 	defer w.stream.Close()
-	events := fastjson.NewStream(w.stream)
+	events, err := w.collection.readEvents(w.stream)
 	for err == nil {
 		err = w.next(events, apply)
 	}
@@ -112,22 +110,22 @@ func (w *Watch) readStream(apply func(Object, bool)) (err error) {
 	return err
 }
 
-func (w *Watch) next(events fastjson.Stream, apply func(Object, bool)) error {
+func (w *Watch) next(events eventReader, apply func(Object, bool)) error {
 	var event metav1.WatchEvent
-	if err := fastjson.Next(events, &event); err != nil {
+	if err := events.next(&event); err != nil {
 		return err
 	}
 	change := watch.EventType(event.Type)
 	if change == watch.Error {
 		failure := &apierrors.StatusError{}
-		if err := fastjson.Unmarshal(event.Object.Raw, &failure.ErrStatus); err != nil {
+		if err := events.status(event.Object.Raw, &failure.ErrStatus); err != nil {
 			return err
 		}
 		return failure
 	}
 
 	c := w.collection
-	object, err := c.decode(event.Object.Raw)
+	object, err := events.record(event.Object.Raw)
 	if err != nil {
 		return err
 	}

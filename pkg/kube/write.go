@@ -179,7 +179,7 @@ func Apply[T metav1.Object](ctx context.Context, c *Collection, object T) error 
 		request.Name(object.GetName())
 		request.Param("fieldManager", UserAgent).Param("force", "true")
 		request.SetHeader("Content-Type", string(types.ApplyYAMLPatchType))
-		_, _, err = c.Cluster.send(ctx, request.Body(body))
+		_, err = c.Cluster.send(ctx, request.Body(body))
 	}
 	if err != nil {
 		return c.explain("patch", c.Namespace, object.GetName(), err)
@@ -213,7 +213,7 @@ func (c *Collection) call(
 	for _, option := range options {
 		option(request)
 	}
-	reply, _, err := c.Cluster.send(ctx, request)
+	reply, err := c.Cluster.send(ctx, request)
 	if err != nil {
 		return nil, c.explain(verb, namespace, name, err)
 	}

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,27 +69,23 @@ const longList = 1000
 
 // list takes an earlier copy of the collection, or nil, and shares the records that have not changed.
 func list(ctx context.Context, collection *kube.Collection, freshness kube.Freshness, earlier *table) *table {
-	var listed *table
-	add := func(object kube.Object) {
-		if twin := earlier.twin(object.Metadata()); twin != nil {
-			object = twin
-		}
-		listed.apply(object, false)
-	}
+	var records []kube.Object
+	keep := func(object kube.Object) { records = append(records, object) }
 	if earlier != nil && earlier.size() >= longList && collection.Filter == nil && collection.FromMetadata == nil {
-		listed = newTable()
-		var err error
-		keep := func(object kube.Object) { listed.apply(object, false) }
-		listed.revision, err = collection.ListChanges(ctx, earlier.twin, keep)
+		revision, err := collection.ListChanges(ctx, earlier.twin, keep)
 		if err == nil {
-			return listed
+			return tableOf(records, revision)
 		}
 		// A plain list needs no right to get, and does not mind an object that is replaced meanwhile.
 	}
+
+	var revision string
 	err := kube.Retry(ctx, func() (err error) {
-		listed = newTable()
-		listed.revision, err = collection.List(ctx, freshness, add)
-		freshness = kube.Current // the server's cache of a quiet kind may be too old to page through
+		records = nil
+		revision, err = collection.List(ctx, freshness, func(object kube.Object) {
+			keep(cmp.Or(earlier.twin(object.Metadata()), object))
+		})
+		freshness = kube.Current // which comes in pages, and so may succeed where one long reply has not
 		return err
 	})
 	switch {
@@ -97,5 +94,5 @@ func list(ctx context.Context, collection *kube.Collection, freshness kube.Fresh
 	case err != nil:
 		return &table{err: err}
 	}
-	return listed
+	return tableOf(records, revision)
 }

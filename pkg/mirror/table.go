@@ -28,7 +28,7 @@ type indexed interface {
 // table is a local copy of one collection, or the reason why there is none.
 type table struct {
 	mu sync.RWMutex
-	// objects is sorted by namespace and name, nearly as a list brings them. A map would take as much memory again.
+	// objects is sorted by namespace and name. A map would take as much memory again.
 	objects []kube.Object
 	// keys counts providers, by the part that many keys share and then by name.
 	keys map[keyPrefix]map[string]int32
@@ -45,6 +45,20 @@ type keyPrefix struct{ kind, namespace string }
 
 func newTable() *table {
 	return &table{keys: map[keyPrefix]map[string]int32{}, index: map[Key][]kube.Object{}}
+}
+
+// tableOf sorts the records first. An older server's cache lists them in no order, and apply is quick only at the end.
+func tableOf(records []kube.Object, revision string) *table {
+	slices.SortFunc(records, func(a, b kube.Object) int {
+		return compare(a.Metadata().Namespace, a.Metadata().Name, b)
+	})
+	t := newTable()
+	t.revision = revision
+	t.objects = make([]kube.Object, 0, len(records))
+	for _, record := range records {
+		t.apply(record, false)
+	}
+	return t
 }
 
 // apply reports whether some key gained its first provider, or lost its last.
@@ -134,13 +148,15 @@ func (t *table) provided() (keys []Key) {
 }
 
 func find(sorted []kube.Object, namespace, name string) (place int, exists bool) {
-	return sort.Find(len(sorted), func(i int) int {
-		meta := sorted[i].Metadata()
-		if namespace != meta.Namespace {
-			return strings.Compare(namespace, meta.Namespace)
-		}
-		return strings.Compare(name, meta.Name)
-	})
+	return sort.Find(len(sorted), func(i int) int { return compare(namespace, name, sorted[i]) })
+}
+
+func compare(namespace, name string, other kube.Object) int {
+	meta := other.Metadata()
+	if namespace != meta.Namespace {
+		return strings.Compare(namespace, meta.Namespace)
+	}
+	return strings.Compare(name, meta.Name)
 }
 
 func (t *table) count(object kube.Object, change int32) (keysChanged bool) {
