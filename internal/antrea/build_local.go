@@ -54,7 +54,7 @@ func (i *Import) Service() metav1.Object {
 
 // ServiceChange undoes a Service's misroutes. It sets the ports only if they differ, so that a NodePort stays.
 func (i *Import) ServiceChange(service *Local) json.Marshaler {
-	spec := service.Misroutes.undo()
+	spec := service.Misroutes().undo()
 	if service.Digest != i.Content.Digest {
 		spec["ports"], _ = json.Marshal(i.Content.Ports) // they have been decoded before
 	}

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 // Label is a parsed label string, the identity of a set of Pods.
@@ -24,8 +27,16 @@ func ParseLabel(text string) (Label, error) {
 	return Label{Namespace: namespace, Pod: pod}, nil
 }
 
-// parseLabelSet checks the form by hand, because apimachinery's parser runs
-// several regular expressions per label, and every sweep parses every string.
+// PodsNamedBy guesses, with no parsing, which key the Pods with that label string provide.
+// The guess is right if Namespace.LabelOf gives the same string back.
+func PodsNamedBy(text string) mirror.Key {
+	namespacePart, podPart, _ := strings.Cut(text, "&pod:")
+	_, fromName, _ := strings.Cut(namespacePart, corev1.LabelMetadataName+"=")
+	name, _, _ := strings.Cut(fromName, ",")
+	return mirror.Key{Namespace: name, Name: podPart}
+}
+
+// parseLabelSet checks the form by hand, because apimachinery's parser runs several regular expressions per label.
 func parseLabelSet(text string) (labels.Set, bool) {
 	set := labels.Set{}
 	if text == "" || text == "<none>" { // the latter before v1.14

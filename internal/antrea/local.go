@@ -32,6 +32,8 @@ type Local struct {
 	kube.Meta
 	// Marked is set if the object itself shows that Antrea made it, or mcgc in its stead.
 	Marked bool
+	// Headless is set for a ServiceImport of that type, for which DNS does not answer with its address.
+	Headless bool
 	// Edited and LabelID are a LabelIdentity's. Antrea's policy engine ignores one that is changed in place.
 	Edited  bool
 	LabelID uint32
@@ -42,13 +44,8 @@ type Local struct {
 	Digest Digest
 	// IP is a Service's ClusterIP, or a ServiceImport's addresses joined by commas.
 	IP string
-	// Headless is set for a ServiceImport of that type, for which DNS does not answer with its address.
-	Headless bool
-	// Misroutes is set for a Service, and Policy for a policy that has a spec.
-	Misroutes Misroutes
-	Policy    *Policy
-	// MisrouteChanges has the field behind each of the Misroutes.
-	MisrouteChanges []diff.Change
+	// Policy is set for a policy that has a spec.
+	Policy *Policy
 	// Routing is set for a ServiceImport, and for a Service, Endpoints or ClusterInfoImport that is Marked.
 	Routing *Routing
 }
@@ -58,6 +55,18 @@ type Routing struct {
 	Ports       Ports
 	Subsets     Subsets
 	ClusterInfo *ClusterInfo
+
+	// A Service may have misroutes too. misrouteChanges has the field behind each of them.
+	misroutes       Misroutes
+	misrouteChanges []diff.Change
+}
+
+// Misroutes returns what is wrong with an imported Service, its ports aside.
+func (l *Local) Misroutes() Misroutes {
+	if l.Routing == nil {
+		return nil
+	}
+	return l.Routing.misroutes
 }
 
 // RuleNames returns the names of a policy's rules.
@@ -65,7 +74,7 @@ func (l *Local) RuleNames() []string { return orZero(l.Policy).RuleNames }
 
 // Content is a text that changes with all that is compared, and when the object is made anew.
 func (l *Local) Content() string {
-	return fmt.Sprint(l.UID, l.Digest, l.IP, l.Headless, l.Misroutes, l.RuleNames(), l.LabelID, l.Edited)
+	return fmt.Sprint(l.UID, l.Digest, l.IP, l.Headless, l.Misroutes(), l.RuleNames(), l.LabelID, l.Edited)
 }
 
 type localJSON struct {
@@ -88,10 +97,9 @@ func Services(member *kube.Cluster) mirror.Of[*Local] {
 	return locals(member, "", resource, annotated(importedServiceMark), func(l *Local, full *localJSON) {
 		spec := orZero(parse[importedServiceJSON](full.Spec))
 		l.Digest = spec.Ports.Digest()
-		l.Routing = &Routing{Ports: spec.Ports}
 		l.IP = spec.ClusterIP
-		l.Misroutes = misroutesOf(&spec)
-		l.MisrouteChanges = l.Misroutes.changes(&spec)
+		misroutes := misroutesOf(&spec)
+		l.Routing = &Routing{Ports: spec.Ports, misroutes: misroutes, misrouteChanges: misroutes.changes(&spec)}
 	}).Where(markedOrPrefixed)
 }
 

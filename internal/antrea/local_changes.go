@@ -12,7 +12,7 @@ import (
 // ServiceChanges compares an imported Service with its import.
 func (i *Import) ServiceChanges(service *Local) []diff.Change {
 	ports := PortChanges("spec.ports", service.Routing.Ports, i.Content.Ports)
-	return slices.Concat(service.MisrouteChanges, ports)
+	return slices.Concat(service.Routing.misrouteChanges, ports)
 }
 
 // ServiceImportChanges compares a ServiceImport with its import, and with the ClusterIP that it must have.

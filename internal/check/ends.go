@@ -82,7 +82,7 @@ func (c *clusterSet) serviceIsMet(r *request, subject target, m *survey.Member) 
 	if r == nil {
 		return service == nil && endpoints == nil
 	}
-	if service == nil || endpoints == nil || len(service.Misroutes) > 0 {
+	if service == nil || endpoints == nil || len(service.Misroutes()) > 0 {
 		return false
 	}
 	hasPorts := len(r.ports) == 0 || r.portDigests.Len() == 1 && r.portDigests.Has(service.Digest)
@@ -159,8 +159,8 @@ func (c *clusterSet) describeEnds(subject target, m *survey.Member) Ends {
 		addresses = destinations(endpoints.Routing.Subsets)
 	}
 	ends.InEffect = ports + " to " + addresses
-	if service != nil && len(service.Misroutes) > 0 {
-		ends.InEffect += ", but " + service.Misroutes.String()
+	if service != nil && len(service.Misroutes()) > 0 {
+		ends.InEffect += ", but " + service.Misroutes().String()
 	}
 	if r != nil && c.unreachableFrom(m, r) != "" {
 		ends.InEffect += ", but " + c.unreachableFrom(m, r)

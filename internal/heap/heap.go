@@ -35,8 +35,9 @@ var (
 	begin sync.Once
 )
 
-// Use applies the policy from now on. It does nothing if the user has set GOGC.
+// Use applies the policy from now on. A GOGC that the user has set overrides it.
 func Use(policy Policy) {
+	runtime.MemProfileRate = 0 // mcgc serves no profiles, and their table would take over a MiB
 	if os.Getenv("GOGC") == "" {
 		inUse.Store(&policy)
 		begin.Do(adjust)

@@ -103,6 +103,9 @@ func (r *Role) labelExport(view mirror.View, export *antrea.RemoteExport) stale.
 	if export.Kind != antrea.KindLabelIdentity {
 		return stale.Verdict{}
 	}
+	if r.hasPodsSpelled(view, export.Offers.Name) {
+		return stale.Verdict{State: stale.Live}
+	}
 	label, err := antrea.ParseLabel(export.Offers.Name)
 	if err != nil {
 		return notUnderstood(err)
@@ -113,6 +116,14 @@ func (r *Role) labelExport(view mirror.View, export *antrea.RemoteExport) stale.
 		}
 	}
 	return exportGone(export, "no Pod has the labels "+export.Offers.Name)
+}
+
+// hasPodsSpelled reports whether some Pods have exactly that label string. That is so for nearly
+// every export, and spares each sweep their parsing.
+func (r *Role) hasPodsSpelled(view mirror.View, label string) bool {
+	pods := antrea.PodsNamedBy(label)
+	namespace, exists := r.namespaces.Named(view, "", pods.Namespace)
+	return exists && namespace.LabelOf(pods) == label && r.pods.Has(view, pods)
 }
 
 // namespacesWith names the namespaces that some release would describe by these labels.

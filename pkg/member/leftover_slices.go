@@ -35,7 +35,7 @@ func (r *Role) leftoverSlices(view mirror.View, sweep *report.Report) (leftovers
 			continue
 		}
 		isRepaired := func(f report.Finding) bool { return f.UID == service.UID && f.Outcome == report.Repaired }
-		if service.Misroutes.Has(antrea.Selector) && !slices.ContainsFunc(sweep.Findings, isRepaired) {
+		if service.Misroutes().Has(antrea.Selector) && !slices.ContainsFunc(sweep.Findings, isRepaired) {
 			continue
 		}
 		kubectl := r.kubectl()

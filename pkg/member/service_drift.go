@@ -20,7 +20,7 @@ func (j driftJudge) importedServiceSlots(view mirror.View) iter.Seq[slot] {
 	return func(yield func(slot) bool) {
 		for s := range j.importSlots(j.services, antrea.KindServiceImport, antrea.ImportedPrefix)(view) {
 			service, exists := j.services.Named(view, s.Namespace, s.Name)
-			if exists && service.Misroutes.NeedNewService() {
+			if exists && service.Misroutes().NeedNewService() {
 				s.toReplace = service
 			}
 			if !yield(s) {
@@ -37,15 +37,15 @@ func (j driftJudge) service(view mirror.View, s slot, imported *antrea.Import, s
 		return j.createService(view, s, imported)
 	case !service.Marked:
 		return blocksImport(service, s)
-	case service.Digest == goal && len(service.Misroutes) == 0:
+	case service.Digest == goal && len(service.Misroutes()) == 0:
 		return upToDate
-	case service.Misroutes.NeedNewService():
+	case service.Misroutes().NeedNewService():
 		return j.replaceService(view, s, imported, service)
 	}
 
 	var faults []string
-	if len(service.Misroutes) > 0 {
-		faults = append(faults, service.Misroutes.String())
+	if len(service.Misroutes()) > 0 {
+		faults = append(faults, service.Misroutes().String())
 	}
 	if service.Digest != goal {
 		faults = append(faults, otherPorts)
@@ -72,7 +72,7 @@ func (j driftJudge) replaceService(
 ) stale.Verdict {
 	replace := verified(stale.Replace(&service.Meta, imported.Service()), imported.VerifyService())
 	current := observe(service, imported.ServiceChanges(service))
-	verdict := outdated(current, imported.Content.Digest, service.Misroutes.String(), replace)
+	verdict := outdated(current, imported.Content.Digest, service.Misroutes().String(), replace)
 	if view.Err(j.endpoints.Collection) != nil {
 		return withObstacle(endpointsAtRisk, verdict)
 	}
@@ -122,7 +122,7 @@ func (j driftJudge) serviceImport(
 	if serviceImport != nil && !j.isAntreas(view, serviceImport) {
 		return stale.Verdict{} // another tool's ServiceImport
 	}
-	getsNewIP := !hasService || service.Misroutes.Has(antrea.ExternalName) || service.Misroutes.NeedNewService()
+	getsNewIP := !hasService || service.Misroutes().Has(antrea.ExternalName) || service.Misroutes().NeedNewService()
 	hasOtherType := serviceImport != nil && serviceImport.Headless != imported.Content.IsHeadless()
 	hasPortsAndType := serviceImport != nil && serviceImport.Digest == goal && !hasOtherType
 	if !getsNewIP && hasPortsAndType && serviceImport.IP == service.IP {
@@ -196,7 +196,7 @@ func (j driftJudge) importedEndpoints(
 	}
 
 	// Kubernetes overwrites the Endpoints of a Service with a selector, and deletes those of one that is replaced.
-	if hasService && (service.Misroutes.Has(antrea.Selector) || service.Misroutes.NeedNewService()) {
+	if hasService && (service.Misroutes().Has(antrea.Selector) || service.Misroutes().NeedNewService()) {
 		return j.afterService(verdict, s, service)
 	}
 	return verdict
