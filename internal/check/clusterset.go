@@ -48,15 +48,11 @@ type clusterSet struct {
 
 func index(set *survey.Set) *clusterSet {
 	c := &clusterSet{
-		Set:          set,
-		contexts:     map[string][]*survey.Member{},
-		statuses:     map[string]report.Member{},
-		announced:    sets.New[string](),
-		exportsNamed: map[string]*antrea.Export{},
-		imports:      map[mirror.Key]*antrea.Import{},
-		importsNamed: map[string]*antrea.Import{},
-		offering:     map[mirror.Key][]*antrea.Export{},
-		joined:       map[string]time.Time{},
+		Set:       set,
+		contexts:  map[string][]*survey.Member{},
+		statuses:  map[string]report.Member{},
+		announced: sets.New[string](),
+		joined:    map[string]time.Time{},
 	}
 	c.asked = sync.OnceValue(c.findRequests)
 	for _, m := range set.Members {
@@ -72,6 +68,14 @@ func index(set *survey.Set) *clusterSet {
 }
 
 func (c *clusterSet) indexLeader() {
+	// A controller does this all the time, and growing the maps would be most of the work.
+	exports, imports := len(c.Leader.Exports), len(c.Leader.Imports)
+	c.exports = make([]*antrea.Export, 0, exports)
+	c.exportsNamed = make(map[string]*antrea.Export, exports)
+	c.imports = make(map[mirror.Key]*antrea.Import, imports)
+	c.importsNamed = make(map[string]*antrea.Import, imports)
+	c.offering = make(map[mirror.Key][]*antrea.Export, imports)
+
 	for _, status := range c.Leader.Report.Members {
 		c.statuses[status.ClusterID] = status
 	}

@@ -15,8 +15,9 @@ import (
 // driftSubjects returns the imports that may be outdated, and a slot for each that is absent. It goes through
 // the exports once and compares digests, so that a look at a healthy leader merges nothing.
 func (r *Role) driftSubjects(view mirror.View) (subjects []kube.Object) {
-	comparisons := map[mirror.Key]*comparison{}
-	for imported := range r.imports.All(view) {
+	imports := slices.Collect(r.imports.All(view))
+	comparisons := make(map[mirror.Key]*comparison, len(imports))
+	for _, imported := range imports {
 		switch {
 		case !antrea.IsMerged(imported.Needs) || imported.Terminating():
 		case comparisons[imported.Needs] != nil: // a copy under another name
