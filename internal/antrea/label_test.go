@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 
 var goodLabels = map[string]antrea.Label{
@@ -42,6 +43,18 @@ func TestParseLabel(t *testing.T) {
 	for _, text := range badLabels {
 		_, err := antrea.ParseLabel(text)
 		assert.ErrorContains(t, err, "does not have the form ns:<labels>&pod:<labels>", text)
+	}
+}
+
+func TestPodsNamedBy(t *testing.T) {
+	for text, want := range map[string]mirror.Key{
+		"ns:kubernetes.io/metadata.name=a&pod:app=web":         {Namespace: "a", Name: "app=web"},
+		"ns:a=1,kubernetes.io/metadata.name=b,z=2&pod:c=3,d=4": {Namespace: "b", Name: "c=3,d=4"},
+		"ns:kubernetes.io/metadata.name=a&pod:":                {Namespace: "a"},
+		"ns:&pod:kubernetes.io/metadata.name=a":                {Name: "kubernetes.io/metadata.name=a"},
+		"nonsense":                                             {},
+	} {
+		assert.Equal(t, want, antrea.PodsNamedBy(text), text)
 	}
 }
 

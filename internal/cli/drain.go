@@ -98,8 +98,8 @@ func (s *settings) bindMaintenance(command *cobra.Command) {
 	command.Flags().Lookup("keep-members").Hidden = true // it undoes no order
 }
 
-// maintenancePageSize is larger than a survey's, which holds a page of each of many clusters at once.
-const maintenancePageSize = 10_000
+// maintenancePageSize lets most lists do with one page, which a server can answer from its cache.
+const maintenancePageSize = 25_000
 
 func (s *settings) runMaintenance(ctx context.Context, order *leader.Maintenance) error {
 	s.role = leader.Name

@@ -115,7 +115,8 @@ func connectionFlags(s *settings, f *pflag.FlagSet) {
 	f.StringVar(&s.context, "context", "", "kubeconfig context")
 	f.StringVar(&s.as, "as", "", "user to impersonate")
 	f.StringArrayVar(&s.asGroups, "as-group", nil, "group to impersonate; it may be repeated")
-	f.StringVar(&s.requestTimeout, "request-timeout", "0", "time limit of one request, never of a watch; 0 means 20s")
+	f.StringVar(&s.requestTimeout, "request-timeout", "0",
+		"time limit of one request, or of a pause in a list, never of a watch; 0 means 20s")
 	f.StringVarP(&s.namespace, "namespace", "n", "",
 		"Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
 	f.StringVar(&s.stateNamespace, "state-namespace", leader.DefaultStateNamespace,

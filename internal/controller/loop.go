@@ -23,7 +23,7 @@ const (
 	// A change waits for a sweep for restFactor times as long as judging takes,
 	// within these bounds. So judging takes a small share of the time in a large
 	// cluster that never stops changing, and a small cluster is swept at once.
-	restFactor  = 300
+	restFactor  = 400
 	minDebounce = 100 * time.Millisecond
 	maxDebounce = 30 * time.Second
 

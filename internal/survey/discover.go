@@ -233,7 +233,7 @@ func (s *Survey) newMember(ctx context.Context, participant Participant, ambiguo
 	return m, err
 }
 
-// PageSize is larger than a controller's: a person waits for the survey, and no Pod's memory bounds it.
+// PageSize is larger than a controller's, since a person waits for the survey.
 const PageSize = 2000
 
 func connect(name, credentials string, config *rest.Config) (*kube.Cluster, error) {

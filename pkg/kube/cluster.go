@@ -35,10 +35,12 @@ type Cluster struct {
 	Credentials string
 	// History may be replaced by that of an earlier connection to the same server, before the first request.
 	History *History
-	// PageSize, if set before the first request, replaces the default. Larger pages are faster, and take more memory.
+	// PageSize, if set before the first request, replaces the default.
+	// Larger pages are faster, and take more of the server's memory.
 	PageSize int64
 	// RequestTimeout, if set before the first request, replaces the default. Connect takes it from the
 	// configuration's Timeout. It limits the opening of a watch, but not the watch.
+	// For a list, it limits each wait for more of the reply.
 	RequestTimeout time.Duration
 
 	client  *rest.RESTClient

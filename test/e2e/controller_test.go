@@ -57,7 +57,8 @@ func TestControllerReadsEveryPage(t *testing.T) {
 			call.Fail(http.StatusGone)
 		case call.Verb == "list":
 			call.SetQuery("limit", "1")
-			if call.Resource == "resourceimports" { // the server's cache of them is older than etcd remembers
+			call.SetQuery("resourceVersion", "")    // or the server would ignore the limit
+			if call.Resource == "resourceimports" { // their first list expires after one page
 				expired.Store(query.Has("resourceVersion"))
 			}
 		}
