@@ -69,21 +69,21 @@ const longList = 1000
 
 // list takes an earlier copy of the collection, or nil, and shares the records that have not changed.
 func list(ctx context.Context, collection *kube.Collection, freshness kube.Freshness, earlier *table) *table {
-	var records []kube.Object
-	keep := func(object kube.Object) { records = append(records, object) }
 	if earlier != nil && earlier.size() >= longList && collection.Filter == nil && collection.FromMetadata == nil {
-		revision, err := collection.ListChanges(ctx, earlier.twin, keep)
+		listed := newTable()
+		revision, err := collection.ListChanges(ctx, earlier.twin, listed.add)
 		if err == nil {
-			return tableOf(records, revision)
+			return listed.finish(revision)
 		}
 		// A plain list needs no right to get, and does not mind an object that is replaced meanwhile.
 	}
 
+	var listed *table
 	var revision string
 	err := kube.Retry(ctx, func() (err error) {
-		records = nil
+		listed = newTable()
 		revision, err = collection.List(ctx, freshness, func(object kube.Object) {
-			keep(cmp.Or(earlier.twin(object.Metadata()), object))
+			listed.add(cmp.Or(earlier.twin(object.Metadata()), object))
 		})
 		freshness = kube.Current // which comes in pages, and so may succeed where one long reply has not
 		return err
@@ -94,5 +94,5 @@ func list(ctx context.Context, collection *kube.Collection, freshness kube.Fresh
 	case err != nil:
 		return &table{err: err}
 	}
-	return tableOf(records, revision)
+	return listed.finish(revision)
 }

@@ -47,17 +47,21 @@ func newTable() *table {
 	return &table{keys: map[keyPrefix]map[string]int32{}, index: map[Key][]kube.Object{}}
 }
 
-// tableOf sorts the records first. An older server's cache lists them in no order, and apply is quick only at the end.
-func tableOf(records []kube.Object, revision string) *table {
-	slices.SortFunc(records, func(a, b kube.Object) int {
+// add is apply for the objects of a list, on a table that nobody reads yet. Finish must follow.
+func (t *table) add(object kube.Object) {
+	t.objects = append(t.objects, object)
+	for _, key := range indexKeys(object) {
+		t.reindex(key, object, false)
+	}
+	t.count(object, +1)
+}
+
+// finish sorts what was added. An older server's cache lists its objects in no order.
+func (t *table) finish(revision string) *table {
+	slices.SortFunc(t.objects, func(a, b kube.Object) int {
 		return compare(a.Metadata().Namespace, a.Metadata().Name, b)
 	})
-	t := newTable()
 	t.revision = revision
-	t.objects = make([]kube.Object, 0, len(records))
-	for _, record := range records {
-		t.apply(record, false)
-	}
 	return t
 }
 
