@@ -21,8 +21,8 @@ const (
 	defaultPageSize = 500
 	// metadataPageSize can be larger, since metadata is a small part of an object.
 	metadataPageSize = 2000
-	// changesPageSize lets most proofs do with one page. Since Kubernetes 1.31 the first page comes from the
-	// server's cache, but later ones often come from etcd, at five times the cost.
+	// changesPageSize lets most proofs do with one page. A recent server answers that from its cache,
+	// but often reads later pages from etcd, at five times the cost.
 	changesPageSize = 25_000
 )
 

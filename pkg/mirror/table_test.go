@@ -52,3 +52,15 @@ func TestTableAgreesWithAMap(t *testing.T) {
 		}
 	}
 }
+
+func TestListInNoOrderMakesTheSameTable(t *testing.T) {
+	listed, applied := newTable(), newTable()
+	for _, name := range [][2]string{{"b", "a"}, {"a-b", "c"}, {"a", "z"}, {"a", "b"}} {
+		object := &record{kube.Meta{Namespace: name[0], Name: name[1]}, name[0]}
+		listed.add(object)
+		applied.apply(object, false)
+	}
+	listed.finish("7")
+	assert.Equal(t, applied.all(), listed.all())
+	assert.Equal(t, applied.keys, listed.keys)
+}
