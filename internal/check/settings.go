@@ -162,6 +162,7 @@ func (c *clusterSet) stretchedOffOnLeader() []Problem {
 func (c *clusterSet) aboutLeaderSettings(reason string) Problem {
 	advice := comment(setting(c.Leader.Namespace, antrea.SettingsName, antrea.SettingsFile) +
 		" on the leader, set " + stretchedKey + " to true. Then:")
+	cost := comment("Run mcgc check again afterwards: Antrea may give a label another ID, which needs a repair.")
 	problem := Problem{
 		Severity:  SeverityProblem,
 		Reason:    reason,
@@ -169,7 +170,7 @@ func (c *clusterSet) aboutLeaderSettings(reason string) Problem {
 		Kind:      "ConfigMap",
 		Namespace: c.Leader.Namespace,
 		Name:      antrea.SettingsName,
-		Remedy:    script(lines(advice), kubectlOn(&c.Leader.Participant).Restart()),
+		Remedy:    script(lines(advice), kubectlOn(&c.Leader.Participant).Restart(), lines(cost)),
 	}
 	for _, policy := range c.stretchedPolicies() {
 		if policy.Ingress {

@@ -2,6 +2,7 @@ package antrea
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -210,7 +211,17 @@ func TestCheckSettingsOfTheController(t *testing.T) {
 		set.East.Export("new")
 		diagnosis := set.AwaitCauses(everyone, "problem SettingsMismatch leader")
 		set.Leader.Configure(stretched)
-		mend(set, everyone, diagnosis)
+		paste(set, diagnosis)
+
+		// The new Pod's label may take the ID of an old one, whose LabelIdentity Antrea then changes in place.
+		isOfOtherKind := func(problem sandbox.Problem) bool { return problem.Kind != "LabelIdentity" }
+		set.Await("nothing to be wrong", func() bool {
+			left := set.Diagnose("check --recheck=1s --contexts=" + everyone)
+			if !slices.ContainsFunc(left.Problems, isOfOtherKind) {
+				paste(set, left)
+			}
+			return len(left.Causes()) == 0
+		})
 	})
 
 	set.Run("stretched policy is off on a member that needs it", func(*testing.T) {
