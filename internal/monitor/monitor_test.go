@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/go-logr/logr/funcr"
@@ -86,6 +87,7 @@ func TestLeaderTellsOfAProblemOnceAndInTime(t *testing.T) {
 	fake.Run(t, "leader", func(t *testing.T) {
 		hub := fake.NewServer(t, "leader", fake.Heard("east", 0))
 		r := start(t, hub, leader.New(hub.Cluster, fake.LeaderOptions()), fake.LeaderNamespace)
+		synctest.Wait() // for the lists that fill the caches
 		unmerged := fake.Export("east", "Service", "shop", "web").On(80)
 		pending := []string{"ImportPending leader"}
 
@@ -107,9 +109,7 @@ func TestLeaderTellsOfAProblemOnceAndInTime(t *testing.T) {
 			assert.Equal(t, step.causes, causes, step.name)
 			assert.Equal(t, step.told, logged, step.name)
 			assert.Equal(t, step.told, eventsOf(hub, "ImportPending"), step.name)
-			if listed > 0 {
-				assert.Len(t, hub.Requests("list"), listed, "%s: a check lists nothing", step.name)
-			}
+			assert.Len(t, hub.Requests("list"), listed, "%s: a check lists nothing", step.name)
 		}
 	})
 }
