@@ -26,7 +26,7 @@ var errNotAList = errors.New("the reply is not a list in protobuf")
 
 // IsList reports whether the reply is in protobuf. It consumes nothing.
 func IsList(reply *bufio.Reader) bool {
-	start, _ := reply.Peek(len(prefix)) // the next read meets the same fault
+	start, _ := reply.Peek(len(prefix)) // a reply that ends this early fails as JSON too
 	return string(start) == prefix
 }
 

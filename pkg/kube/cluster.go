@@ -131,11 +131,7 @@ func (c *Collection) Rediscover() {
 
 // GetPath decodes the JSON at a path that is no resource's, such as /version.
 func GetPath[T any](ctx context.Context, cluster *Cluster, into *T, path ...string) error {
-	return decodeReply(ctx, cluster, cluster.client.Get().AbsPath(path...), into)
-}
-
-func decodeReply[T any](ctx context.Context, cluster *Cluster, request *rest.Request, into *T) error {
-	body, err := cluster.send(ctx, request)
+	body, err := cluster.send(ctx, cluster.client.Get().AbsPath(path...))
 	if err != nil {
 		return err
 	}

@@ -40,13 +40,12 @@ const (
 // version. If it fails, what it visited proves nothing.
 func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(Object)) (string, error) {
 	offer := func(object Object) {
-		object.Metadata().Collection = c
 		if c.wants(object) {
 			visit(object)
 		}
 	}
 	if c.FromMetadata != nil {
-		reader := metadataOnly(func(full *metav1.ObjectMeta) { offer(c.FromMetadata(full)) })
+		reader := metadataOnly(func(full *metav1.ObjectMeta) { offer(c.recordOf(full)) })
 		return c.readPages(ctx, freshness, metadataPageSize, reader)
 	}
 	return c.listJSON(ctx, freshness, func(raw []byte) error {
@@ -179,6 +178,13 @@ func (c *Collection) decode(raw []byte) (Object, error) {
 	}
 	object.Metadata().Collection = c
 	return object, nil
+}
+
+// recordOf is decode for a collection that has FromMetadata.
+func (c *Collection) recordOf(full *metav1.ObjectMeta) Object {
+	object := c.FromMetadata(full)
+	object.Metadata().Collection = c
+	return object
 }
 
 func (c *Collection) wants(object Object) bool { return c.Filter == nil || c.Filter(object) }

@@ -55,9 +55,7 @@ func (c *Collection) eventsInProtobuf(stream io.Reader) eventReader {
 			if err := protometa.Unmarshal(raw, &full); err != nil {
 				return nil, err
 			}
-			object := c.FromMetadata(&full.ObjectMeta)
-			object.Metadata().Collection = c
-			return object, nil
+			return c.recordOf(&full.ObjectMeta), nil
 		},
 		status: func(raw []byte, into *metav1.Status) error { return protometa.Unmarshal(raw, into) },
 	}
