@@ -49,34 +49,17 @@ func trimServiceExport(full *mcs.ServiceExport) *ServiceExport {
 	return export
 }
 
-// Pod is a Pod's labels. Every Pod that exists counts for Antrea: host-network,
-// finished or terminating.
-type Pod struct {
-	kube.Meta
-	Labels string
-}
-
 // PodsWith is the key that Pods with exactly these labels provide.
 func PodsWith(namespace string, podLabels labels.Set) mirror.Key {
 	return mirror.Key{Namespace: namespace, Name: podLabels.String()}
 }
 
-// Keys returns what the Pod provides.
-func (p *Pod) Keys() []mirror.Key { return []mirror.Key{{Namespace: p.Namespace, Name: p.Labels}} }
-
-// readOnlyMeta is the metadata of an object that is never written.
-func readOnlyMeta(namespace, name, version string) kube.Meta {
-	return kube.Meta{Namespace: kube.Shared(namespace), Name: name, ResourceVersion: version}
-}
-
-// Pods is all Pods.
-func Pods(member *kube.Cluster) mirror.Of[*Pod] {
-	collection := kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: member, KeysOnly: true}
-	return mirror.DefineByMetadata(collection, func(full *metav1.ObjectMeta) *Pod {
-		return &Pod{
-			Meta:   readOnlyMeta(full.Namespace, full.Name, full.ResourceVersion),
-			Labels: kube.Shared(labels.Set(full.Labels).String()),
-		}
+// Pods counts the Pods with each set of labels. Every Pod that exists counts for Antrea: host-network,
+// finished or terminating.
+func Pods(member *kube.Cluster) mirror.Counts {
+	collection := kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: member}
+	return mirror.DefineCounts(collection, func(pod *metav1.ObjectMeta) mirror.Key {
+		return PodsWith(pod.Namespace, pod.Labels)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unique"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -37,17 +38,16 @@ type Local struct {
 	// Edited and LabelID are a LabelIdentity's. Antrea's policy engine ignores one that is changed in place.
 	Edited  bool
 	LabelID uint32
-	Created time.Time
-	// Editor is the latest field manager, unless that is Antrea or mcgc.
-	Editor string
 	// Digest covers the ports, subsets, ClusterInfo or policy.
 	Digest Digest
-	// IP is a Service's ClusterIP, or a ServiceImport's addresses joined by commas.
-	IP string
 	// Policy is set for a policy that has a spec.
 	Policy *Policy
 	// Routing is set for a ServiceImport, and for a Service, Endpoints or ClusterInfoImport that is Marked.
 	Routing *Routing
+
+	// These take a word each, because a member may have 100,000 LabelIdentities.
+	createdUnix int64
+	editor      unique.Handle[string]
 }
 
 // Routing is the part of an imported object that decides where traffic goes. Each kind has one of the fields.
@@ -56,9 +56,25 @@ type Routing struct {
 	Subsets     Subsets
 	ClusterInfo *ClusterInfo
 
+	// ip is set for a Service and a ServiceImport.
+	ip string
 	// A Service may have misroutes too. misrouteChanges has the field behind each of them.
 	misroutes       Misroutes
 	misrouteChanges []diff.Change
+}
+
+// Created is the object's creationTimestamp.
+func (l *Local) Created() time.Time { return time.Unix(l.createdUnix, 0) }
+
+// Editor is the latest field manager, unless that is Antrea or mcgc.
+func (l *Local) Editor() string { return l.editor.Value() }
+
+// IP is a Service's ClusterIP, or a ServiceImport's addresses joined by commas.
+func (l *Local) IP() string {
+	if l.Routing == nil {
+		return ""
+	}
+	return l.Routing.ip
 }
 
 // Misroutes returns what is wrong with an imported Service, its ports aside.
@@ -74,7 +90,7 @@ func (l *Local) RuleNames() []string { return orZero(l.Policy).RuleNames }
 
 // Content is a text that changes with all that is compared, and when the object is made anew.
 func (l *Local) Content() string {
-	return fmt.Sprint(l.UID, l.Digest, l.IP, l.Headless, l.Misroutes(), l.RuleNames(), l.LabelID, l.Edited)
+	return fmt.Sprint(l.UID, l.Digest, l.IP(), l.Headless, l.Misroutes(), l.RuleNames(), l.LabelID, l.Edited)
 }
 
 type localJSON struct {
@@ -94,22 +110,26 @@ type serviceSpecJSON struct {
 // Services is the Services that are annotated as imported, or have the name of one.
 func Services(member *kube.Cluster) mirror.Of[*Local] {
 	resource := kube.Core("Service", "services")
-	return locals(member, "", resource, annotated(importedServiceMark), func(l *Local, full *localJSON) {
+	return prefixedLocals(member, resource, importedServiceMark, func(l *Local, full *localJSON) {
 		spec := orZero(parse[importedServiceJSON](full.Spec))
 		l.Digest = spec.Ports.Digest()
-		l.IP = spec.ClusterIP
 		misroutes := misroutesOf(&spec)
-		l.Routing = &Routing{Ports: spec.Ports, misroutes: misroutes, misrouteChanges: misroutes.changes(&spec)}
-	}).Where(markedOrPrefixed)
+		l.Routing = &Routing{
+			Ports:           spec.Ports,
+			ip:              spec.ClusterIP,
+			misroutes:       misroutes,
+			misrouteChanges: misroutes.changes(&spec),
+		}
+	})
 }
 
 // Endpoints is the Endpoints that are annotated as imported, or have the name of such.
 func Endpoints(member *kube.Cluster) mirror.Of[*Local] {
 	resource := kube.Core("Endpoints", "endpoints")
-	return locals(member, "", resource, annotated(importedServiceMark), func(l *Local, full *localJSON) {
+	return prefixedLocals(member, resource, importedServiceMark, func(l *Local, full *localJSON) {
 		l.Routing = &Routing{Subsets: orZero(parse[Subsets](full.Subsets)).withoutRepeats()}
 		l.Digest = l.Routing.Subsets.Digest()
-	}).Where(markedOrPrefixed)
+	})
 }
 
 // Addresses is Endpoints with their content, for showing.
@@ -138,19 +158,18 @@ func trimServiceImport(full *localJSON) *Local {
 	l := localOf(&full.Metadata, slices.ContainsFunc(full.Metadata.ManagedFields, managedByUs))
 	spec := orZero(parse[serviceSpecJSON](full.Spec))
 	l.Digest = spec.Ports.Digest()
-	l.Routing = &Routing{Ports: spec.Ports}
+	l.Routing = &Routing{Ports: spec.Ports, ip: strings.Join(slices.Compact(spec.IPs), ",")}
 	l.Headless = spec.Type == string(mcs.Headless)
-	l.IP = strings.Join(slices.Compact(spec.IPs), ",")
 	return l
 }
 
 // ACNPs is the Antrea ClusterNetworkPolicies that are annotated as imported, or have the name of one.
 func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
 	resource := policyResource("ClusterNetworkPolicy", "clusternetworkpolicies")
-	return locals(member, "", resource, annotated(importedACNPMark), func(l *Local, full *localJSON) {
+	return prefixedLocals(member, resource, importedACNPMark, func(l *Local, full *localJSON) {
 		l.Policy = policyIn(&full.Metadata, full.Spec)
 		l.Digest = orZero(l.Policy).Digest
-	}).Where(markedOrPrefixed)
+	})
 }
 
 // ClusterInfoImports is the ClusterInfoImports in Antrea's namespace.
@@ -186,8 +205,24 @@ func locals(
 	})
 }
 
+// prefixedLocals defines a collection of the objects that have the mark as an annotation, or the name of such a one.
+func prefixedLocals(
+	member *kube.Cluster, resource kube.Resource, mark string, read func(*Local, *localJSON),
+) mirror.Of[*Local] {
+	isMarked := func(meta *metav1.ObjectMeta) bool { return metav1.HasAnnotation(*meta, mark) }
+	isPrefixed := func(name string) bool { return strings.HasPrefix(name, ImportedPrefix) }
+	collection := locals(member, "", resource, isMarked, read)
+	collection.MayPass = func(meta *metav1.ObjectMeta) bool { return isMarked(meta) || isPrefixed(meta.Name) }
+	return collection.Where(func(l *Local) bool { return l.Marked || isPrefixed(l.Name) })
+}
+
 func localOf(meta *metav1.ObjectMeta, marked bool) *Local {
-	return &Local{Meta: kube.MetaOf(meta), Marked: marked, Created: meta.CreationTimestamp.Time, Editor: editor(meta)}
+	return &Local{
+		Meta:        kube.MetaOf(meta),
+		Marked:      marked,
+		createdUnix: meta.CreationTimestamp.Unix(),
+		editor:      unique.Make(editor(meta)),
+	}
 }
 
 func multiclusterServices(kind, plural string) kube.Resource {
@@ -200,10 +235,4 @@ func multiclusterServices(kind, plural string) kube.Resource {
 	}
 }
 
-func annotated(mark string) func(*metav1.ObjectMeta) bool {
-	return func(meta *metav1.ObjectMeta) bool { return metav1.HasAnnotation(*meta, mark) }
-}
-
 func always(*metav1.ObjectMeta) bool { return true }
-
-func markedOrPrefixed(l *Local) bool { return l.Marked || strings.HasPrefix(l.Name, ImportedPrefix) }

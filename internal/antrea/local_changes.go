@@ -26,8 +26,8 @@ func (i *Import) ServiceImportChanges(serviceImport *Local, clusterIP string) []
 		changes = append(changes, diff.Between("spec.type", actual, i.Content.Type)...)
 	}
 	isComma := func(r rune) bool { return r == ',' }
-	actualIPs := strings.FieldsFunc(serviceImport.IP, isComma)
-	if serviceImport.IP != clusterIP {
+	actualIPs := strings.FieldsFunc(serviceImport.IP(), isComma)
+	if serviceImport.IP() != clusterIP {
 		changes = append(changes, diff.Between("spec.ips", actualIPs, []string{clusterIP})...)
 	}
 	return changes

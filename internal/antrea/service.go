@@ -53,7 +53,10 @@ type namedJSON struct {
 	ResourceVersion string `json:"resourceVersion"`
 }
 
-func (n *namedJSON) meta() kube.Meta { return readOnlyMeta(n.Namespace, n.Name, n.ResourceVersion) }
+// meta has no UID, so it is for objects that are never written.
+func (n *namedJSON) meta() kube.Meta {
+	return kube.Meta{Namespace: kube.Shared(n.Namespace), Name: n.Name, ResourceVersion: n.ResourceVersion}
+}
 
 type labelledJSON struct {
 	namedJSON

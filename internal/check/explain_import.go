@@ -185,7 +185,7 @@ func (t chainBuilder) localObjects(m *survey.Member) []Link {
 		countRules := func(policy *antrea.Local) string { return display.Count(len(policy.RuleNames()), "rule") }
 		return []Link{objectLink(policyKind, importedName, objects.Policy, countRules)}
 	}
-	clusterIP := func(local *antrea.Local) string { return local.IP }
+	clusterIP := (*antrea.Local).IP
 	readyAddresses := func(endpoints *antrea.Addresses) string { return addresses(endpoints.Subsets) }
 	return []Link{
 		objectLink("Service", importedName, objects.Service, clusterIP),

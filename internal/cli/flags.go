@@ -54,6 +54,8 @@ type settings struct {
 
 	// onlyLooks is set for status, check and explain.
 	onlyLooks bool
+	// isController is set for a role that runs without --once.
+	isController bool
 
 	dryRun, yes bool
 	backupDir   string

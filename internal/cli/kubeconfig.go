@@ -33,6 +33,10 @@ func (s *settings) connect() (ownCluster, error) {
 	if err != nil {
 		return ownCluster{}, cannotLoad(err)
 	}
+	if s.isController {
+		// A controller runs near its API server, where gzip costs both of them more than it saves.
+		config.DisableCompression = true
+	}
 	const credentials = "the kubeconfig or ServiceAccount that mcgc runs with"
 	cluster, err := kube.Connect(cmp.Or(s.role, "cluster"), credentials, config)
 	return ownCluster{cluster, config}, err

@@ -24,6 +24,7 @@ import (
 )
 
 func (s *settings) runController(ctx context.Context) error {
+	s.isController = true
 	engine, cluster, err := s.assemble()
 	if err != nil {
 		return failed(err)

@@ -55,6 +55,8 @@ type Collection struct {
 	FromMetadata func(*metav1.ObjectMeta) Object
 	// Filter, if set, picks the records that are worth remembering.
 	Filter func(Object) bool
+	// MayPass, if set, is false only of objects that Filter would refuse. ListChanges does not read those.
+	MayPass func(*metav1.ObjectMeta) bool
 	// KeysOnly says that rules ask only which keys the records provide, so no
 	// other change is worth a sweep.
 	KeysOnly bool

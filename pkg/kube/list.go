@@ -62,6 +62,9 @@ func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(O
 func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, visit func(Object)) (string, error) {
 	var changed []*Meta
 	revision, err := c.readPages(ctx, Current, changesPageSize, metadataOnly(func(full *metav1.ObjectMeta) {
+		if c.MayPass != nil && !c.MayPass(full) {
+			return
+		}
 		meta := MetaOf(full)
 		if object := known(&meta); object != nil {
 			visit(object)

@@ -167,7 +167,7 @@ type observed struct {
 }
 
 func observe(object *antrea.Local, changes []diff.Change) observed {
-	return observed{object.Content(), object.Editor, changes}
+	return observed{object.Content(), object.Editor(), changes}
 }
 
 // outdated returns the verdict that changes or deletes the write's object. The grace period runs for as long as

@@ -89,7 +89,7 @@ func (r *Role) leaderRebuilt(view mirror.View, leader *leaderConn, orphans []kub
 
 	oldestOnLeader := leader.oldestObjectAge(view, orphans)
 	predatesLeader := func(orphan kube.Object) bool {
-		return view.Now.Sub(orphan.(*antrea.Local).Created)-ageSlack > oldestOnLeader
+		return view.Now.Sub(orphan.(*antrea.Local).Created())-ageSlack > oldestOnLeader
 	}
 	if oldestOnLeader < age && slices.ContainsFunc(orphans, predatesLeader) {
 		sign = "no export or import on the leader is older than %s, but objects here that lack their import are"

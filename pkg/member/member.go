@@ -86,7 +86,7 @@ type local struct {
 	ownServices    mirror.Of[*antrea.OwnService]
 	readySlices    mirror.Of[*antrea.Slice]
 	namespaces     mirror.Of[*antrea.Namespace]
-	pods           mirror.Of[*antrea.Pod]
+	pods           mirror.Counts
 }
 
 // New returns the role for a member cluster.

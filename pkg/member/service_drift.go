@@ -125,7 +125,7 @@ func (j driftJudge) serviceImport(
 	getsNewIP := !hasService || service.Misroutes().Has(antrea.ExternalName) || service.Misroutes().NeedNewService()
 	hasOtherType := serviceImport != nil && serviceImport.Headless != imported.Content.IsHeadless()
 	hasPortsAndType := serviceImport != nil && serviceImport.Digest == goal && !hasOtherType
-	if !getsNewIP && hasPortsAndType && serviceImport.IP == service.IP {
+	if !getsNewIP && hasPortsAndType && serviceImport.IP() == service.IP() {
 		return upToDate
 	}
 
@@ -144,7 +144,7 @@ func (j driftJudge) serviceImport(
 		patch := stale.Patch(&serviceImport.Meta, antrea.Change[*antrea.ServiceImportSpec]{Spec: spec})
 		clusterIP := "the Service's new ClusterIP"
 		if !getsNewIP {
-			clusterIP = service.IP
+			clusterIP = service.IP()
 		}
 		current := observe(serviceImport, imported.ServiceImportChanges(serviceImport, clusterIP))
 		verdict = outdated(current, goal, message, verified(patch, spec.Verify()))
@@ -166,8 +166,8 @@ func (j driftJudge) fetchClusterIP(ctx context.Context, namespace, name string, 
 		return err
 	case !service.Marked:
 		return kube.ErrChanged
-	case service.IP != "":
-		spec.IPs = []string{service.IP}
+	case service.IP() != "":
+		spec.IPs = []string{service.IP()}
 	}
 	return nil
 }

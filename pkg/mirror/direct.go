@@ -67,9 +67,16 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 // longList is the size from which it pays to read only what has changed.
 const longList = 1000
 
+// paysToListChanges is false where the filter needs whole objects: each that it has refused would pass for changed.
+func paysToListChanges(collection *kube.Collection, earlier *table) bool {
+	isLong := earlier != nil && earlier.size() >= longList
+	filtersByMetadata := collection.Filter == nil || collection.MayPass != nil
+	return isLong && filtersByMetadata && collection.FromMetadata == nil
+}
+
 // list takes an earlier copy of the collection, or nil, and shares the records that have not changed.
 func list(ctx context.Context, collection *kube.Collection, freshness kube.Freshness, earlier *table) *table {
-	if earlier != nil && earlier.size() >= longList && collection.Filter == nil && collection.FromMetadata == nil {
+	if paysToListChanges(collection, earlier) {
 		listed := newTable()
 		revision, err := collection.ListChanges(ctx, earlier.twin, listed.add)
 		if err == nil {

@@ -5,15 +5,10 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"unique"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
-
-// Key is something that objects provide, and that a rule can ask for without
-// knowing their names. Its parts stay apart, so no two keys run together.
-type Key struct {
-	Kind, Namespace, Name string
-}
 
 // keyed is a record that provides keys.
 type keyed interface {
@@ -30,10 +25,12 @@ type table struct {
 	mu sync.RWMutex
 	// objects is sorted by namespace and name. A map would take as much memory again.
 	objects []kube.Object
-	// keys counts providers, by the part that many keys share and then by name.
-	keys map[keyPrefix]map[string]int32
-	// index has its records in the same order.
-	index map[Key][]kube.Object
+	// keyByName stands in for the objects of a Counts.
+	keyByName keyMap[unique.Handle[Key]]
+	// keys counts providers.
+	keys keyMap[int32]
+	// index has its records in the order of objects.
+	index keyMap[[]kube.Object]
 	// news is what a proof's watch has seen written.
 	news news
 	err  error
@@ -41,14 +38,16 @@ type table struct {
 	revision string
 }
 
-type keyPrefix struct{ kind, namespace string }
-
 func newTable() *table {
-	return &table{keys: map[keyPrefix]map[string]int32{}, index: map[Key][]kube.Object{}}
+	return &table{keyByName: keyMap[unique.Handle[Key]]{}, keys: keyMap[int32]{}, index: keyMap[[]kube.Object]{}}
 }
 
 // add is apply for the objects of a list, on a table that nobody reads yet. Finish must follow.
 func (t *table) add(object kube.Object) {
+	if object, isCounted := object.(*counted); isCounted {
+		t.recount(object, false)
+		return
+	}
 	t.objects = append(t.objects, object)
 	for _, key := range indexKeys(object) {
 		t.reindex(key, object, false)
@@ -69,6 +68,9 @@ func (t *table) finish(revision string) *table {
 func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if object, isCounted := object.(*counted); isCounted {
+		return t.recount(object, gone)
+	}
 	var previous kube.Object
 	t.objects, previous = put(t.objects, object, gone)
 
@@ -115,9 +117,12 @@ func indexKeys(object kube.Object) []Key {
 }
 
 func (t *table) reindex(key Key, object kube.Object, gone bool) {
-	t.index[key], _ = put(t.index[key], object, gone)
-	if len(t.index[key]) == 0 {
-		delete(t.index, key)
+	records, _ := t.index.get(key)
+	records, _ = put(records, object, gone)
+	if len(records) == 0 {
+		t.index.delete(key)
+	} else {
+		t.index.set(key, records)
 	}
 }
 
@@ -126,7 +131,7 @@ func (t *table) reindex(key Key, object kube.Object, gone bool) {
 func (t *table) nextUnder(key Key, previous kube.Object) kube.Object {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	records := t.index[key]
+	records, _ := t.index.get(key)
 	if previous != nil {
 		place, stillThere := find(records, previous.Metadata().Namespace, previous.Metadata().Name)
 		if stillThere {
@@ -140,15 +145,10 @@ func (t *table) nextUnder(key Key, previous kube.Object) kube.Object {
 	return records[0]
 }
 
-func (t *table) provided() (keys []Key) {
+func (t *table) provided() []Key {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	for prefix, names := range t.keys {
-		for name := range names {
-			keys = append(keys, Key{prefix.kind, prefix.namespace, name})
-		}
-	}
-	return keys
+	return t.keys.keys()
 }
 
 func find(sorted []kube.Object, namespace, name string) (place int, exists bool) {
@@ -169,24 +169,23 @@ func (t *table) count(object kube.Object, change int32) (keysChanged bool) {
 		return false
 	}
 	for _, key := range provider.Keys() {
-		prefix := keyPrefix{key.Kind, key.Namespace}
-		names := t.keys[prefix]
-		if names == nil {
-			names = map[string]int32{}
-			t.keys[prefix] = names
+		if t.countKey(key, change) {
+			keysChanged = true
 		}
-		before := names[key.Name]
-		after := before + change
-		names[key.Name] = after
-		if after == 0 {
-			delete(names, key.Name)
-		}
-		if len(names) == 0 {
-			delete(t.keys, prefix)
-		}
-		keysChanged = keysChanged || before == 0 || after == 0
 	}
 	return keysChanged
+}
+
+// countKey reports whether the key has gained its first provider, or lost its last.
+func (t *table) countKey(key Key, change int32) bool {
+	before, _ := t.keys.get(key)
+	after := before + change
+	if after == 0 {
+		t.keys.delete(key)
+	} else {
+		t.keys.set(key, after)
+	}
+	return before == 0 || after == 0
 }
 
 func (t *table) all() []kube.Object {
@@ -225,7 +224,8 @@ func (t *table) size() int {
 func (t *table) providers(key Key) int {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return int(t.keys[keyPrefix{key.Kind, key.Namespace}][key.Name])
+	providers, _ := t.keys.get(key)
+	return int(providers)
 }
 
 func (t *table) fail(err error) {

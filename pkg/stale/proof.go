@@ -170,6 +170,7 @@ func (s *sweep) useNextProof(ctx context.Context, lane *lane, p *proof) {
 	}
 	stopped := s.startConfirmed(ctx, lane, p)
 	lane.failedProof = lane.failedProof.after(stopped)
+	p.nominees = nil // the lane keeps the proof until its last write, but starts nothing more on it
 }
 
 func (s *sweep) readInBackground(p *proof) {
