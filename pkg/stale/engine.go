@@ -3,6 +3,7 @@ package stale
 import (
 	"cmp"
 	"context"
+	"maps"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -125,6 +126,9 @@ func (e *Engine) Drain() *report.Report {
 	result.Report.Finish()
 	return result.Report
 }
+
+// shrunk returns a copy that takes no more memory than it needs. A map never gives back that of deleted entries.
+func shrunk[K comparable, V any](entries map[K]V) map[K]V { return maps.Collect(maps.All(entries)) }
 
 // newResult also completes the engine, at its first use.
 func (e *Engine) newResult() Result {

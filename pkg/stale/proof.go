@@ -252,6 +252,7 @@ func (s *sweep) start(ctx context.Context, lane *lane, p *proof) {
 		attempts = append(attempts, a)
 	}
 	if len(attempts) > 0 {
+		s.subjects = shrunk(s.subjects)
 		parts := &proofParts{proof: p, whole: s.viewWith(p), reads: s.plan.reads(), byRule: map[*Rule]*ruleProof{}}
 		lane.add(newBatch(ctx, s, attempts), parts)
 	}

@@ -37,6 +37,9 @@ func (e *Engine) recordResults(result *Result) []*attempt {
 	for _, a := range ended {
 		e.recordResult(a, result)
 	}
+	if len(ended) > len(e.attempts) {
+		e.attempts = shrunk(e.attempts)
+	}
 	return ended
 }
 

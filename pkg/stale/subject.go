@@ -9,7 +9,7 @@ import (
 )
 
 // phase is where a stale subject stands. Each look works it out anew, in phaseOf.
-type phase int
+type phase uint8
 
 const (
 	// undecided is for a subject that is new, or whose attempt has just ended.
@@ -52,12 +52,9 @@ func (e *Engine) phaseOf(s *subject, hold string, now time.Time) phase {
 // assignPhases gives each stale subject its phase, and forgets every other subject. It does no I/O.
 func (s *sweep) assignPhases() {
 	now := time.Now()
-	remembered := map[identity]*subject{}
-	var dueNow []*subject
+	var remembered, dueNow []*subject
 	for _, l := range s.looks {
-		for _, subject := range l.done {
-			remembered[subject.identity()] = subject
-		}
+		remembered = append(remembered, l.done...)
 		for _, subject := range l.stale {
 			s.enterPhase(subject, now)
 			if subject.phase == due {
@@ -65,12 +62,20 @@ func (s *sweep) assignPhases() {
 			}
 			// A held subject is forgotten, so that its grace starts afresh when the hold lifts.
 			if subject.phase != held && subject.phase != writing {
-				remembered[subject.identity()] = subject
+				remembered = append(remembered, subject)
 			}
 		}
 	}
-	s.subjects = remembered
+	s.subjects = byIdentity(remembered)
 	block(dueNow)
+}
+
+func byIdentity(subjects []*subject) map[identity]*subject {
+	index := make(map[identity]*subject, len(subjects))
+	for _, s := range subjects {
+		index[s.identity()] = s
+	}
+	return index
 }
 
 // enterPhase also does what follows from the phase: mostly, it asks for the look that will end it.
@@ -122,17 +127,17 @@ type identity struct {
 // It is forgotten at the first look that finds it otherwise, held, or not at all, and so grace starts afresh.
 type subject struct {
 	*judgement // of the latest look
-	phase      phase
 	staleSince time.Time
 	uid        types.UID
 	evidence   string
 
 	// why is the hold that covers it, or what blocks it.
 	why                string
+	retry              *retry
+	phase              phase
 	seenAfterFirstLook bool
 	// conflicted is set once an attempt has found it changed.
 	conflicted bool
-	retry      *retry
 }
 
 func (e *Engine) newSubject(j *judgement) *subject {
