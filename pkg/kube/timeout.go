@@ -104,6 +104,10 @@ func (c *Cluster) slowOr(ctx context.Context, err error) error {
 // Reach returns why the server cannot be used at all, if it shows that within the limit.
 // A RequestTimeout replaces the limit.
 func (c *Cluster) Reach(ctx context.Context, limit time.Duration) error {
+	return Retry(ctx, func() error { return c.tryToReach(ctx, limit) })
+}
+
+func (c *Cluster) tryToReach(ctx context.Context, limit time.Duration) error {
 	_, err := sendWithin(ctx, c.client.Get().AbsPath("/apis").MaxRetries(0), cmp.Or(c.RequestTimeout, limit))
 	if err == nil || apierrors.IsForbidden(err) {
 		return nil

@@ -72,3 +72,29 @@ func TestServerIsNamedWithItsPathAndNoPassword(t *testing.T) {
 		assert.Equal(t, want, cluster.Server)
 	}
 }
+
+func TestReachTriesAgainOnlyWhereThatMayHelp(t *testing.T) {
+	cases := map[string]struct {
+		firstReply   int
+		wantRequests int
+		wantReached  bool
+	}{
+		"too many requests": {http.StatusTooManyRequests, 2, true},
+		"a server error":    {http.StatusServiceUnavailable, 2, true},
+		"a wrong token":     {http.StatusUnauthorized, 1, false},
+	}
+	for name, c := range cases {
+		fake.Run(t, name, func(t *testing.T) {
+			requests := 0
+			cluster := fake.Connect(t, "leader", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				requests++
+				if requests == 1 {
+					w.WriteHeader(c.firstReply)
+				}
+			}))
+			err := cluster.Reach(t.Context(), time.Second)
+			assert.Equal(t, c.wantReached, err == nil, err)
+			assert.Equal(t, c.wantRequests, requests)
+		})
+	}
+}

@@ -152,6 +152,30 @@ func TestPruneDropsWhatIsNotRead(t *testing.T) {
 	})
 }
 
+func TestLongProofDoesNotGetWhatItsFilterRefuses(t *testing.T) {
+	isWanted := func(name string) bool { return name != "refused" }
+	for name, mayPass := range map[string]func(*metav1.ObjectMeta) bool{
+		"by the metadata": func(meta *metav1.ObjectMeta) bool { return isWanted(meta.Name) },
+		"by the record":   nil,
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			c := newCached(t, pod("refused"))
+			for i := range 1000 {
+				c.Put(pod(fmt.Sprint("p", i)))
+			}
+			filtered := *c.pods
+			filtered.Filter = func(pod kube.Object) bool { return isWanted(pod.Metadata().Name) }
+			filtered.MayPass = mayPass
+			only := []*kube.Collection{&filtered}
+
+			proof := c.Confirm(t.Context(), c.Read(t.Context(), only), only)
+			assert.NoError(t, proof.Err(&filtered))
+			assert.Len(t, proof.Objects(&filtered), 1000)
+			assert.Empty(t, c.Requests("get"))
+		})
+	}
+}
+
 func TestLongProofReadsOnlyWhatHasChanged(t *testing.T) {
 	for name, refused := range map[string]string{"with the right to get": "", "without": "get"} {
 		fake.Run(t, name, func(t *testing.T) {

@@ -23,7 +23,7 @@ func DefineCounts(collection kube.Collection, keyOf func(*metav1.ObjectMeta) Key
 			key:  unique.Make(keyOf(full)),
 		}
 	})
-	return Counts{records.Collection}
+	return Counts(records)
 }
 
 // Has reports whether any object provides the key.

@@ -109,6 +109,21 @@ func TestImportsDrift(t *testing.T) {
 		assert.Equal(t, spec, sandbox.JSON(set.West.Find(policy), "spec"))
 	})
 
+	set.Run("a LabelIdentity is changed in place", func(t *testing.T) {
+		before, untouched := set.West.Find(pay), set.West.Find(policy)
+		setID := "kubectl patch labelidentities " + pay.GetName() + ` --type=merge -p '{"spec":{"id":%s}}'`
+		set.West.Shell(0, fmt.Sprintf(setID, "9999"))
+		set.West.Shell(0, fmt.Sprintf(setID, sandbox.JSON(before, "spec.id")))
+		status := awaitDrift(t, set, set.West, drift{pay: "outdated"})
+		assert.Contains(t, status.On(pay).Message, "changed in place")
+
+		assert.Regexp(t, "1 repaired", set.West.Shell(0, set.Runbook("Repair a ClusterSet")[0]))
+		after := set.West.Find(pay)
+		assert.EqualValues(t, 1, after.GetGeneration())
+		assert.Equal(t, sandbox.JSON(before, "spec"), sandbox.JSON(after, "spec"))
+		assert.Equal(t, untouched, set.West.Find(policy))
+	})
+
 	set.Run("things are made anew while east is cut off", func(t *testing.T) {
 		set.West.Export("cart")
 		old, label := set.Policy("old"), sandbox.LabelImport(sandbox.Label(shop, "app=cart"))

@@ -70,3 +70,25 @@ func TestMetadataIsListedAndWatchedInEitherFormat(t *testing.T) {
 		})
 	}
 }
+
+// A long proof goes by the metadata, and must keep exactly what a whole list keeps.
+func TestListOfChangesHasTheServicesOfAWholeList(t *testing.T) {
+	w := newMember(t)
+	copied := Annotated(PlainService("a", "copy"), "multicluster.antrea.io/imported-service", "true")
+	w.live(Service("a", "imported"), copied, PlainService("a", "antrea-mc-taken"), PlainService("a", "own"))
+	cluster, err := kube.Connect("member", "the test", w.newProxy(member).Config)
+	require.NoError(t, err)
+	services := antrea.Services(cluster)
+
+	var whole, changed []kube.Object
+	_, err = services.List(t.Context(), kube.Current, func(service kube.Object) { whole = append(whole, service) })
+	require.NoError(t, err)
+	knowsNone := func(*kube.Meta) kube.Object { return nil }
+	note := func(service kube.Object) { changed = append(changed, service) }
+	_, err = services.ListChanges(t.Context(), knowsNone, note)
+	require.NoError(t, err)
+
+	assert.Len(t, whole, 3)
+	assert.ElementsMatch(t, whole, changed)
+	assert.Len(t, w.requests(func(call *Call) bool { return call.Verb == "get" }), 3, "the user's Service is not read")
+}
