@@ -8,8 +8,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
 
-// Counts is a collection of which a view knows only how many objects provide each key. It takes a third of
-// the memory of the smallest records. It can be a rule's source, but has no objects to judge or to write.
+// Counts is a collection of which a view knows only how many objects provide each key. It takes less
+// memory than the smallest records. It can be a rule's source, but has no objects to judge or to write.
 type Counts struct {
 	*kube.Collection
 }

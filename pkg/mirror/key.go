@@ -6,7 +6,7 @@ type Key struct {
 	Kind, Namespace, Name string
 }
 
-// keyMap is a map[Key]V that takes half the memory: it stores a kind and a namespace once for all of their names.
+// keyMap is a map[Key]V that takes less memory: it stores a kind and a namespace once for all of their names.
 type keyMap[V any] map[keyPrefix]map[string]V
 
 type keyPrefix struct{ kind, namespace string }
