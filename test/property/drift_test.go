@@ -135,7 +135,11 @@ func TestRepair(t *testing.T) {
 
 			require.ElementsMatch(rt, drifted, fake.Listed(w.engine(true).Once(rt.Context()), report.Repaired))
 			changed := fake.Changed(before, fake.Versions(w.east, w.hub))
-			require.ElementsMatch(rt, append(drifted, fake.Announce("east").ID()), changed, "nothing else is written")
+			wantChanged := drifted
+			if len(drifted) > 0 { // only then do the runs wait out grace, during which the member heartbeats
+				wantChanged = append(wantChanged, fake.Announce("east").ID())
+			}
+			require.ElementsMatch(rt, wantChanged, changed, "nothing else is written")
 			w.checkRight()
 
 			writes := len(w.east.Writes()) + len(w.hub.Writes())
