@@ -49,6 +49,9 @@ func TestChurnLeavesNothingBehind(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newMember(t)
 			w.live(NewAnnounce("west"), ClusterInfoExport("west"), InfoImport("west"), ClusterInfoImport("west"))
+			// A full run takes minutes, and mcgc would rightly react to members that fall silent meanwhile.
+			w.keepBeating("east")
+			w.keepBeating("west")
 			p := w.controller(c.cluster, "--max-delete-percent=100")
 			sent := 0
 			churn := func(objects int) {
