@@ -168,10 +168,11 @@ func TestRepairGoesOnBesideAContextOfNoLiveMember(t *testing.T) {
 
 func TestRepairFailsForAContextThatOnlyItsCheckCouldRead(t *testing.T) {
 	w := badNight(t)
-	var hasFailed atomic.Bool
+	const triesToReach = 3
+	var requestsToHub atomic.Int32
 	w.intercept(func(call *Call) {
 		isOfHub := call.Cluster == leader && call.Request.Header.Get("Authorization") == ""
-		if isOfHub && !hasFailed.Swap(true) {
+		if isOfHub && requestsToHub.Add(1) <= triesToReach {
 			call.Fail(http.StatusTooManyRequests)
 		}
 	})
