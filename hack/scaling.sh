@@ -26,4 +26,4 @@ compare() {
 compare ./test/property Sweep/member/pods 2000 20000
 compare ./test/property Sweep/leader/exports 2000 20000
 compare ./test/property Sweep/leader/merged 2000 20000
-compare ./internal/check Check/members 10 100
+compare ./internal/diagnose/check Check/members 10 100

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/diff"
+	"github.com/multicluster-gc/mcgc/internal/antrea/diff"
 )
 
 // IsCopyOf reports, at little cost, that an import has the content of an export that is not of Endpoints.

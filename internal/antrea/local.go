@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	mcs "sigs.k8s.io/mcs-api/pkg/apis/v1alpha1"
 
-	"github.com/multicluster-gc/mcgc/internal/diff"
+	"github.com/multicluster-gc/mcgc/internal/antrea/diff"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )

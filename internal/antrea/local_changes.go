@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multicluster-gc/mcgc/internal/diff"
+	"github.com/multicluster-gc/mcgc/internal/antrea/diff"
 )
 
 // This file says in which fields a member's objects and exports are not what they should be.

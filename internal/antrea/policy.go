@@ -7,8 +7,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/multicluster-gc/mcgc/internal/diff"
-	"github.com/multicluster-gc/mcgc/internal/schema"
+	"github.com/multicluster-gc/mcgc/internal/antrea/diff"
+	"github.com/multicluster-gc/mcgc/internal/antrea/schema"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )

@@ -3,7 +3,7 @@ package antrea
 import (
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/internal/schema"
+	"github.com/multicluster-gc/mcgc/internal/antrea/schema"
 )
 
 // RefusedBy says which of the policy's values a CRD with that schema for its spec does not allow.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multicluster-gc/mcgc/internal/display"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
 // Kubectl builds the commands that set Antrea right in one cluster. The suite in

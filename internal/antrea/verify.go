@@ -5,7 +5,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/multicluster-gc/mcgc/internal/diff"
+	"github.com/multicluster-gc/mcgc/internal/antrea/diff"
 	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 

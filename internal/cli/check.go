@@ -8,11 +8,11 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 
-	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/recheck"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/internal/heap"
-	"github.com/multicluster-gc/mcgc/internal/recheck"
-	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
 )
 
 const checkExitCodes = `Exit codes: 0 nothing is wrong, warnings aside; 1 something could not be read;

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/multicluster-gc/mcgc/internal/display"
 	"github.com/multicluster-gc/mcgc/internal/heap"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
 // exitCode is an error that has been reported already.

@@ -11,10 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/display"
-	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )

@@ -9,7 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 )
 
 // chosenContexts returns the contexts that the flags name. A name that no kubeconfig has is a usage error.

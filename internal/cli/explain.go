@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
 )
 
 // explainer follows one subject through a survey.

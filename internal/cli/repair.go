@@ -13,13 +13,13 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 
-	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/display"
-	"github.com/multicluster-gc/mcgc/internal/events"
-	"github.com/multicluster-gc/mcgc/internal/render"
-	"github.com/multicluster-gc/mcgc/internal/repair"
-	"github.com/multicluster-gc/mcgc/internal/rights"
-	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/internal/command/repair"
+	"github.com/multicluster-gc/mcgc/internal/command/rights"
+	"github.com/multicluster-gc/mcgc/internal/controller/events"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/multicluster-gc/mcgc/internal/published"
+	"github.com/multicluster-gc/mcgc/internal/state/published"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/multicluster-gc/mcgc/internal/display"
-	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -13,8 +13,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/render"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"

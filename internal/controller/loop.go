@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/multicluster-gc/mcgc/internal/events"
-	"github.com/multicluster-gc/mcgc/internal/metrics"
+	"github.com/multicluster-gc/mcgc/internal/controller/events"
+	"github.com/multicluster-gc/mcgc/internal/controller/metrics"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/antrea/heartbeat"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
 

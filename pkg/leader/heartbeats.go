@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/antrea/heartbeat"
 )
 
 const (

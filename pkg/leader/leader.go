@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/heartbeat"
-	"github.com/multicluster-gc/mcgc/internal/orders"
-	"github.com/multicluster-gc/mcgc/internal/park"
+	"github.com/multicluster-gc/mcgc/internal/antrea/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/state/orders"
+	"github.com/multicluster-gc/mcgc/internal/state/park"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"

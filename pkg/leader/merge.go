@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/diff"
+	"github.com/multicluster-gc/mcgc/internal/antrea/diff"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )

@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/display"
-	"github.com/multicluster-gc/mcgc/internal/heartbeat"
-	"github.com/multicluster-gc/mcgc/internal/park"
+	"github.com/multicluster-gc/mcgc/internal/antrea/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
+	"github.com/multicluster-gc/mcgc/internal/state/park"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"

@@ -3,7 +3,7 @@ package leader
 import (
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/internal/orders"
+	"github.com/multicluster-gc/mcgc/internal/state/orders"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"

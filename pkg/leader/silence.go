@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/display"
-	"github.com/multicluster-gc/mcgc/internal/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/antrea/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"

@@ -291,7 +291,7 @@ func TestUnreadableShardIsLeftAndBlocksNobody(t *testing.T) {
 
 func TestFormatVersion1IsPutBack(t *testing.T) {
 	w := newWorld(t)
-	shards, err := leader.Load(ctx, Path("internal", "park", "testdata", "v1.yaml"))
+	shards, err := leader.Load(ctx, Path("internal", "state", "park", "testdata", "v1.yaml"))
 	require.NoError(t, err)
 	require.Len(t, shards, 1)
 	parked := w.parked()

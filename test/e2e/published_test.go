@@ -119,7 +119,7 @@ func TestStatusOfAControllerWithoutALease(t *testing.T) {
 
 func TestStatusOfAControllerThatPublishesNoStatus(t *testing.T) {
 	w := newWorld(t)
-	w.kubectl(leader, "-n", stateNamespace, "create", "-f", Path("internal/published/testdata/settings-only.yaml"))
+	w.kubectl(leader, "-n", stateNamespace, "create", "-f", Path("internal/state/published/testdata/settings-only.yaml"))
 	assert.Regexp(t, `(?s)--stale-after=30m0s.*not known whether the controller runs`, w.status(leader))
 
 	w.ok(leader.Add(ctx, leaderLease.DeepCopy()))

@@ -43,7 +43,7 @@ const rbac = ".rbac.authorization.k8s.io"
 // park puts the released sample of parked exports in mcgc-system, and returns a check that it is still as it was.
 func (c cluster) park(t *testing.T) (assertUntouched func()) {
 	t.Helper()
-	shards, err := sandbox.Decode(read(t, sandbox.Path("internal", "park", "testdata", "v1.yaml")))
+	shards, err := sandbox.Decode(read(t, sandbox.Path("internal", "state", "park", "testdata", "v1.yaml")))
 	require.NoError(t, err)
 	shard := sandbox.In("mcgc-system", shards[0])
 	c.add(t, shard)

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/multicluster-gc/mcgc/internal/metrics"
+	"github.com/multicluster-gc/mcgc/internal/controller/metrics"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 

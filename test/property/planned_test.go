@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
 
-	"github.com/multicluster-gc/mcgc/internal/orders"
-	"github.com/multicluster-gc/mcgc/internal/published"
-	"github.com/multicluster-gc/mcgc/internal/repair"
+	"github.com/multicluster-gc/mcgc/internal/command/repair"
+	"github.com/multicluster-gc/mcgc/internal/state/orders"
+	"github.com/multicluster-gc/mcgc/internal/state/published"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"

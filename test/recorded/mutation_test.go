@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/test/recorded"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/multicluster-gc/mcgc/internal/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/test/recorded"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )

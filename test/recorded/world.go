@@ -18,8 +18,8 @@ import (
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/multicluster-gc/mcgc/internal/check"
-	"github.com/multicluster-gc/mcgc/internal/survey"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/stale"

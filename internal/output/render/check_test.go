@@ -1,0 +1,127 @@
+package render_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// gridOf prints so many Services by so many members, of which the given cells are outdated.
+func gridOf(t *testing.T, services, members int, troubles ...[2]int) string {
+	grid := check.Grid{ProblemCells: troubles, Cell: func(service, member int) check.Cell {
+		for _, at := range troubles {
+			if at == [2]int{service, member} {
+				return check.Cell{Text: check.Outdated, Severity: check.SeverityProblem}
+			}
+		}
+		return check.Cell{Text: "imports"}
+	}}
+	for i := range services {
+		grid.Services = append(grid.Services, fmt.Sprint("shop/s", i))
+	}
+	for i := range members {
+		grid.Members = append(grid.Members, check.Column{ID: fmt.Sprint("m", i)})
+	}
+	var text strings.Builder
+	require.NoError(t, render.Write(&text, render.Table, &check.Result{Sets: []check.Set{{Grid: grid}}}, render.Check))
+	table := strings.TrimPrefix(text.String(), "ClusterSet\n\n")
+	return strings.TrimSuffix(table, "\nNothing is wrong. No packet was sent.\n")
+}
+
+func TestASmallGridIsWhole(t *testing.T) {
+	assert.Equal(t, `SERVICE  m0       m1
+shop/s0  imports  imports
+shop/s1  imports  Outdated
+`, gridOf(t, 2, 2, [2]int{1, 1}))
+}
+
+func TestALargeGridHasOnlyWhatIsWrong(t *testing.T) {
+	assert.Equal(t, "500 Services on 30 members, none with a problem of its own.\n", gridOf(t, 500, 30))
+	assert.Equal(t, `500 Services on 30 members, of which 2 and 2 have something wrong:
+
+SERVICE    m3        m29
+shop/s7    imports   Outdated
+shop/s412  Outdated  imports
+`, gridOf(t, 500, 30, [2]int{412, 3}, [2]int{7, 29}))
+}
+
+func TestAGridWithMuchWrongStillFits(t *testing.T) {
+	var troubles [][2]int
+	for i := range 500 {
+		troubles = append(troubles, [2]int{i, i % 30}, [2]int{0, i % 30})
+	}
+	text := gridOf(t, 500, 30, troubles...)
+	assert.Contains(t, text, "... and 480 more")
+	assert.Contains(t, text, "m29")
+	assert.Less(t, strings.Count(text, "\n"), 40)
+	for line := range strings.Lines(text) {
+		assert.LessOrEqual(t, len(line), 121)
+	}
+}
+
+func TestARemedyIsPrintedOnce(t *testing.T) {
+	stale := check.Problem{
+		Severity: check.SeverityProblem,
+		Reason:   check.Stale,
+		Cluster:  "west",
+		Message:  "it is\x1b stale",
+		Remedy:   "# first\nsweep",
+	}
+	problems := []check.Problem{
+		stale,
+		stale,
+		{Severity: check.SeverityWarning, Reason: check.Parked, Cluster: "east", Message: "parked", Remedy: "evict"},
+	}
+	var text strings.Builder
+	result := &check.Result{Problems: problems, Sets: []check.Set{{Name: "set", Problems: problems}}}
+	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
+	assert.Equal(t, `ClusterSet set
+
+[FAIL] Stale on west
+  it is\x1b stale.
+  it is\x1b stale.
+    # first
+    sweep
+
+[warn] Parked on east
+  parked.
+    evict
+
+2 problems, 1 warning. No packet was sent.
+`, text.String())
+}
+
+func TestTheLastLineNamesWhatWasNotChecked(t *testing.T) {
+	result := &check.Result{
+		Notes:   []string{"act on this", "routine one", "routine two"},
+		Routine: []string{"routine one", "routine two"},
+		Unchecked: []check.Unchecked{
+			{Cluster: "east", What: "the Nodes", Message: "forbidden", Remedy: "allow listing"},
+			{Cluster: "north\x1b", What: "all", Remedy: "add a context"},
+			{Cluster: "west", What: "the Nodes", Message: "timed out", Remedy: "allow listing"},
+		},
+	}
+	var text strings.Builder
+	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
+	assert.Equal(t, "Note: act on this.\nNote: -o json has 2 notes on which contexts and settings were used.\n\n"+
+		"Nothing is wrong in what was checked. Not checked: the Nodes of east, west (allow listing); "+
+		`all of north\x1b (add a context). No packet was sent.`+"\n", text.String())
+}
+
+func TestStatusNamesAnObjectOfEachCount(t *testing.T) {
+	sweep := report.New("member", true)
+	for i := range 100 {
+		old := report.Finding{Rule: "acnp", Name: fmt.Sprint("old", i), Outcome: report.WouldDelete}
+		sweep.Findings = append(sweep.Findings, old)
+	}
+	sweep.Findings = append(sweep.Findings, report.Finding{Rule: "service", Name: "spared", Outcome: report.Protected})
+	table := write(t, "table", sweep, render.Status)
+	assert.Regexp(t, `(?s)would-delete .* old0 .*protected .* spared .*\.\.\. and 91 more`, table)
+}

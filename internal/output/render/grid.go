@@ -1,0 +1,156 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
+)
+
+// gridRows is the most Services that a grid shows.
+const gridRows = 20
+
+// grid shows all of a small ClusterSet, and of a large one only the rows and columns with something wrong.
+func (p *Page) grid(grid *check.Grid) {
+	if len(grid.Services) == 0 || len(grid.Members) == 0 {
+		return
+	}
+	p.gap()
+	if len(grid.Services) <= gridRows {
+		whole := p.cells(grid, upTo(len(grid.Services)), upTo(len(grid.Members)))
+		if whole.width() <= p.width {
+			p.columns(whole)
+			return
+		}
+	}
+
+	rows, columns := sets.New[int](), sets.New[int]()
+	for _, at := range grid.ProblemCells {
+		rows.Insert(at[0])
+		columns.Insert(at[1])
+	}
+	size := display.Count(len(grid.Services), "Service")
+	if grid.Policies > 0 {
+		size = fmt.Sprint(len(grid.Services), " Services and policies")
+	}
+	size += " on " + display.Count(len(grid.Members), "member")
+	if len(rows) == 0 {
+		p.line(size + ", none with a problem of its own.")
+		return
+	}
+	p.line(fmt.Sprintf("%s, of which %d and %d have something wrong:", size, len(rows), len(columns)))
+	shown := sets.List(rows)[:min(len(rows), gridRows)]
+	p.problemTables(grid, shown, sets.List(columns))
+	p.more("", len(rows)-gridRows)
+}
+
+// problemTables prints the members that have a problem with one of the Services. Columns that do not fit the page go
+// to a further table, and each table has only the rows with a problem in its own columns.
+func (p *Page) problemTables(grid *check.Grid, services, members []int) {
+	tableOf := func(columns []int) cells {
+		rows := slices.DeleteFunc(slices.Clone(services), func(service int) bool {
+			return !hasProblem(grid, []int{service}, columns)
+		})
+		return p.cells(grid, rows, columns)
+	}
+	left := slices.DeleteFunc(members, func(member int) bool { return !hasProblem(grid, services, []int{member}) })
+	for len(left) > 0 {
+		fitting := 1
+		for fitting < len(left) && tableOf(left[:fitting+1]).width() <= p.width {
+			fitting++
+		}
+		p.gap()
+		p.columns(tableOf(left[:fitting]))
+		left = left[fitting:]
+	}
+}
+
+// hasProblem reports whether any of the members has a problem with any of the Services.
+func hasProblem(grid *check.Grid, services, members []int) bool {
+	for _, service := range services {
+		for _, member := range members {
+			if grid.Cell(service, member).Severity != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func upTo(n int) []int {
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i
+	}
+	return indices
+}
+
+func (p *Page) cells(grid *check.Grid, services, members []int) cells {
+	header := []cell{{text: "SERVICE"}}
+	for _, member := range members {
+		title := cell{text: grid.Members[member].ID}
+		if reason := grid.Members[member].Reason; reason != "" {
+			title = cell{title.text + " (" + reason + ")", broken.style}
+		}
+		header = append(header, title)
+	}
+	table := cells{header}
+	for _, service := range services {
+		row := []cell{{text: grid.Services[service]}}
+		for _, member := range members {
+			if each := grid.Cell(service, member); each.Severity == "" {
+				row = append(row, cell{text: each.Text})
+			} else {
+				row = append(row, cell{each.Text, markOf(each.Severity).style})
+			}
+		}
+		table = append(table, row)
+	}
+	return table
+}
+
+// cells is a table with colours, which a tabwriter would count as text.
+type cells [][]cell
+
+type cell struct {
+	text  string
+	style style
+}
+
+func (c cell) width() int { return utf8.RuneCountInString(display.Text(c.text)) }
+
+const gutter = 2
+
+func (c cells) widths() []int {
+	widths := make([]int, len(c[0]))
+	for _, row := range c {
+		for i, each := range row {
+			widths[i] = max(widths[i], each.width())
+		}
+	}
+	return widths
+}
+
+func (c cells) width() int {
+	total := -gutter
+	for _, width := range c.widths() {
+		total += width + gutter
+	}
+	return total
+}
+
+func (p *Page) columns(table cells) {
+	widths := table.widths()
+	for _, row := range table {
+		var line strings.Builder
+		for i, each := range row {
+			line.WriteString(p.paint(each.style, each.text) + strings.Repeat(" ", widths[i]-each.width()+gutter))
+		}
+		p.text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+}
