@@ -26,10 +26,13 @@ repair: false
 # which `helm template` and Argo CD cannot do.
 leaderSecret: ""
 
-# Leader: the silence that makes a member stale, such as 5m. Empty is 24h.
+# Leader: the silence after which a member is evicted. Empty is 24h.
 staleAfter: ""
-# Leader: the silence that takes the traffic off a member, 30s or more. Empty is never.
+# Leader: the silence that takes the traffic off a member, 30s or more. Empty is 30s, and 0 is never.
 drainAfter: ""
+# Leader: keep a member in maintenance drained while its Pods are replaced, by a
+# MutatingAdmissionPolicy. It is left out where the cluster does not serve that API.
+admissionPolicy: true
 # Leader: cluster IDs never to evict, or to drain for silence.
 keepMembers: []
 

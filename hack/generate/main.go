@@ -1,5 +1,6 @@
-// Command generate writes the files that repeat others: the audit's RBAC, and the chart's RBAC, alerts, dashboard
-// and version. Run it from the root of the project. With -check, it fails if one of them is out of date.
+// Command generate writes the files that repeat others: the audit's RBAC, and the chart's RBAC, admission
+// policy, alerts, dashboard and version. Run it from the root of the project. With -check, it fails if one of them is
+// out of date.
 package main
 
 import (
@@ -28,7 +29,7 @@ func main() {
 
 func run(onlyCheck bool) error {
 	generated := files{}
-	for _, add := range []func(files) error{addRBAC, addMonitoring, addVersion} {
+	for _, add := range []func(files) error{addRBAC, addCopies, addVersion} {
 		if err := add(generated); err != nil {
 			return err
 		}
@@ -52,9 +53,14 @@ func run(onlyCheck bool) error {
 	return nil
 }
 
-func addMonitoring(generated files) (err error) {
-	for _, name := range []string{"alerts.yaml", "dashboard.json"} {
-		generated["charts/mcgc/files/"+name], err = os.ReadFile("manifests/monitoring/" + name)
+// addCopies gives the chart the manifests that it uses as they are.
+func addCopies(generated files) (err error) {
+	for name, source := range map[string]string{
+		"alerts.yaml":       "monitoring/alerts.yaml",
+		"dashboard.json":    "monitoring/dashboard.json",
+		"keep-drained.yaml": "keep-drained/policy.yaml",
+	} {
+		generated["charts/mcgc/files/"+name], err = os.ReadFile("manifests/" + source)
 		if err != nil {
 			return err
 		}

@@ -56,6 +56,20 @@ func (a *Announce) DrainMark() time.Time {
 	return a.Touched
 }
 
+// IsNewerThanDrain reports whether there was a heartbeat after the one that gave an export its DrainMark.
+// Where the mark cannot tell, the answer is whether the caller hears the member now.
+func (a *Announce) IsNewerThanDrain(mark time.Time, isHeard bool) bool {
+	switch {
+	case !a.Touched.IsZero() && mark.Equal(a.Touched):
+		// The mark is the member's own stamp. The leader may have been upgraded since it was made.
+		return false
+	case !mark.Equal(a.RecordedSign()):
+		return true
+	}
+	// An earlier release of mcgc marked the export with a recorded time, which no heartbeat moves on an old leader.
+	return !a.IsOnRecord() && isHeard
+}
+
 // Heartbeat is a text that changes with every heartbeat, and with nothing else.
 func (a *Announce) Heartbeat() string {
 	return fmt.Sprint(a.Touched.UnixNano(), a.TouchRecorded.Unix())

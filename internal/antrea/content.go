@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"hash/maphash"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,6 +92,15 @@ type Address struct {
 	IP string `json:"ip"`
 }
 
+// IsWithin reports whether the address is in one of the CIDRs. What does not parse is in none, and has none.
+func (a Address) IsWithin(cidrs ...string) bool {
+	ip, err := netip.ParseAddr(a.IP)
+	return err == nil && slices.ContainsFunc(cidrs, func(cidr string) bool {
+		prefix, err := netip.ParsePrefix(cidr)
+		return err == nil && prefix.Contains(ip)
+	})
+}
+
 // Subset is addresses that have the same ports.
 type Subset struct {
 	Ready    []Address `json:"addresses,omitempty"`
@@ -161,6 +171,20 @@ func (s Subsets) withoutRepeats() (unique Subsets) {
 func (s Subsets) Ready() (addresses []Address) {
 	for _, subset := range s {
 		addresses = append(addresses, subset.Ready...)
+	}
+	return addresses
+}
+
+// HasReady reports whether some address gets traffic.
+func (s Subsets) HasReady() bool {
+	return slices.ContainsFunc(s, func(subset Subset) bool { return len(subset.Ready) > 0 })
+}
+
+// Addresses returns all addresses, ready or not.
+func (s Subsets) Addresses() (addresses []Address) {
+	for _, subset := range s {
+		addresses = append(addresses, subset.Ready...)
+		addresses = append(addresses, subset.NotReady...)
 	}
 	return addresses
 }

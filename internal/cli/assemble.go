@@ -17,7 +17,7 @@ import (
 )
 
 func (s *settings) leaderOptions() leader.Options {
-	return leader.Options{
+	options := leader.Options{
 		Namespace:               s.namespace,
 		StaleAfter:              s.staleAfter,
 		KeepMembers:             s.keepMembers,
@@ -30,6 +30,10 @@ func (s *settings) leaderOptions() leader.Options {
 		RepairCommand:           s.onceCommand("--repair"),
 		AlwaysReportFleetSilent: s.onlyLooks,
 	}
+	if s.earlierTimers != nil {
+		options.EarlierTimers = s.earlierTimers.Read
+	}
+	return options
 }
 
 func (s *settings) memberOptions() member.Options {
@@ -45,6 +49,7 @@ func (s *settings) memberOptions() member.Options {
 		LeaderNamespace:   s.leaderNamespace,
 		ClusterID:         s.clusterID,
 		RecoverCommand:    s.recoverCommand(),
+		EndDrains:         s.isController,
 	}
 }
 

@@ -96,8 +96,8 @@ mcgc --role=member --repair
 # See what a member would lose
 mcgc --role=member --once --dry-run
 
-# Run on the leader: drain after 30 seconds of silence, and evict after an hour
-mcgc --role=leader --drain-after=30s --stale-after=1h
+# Run on the leader: drain after 30 seconds of silence, and evict after a day
+mcgc --role=leader
 
 # Clean a cluster that has left its ClusterSet
 mcgc --role=member --once --force=NoClusterSet`),

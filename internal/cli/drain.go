@@ -67,7 +67,8 @@ func newUndrain(program string) *cobra.Command {
 		Short: "Give a member its traffic back: mcgc undrain west",
 		Long: `End the maintenance of members, and give them their traffic back. Run it on the leader.
 
-It waits until the leader's imports show that. It asks first if a member is silent.
+It waits until the leader's imports show that. It asks first if a member is silent,
+or has no Gateway where the members that serve its Services have one.
 
 ` + drainExitCodes,
 		Example: examples(program, `
@@ -155,14 +156,14 @@ func (s *settings) askBeforeMaintenance(ctx context.Context, order *leader.Maint
 	if !order.Undrain {
 		return askAbout(ctx, s, preview, render.Maintenance, "Drain "+strings.Join(order.Members, ", ")+"?")
 	}
-	silent := strings.Join(maintenance.SilentAndDrained(preview), ", ")
-	if silent == "" {
+	doubts := strings.Join(maintenance.DoubtsOfUndrain(order, preview), ", and ")
+	if doubts == "" {
 		return nil
 	}
-	if err := s.canAsk("the leader does not hear " + silent + ", so undrain"); err != nil {
+	if err := s.canAsk(doubts + ", so undrain"); err != nil {
 		return err
 	}
-	return askAbout(ctx, s, preview, render.Maintenance, "Send traffic to "+silent+", which the leader does not hear?")
+	return askAbout(ctx, s, preview, render.Maintenance, "Give the traffic back, though "+doubts+"?")
 }
 
 // findLeaderNamespace sets Antrea's namespace to that of the one leader which the cluster has.

@@ -13,6 +13,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
+	"github.com/multicluster-gc/mcgc/internal/state/published"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
@@ -56,6 +57,8 @@ type settings struct {
 	onlyLooks bool
 	// isController is set for a role that runs without --once.
 	isController bool
+	// earlierTimers is set for a leader controller.
+	earlierTimers *published.EarlierTimers
 
 	dryRun, yes bool
 	backupDir   string
@@ -202,7 +205,7 @@ func sweepFlags(s *settings, f *pflag.FlagSet) {
 	f.DurationVar(&s.parkFor, "park-for", 168*time.Hour, "leader: how long an eviction can be undone; 0 parks nothing")
 	f.BoolVar(&s.repair, "repair", false, "also set right what is missing or outdated")
 	f.DurationVar(&s.drainAfter, "drain-after", 0,
-		"leader controller: take the traffic off a member that is silent this long (default: never)")
+		"leader controller: take the traffic off a member that is silent this long; 0 is never (default 30s)")
 	f.BoolVar(&s.undrain, "undrain", false,
 		"leader: give every drained member its traffic back, heard or not, and end every order")
 	f.BoolVar(&s.leaderElect, "leader-elect", false, "controller: sweep only while holding a Lease")

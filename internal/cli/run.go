@@ -25,14 +25,21 @@ import (
 
 func (s *settings) runController(ctx context.Context) error {
 	s.isController = true
-	engine, cluster, err := s.assemble()
+	cluster, err := s.connect()
+	if err != nil {
+		return failed(err)
+	}
+	place := s.publishedAt(cluster)
+	if s.role == leader.Name {
+		s.earlierTimers = &published.EarlierTimers{Place: place}
+	}
+	engine, err := s.engineFor(cluster)
 	if err != nil {
 		return failed(err)
 	}
 	log := klog.Background()
 	ctrllog.SetLogger(log)
 	log.Info("Starting", "role", s.role, "version", version())
-	place := s.publishedAt(cluster)
 	self := survey.Participant{Context: s.role, Role: s.role, Namespace: s.namespace, Cluster: cluster.Cluster}
 	self.Options = s.optionsFor(&self)
 	monitored := monitor.New(engine.Role, self)
@@ -51,6 +58,7 @@ func (s *settings) runController(ctx context.Context) error {
 	if !s.dryRun {
 		publisher := published.NewPublisher(place, s.publication(), s.leaderElect, log)
 		publisher.KeepsOrders = s.role == leader.Name && !s.undrain
+		publisher.Earlier = s.earlierTimers
 		options.Elected = publisher.Run
 		options.Swept = publisher.Observe
 	}

@@ -146,6 +146,10 @@ func (s *settings) validateSweep() error {
 	if slices.Equal(s.force, []string{allHolds}) {
 		s.force = holds
 	}
+	canDrain := s.role == leader.Name && !s.once && !s.undrain && s.staleAfter > leader.DefaultDrainAfter
+	if canDrain && !s.flags.Changed("drain-after") {
+		s.drainAfter = leader.DefaultDrainAfter
+	}
 	waitsOutGrace := s.once && (!s.dryRun || s.exitCode)
 	return cmp.Or(
 		oneOf("force", holds, s.force...),

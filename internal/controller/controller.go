@@ -40,7 +40,7 @@ type Options struct {
 // Run sweeps until the context ends. It supplies the engine's Reader.
 func Run(ctx context.Context, config *rest.Config, engine *stale.Engine, options Options) error {
 	mgr, err := manager.New(config, manager.Options{
-		Logger:                        options.Log,
+		Logger:                        withoutShutdownErrors(ctx, options.Log),
 		LeaderElection:                options.LeaderElect,
 		LeaderElectionNamespace:       options.LeaseNamespace,
 		LeaderElectionID:              options.LeaseName,

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/output/display"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
@@ -16,10 +17,11 @@ import (
 // journal logs what a sweep has that the one before had not, so that an idle
 // controller is silent. The engine logs writes itself, as they happen.
 type journal struct {
-	log      logr.Logger
-	said     sets.Set[topic]
-	troubled bool
-	members  map[string]report.Member
+	log     logr.Logger
+	said    sets.Set[topic]
+	members map[string]report.Member
+	// errors has the messages of the last sweep, and outages the clusters that were away since the last complete one.
+	errors, outages sets.Set[string]
 }
 
 // topic is what a line is about, without the words that change as time passes.
@@ -98,16 +100,36 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 			j.log.Info("Note", "note", display.Text(note))
 		}
 	}
+	if !stopping {
+		j.followErrors(sweep)
+	}
+	j.said = said
+}
+
+// followErrors logs an error when it appears. It logs a cluster that cannot be reached only once,
+// until a sweep is complete again.
+func (j *journal) followErrors(sweep *report.Report) {
+	if len(sweep.Errors) == 0 {
+		if len(j.errors) > 0 {
+			j.log.Info("Sweeps are complete again")
+		}
+		j.errors = nil
+		j.outages = nil
+		return
+	}
+	current := sets.New[string]()
 	for _, failure := range sweep.Errors {
-		if !stopping && isNew(topic{kind: "error", subject: failure.Message}) {
+		isNew := !j.errors.Has(failure.Message)
+		current.Insert(failure.Message)
+		if outage, isOutage := kube.OutageIn(failure.Message); isOutage {
+			isNew = !j.outages.Has(outage)
+			j.outages = sets.New(outage).Union(j.outages)
+		}
+		if isNew {
 			j.log.Error(errors.New(display.Text(failure.Message)), "Sweep is incomplete", "rules", failure.Rules)
 		}
 	}
-	if j.troubled && !stopping && len(sweep.Errors) == 0 {
-		j.log.Info("Sweeps are complete again")
-	}
-	j.said = said
-	j.troubled = len(sweep.Errors) > 0
+	j.errors = current
 }
 
 // followMembers gives each turn in a member's story one line.

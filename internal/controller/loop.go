@@ -26,6 +26,9 @@ const (
 	restFactor  = 400
 	minDebounce = 100 * time.Millisecond
 	maxDebounce = 30 * time.Second
+	// An urgent change waits only urgentRestFactor times as long as judging takes, and at most minDebounce.
+	// Traffic goes to the wrong member meanwhile.
+	urgentRestFactor = 4
 
 	// idleSweep keeps the metrics current when nothing happens. It sends no request.
 	idleSweep = time.Minute
@@ -50,7 +53,8 @@ type Loop struct {
 	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
 	retries workqueue.TypedRateLimiter[reconcile.Request]
 
-	debounce atomic.Int64
+	// judging is the time.Duration that the latest sweep took to judge.
+	judging atomic.Int64
 	// queued spares the queue all changes but the first since a sweep began.
 	queued atomic.Bool
 }
@@ -111,10 +115,12 @@ func (r *Loop) Start(ctx context.Context) error {
 }
 
 func (r *Loop) changed(urgent bool) {
+	judging := time.Duration(r.judging.Load())
 	if urgent {
-		r.queue.AddAfter(everything, minDebounce)
+		r.queue.AddAfter(everything, min(urgentRestFactor*judging, minDebounce))
 	} else if !r.queued.Swap(true) {
-		r.queue.AddAfter(everything, max(time.Duration(r.debounce.Load()), minDebounce))
+		rest := min(restFactor*judging, maxDebounce)
+		r.queue.AddAfter(everything, max(rest, minDebounce))
 	}
 }
 
@@ -141,7 +147,7 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 	if result.Planned { // a plan that fails has not read all that the next will need
 		r.cache.Prune()
 	}
-	r.debounce.Store(int64(min(restFactor*result.Judging, maxDebounce)))
+	r.judging.Store(int64(result.Judging))
 
 	took := time.Since(began)
 	if r.check != nil {

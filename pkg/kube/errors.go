@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/url"
 	"strings"
 
@@ -122,13 +123,37 @@ func (c *Cluster) connectionFault(err error) string {
 		return fmt.Sprintf("the certificate of the %s cluster at %s is not trusted: %v; check the CA in %s",
 			c.Name, c.Server, untrusted.Err, c.Credentials)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Sprintf("cannot reach the %s cluster at %s: it did not answer in time; "+
-			"check its address, its health and the network", c.Name, c.Server)
+		return c.wordUnreachable("it did not answer in time")
 	case errors.As(err, &transport):
-		return fmt.Sprintf("cannot reach the %s cluster at %s: %v; check its address, its health and the network",
-			c.Name, c.Server, transport.Err)
+		return c.wordUnreachable(withoutLocalAddress(transport.Err).Error())
 	}
 	return ""
+}
+
+const cannotReach = "cannot reach the "
+
+func (c *Cluster) wordUnreachable(cause string) string {
+	return fmt.Sprintf("%s%s cluster at %s: %s; check its address, its health and the network",
+		cannotReach, c.Name, c.Server, cause)
+}
+
+// withoutLocalAddress leaves out the port that each connection has anew, so that one fault has one wording.
+func withoutLocalAddress(err error) error {
+	var network *net.OpError
+	if !errors.As(err, &network) || network.Source == nil {
+		return err
+	}
+	general := *network
+	general.Source = nil
+	return &general
+}
+
+// OutageIn returns the part of an error's message that says which cluster cannot be reached, if it has one.
+// That stays the same throughout an outage, while the cause may be a reset, a refusal and a timeout in turn.
+func OutageIn(message string) (outage string, found bool) {
+	_, rest, found := strings.Cut(message, cannotReach)
+	outage, _, _ = strings.Cut(rest, ": ")
+	return outage, found
 }
 
 func (c *Collection) cause(verb string, err error) string {

@@ -17,8 +17,12 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
-// MinDrainAfter is the least DrainAfter: three heartbeats.
-const MinDrainAfter = heartbeat.SilentAfter
+const (
+	// MinDrainAfter is the least DrainAfter: three heartbeats.
+	MinDrainAfter = heartbeat.SilentAfter
+	// DefaultDrainAfter is the silence at which Antrea itself calls a member disconnected.
+	DefaultDrainAfter = 30 * time.Second
+)
 
 // drainJudge takes the traffic off silent members, Service by Service, and gives it back.
 type drainJudge struct {
@@ -33,6 +37,9 @@ type drainJudge struct {
 	// undraining names the members that an operator undrains, and ending has their orders.
 	undraining sets.Set[string]
 	ending     sets.Set[types.UID]
+	// ordersAreFresh is set if the plan lists the orders at each sweep. If not, orderReads confirms them.
+	ordersAreFresh bool
+	orderReads     orderReads
 }
 
 func (j *drainJudge) rules() []stale.Rule {
@@ -49,7 +56,7 @@ func (j *drainJudge) rules() []stale.Rule {
 	drain.NoGrace = true
 	drain.NoMassHold = true // FleetSilent does that job for drains
 	drain.Wording = &stale.Wording{Done: report.Drained, DryRun: report.WouldDrain}
-	return append(rules, drain)
+	return append(rules, drain, j.vanishedOrderRule())
 }
 
 func (j *drainJudge) exportsOfSilentMembers(view mirror.View) (subjects []kube.Object) {
@@ -81,7 +88,7 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 	id := export.ClusterID
 	_, beat := j.latestHeartbeat(view, id)
 	_, isOrdered := j.rankOf(view, id)
-	nothingToDrain := export.Serving.Drained || len(export.Serving.Subsets.Ready()) == 0
+	nothingToDrain := export.Serving.Drained || !export.Serving.Subsets.HasReady()
 	if nothingToDrain || isOrdered || time.Since(beat.UnchangedSince) < j.options.DrainAfter {
 		return stale.Verdict{}
 	}
@@ -99,24 +106,31 @@ func (j *drainJudge) drainIfCovered(
 	view mirror.View, export *antrea.Export, reason, message string, patch func(lastSign time.Time) json.Marshaler,
 ) (_ stale.Verdict, cover *antrea.Export) {
 	verdict := stale.Verdict{State: stale.Live, Owner: export.ClusterID, Reason: report.ReasonNotCovered}
-	cover = j.heardCover(view, j.eligibleCovers(view, export))
+	cover = j.heardCover(view, j.imported(view, j.eligibleCovers(view, export)...))
+	shared := j.sharedAddress(view, export)
 	switch {
+	case shared != "":
+		verdict.Message = message + ", but " + shared
 	case cover == nil:
 		verdict.Message = message + ", but no other member can serve " + serviceOf(export)
 	case !j.isMerged(view, export):
 		// Antrea would pick up the drain along with another member's change, but would never pick up the undrain.
 		verdict.Message = message + ", but Antrea does not merge its export of " + serviceOf(export)
 	default:
-		lastSign := export.Written
-		if announce, _ := j.latestHeartbeat(view, export.ClusterID); announce != nil {
-			lastSign = announce.DrainMark()
-		}
 		verdict.State = stale.Stale
 		verdict.Reason = reason
 		verdict.Message = message + ", and " + cover.ClusterID + " serves " + serviceOf(export)
-		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, patch(lastSign))}}}
+		verdict.Steps = []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, patch(j.lastSign(view, export)))}}}
 	}
 	return verdict, cover
+}
+
+// lastSign is the time to note on an export that is drained.
+func (j *drainJudge) lastSign(view mirror.View, export *antrea.Export) time.Time {
+	if announce, _ := j.latestHeartbeat(view, export.ClusterID); announce != nil {
+		return announce.DrainMark()
+	}
+	return export.Written
 }
 
 func serviceOf(export *antrea.Export) string {

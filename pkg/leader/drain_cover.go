@@ -54,12 +54,17 @@ func (j *drainJudge) eligibleCovers(view mirror.View, export *antrea.Export) []*
 	})
 }
 
-// possibleCovers returns the exports of the members that can serve the export's Service, if they are heard.
+// possibleCovers returns the exports of the members that can serve the export's Service,
+// if they are heard and their addresses are in the import.
 func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (covers []*antrea.Export) {
 	needsGateway := j.hasGateway(view, export.ClusterID)
+	needsRoute := j.hasRoutedClusterIP(view, export)
 	for other := range j.exports.Under(view, export.Offers) {
 		id := other.ClusterID
-		if id == export.ClusterID || other.Serving.Drained || j.evicting.Has(id) {
+		if id == export.ClusterID || j.evicting.Has(id) {
+			continue
+		}
+		if other.Serving.Drained || !other.Serving.Subsets.HasReady() {
 			continue
 		}
 		if !j.announces.Has(view, antrea.Announced(id)) {
@@ -68,17 +73,54 @@ func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (co
 		if needsGateway && !j.hasGateway(view, id) {
 			continue
 		}
-		if j.isMerged(view, other) && j.isImported(view, other) {
+		if needsRoute && !j.hasRoutedClusterIP(view, other) {
+			continue
+		}
+		if j.isMerged(view, other) {
 			covers = append(covers, other)
 		}
 	}
 	return covers
 }
 
-// hasGateway goes by the member's ClusterInfo export, which Antrea deletes along with the Gateway.
-func (j *drainJudge) hasGateway(view mirror.View, clusterID string) bool {
+// clusterInfoOf returns the member's ClusterInfo export, or nil. Antrea deletes it along with the Gateway.
+func (j *drainJudge) clusterInfoOf(view mirror.View, clusterID string) *antrea.Export {
 	info, exists := j.exports.Named(view, j.options.Namespace, antrea.ClusterInfoName(clusterID))
-	return exists && !info.Terminating() && info.Kind == antrea.KindClusterInfo && info.ClusterID == clusterID
+	if !exists || info.Terminating() || info.Kind != antrea.KindClusterInfo || info.ClusterID != clusterID {
+		return nil
+	}
+	return info
+}
+
+func (j *drainJudge) hasGateway(view mirror.View, clusterID string) bool {
+	return j.clusterInfoOf(view, clusterID) != nil
+}
+
+// hasRoutedClusterIP reports whether the export has an address in the Service CIDR that its member advertises.
+// The other members have no route to a ClusterIP outside of that.
+func (j *drainJudge) hasRoutedClusterIP(view mirror.View, export *antrea.Export) bool {
+	info := j.clusterInfoOf(view, export.ClusterID)
+	if info == nil || info.Content == nil {
+		return false
+	}
+	isRouted := func(address antrea.Address) bool { return address.IsWithin(info.Content.ClusterInfo.ServiceCIDR) }
+	return slices.ContainsFunc(export.Serving.Subsets.Addresses(), isRouted)
+}
+
+// sharedAddress words an address of the export that another export has as ready, or is empty. In an EndpointSlice,
+// not ready wins over ready. So a drain would take that address from the other member too.
+func (j *drainJudge) sharedAddress(view mirror.View, export *antrea.Export) string {
+	own := sets.New(export.Serving.Subsets.Addresses()...)
+	for other := range j.exports.Under(view, export.Offers) {
+		if other.Name == export.Name {
+			continue
+		}
+		ready := other.Serving.Subsets.Ready()
+		if at := slices.IndexFunc(ready, own.Has); at >= 0 {
+			return other.ClusterID + " serves " + serviceOf(export) + " at the same address, " + ready[at].IP
+		}
+	}
+	return ""
 }
 
 // isMerged reports whether Antrea follows changes to an Endpoints export. Antrea does so only if it finds the
@@ -89,31 +131,27 @@ func (j *drainJudge) isMerged(view mirror.View, export *antrea.Export) bool {
 	return exists && !service.Terminating() && !service.Conflicted
 }
 
-// isImported reports whether one of the export's addresses is ready in the import. If the imports cannot be read,
-// any ready address counts: no drain begins then, and none should end just because they are unreadable.
-func (j *drainJudge) isImported(view mirror.View, export *antrea.Export) bool {
-	addresses := sets.New(export.Serving.Subsets.Ready()...)
-	if view.Err(j.imports.Collection) != nil {
-		return len(addresses) > 0
+// imported returns those of a Service's exports that have an address which is ready in its import. If the imports
+// cannot be read, that is all of them: no drain begins then, and none should end just because they are unreadable.
+func (j *drainJudge) imported(view mirror.View, exports ...*antrea.Export) []*antrea.Export {
+	if len(exports) == 0 || view.Err(j.imports.Collection) != nil {
+		return exports
 	}
-	return j.importHasReady(view, export.Offers, addresses)
+	ready := j.readyInImport(view, exports[0].Offers)
+	return slices.DeleteFunc(slices.Clone(exports), func(export *antrea.Export) bool {
+		return !ready.HasAny(export.Serving.Subsets.Ready()...)
+	})
 }
 
 // stillGetsTraffic reports whether the import has an address of a drained export as ready.
-// An address that another export has too does not count.
 func (j *drainJudge) stillGetsTraffic(view mirror.View, export *antrea.Export) bool {
-	addresses := sets.New(export.Serving.Subsets.Undrained().Ready()...)
-	for other := range j.exports.Under(view, export.Offers) {
-		addresses.Delete(other.Serving.Subsets.Ready()...)
-	}
-	return j.importHasReady(view, export.Offers, addresses)
+	return j.readyInImport(view, export.Offers).HasAny(export.Serving.Subsets.Addresses()...)
 }
 
-func (j *drainJudge) importHasReady(view mirror.View, key mirror.Key, addresses sets.Set[antrea.Address]) bool {
+func (j *drainJudge) readyInImport(view mirror.View, key mirror.Key) sets.Set[antrea.Address] {
+	ready := sets.New[antrea.Address]()
 	for imported := range j.imports.Under(view, key) {
-		if addresses.HasAny(imported.Content.Subsets.Ready()...) {
-			return true
-		}
+		ready.Insert(imported.Content.Subsets.Ready()...)
 	}
-	return false
+	return ready
 }

@@ -18,22 +18,20 @@ type drainTargets struct {
 	services sets.Set[mirror.Key]
 	// ordered are those of the members that are in maintenance.
 	ordered sets.Set[string]
-	// awaitingCover are the Services that such a member still gets traffic for.
-	awaitingCover sets.Set[mirror.Key]
 }
 
 // scheduleDrainChecks asks for a sweep when a drain is due, or a cover stops counting. It also stores the
 // drain targets, from which the watches tell which changes need a sweep at once.
 func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members []*member) {
 	targets := drainTargets{
-		members:       r.heartbeats.unchangedFor(r.options.DrainAfter),
-		services:      sets.New[mirror.Key](),
-		ordered:       sets.New[string](),
-		awaitingCover: sets.New[mirror.Key](),
+		members:  r.heartbeats.unchangedFor(r.options.DrainAfter),
+		services: sets.New[mirror.Key](),
+		ordered:  sets.New[string](),
 	}
 	for _, m := range members {
 		if m.inMaintenance {
-			targets.addOrdered(m)
+			targets.members.Insert(m.Name)
+			targets.ordered.Insert(m.Name)
 		}
 	}
 	for export := range r.exports.Under(view, antrea.AnyDrained) {
@@ -63,16 +61,6 @@ func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members [
 	r.drainTargets.Store(&targets)
 }
 
-func (t *drainTargets) addOrdered(m *member) {
-	t.members.Insert(m.Name)
-	t.ordered.Insert(m.Name)
-	for _, export := range m.exports {
-		if export.Serving != nil && !export.Serving.Drained {
-			t.awaitingCover.Insert(export.Offers)
-		}
-	}
-}
-
 // mayChangeDrain reports whether a change may end a drain, or begin one that is ordered. That is a heartbeat of its
 // member, a change to a cover, or a write to an export of a member in maintenance.
 func (r *Role) mayChangeDrain(changed kube.Object) bool {
@@ -84,7 +72,7 @@ func (r *Role) mayChangeDrain(changed kube.Object) bool {
 	case *antrea.Announce:
 		return targets.members.Has(changed.ClusterID)
 	case *antrea.Import:
-		return targets.awaitingCover.Has(changed.Needs)
+		return targets.services.Has(antrea.ServiceKey(changed.Needs.Namespace, changed.Needs.Name))
 	case *antrea.Export:
 		service := antrea.ServiceKey(changed.Offers.Namespace, changed.Offers.Name)
 		mayAffectCover := changed.Kind == antrea.KindClusterInfo || targets.services.Has(service)

@@ -87,33 +87,3 @@ func fleetMessage(silent, all int) string {
 	return fmt.Sprintf("%d of %d members fell silent within 2 minutes of each other; "+
 		"check that they can reach the leader, and that its webhook accepts their heartbeats", silent, all)
 }
-
-// fleet remembers an outage, so that the members which are slow to come back
-// from it are not evicted the moment that the others are heard.
-type fleet struct {
-	together sets.Set[string]
-	// timerRestarted is when the hold lifted, for the members that were still silent then.
-	// Their StaleAfter counts from that time.
-	timerRestarted map[string]time.Time
-}
-
-func (f *fleet) observe(members []*member, now time.Time, options Options) {
-	together := silentTogether(members, now, options)
-	timerRestarted := map[string]time.Time{}
-	for _, m := range members {
-		silence := m.silence(now)
-		lifted := f.together.Has(m.Name) && !together.Has(m.Name)
-		stillSilent := options.isSilent(m, now)
-		// If a group breaks up because its first member has outlasted the hold, nobody's timer restarts.
-		holdRanOut := silence >= fleetHoldLimit-fleetWindow
-		earlier := f.timerRestarted[m.Name]
-		switch {
-		case lifted && stillSilent && !holdRanOut:
-			timerRestarted[m.Name] = now
-		case earlier.After(m.lastHeard):
-			timerRestarted[m.Name] = earlier
-		}
-	}
-	f.together = together
-	f.timerRestarted = timerRestarted
-}

@@ -87,8 +87,8 @@ func TestFleetSilentSaysWhyAndCanBeForced(t *testing.T) {
 	})
 }
 
-const stragglerNote = "members that fell silent together are being heard again, " +
-	"so those still silent get a full --stale-after from then"
+const stragglerNote = "a silence may have been the leader's fault, " +
+	"so those still silent get a full --stale-after from when that was over"
 
 func TestStragglerGetsAFullStaleAfterOnceTheFleetIsBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {

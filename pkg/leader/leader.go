@@ -38,6 +38,7 @@ const (
 	undrainRule        = "undrain"
 	orderedDrainRule   = "ordered-drain"
 	orderedUndrainRule = "ordered-undrain"
+	vanishedOrderRule  = "vanished-order"
 	orderRule          = "order"
 )
 
@@ -73,6 +74,9 @@ type Options struct {
 	// AlwaysReportFleetSilent makes FleetSilent a hold even while no eviction is due. It is for a run
 	// that only looks: a controller may be holding drains, which no single look can see.
 	AlwaysReportFleetSilent bool
+	// EarlierTimers, if set, returns the Timers that the last controller has reported, or their zero value.
+	// A member that it still heard then gets a full StaleAfter.
+	EarlierTimers func(context.Context) (report.Timers, error)
 	// Deprecated: it has no effect. The engine's Concurrency also bounds putting back.
 	Concurrency int
 }
@@ -174,17 +178,20 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		Reads: []*kube.Collection{
 			r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection, r.orders.Collection,
 		},
-		Begin: func(_ context.Context, view mirror.View) (wake stale.Wake) {
+		Begin: func(ctx context.Context, view mirror.View) (wake stale.Wake) {
 			sweep.LeaderReachable = view.Reached(r.announces.Collection)
 			if err := view.Err(r.announces.Collection, r.exports.Collection); err != nil {
 				sweep.Fail(err.Error())
 				r.heartbeats.leaderSuspect = true
 				r.heartbeats.noneHeard = true
+				r.fleet.interrupted = true
 			} else {
 				members = rosterOf(view).members
 				r.remember(members, sweep)
 				r.askForSecondLook(view, members, sweep)
+				r.inheritTimers(ctx, members, view.Now, sweep)
 				r.fleet.observe(inService(members), view.Now, r.options)
+				sweep.Timers = r.fleet.timers(members)
 				r.wakeForMembers(&wake, members, view.Now)
 				r.heartbeats = r.heartbeats.after(members, view.Now, r.fleet.together)
 				r.scheduleDrainChecks(&wake, view, members)

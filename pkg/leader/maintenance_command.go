@@ -33,11 +33,10 @@ type Maintenance struct {
 	// drainedAtFirst has the resourceVersion of each export that an undrain found drained.
 	drainedAtFirst map[types.UID]string
 	// view is that of the latest sweep.
-	view    mirror.View
-	begun   bool
-	hasRead bool
-	pending []string
-	staying map[string][]string
+	view     mirror.View
+	begun    bool
+	hasRead  bool
+	progress maintenanceProgress
 }
 
 // Name implements stale.Role.
@@ -99,7 +98,7 @@ func (c *Maintenance) doubts(mirror.View) []*kube.Collection {
 }
 
 func (c *Maintenance) judge() *drainJudge {
-	judge := &drainJudge{Role: c.Role}
+	judge := &drainJudge{Role: c.Role, ordersAreFresh: c.begun}
 	if c.Undrain {
 		judge.undraining = c.members
 		judge.ending = c.ending
@@ -114,8 +113,9 @@ func (c *Maintenance) rules(drains *drainJudge) []stale.Rule {
 	isNamed := func(export *antrea.Export) bool { return c.members.Has(export.ClusterID) }
 	if !c.Undrain {
 		// Where no controller runs, an earlier drain may have lost its cover since.
+		isYetToDrain := func(export *antrea.Export) bool { return isNamed(export) && !c.progress.wasDrained(export) }
 		return []stale.Rule{
-			narrowed(drains.orderedDrainRule(), isNamed),
+			narrowed(drains.orderedDrainRule(), isYetToDrain),
 			narrowed(drains.orderedUndrainRule(), isNamed),
 		}
 	}
@@ -152,6 +152,7 @@ func (c *Maintenance) resolve(view mirror.View, reads []*kube.Collection) error 
 		}
 	}
 	c.members = members
+	c.progress.drained = sets.New[memberService]()
 	c.ending = sets.New[types.UID]()
 	for order := range r.orders.All(view) {
 		isFor := func(clusterID string) bool { return r.orders.IsFor(order, clusterID) }
@@ -219,56 +220,3 @@ func (c *Maintenance) restartTimers(ctx context.Context) error {
 
 // HasRead reports whether the latest sweep has found its members, and has read all that it needs.
 func (c *Maintenance) HasRead() bool { return c.hasRead }
-
-// Staying names the Services that the latest sweep of a drain has found no way to take off the member.
-func (c *Maintenance) Staying(clusterID string) []string {
-	return slices.Sorted(slices.Values(c.staying[clusterID]))
-}
-
-// Pending names the Services whose export or import did not yet show the command at the latest sweep.
-func (c *Maintenance) Pending() []string { return c.pending }
-
-// describe reports the members that the command names, and works out what is pending.
-func (c *Maintenance) describe(view mirror.View, drains *drainJudge, members []*member, sweep *report.Report) {
-	r := c.Role
-	drains.reportUnreadOrders(view, sweep)
-	for _, id := range sets.List(c.members) {
-		if c.begun && !c.Undrain && r.orders.Find(view, orders.Drain, id) == nil {
-			sweep.Fail(fmt.Sprintf("the order to drain member %s does not stand: it was ended meanwhile, "+
-				"as by a controller with --undrain, or %s has lost its label; remove the cause, and run again",
-				id, r.orders.Describe(orders.Drain, id)))
-		}
-	}
-
-	pending := sets.New[string]()
-	c.staying = map[string][]string{}
-	for export := range r.exports.All(view) {
-		id := export.ClusterID
-		switch {
-		case export.Serving == nil || export.Terminating() || !c.members.Has(id):
-		case c.isPending(view, drains, export):
-			pending.Insert(serviceOf(export))
-		case len(export.Serving.Subsets.Ready()) > 0:
-			c.staying[id] = append(c.staying[id], serviceOf(export))
-		}
-	}
-	c.pending = sets.List(pending)
-
-	// The watch goes on changing the view. A count from before nothing was pending could lack the last writes.
-	isOther := func(m report.Member) bool { return !c.members.Has(m.ClusterID) }
-	sweep.Members = slices.DeleteFunc(r.memberStatuses(view, members), isOther)
-}
-
-func (c *Maintenance) isPending(view mirror.View, drains *drainJudge, export *antrea.Export) bool {
-	if !c.Undrain {
-		isDue := drains.judgeOrderedDrain(view, export).State == stale.Stale
-		return isDue || export.Serving.Drained && drains.stillGetsTraffic(view, export)
-	}
-	versionAtFirst, wasDrained := c.drainedAtFirst[export.UID]
-	if export.Serving.Drained {
-		_, isOrderedAgain := drains.rankOf(view, export.ClusterID)
-		return !isOrderedAgain && (export.Serving.ByOrder || export.ResourceVersion == versionAtFirst)
-	}
-	hasAddresses := len(export.Serving.Subsets.Ready()) > 0
-	return wasDrained && hasAddresses && drains.isMerged(view, export) && !drains.isImported(view, export)
-}

@@ -16,8 +16,8 @@ func (r *Role) describe(view mirror.View, members []*member, sweep *report.Repor
 	sweep.Members = r.memberStatuses(view, members)
 	for _, m := range members {
 		if r.savedByTimerRestart(m, view.Now) && r.memberStatus(view, m).State == report.MemberSilent {
-			sweep.Note("members that fell silent together are being heard again, " +
-				"so those still silent get a full --stale-after from then")
+			sweep.Note("a silence may have been the leader's fault, " +
+				"so those still silent get a full --stale-after from when that was over")
 		}
 	}
 	if view.Err(r.parked.Shards.Collection) == nil {

@@ -75,17 +75,14 @@ func judgeClock(view mirror.View, m *member) stale.Verdict {
 
 // deadline is when the member becomes stale, unless it is heard again.
 func (r *Role) deadline(m *member) time.Time {
-	from := m.lastHeard
-	if restarted := r.fleet.timerRestarted[m.Name]; restarted.After(from) {
-		from = restarted
-	}
+	from := r.fleet.timerStart(m)
 	if m.undrainedAt.After(from) {
 		from = m.undrainedAt
 	}
 	return from.Add(r.options.StaleAfter)
 }
 
-// savedByTimerRestart reports whether the member would be stale, had its timer not restarted when FleetSilent lifted.
+// savedByTimerRestart reports whether the member would be stale, had its timer not restarted after an outage.
 func (r *Role) savedByTimerRestart(m *member, now time.Time) bool {
 	restarted := r.fleet.timerRestarted[m.Name]
 	return m.silence(now) >= r.options.StaleAfter && now.Before(restarted.Add(r.options.StaleAfter))

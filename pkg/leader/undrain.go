@@ -1,12 +1,18 @@
 package leader
 
 import (
+	"time"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
+
+// mergeGrace is how long a cover's addresses may be in its export but not in the import.
+// That is so for a moment whenever its Pods are replaced.
+const mergeGrace = 5 * time.Second
 
 // undrainRule is for the exports that were drained for their member's silence.
 func (j *drainJudge) undrainRule() stale.Rule {
@@ -49,7 +55,7 @@ func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale
 		return j.undrainIfNotCovered(view, export, "member "+id+" is in maintenance")
 	case j.heardSinceDrain(view, export):
 		return undrain(export, report.ReasonMemberReturned, "member "+id+" is heard again")
-	case j.options.Undrain, j.undraining.Has(id):
+	case j.isToldToUndrain(id):
 		return undrain(export, report.ReasonOrdered, "the undrain of member "+id+" is ordered")
 	case j.drainProtection(view, export) != "":
 		return undrain(export, report.ReasonKeep, "member "+id+" is silent, but "+j.drainProtection(view, export))
@@ -59,17 +65,24 @@ func (j *drainJudge) judgeUndrain(view mirror.View, export *antrea.Export) stale
 
 // undrainIfNotCovered takes the words for why the export is drained.
 func (j *drainJudge) undrainIfNotCovered(view mirror.View, export *antrea.Export, whyDrained string) stale.Verdict {
+	if shared := j.sharedAddress(view, export); shared != "" {
+		return undrain(export, report.ReasonNotCovered, whyDrained+", but "+shared)
+	}
 	covers := j.eligibleCovers(view, export)
 	if !export.Serving.ByOrder && !j.heardSinceDrain(view, export) {
 		// An order to drain the cover must not send the traffic back to a member that is silent.
 		covers = j.possibleCovers(view, export)
 	}
-	if j.stillHasCover(view, covers) {
+	imported := j.imported(view, covers...)
+	if j.stillHasCover(view, imported) {
 		return stale.Verdict{}
 	}
 	message := whyDrained + ", but no other member can serve " + serviceOf(export) + " any more"
 	verdict := undrain(export, report.ReasonNotCovered, message)
-	verdict.NotBefore = j.coversConfirmedSilentAt(covers)
+	verdict.NotBefore = j.coversConfirmedSilentAt(imported)
+	if j.stillHasCover(view, covers) {
+		verdict.Grace = mergeGrace
+	}
 	return verdict
 }
 
@@ -86,16 +99,5 @@ func undrain(export *antrea.Export, reason, message string) stale.Verdict {
 // heardSinceDrain compares the member's announce with the mark on its drained export.
 func (j *drainJudge) heardSinceDrain(view mirror.View, export *antrea.Export) bool {
 	announce, beat := j.latestHeartbeat(view, export.ClusterID)
-	mark := export.Serving.LastSign
-	switch {
-	case announce == nil:
-		return false
-	case !announce.Touched.IsZero() && mark.Equal(announce.Touched):
-		// The mark is the member's own stamp. The leader may have been upgraded since it was made.
-		return false
-	case !mark.Equal(announce.RecordedSign()):
-		return true
-	}
-	// An earlier release of mcgc marked the export with a recorded time, which no heartbeat moves on an old leader.
-	return !announce.IsOnRecord() && beat.IsHeard()
+	return announce != nil && announce.IsNewerThanDrain(export.Serving.LastSign, beat.IsHeard())
 }

@@ -38,6 +38,9 @@ type Options struct {
 	SkipNamespaces string
 	// Repair sets right what is missing or outdated. Without it, that is only reported.
 	Repair bool
+	// EndDrains undrains this member's exports if the leader hears it, and they are still drained for silence.
+	// That takes watching its heartbeats, so it is for a controller.
+	EndDrains bool
 	// RepairCommand, if set, is what reports offer as the remedy for drift.
 	RepairCommand string
 	// RecoverCommand is what reports offer to save this member's policies; by default, mcgc recover-policies.
@@ -200,6 +203,9 @@ func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *repor
 	}
 	if sendsHeartbeats {
 		plan.Reads = append(plan.Reads, leader.heartbeat.announces.Collection)
+	}
+	if sendsHeartbeats && r.options.EndDrains {
+		plan.Rules = append(plan.Rules, p.undrainRule())
 	}
 	return plan
 }

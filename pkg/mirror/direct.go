@@ -60,7 +60,9 @@ func (Direct) Confirm(ctx context.Context, view View, sources []*kube.Collection
 			}
 		}()
 	}
-	pace.Sleep(ctx, catchUp)
+	if len(sources) > 0 {
+		pace.Sleep(ctx, catchUp)
+	}
 	return view
 }
 

@@ -16,6 +16,8 @@ const (
 	ReasonMemberReturned = "MemberReturned"
 	// ReasonOrdered means that an operator has asked for the eviction, the drain or the undrain.
 	ReasonOrdered = "Ordered"
+	// ReasonOrderVanished means that someone has deleted the order to drain a member that is silent.
+	ReasonOrderVanished = "OrderVanished"
 	// ReasonNotCovered means that no other member can serve the Service, so a drain ends, or does not begin.
 	ReasonNotCovered = "NotCovered"
 )
@@ -78,4 +80,6 @@ const (
 	LeftoverSlices = "LeftoverSlices"
 	// NoController means that no leader controller is known to keep a member in maintenance drained.
 	NoController = "NoController"
+	// NoAdmissionPolicy means that nothing keeps Antrea from undoing a drain each time that a Pod is replaced.
+	NoAdmissionPolicy = "NoAdmissionPolicy"
 )

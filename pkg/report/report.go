@@ -74,6 +74,8 @@ type Report struct {
 
 	// Problems is what a controller's latest check has found. Other runs leave it empty.
 	Problems []Problem `json:"-"`
+	// Timers is nil unless the leader role has read the heartbeats.
+	Timers *Timers `json:"-"`
 
 	// unlisted counts the objects that have no finding.
 	unlisted map[string]Counts

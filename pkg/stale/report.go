@@ -114,8 +114,8 @@ func (e *Engine) wordGrace(s *subject) string {
 	switch {
 	case s.isLeftForNextRun():
 		return "that was not so when this run began, so it is left for the next"
-	case s.NotBefore.After(s.staleSince.Add(e.Grace)):
-		return "that counts if it is still so in " + display.Span(time.Until(s.NotBefore))
+	case s.Grace > 0 || s.NotBefore.After(s.staleSince.Add(e.Grace)):
+		return "that counts if it is still so in " + display.Span(time.Until(s.graceEnds(e.Grace)))
 	case s.Drift != "":
 		return "that counts if it is still so after the grace period of " + e.Grace.String()
 	}

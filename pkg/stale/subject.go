@@ -182,8 +182,11 @@ func (s *subject) isLeftForNextRun() bool { return s.seenAfterFirstLook && s.rul
 
 // graceEnds is the earliest time at which the subject's steps may begin.
 func (s *subject) graceEnds(grace time.Duration) time.Time {
-	ends := s.staleSince.Add(grace)
-	if !s.rule.hasGrace() || s.NotBefore.After(ends) {
+	if !s.rule.hasGrace() {
+		grace = 0
+	}
+	ends := s.staleSince.Add(max(grace, s.Grace))
+	if s.NotBefore.After(ends) {
 		return s.NotBefore
 	}
 	return ends

@@ -57,6 +57,8 @@ type Verdict struct {
 	Evidence string
 	// NotBefore, if set, is the local time before which no step begins. It binds every rule.
 	NotBefore time.Time
+	// Grace, if set, is how long the subject must have been stale before a step begins. It binds every rule too.
+	Grace time.Duration
 	// Drift, on a stale verdict, is report.Missing or report.Outdated. That is its
 	// outcome after grace, if it has no steps.
 	Drift report.Outcome

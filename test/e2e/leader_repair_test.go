@@ -22,7 +22,7 @@ func portsImport(name string) Object {
 	return imported
 }
 
-func westWeb() Object { return Serving(Export("west", "Endpoints", "a", "web"), "192.0.2.2") }
+func westWeb() Object { return Export("west", "Endpoints", "a", "web") }
 
 // driftedImports has an import of each kind that can be repaired. The first is missing, and the others are outdated.
 func driftedImports() []Object {

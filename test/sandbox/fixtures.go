@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"crypto/sha1" //nolint:gosec // Antrea names labels by it
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"time"
@@ -89,11 +90,24 @@ func Announce(id string, age time.Duration) Object {
 	return Annotated(NewAnnounce(id), "touch-ts", time.Now().Add(-age).UTC().Format(time.RFC3339))
 }
 
+// AddressOf is where a member serves its Services. Each member has an address of its own.
+func AddressOf(id string) string {
+	switch id {
+	case "east":
+		return "192.0.2.1"
+	case "west":
+		return "192.0.2.2"
+	}
+	hash := sha256.Sum256([]byte(id))
+	return fmt.Sprintf("10.%d.%d.%d", hash[0], hash[1], hash[2])
+}
+
 // Export returns a member's export of kind Service or Endpoints, without a finalizer.
 func Export(id, kind, namespace, name string) Object {
 	payload := "service: {serviceSpec: {ports: [{port: 80, protocol: TCP}]}}"
 	if kind == "Endpoints" {
-		payload = "endpoints: {subsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80, protocol: TCP}]}]}"
+		const subsets = "endpoints: {subsets: [{addresses: [{ip: %s}], ports: [{port: 80, protocol: TCP}]}]}"
+		payload = fmt.Sprintf(subsets, AddressOf(id))
 	}
 	exportName := strings.ToLower(strings.Join([]string{id, namespace, name, kind}, "-"))
 	spec := fmt.Sprintf("spec: {clusterID: %q, kind: %s, namespace: %q, name: %q, %s}",

@@ -27,7 +27,7 @@
 
 {{- define "mcgc.checkRole" -}}
 {{- range eq .Values.role "leader" | ternary (list "leaderSecret") (list "staleAfter" "drainAfter" "keepMembers") }}
-  {{- if get $.Values . }}
+  {{- if or (get $.Values .) (eq (toString (get $.Values .)) "0") }}
     {{- fail (printf "%s means nothing to role=%s; leave it out, or check the role" . $.Values.role) }}
   {{- end }}
 {{- end }}
@@ -36,13 +36,12 @@
 {{/* mcgc would refuse these too, but only in the log of a Pod that keeps restarting. */}}
 {{- define "mcgc.checkDurations" -}}
 {{- $seconds := dict "staleAfter" 86400 }}
-{{- range $name, $text := pick .Values "staleAfter" "drainAfter" }}
+{{- range $name, $text := dict "staleAfter" .Values.staleAfter "drainAfter" (include "mcgc.drainAfter" .) }}
   {{- if $text }}
-    {{- if not (regexMatch "^([0-9]+(\\.[0-9]+)?[hms])+$" $text) }}
+    {{- if not (regexMatch "^(0|([0-9]+(\\.[0-9]+)?[hms])+)$" $text) }}
       {{- fail (printf "%s=%s is no duration; write it in h, m and s, such as 90s, 5m or 48h" $name $text) }}
     {{- end }}
-    {{- $start := toDate "2006-01-02" "2000-01-01" }}
-    {{- $_ := set $seconds $name (sub (dateModify $text $start | unixEpoch) (unixEpoch $start)) }}
+    {{- $_ := set $seconds $name (include "mcgc.seconds" $text | atoi) }}
   {{- end }}
 {{- end }}
 {{- if not $seconds.staleAfter }}
@@ -50,7 +49,7 @@
 {{- end }}
 {{- with $seconds.drainAfter }}
   {{- if or (lt . 30) (ge . $seconds.staleAfter) }}
-    {{- fail (printf "drainAfter must be at least 30s, and less than staleAfter, which is %s" ($.Values.staleAfter | default "24h")) }}
+    {{- fail (printf "drainAfter must be at least 30s, and less than staleAfter, which is %s; 0 turns draining off" ($.Values.staleAfter | default "24h")) }}
   {{- end }}
 {{- end }}
 {{- end }}

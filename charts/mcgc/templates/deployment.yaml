@@ -29,7 +29,7 @@ spec:
             {{- if .Values.repair }}
             - --repair
             {{- end }}
-            {{- with .Values.drainAfter }}
+            {{- with include "mcgc.drainAfter" . }}
             - --drain-after={{ . }}
             {{- end }}
             {{- if .Values.backupVolume }}

@@ -38,6 +38,9 @@ type Run struct {
 
 	preview  *report.Report
 	mayBegin bool
+	// undrainCosts and podNote are what the preview has said, and the result repeats.
+	undrainCosts []string
+	podNote      string
 }
 
 // New prepares the command. The options' Progress must be set.
@@ -69,7 +72,7 @@ func (r *Run) Preview(ctx context.Context) *report.Report {
 		}
 	}
 	if r.mayBegin {
-		r.describePreview(controllerDoubt)
+		r.describePreview(ctx, controllerDoubt)
 	} else {
 		r.preview.Findings = []report.Finding{}
 		r.preview.Finish()

@@ -1,6 +1,7 @@
 package maintenance
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -11,13 +12,12 @@ import (
 
 // This file has the sentences that sum a command up.
 
-func (r *Run) describePreview(controllerDoubt <-chan string) {
+func (r *Run) describePreview(ctx context.Context, controllerDoubt <-chan string) {
 	sweep := r.preview
 	if r.order.Undrain {
 		r.describeUndrain(sweep, "would get its traffic back")
-		for _, id := range SilentAndDrained(sweep) {
-			sweep.Note(silentUndrainCost(id))
-		}
+		r.undrainCosts = undrainCosts(r.order, sweep)
+		sweep.Notes = append(sweep.Notes, r.undrainCosts...)
 		return
 	}
 	for _, m := range sweep.Members {
@@ -30,6 +30,7 @@ func (r *Run) describePreview(controllerDoubt <-chan string) {
 		r.describeStaying(sweep, m.ClusterID)
 	}
 	sweep.Note(antreaEvicts)
+	r.warnOfPodAddresses(ctx)
 	if doubt := <-controllerDoubt; doubt != "" {
 		sweep.Warnings = append(sweep.Warnings, report.Warning{
 			Reason: report.NoController,
@@ -40,11 +41,6 @@ func (r *Run) describePreview(controllerDoubt <-chan string) {
 }
 
 const antreaEvicts = "mcgc evicts no member in maintenance, but Antrea itself does after 24 h of silence"
-
-func silentUndrainCost(clusterID string) string {
-	return "The leader does not hear " + clusterID + ". A controller with --drain-after drains it again, " +
-		"and its time to eviction starts afresh"
-}
 
 // doubtOfController is empty if a controller is known to keep members drained.
 func doubtOfController(controller *published.Settings, err error) string {
@@ -65,9 +61,7 @@ func doubtOfController(controller *published.Settings, err error) string {
 func (r *Run) describeResult(sweep *report.Report) {
 	if r.order.Undrain {
 		r.describeUndrain(sweep, "has its traffic back, as the leader's imports show")
-		for _, id := range SilentAndDrained(r.preview) {
-			sweep.Note(silentUndrainCost(id))
-		}
+		sweep.Notes = append(sweep.Notes, r.undrainCosts...)
 		return
 	}
 	for _, m := range sweep.Members {
@@ -79,6 +73,9 @@ func (r *Run) describeResult(sweep *report.Report) {
 		r.describeStaying(sweep, m.ClusterID)
 	}
 	sweep.Note(antreaEvicts)
+	if r.podNote != "" {
+		sweep.Note(r.podNote)
+	}
 	sweep.Warnings = r.preview.Warnings
 }
 
@@ -92,7 +89,7 @@ func (r *Run) wasInMaintenance(clusterID string) bool {
 }
 
 func (r *Run) describeStaying(sweep *report.Report, clusterID string) {
-	if staying := r.order.Staying(clusterID); len(staying) > 0 {
+	if staying := r.order.Facts(clusterID).Staying; len(staying) > 0 {
 		sweep.Note(clusterID + " keeps the traffic of " + nameFirstFew(staying))
 	}
 }
@@ -115,16 +112,6 @@ func (r *Run) describeUndrain(sweep *report.Report, outcome string) {
 }
 
 func isDrained(m report.Member) bool { return m.Drained > 0 || m.State == report.MemberMaintenance }
-
-// SilentAndDrained names the members that an undrain would send traffic to, though they may be dead.
-func SilentAndDrained(preview *report.Report) (clusterIDs []string) {
-	for _, m := range preview.Members {
-		if m.Silent && isDrained(m) {
-			clusterIDs = append(clusterIDs, m.ClusterID)
-		}
-	}
-	return clusterIDs
-}
 
 func countOf(sweep *report.Report, clusterID string, outcome report.Outcome) (count int) {
 	for _, f := range sweep.Findings {

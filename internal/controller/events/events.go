@@ -3,7 +3,6 @@
 package events
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,6 +26,7 @@ type Recorder struct {
 	// active is the conditions that have had their Event, and still hold.
 	active   sets.Set[string]
 	problems knownProblems
+	members  memberWrites
 }
 
 // NewRecorder returns a recorder for Antrea's namespace.
@@ -46,7 +46,8 @@ func (r *Recorder) Record(sweep *report.Report) {
 	}
 	now, name := metav1.Now(), r.events.Namespace
 	namespace := corev1.ObjectReference{APIVersion: "v1", Kind: "Namespace", Namespace: name, Name: name}
-	for _, e := range slices.Concat(r.conditions(sweep), r.problems.update(sweep), writeEvents(sweep)) {
+	news := slices.Concat(r.conditions(sweep), r.problems.update(sweep), r.members.events(sweep), sweepEvents(sweep))
+	for _, e := range news {
 		r.add(&corev1.Event{
 			ObjectMeta:     metav1.ObjectMeta{GenerateName: "mcgc-" + sweep.Role + "."},
 			InvolvedObject: namespace,
@@ -104,35 +105,8 @@ func evicted(sweep *report.Report, clusterID string) bool {
 	})
 }
 
-// memberWrites are the writes that get an event for each member.
-var memberWrites = []struct {
-	outcome                       report.Outcome
-	eventType, reason, verb, noun string
-}{
-	{report.Deleted, corev1.EventTypeWarning, reasonMemberEvicted, "deleted", "object"},
-	{report.Restored, corev1.EventTypeNormal, reasonExportsRestored, "put back", "export"},
-	{report.Drained, corev1.EventTypeWarning, reasonMemberDrained, "drained", "export"},
-	{report.Undrained, corev1.EventTypeNormal, reasonMemberUndrained, "undrained", "export"},
-}
-
-// writeEvents returns an event for what was done to each member, one for all deletes, and one for all repairs.
-func writeEvents(sweep *report.Report) (events []event) {
-	for _, write := range memberWrites {
-		count, why := map[string]int{}, map[string]string{}
-		for _, f := range sweep.Findings {
-			if f.Outcome == write.outcome && f.Unit != "" {
-				count[f.Unit]++
-				why[f.Unit] = cmp.Or(why[f.Unit], f.Message)
-			}
-		}
-		for _, id := range slices.Sorted(maps.Keys(count)) {
-			message := why[id] + "; " + write.verb + " " + display.Count(count[id], write.noun)
-			message += nameObjects(sweep.Findings, func(f report.Finding) bool {
-				return f.Outcome == write.outcome && f.Unit == id
-			})
-			events = append(events, event{write.eventType, write.reason, message})
-		}
-	}
+// sweepEvents returns one event for all deletes, and one for all repairs.
+func sweepEvents(sweep *report.Report) (events []event) {
 	if deleted := countByRule(sweep, report.Deleted); deleted != "" {
 		message := "deleted " + deleted + nameObjects(sweep.Findings, hasOutcome(report.Deleted))
 		events = append(events, event{corev1.EventTypeNormal, reasonSwept, message})

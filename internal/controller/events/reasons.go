@@ -1,5 +1,7 @@
 package events
 
+import "github.com/multicluster-gc/mcgc/pkg/report"
+
 // The reasons of Events. The Event of a hold has the hold's name, and that of a problem has the problem's reason.
 const (
 	// reasonEvictionApproaching means that a member has been silent for half the time that makes it stale.
@@ -12,6 +14,8 @@ const (
 	reasonMemberDrained = "MemberDrained"
 	// reasonMemberUndrained means that a drained member was given its traffic back.
 	reasonMemberUndrained = "MemberUndrained"
+	// reasonOrderVanished means that someone has deleted the order to drain a member that is silent.
+	reasonOrderVanished = report.ReasonOrderVanished
 	// reasonDriftFound means that objects are missing or outdated, where the sweep before had none.
 	reasonDriftFound = "DriftFound"
 	// reasonRepaired means that a sweep has set right objects that were missing or outdated.

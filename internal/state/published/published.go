@@ -116,20 +116,27 @@ func (p Place) write(ctx context.Context, settings Settings) error {
 	return kube.Apply(ctx, p.configMaps().Collection, configMap)
 }
 
-// Read returns nil if nothing is published. A Lease that cannot be read is no error: Health then does without it.
-func (p Place) Read(ctx context.Context) (*Settings, error) {
+// readSettings returns nil if nothing is published.
+func (p Place) readSettings(ctx context.Context) (*Settings, error) {
 	configMaps := p.configMaps()
 	view := mirror.Direct{}.Read(ctx, []*kube.Collection{configMaps.Collection})
 	found, exists := configMaps.Named(view, p.StateNamespace, p.Name())
 	if !exists {
 		return nil, view.Err(configMaps.Collection)
 	}
+	return &found.settings, nil
+}
 
-	settings := found.settings
+// Read returns nil if nothing is published. A Lease that cannot be read is no error: Health then does without it.
+func (p Place) Read(ctx context.Context) (*Settings, error) {
+	settings, err := p.readSettings(ctx)
+	if settings == nil {
+		return nil, err
+	}
 	signs := signsOfLife{status: settings.Status}
 	if settings.Status == nil || settings.Status.UsesLease { // otherwise a Lease is left from an earlier controller
 		signs.lease, signs.leaseErr = p.readLease(ctx)
 	}
 	settings.Health = signs.health(p.Cluster.Now())
-	return &settings, nil
+	return settings, nil
 }

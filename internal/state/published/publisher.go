@@ -30,6 +30,8 @@ const (
 type Publisher struct {
 	// KeepsOrders goes into each Status. Set it before Run.
 	KeepsOrders bool
+	// Earlier, if set, has the timers to publish until a sweep has its own. Set it before Run.
+	Earlier *EarlierTimers
 
 	settings  Settings
 	usesLease bool
@@ -43,6 +45,7 @@ type Publisher struct {
 	mu     sync.Mutex
 	holds  []Hold
 	errors []string
+	timers *report.Timers
 	// sweptAt and failingSince are by the local clock.
 	sweptAt, failingSince time.Time
 }
@@ -75,6 +78,10 @@ func (p *Publisher) Observe(sweep *report.Report) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	isSame := slices.EqualFunc(holds, p.holds, sameHold) && slices.Equal(errors, p.errors)
+	if sweep.Timers != nil {
+		isSame = isSame && slices.Equal(restartsOf(p.timers), sweep.Timers.Restarts)
+		p.timers = sweep.Timers
+	}
 	wasStalled := time.Since(p.sweptAt) >= stalledAfter
 	p.holds = holds
 	p.errors = errors
@@ -93,6 +100,13 @@ func (p *Publisher) Observe(sweep *report.Report) {
 	}
 }
 
+func restartsOf(timers *report.Timers) []report.TimerRestart {
+	if timers == nil {
+		return nil
+	}
+	return timers.Restarts
+}
+
 // sameHold leaves out the message, which may have a time in it.
 func sameHold(a, b Hold) bool {
 	return a.Name == b.Name && a.Count == b.Count && slices.Equal(a.Objects, b.Objects)
@@ -107,9 +121,7 @@ func (p *Publisher) Run(ctx context.Context) {
 
 	logged := false
 	for ctx.Err() == nil {
-		settings := p.settings
-		settings.Status = p.status(p.serverTime(ctx))
-		err := p.write(ctx, settings)
+		err := p.publish(ctx)
 		if err != nil && ctx.Err() == nil && !logged {
 			p.log.Info("Going on without publishing the settings and status, so status and check will not know them",
 				"to", p.to, "why", display.Text(err.Error()))
@@ -117,6 +129,19 @@ func (p *Publisher) Run(ctx context.Context) {
 		logged = err != nil
 		p.awaitNextWrite(ctx, err)
 	}
+}
+
+func (p *Publisher) publish(ctx context.Context) error {
+	settings := p.settings
+	settings.Status = p.status(p.serverTime(ctx))
+	if settings.Status.Timers == nil && p.Earlier != nil {
+		timers, err := p.Earlier.Read(ctx)
+		if err != nil {
+			return err
+		}
+		settings.Status.Timers = &timers
+	}
+	return p.write(ctx, settings)
 }
 
 func (p *Publisher) awaitNextWrite(ctx context.Context, lastErr error) {
@@ -155,6 +180,7 @@ func (p *Publisher) status(serverNow time.Time) *Status {
 		Errors:      p.errors,
 		UsesLease:   p.usesLease,
 		KeepsOrders: p.KeepsOrders,
+		Timers:      p.timers,
 		// Round(0) drops the monotonic reading, so that the wall clocks are compared.
 		ClockAheadSeconds: int64(now.Round(0).Sub(serverNow) / time.Second),
 	}

@@ -30,6 +30,8 @@ type Status struct {
 	UsesLease bool `json:"usesLease,omitempty"`
 	// KeepsOrders is set by a leader controller that keeps the members in maintenance drained.
 	KeepsOrders bool `json:"keepsOrders,omitempty"`
+	// Timers is what a leader controller hands on to the next.
+	Timers *report.Timers `json:"timers,omitempty"`
 	// ClockAheadSeconds is how far the controller's own clock, by which it renews the Lease, is ahead of the server's.
 	ClockAheadSeconds int64 `json:"clockAheadSeconds,omitempty"`
 }
