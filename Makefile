@@ -5,10 +5,11 @@ SEED ?= $(shell date +%s)
 LDFLAGS = -X github.com/multicluster-gc/mcgc/internal/cli.release=$(VERSION)
 # These end-to-end tests are left to test-all.
 SLOW = Fault|TestChurn|TestLargeMember|TestEitherSource|TestSilentWatch
+TRAFFIC = go test -tags traffic -v -count=1 -timeout 40m ./test/traffic
 
 .DEFAULT_GOAL := build
 .PHONY: help build test test-packages test-quick test-all test-slow test-remedies test-e2e test-antrea test-install
-.PHONY: faults bench lint vulncheck apidiff generate check-generated sync-chart picture image dist publish
+.PHONY: test-traffic faults bench bench-traffic lint vulncheck apidiff generate check-generated sync-chart picture image dist publish
 .PHONY: demo demo-up bin/demo clean
 
 help: ## List these targets
@@ -54,21 +55,27 @@ test-e2e: ## Run the end-to-end tests with the race detector, less those that SK
 test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTREA_CRD_DIR
 	hack/test.sh ./test/antrea -parallel 7 -real
 
-test-install: ## Install in each documented way, and use the result; needs skopeo, umoci and bubblewrap
+test-traffic: ## Run the image in real Pods, and send real requests; needs Linux, root and containerd
+	$(TRAFFIC)
+
+test-install: ## Install in each documented way, and use the result; needs skopeo
 	go test -tags install -count=1 -timeout 30m -parallel 8 ./test/install
 
 faults: ## Run every fault at every request, the large sizes, and the properties with a fresh SEED
 	go test -count=1 -v ./test/property -rapid.seed=$(SEED) -rapid.checks=500
 	go test -count=1 -timeout 5h -v ./test/e2e -run 'Fault|Churn|LargeMember' -full
 
-bench: build ## Measure speed and memory on real API servers
+bench: build bench-traffic ## Measure speed and memory on real API servers, and what clients feel
 	go run ./hack/bench
 	hack/scaling.sh
 
+bench-traffic: ## Measure only how long requests fail after a member dies, with and without mcgc
+	$(TRAFFIC) -run TestFigures -figures
+
 lint: ## Run go vet and golangci-lint
-	go vet -tags install ./...
+	go vet -tags install,traffic ./...
 	go vet -C hack/image .
-	golangci-lint run --build-tags install ./...
+	golangci-lint run --build-tags install,traffic ./...
 	cd hack/image && golangci-lint run ./...
 
 vulncheck: ## Look for known vulnerabilities; needs the internet

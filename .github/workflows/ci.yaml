@@ -39,7 +39,30 @@ jobs:
       - name: Install what the tests of the image and the alerts need
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq --no-install-recommends prometheus skopeo umoci bubblewrap
-          # Ubuntu forbids the user namespaces in which the image's Pod runs.
-          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          sudo apt-get install -y -qq --no-install-recommends prometheus skopeo
       - run: PATH="$PATH:$(dirname "$MAMBA_EXE")" make ${{ matrix.targets }}
+
+  traffic:
+    name: make test-traffic
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash -leo pipefail {0}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+          cache-dependency-path: "**/go.sum"
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Install what a Node needs beside the runner's own containerd and runc
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq --no-install-recommends containernetworking-plugins iptables conntrack iproute2
+      - name: Run as root, which alone may map the users of the Pods
+        run: |
+          sudo git config --global --add safe.directory "$PWD"
+          sudo env PATH="$PATH:$(dirname "$MAMBA_EXE")" make test-traffic

@@ -23,9 +23,17 @@ func (s *Site) startStandIn() (stop func(), err error) {
 		controller := &standin.Leader{Merges: true}
 		return controller.Crash, controller.Start(s.set.ctx, s.Cluster)
 	}
+	text, err := s.currentSettings()
+	if err != nil {
+		return nil, err
+	}
+	settings, err := standin.ParseSettings(text)
+	if err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithCancel(s.set.ctx)
 	var controller wait.Group
-	controller.Start(func() { standin.RunMember(ctx, s.Cluster) })
+	controller.Start(func() { standin.RunMember(ctx, s.Cluster, settings) })
 	return func() {
 		cancel()
 		controller.Wait()

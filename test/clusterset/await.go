@@ -12,10 +12,14 @@ const awaitTimeout = 4 * time.Minute
 // Await polls until done returns true. It slows down over time, to leave the CPU to the servers.
 func (s *Set) Await(what string, done func() bool) {
 	s.t.Helper()
+	slowest := 4 * time.Second
+	if s.hasNodes() {
+		slowest = time.Second // Such a ClusterSet has the machine to itself.
+	}
 	began := time.Now()
 	for !done() {
 		require.False(s.t, s.shouldGiveUp(began), "gave up waiting for %s", what)
-		time.Sleep(min(100*time.Millisecond+time.Since(began)/3, 4*time.Second))
+		time.Sleep(min(100*time.Millisecond+time.Since(began)/3, slowest))
 	}
 }
 

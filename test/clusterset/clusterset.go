@@ -21,6 +21,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
 
+	"github.com/multicluster-gc/mcgc/test/nodes"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
@@ -34,7 +35,7 @@ type Suite struct {
 	// Releases has the real Antrea of each cluster. Without it, the stand-in runs.
 	Releases map[string]Release
 	Plane    sandbox.Plane
-	// Settings is YAML for the members' controllers. The stand-in supports only the default.
+	// Settings is YAML for the members' controllers. The stand-in knows those of standin.Settings.
 	Settings string
 	// AgentSettings is YAML for the members' antrea-config, under multicluster. NoConfig leaves that ConfigMap out.
 	AgentSettings string
@@ -43,6 +44,8 @@ type Suite struct {
 	NoGateways bool
 	// SecondLeader adds the context new: a leader with a ClusterSet, and no member yet.
 	SecondLeader bool
+	// Images gives each cluster a real Node, which has them. That needs the namespaces of nodes.Isolate.
+	Images []nodes.Image
 }
 
 // Set is a running ClusterSet.
@@ -58,7 +61,7 @@ type Set struct {
 	// rootT is the test that started the ClusterSet.
 	rootT *testing.T
 	ctx   context.Context
-	// dir is the working directory of commands. It has a copy of manifests/.
+	// dir is the working directory of commands. It has a copy of manifests/ and charts/.
 	dir string
 }
 
@@ -67,7 +70,12 @@ type Set struct {
 func (suite Suite) Start(t *testing.T) *Set {
 	s := &Set{Suite: suite, t: t, rootT: t, ctx: context.WithoutCancel(t.Context()), dir: t.TempDir()}
 	s.Settings = cmp.Or(s.Settings, "enableStretchedNetworkPolicy: true")
-	s.ok(os.CopyFS(filepath.Join(s.dir, "manifests"), os.DirFS(sandbox.Path("manifests"))))
+	for _, folder := range []string{"manifests", "charts"} {
+		s.ok(os.CopyFS(s.Path(folder), os.DirFS(sandbox.Path(folder))))
+	}
+	if s.hasNodes() {
+		s.Plane = nodes.Plane(s.Plane)
+	}
 	s.Plane.ServiceCIDRs = map[string]string{"east": "10.97.0.0/16", "west": "10.98.0.0/16"}
 	names := []string{"leader", "east", "west"}
 	if s.SecondLeader {
@@ -103,6 +111,9 @@ func (suite Suite) Start(t *testing.T) *Set {
 
 func (s *Set) newLeader(name string, cluster *sandbox.Cluster) *Site {
 	leader := s.newSite(name, "leader", sandbox.LeaderNamespace, cluster)
+	if s.hasNodes() {
+		leader.startNode()
+	}
 	leader.Create(sandbox.Namespace(sandbox.LeaderNamespace))
 	leader.Create(leader.clusterSet("hub", "{clusterID: hub}"))
 	leader.Create(sandbox.In(sandbox.LeaderNamespace, sandbox.Settings(s.Settings)))

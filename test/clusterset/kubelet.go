@@ -28,9 +28,14 @@ type kubelet struct {
 
 func (s *Site) installAntrea() {
 	const labels = "{app: antrea, component: " + controllerName + "}"
-	s.Create(sandbox.New("apps/v1", "Deployment", s.namespace, controllerName, fmt.Sprintf(`spec:
+	deployment := sandbox.New("apps/v1", "Deployment", s.namespace, controllerName, fmt.Sprintf(`spec:
   selector: {matchLabels: %s}
-  template: {metadata: {labels: %[1]s}, spec: {containers: [{name: main, image: none}]}}`, labels)))
+  template: {metadata: {labels: %[1]s}, spec: {containers: [{name: main, image: none}]}}`, labels))
+	if s.set.hasNodes() {
+		// Antrea runs beside the API server, so Kubernetes must make no Pod for it.
+		sandbox.With(deployment, "spec: {paused: true}")
+	}
+	s.Create(deployment)
 	start := s.startStandIn
 	if s.set.Real() {
 		start = s.prepareAntrea()

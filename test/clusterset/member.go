@@ -12,10 +12,15 @@ const tier = "securityops"
 
 var gatewayIPs = map[string]string{"east": "192.0.2.10", "west": "192.0.2.20"}
 
+// podAddresses has the address of the endpoint that Export gives each of a member's Services.
+var podAddresses = map[string]string{"east": "192.0.2.3", "west": "192.0.2.4"}
+
 // Member is a member cluster. Its Name is its cluster ID.
 type Member struct {
 	*Site
 	leaderRelay *relay
+	// hasMirror is set if Kubernetes mirrors the member's Endpoints into EndpointSlices.
+	hasMirror bool
 }
 
 func (s *Set) newMember(id string, cluster *sandbox.Cluster) *Member {
@@ -30,15 +35,27 @@ func (s *Set) newMember(id string, cluster *sandbox.Cluster) *Member {
 	if !s.NoConfig {
 		m.Create(sandbox.AntreaConfig(s.AgentSettings))
 	}
-	node := sandbox.Node("node", gatewayIPs[id], true)
-	if !s.NoGateways {
-		sandbox.Annotated(node, "multicluster.antrea.io/gateway", "true")
-	}
-	m.Create(node)
+	m.addNode()
+	m.startMirror()
 	m.IssueToken("leader-token")
 	m.Create(m.clusterSet(id, m.leaderJSON("leader-token")))
 	m.installAntrea()
 	return m
+}
+
+// addNode gives the member its one Node. Without a kubelet, that is only an object.
+func (m *Member) addNode() {
+	node := sandbox.Node("node", gatewayIPs[m.Name], true)
+	if m.set.hasNodes() {
+		m.startNode()
+		node.SetName(m.Node.Name)
+	} else {
+		m.Create(node)
+	}
+	if !m.set.NoGateways {
+		const gateway = `{"metadata": {"annotations": {"multicluster.antrea.io/gateway": "true"}}}`
+		m.set.ok(m.Merge(m.set.ctx, node, gateway))
+	}
 }
 
 func (m *Member) leaderJSON(secret string) string {
@@ -63,11 +80,12 @@ func (m *Member) UseToken(secret string) {
 
 // Export creates Services that have a Pod and a ready endpoint, and exports them.
 func (m *Member) Export(names ...string) {
+	endpoints := fmt.Sprintf("endpoints: [{addresses: [%s], conditions: {ready: true}}]", podAddresses[m.Name])
 	for _, name := range names {
 		m.Create(
 			sandbox.Labelled(sandbox.Pod(Namespace, name), "app", name),
 			sandbox.PlainService(Namespace, name),
-			sandbox.ReadySlice(Namespace, name),
+			sandbox.With(sandbox.ReadySlice(Namespace, name), endpoints),
 			sandbox.ServiceExport(Namespace, name),
 		)
 	}
@@ -112,12 +130,14 @@ func (m *Member) AdmitNewcomers(admit bool) { m.leaderRelay.refusesNew.Store(!ad
 // AwaitHeartbeat waits until the leader hears the member again.
 func (m *Member) AwaitHeartbeat() {
 	m.set.t.Helper()
-	heartbeat := func() string {
-		announce := m.set.Leader.Find(sandbox.NewAnnounce(m.Name))
-		return announce.GetAnnotations()["touch-ts"]
-	}
-	last := heartbeat()
-	m.set.Await("a heartbeat of "+m.Name, func() bool { return heartbeat() != last })
+	last := m.Heartbeat()
+	m.set.Await("a heartbeat of "+m.Name, func() bool { return m.Heartbeat() != last })
+}
+
+// Heartbeat is the time of the member's last heartbeat, as its announce has it. It is empty before the first.
+func (m *Member) Heartbeat() string {
+	announce := m.set.Leader.Find(sandbox.NewAnnounce(m.Name))
+	return announce.GetAnnotations()["touch-ts"]
 }
 
 // JoinAs has a member that has left join again, with that ID and its token.

@@ -22,8 +22,13 @@ type relay struct {
 	closeConnections context.CancelFunc
 }
 
+// startRelay listens on the target's own address, so that the target's certificate is valid for it too.
 func startRelay(target string) (*relay, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	host, _, err := net.SplitHostPort(target)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, "0"))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/multicluster-gc/mcgc/test/nodes"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
@@ -16,6 +17,8 @@ import (
 type Site struct {
 	*sandbox.Cluster
 	Name string
+	// Node is nil unless the Suite has Images.
+	Node *nodes.Node
 
 	set *Set
 	// role and namespace are Antrea's, and mcgc's.
@@ -26,6 +29,12 @@ type Site struct {
 func (s *Set) newSite(name, role, namespace string, cluster *sandbox.Cluster) *Site {
 	return &Site{Cluster: cluster, Name: name, set: s, role: role, namespace: namespace}
 }
+
+// Role is leader or member.
+func (s *Site) Role() string { return s.role }
+
+// AntreaNamespace is where Antrea's controller is.
+func (s *Site) AntreaNamespace() string { return s.namespace }
 
 // Create creates the objects, one after another.
 func (s *Site) Create(objects ...sandbox.Object) {

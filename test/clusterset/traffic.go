@@ -5,23 +5,15 @@ import (
 	"net/netip"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// Traffic returns where the member sends an imported Service's traffic. A ready address that is the
+// Traffic returns where the member's proxies send an imported Service's traffic. A ready address that is the
 // ClusterIP of a member's Service appears as that member's name. Any other address appears as it is.
 func (m *Member) Traffic(name string) []string {
-	var endpoints corev1.Endpoints //nolint:staticcheck // Antrea still writes them
-	key := client.ObjectKey{Namespace: Namespace, Name: "antrea-mc-" + name}
-	m.set.ok(client.IgnoreNotFound(m.Get(m.set.ctx, key, &endpoints)))
 	var targets []string
-	for _, subset := range endpoints.Subsets {
-		for _, address := range subset.Addresses {
-			targets = append(targets, m.set.ownerOfAddress(name, address.IP))
-		}
+	for _, address := range m.readyAddresses("antrea-mc-" + name) {
+		targets = append(targets, m.set.ownerOfAddress(name, address))
 	}
 	slices.Sort(targets)
 	return slices.Compact(targets)

@@ -31,6 +31,10 @@ type Plane struct {
 	DualStack bool
 	// PackagedEtcd takes the old etcd that comes with the API server, which saves compiling a current one.
 	PackagedEtcd bool
+	// MutatingPolicies serves MutatingAdmissionPolicy, as v1beta1. That takes Kubernetes 1.34 or later.
+	MutatingPolicies bool
+	// AddressForNodes is where Nodes and their Pods reach the API servers. Without it, those are on loopback.
+	AddressForNodes string
 }
 
 // Current is the control plane of the tests and benchmarks.
@@ -44,17 +48,9 @@ func (p Plane) StartPair(dir string) (leader, member *Cluster, err error) {
 
 // Start starts a cluster for each name, with its data and its kubeconfig in dir.
 func (p Plane) Start(dir string, names ...string) (map[string]*Cluster, error) {
-	assets, err := locateServers()
+	assets, etcd, err := p.Programs()
 	if err != nil {
-		return nil, fmt.Errorf(
-			"cannot get kube-apiserver and etcd: %w; install micromamba, or set KUBEBUILDER_ASSETS", err)
-	}
-	etcd := filepath.Join(assets, "etcd")
-	if !p.PackagedEtcd {
-		etcd, err = locateEtcd()
-		if err != nil {
-			return nil, fmt.Errorf("cannot compile etcd: %w", err)
-		}
+		return nil, err
 	}
 
 	clusters := map[string]*Cluster{}
@@ -74,6 +70,23 @@ func (p Plane) Start(dir string, names ...string) (map[string]*Cluster, error) {
 		return nil, err
 	}
 	return clusters, nil
+}
+
+// Programs returns the folder of Kubernetes' programs, and the path of etcd. It fetches or compiles what is missing.
+func (p Plane) Programs() (assets, etcd string, err error) {
+	assets, err = locateServers()
+	if err != nil {
+		return "", "", fmt.Errorf(
+			"cannot get kube-apiserver and etcd: %w; install micromamba, or set KUBEBUILDER_ASSETS", err)
+	}
+	if p.PackagedEtcd {
+		return assets, filepath.Join(assets, "etcd"), nil
+	}
+	etcd, err = locateEtcd()
+	if err != nil {
+		return "", "", fmt.Errorf("cannot compile etcd: %w", err)
+	}
+	return assets, etcd, nil
 }
 
 // Parallel tests share one fetch and one compile.
@@ -122,6 +135,16 @@ func (c *Cluster) start(assets, etcd string, plane Plane, kubeconfig string) (er
 		Set("service-cluster-ip-range", ranges).
 		Set("endpoint-reconciler-type", "none").
 		Set("advertise-address", "127.0.0.1")
+	if plane.MutatingPolicies {
+		server.Configure().
+			Append("feature-gates", "MutatingAdmissionPolicy=true").
+			Append("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+	}
+	if plane.AddressForNodes != "" {
+		if err := c.serveNodes(plane.AddressForNodes); err != nil {
+			return err
+		}
+	}
 	if endsWatchesAtShutdown(assets) {
 		server.Configure().Set(shutdownFlag, "1s")
 	}

@@ -19,7 +19,8 @@ import (
 
 // member is a member's controller.
 type member struct {
-	cluster *sandbox.Cluster
+	cluster  *sandbox.Cluster
+	settings Settings
 	// leader, id and serverAndSecret come from the ClusterSet as it was at the start.
 	leader          *sandbox.Cluster
 	id              string
@@ -33,7 +34,7 @@ type member struct {
 }
 
 // RunMember plays a member's controller until the context ends.
-func RunMember(ctx context.Context, cluster *sandbox.Cluster) {
+func RunMember(ctx context.Context, cluster *sandbox.Cluster, settings Settings) {
 	var m *member
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		sets, err := cluster.All(ctx, sandbox.ClusterSets)
@@ -46,7 +47,7 @@ func RunMember(ctx context.Context, cluster *sandbox.Cluster) {
 			m = nil
 		case len(sets) == 0: // The cluster has not joined a ClusterSet.
 		case m == nil:
-			m, _ = join(ctx, cluster, sets[0]) // While m stays nil, the next poll tries again.
+			m, _ = join(ctx, cluster, settings, sets[0]) // While m stays nil, the next poll tries again.
 		default:
 			m.reconcile(ctx, sets[0])
 		}
@@ -59,7 +60,7 @@ func leaderOf(set sandbox.Object) (server, secret string) {
 	return sandbox.Field(first, "server"), sandbox.Field(first, "secret")
 }
 
-func join(ctx context.Context, cluster *sandbox.Cluster, set sandbox.Object) (*member, error) {
+func join(ctx context.Context, cluster *sandbox.Cluster, settings Settings, set sandbox.Object) (*member, error) {
 	if sandbox.Field(set, "spec", "namespace") != sandbox.LeaderNamespace {
 		return nil, errors.New("its token has no rights in that namespace")
 	}
@@ -76,6 +77,7 @@ func join(ctx context.Context, cluster *sandbox.Cluster, set sandbox.Object) (*m
 	}
 	m := &member{
 		cluster:         cluster,
+		settings:        settings,
 		leader:          &sandbox.Cluster{Config: leaderConfig},
 		id:              sandbox.Field(set, "spec", "clusterID"),
 		serverAndSecret: server + name,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -26,8 +27,9 @@ type exporter struct {
 // serviceExport is what Antrea reads to handle one ServiceExport.
 type serviceExport struct {
 	// service is nil if the Service does not exist.
-	service      *corev1.Service
-	hasEndpoints bool
+	service *corev1.Service
+	// pods has a subset, as YAML, for each ready endpoint of the Service.
+	pods []string
 	// version changes whenever Antrea would handle the ServiceExport again.
 	version string
 }
@@ -53,11 +55,8 @@ func (m *member) serviceExports(ctx context.Context) (map[types.NamespacedName]s
 			source.service = &services.Items[at]
 			source.version += " " + source.service.ResourceVersion
 		}
-		source.hasEndpoints = slices.ContainsFunc(endpointSlices.Items, func(slice discoveryv1.EndpointSlice) bool {
-			ofService := slice.Namespace == name.Namespace && slice.Labels[discoveryv1.LabelServiceName] == name.Name
-			return ofService && len(slice.Endpoints) > 0
-		})
-		source.version += fmt.Sprint(source.hasEndpoints)
+		source.pods = readySubsets(name, endpointSlices.Items)
+		source.version += fmt.Sprint(source.pods)
 		byName[name] = source
 	}
 	return byName, err
@@ -107,7 +106,9 @@ func (m *member) exportChanges(ctx context.Context, becameReady bool) {
 		}
 		delete(m.seen, name)
 	}
-	m.exportLabels(ctx)
+	if m.settings.StretchedPolicy {
+		m.exportLabels(ctx)
+	}
 }
 
 func (m *member) export(ctx context.Context, name types.NamespacedName, source serviceExport) error {
@@ -115,19 +116,23 @@ func (m *member) export(ctx context.Context, name types.NamespacedName, source s
 	if service != nil && service.Spec.Type == corev1.ServiceTypeExternalName {
 		return nil // Antrea leaves the exports of such a Service as they are.
 	}
-	if service == nil || !source.hasEndpoints {
+	if service == nil || len(source.pods) == 0 {
 		return m.unexport(ctx, name)
 	}
 	ports := fmt.Sprintf("ports: [{port: %d, protocol: TCP}]", service.Spec.Ports[0].Port)
+	subsets := fmt.Sprintf("{addresses: [{ip: %s}], %s}", service.Spec.ClusterIP, ports)
+	if m.settings.EndpointIPType == "PodIP" {
+		subsets = strings.Join(source.pods, ", ")
+	}
 	specs := []string{
 		fmt.Sprintf("spec: {service: {serviceSpec: {%s}}}", ports),
-		fmt.Sprintf("spec: {endpoints: {subsets: [{addresses: [{ip: %s}], %s}]}}", service.Spec.ClusterIP, ports),
+		fmt.Sprintf("spec: {endpoints: {subsets: [%s]}}", subsets),
 	}
 	for i, export := range m.exportsOf(name) {
 		if m.exported[export.GetName()] == specs[i] {
 			continue
 		}
-		if err := upsert(ctx, m.leader, sandbox.With(export, specs[i])); err != nil {
+		if err := rewrite(ctx, m.leader, sandbox.With(export, specs[i])); err != nil {
 			return err
 		}
 		m.exported[export.GetName()] = specs[i]

@@ -2,6 +2,7 @@ package standin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -34,4 +35,22 @@ func upsert(ctx context.Context, cluster *sandbox.Cluster, object sandbox.Object
 		return err
 	}
 	return cluster.Merge(ctx, object, string(whole))
+}
+
+// rewrite creates an export, or replaces all of it but its finalizers. That erases any mark on it.
+func rewrite(ctx context.Context, leader *sandbox.Cluster, export sandbox.Object) error {
+	current, err := leader.Current(ctx, export)
+	if err != nil {
+		return err
+	}
+	if current == nil {
+		return leader.Add(ctx, export, sandbox.Antrea)
+	}
+	if sandbox.Terminating(current) {
+		// The real leader lets an export go within milliseconds. The stand-in needs a poll, so wait for that.
+		return errors.New("the last export of that name is still there")
+	}
+	export.SetResourceVersion(current.GetResourceVersion())
+	export.SetFinalizers(current.GetFinalizers())
+	return leader.Update(ctx, export, sandbox.Antrea)
 }
