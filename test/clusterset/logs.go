@@ -1,6 +1,7 @@
 package clusterset
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,14 @@ import (
 const logTailBytes = 2000
 
 // newLog returns a log. If the test fails, the whole log is kept in a file, and its end is shown.
-func (s *Set) newLog(title string) *sandbox.Output {
+func (s *Set) newLog(title string) *sandbox.Output { return s.keepLog(title, logTail) }
+
+// newQuietLog is newLog for a program that is seldom at fault. Only the name of its file is shown.
+func (s *Set) newQuietLog(title string) *sandbox.Output {
+	return s.keepLog(title, func(*sandbox.Output) string { return "" })
+}
+
+func (s *Set) keepLog(title string, excerpt func(*sandbox.Output) string) *sandbox.Output {
 	log := &sandbox.Output{}
 	t := s.t
 	t.Cleanup(func() {
@@ -23,7 +31,7 @@ func (s *Set) newLog(title string) *sandbox.Output {
 		if err != nil {
 			t.Logf("cannot keep the log of %s: %v", title, err)
 		}
-		t.Logf("%s, whole in %s:\n%s", title, path, logTail(log))
+		t.Log(strings.TrimSpace(fmt.Sprintf("%s, whole in %s\n%s", title, path, excerpt(log))))
 	})
 	return log
 }

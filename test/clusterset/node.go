@@ -15,11 +15,19 @@ func (s *Site) startNode() {
 		Name:   s.Name,
 		Dir:    set.Path(s.Name + ".node"),
 		Images: set.Images,
-		Log:    func(program string) io.Writer { return set.newLog(program + " on " + s.Name) },
+		Log:    func(program string) io.Writer { return set.newQuietLog(program + " on " + s.Name) },
 	})
 	set.ok(err)
 	set.t.Cleanup(node.Stop)
 	s.Node = node
+
+	podLogs := set.newLog("mcgc's Pods on " + s.Name)
+	set.t.Cleanup(func() {
+		// The files can be read even if the test has left the Node unplugged.
+		read := node.Command("sh", "-c", "tail -v -n +1 /var/log/pods/*_mcgc-*/*/*.log")
+		read.Stdout = podLogs
+		_ = read.Run() // there may be no such Pod
+	})
 }
 
 // Kill takes the member's real Node off the network, and cuts its way to the leader.

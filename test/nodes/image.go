@@ -35,7 +35,7 @@ func BuildWorkload(binary, archive string) error {
 		return err
 	}
 	image, err := pack(map[string][]byte{
-		"manifest.json": fmt.Appendf(nil, imageManifest, WorkloadImage),
+		"manifest.json": []byte(imageManifest),
 		"config.json":   fmt.Appendf(nil, imageConfig, runtime.GOARCH, sha256.Sum256(layer)),
 		"layer.tar":     layer,
 	})
@@ -45,7 +45,8 @@ func BuildWorkload(binary, archive string) error {
 	return os.WriteFile(archive, image, 0o600)
 }
 
-const imageManifest = `[{"Config": "config.json", "RepoTags": [%q], "Layers": ["layer.tar"]}]`
+// imageManifest names no image. The import does that, and a second name for the same can lose it its content.
+const imageManifest = `[{"Config": "config.json", "Layers": ["layer.tar"]}]`
 
 const imageConfig = `{
   "os": "linux",
