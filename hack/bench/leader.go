@@ -22,7 +22,7 @@ func (b *bench) loadLeader(ctx context.Context) error {
 	})
 	addressImports := generate(fleetServices, func(i int) sandbox.Object {
 		resourceImport := sandbox.Import("Endpoints", "shop", fleetServiceName(i))
-		return sandbox.Serving(resourceImport, "192.0.2.1", "192.0.2.1") // Each of two exporters adds an address.
+		return sandbox.Serving(resourceImport, sandbox.AddressOf(memberID(2*i)), sandbox.AddressOf(memberID(2*i+1)))
 	})
 	return create(ctx, b.leader, leaderNamespaces(), fleetExports(), portImports, addressImports, fleetAnnounces())
 }

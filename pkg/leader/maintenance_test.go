@@ -255,3 +255,51 @@ func TestOlderOrderDoesNotCoverForAMemberThatIsHeardAgain(t *testing.T) {
 		assert.Equal(t, onlyWestWeb, d.drainedAfter(5*time.Second))
 	})
 }
+
+func TestOrderThatVanishes(t *testing.T) {
+	reasonsOfWrites := func(d *drains, since int) (reasons []string) {
+		for _, sweep := range d.Reports()[since:] {
+			for _, f := range sweep.Findings {
+				if f.Outcome.IsWrite() {
+					reasons = append(reasons, string(f.Outcome)+" "+f.Reason)
+				}
+			}
+		}
+		return reasons
+	}
+	for name, c := range map[string]struct {
+		drainAfter time.Duration
+		isSilent   bool
+		want       string
+	}{
+		"a silent member stays drained":            {drainAfter, true, "drained OrderVanished"},
+		"without --drain-after, it gets traffic":   {0, true, "undrained OrderVanished"},
+		"for one that is heard, the order is over": {drainAfter, false, "undrained Ordered"},
+	} {
+		fake.Run(t, name, func(t *testing.T) {
+			options := draining()
+			options.DrainAfter = c.drainAfter
+			d := startMaintenance(t, options)
+			if c.isSilent {
+				d.silence["east"]()
+			}
+			d.After(time.Minute)
+			before := len(d.Reports())
+			d.Remove(d.Objects("ConfigMap")...)
+			d.After(time.Minute)
+			assert.Equal(t, []string{c.want}, reasonsOfWrites(d, before))
+
+			d.beat("east")
+			assert.Empty(t, d.drainedAfter(time.Second))
+			assert.Equal(t, eastWeb.Spec, d.Current(eastWeb).Spec)
+		})
+	}
+	fake.Run(t, "mcgc undrain is not that", func(t *testing.T) {
+		d := startMaintenance(t, draining())
+		d.silence["east"]()
+		d.After(time.Minute)
+		d.undrain("east")
+		d.After(time.Minute)
+		assert.NotContains(t, reasonsOfWrites(d, 0), "drained OrderVanished")
+	})
+}

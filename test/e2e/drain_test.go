@@ -54,7 +54,7 @@ func (r *drainRun) start() {
 	r.w.ok(err)
 	r.w.t.Cleanup(proxy.Close)
 	kubeconfig := r.w.kubeconfig(proxy.Config)
-	controller := r.w.controller(leader, "-n", r.namespace, "--drain-after=30s", "--kubeconfig="+kubeconfig)
+	controller := r.w.controller(leader, "-n", r.namespace, "--kubeconfig="+kubeconfig)
 	r.process.Store(controller)
 }
 
@@ -92,7 +92,7 @@ func TestDrainFaults(t *testing.T) {
 			r.in(Export("west", "Endpoints", "a", "web")),
 			r.in(Export("east", "Endpoints", "a", "pay")),
 			r.in(Export("east", "Service", "a", "pay")),
-			r.in(webImport()),
+			r.in(Serving(webImport(), AddressOf("west"))),
 		)
 		r.beat("west")
 		r.start()

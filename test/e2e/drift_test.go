@@ -237,7 +237,8 @@ func drainedEast(t *testing.T) (*world, []Object) {
 	}
 	north := Announce("north", time.Minute)
 	w.live(NewAnnounce("east"), drained("east", "pay", Announce("east", time.Minute)), NewAnnounce("west"))
-	w.frozen(append(exportsOf("west", "a", "web"), north, drained("north", "web", north), webImport())...)
+	w.frozen(append(exportsOf("west", "a", "web"), north, drained("north", "web", north))...)
+	w.frozen(Serving(webImport(), AddressOf("west")))
 	return w, nil
 }
 

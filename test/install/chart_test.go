@@ -45,6 +45,8 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		asMember + ",keepMembers={east}":                 "keepMembers means nothing to role=member",
 		asLeader + ",staleAfter=2d":                      "staleAfter=2d is no duration",
 		asLeader + ",staleAfter=0s":                      "above zero",
+		asMember + ",drainAfter=0":                       "means nothing to role=member",
+		asLeader + ",drainAfter=30":                      "write it in h, m and s",
 		asLeader + ",drainAfter=29s":                     "at least 30s",
 		asLeader + ",drainAfter=300s,staleAfter=5m":      "less than staleAfter, which is 5m",
 		asMember + ",extraArgs={--repair}":               "set repair",

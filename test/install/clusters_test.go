@@ -24,7 +24,13 @@ const leaderSecret = "member-east-token"
 // startCluster starts a control plane that has the CRDs, and Antrea's leader namespace.
 func startCluster(t *testing.T) cluster {
 	t.Helper()
-	clusters, err := sandbox.Plane{CRDs: sandbox.Path("examples", "crds.yaml")}.Start(t.TempDir(), "only")
+	return startClusterOn(t, sandbox.Plane{})
+}
+
+func startClusterOn(t *testing.T, plane sandbox.Plane) cluster {
+	t.Helper()
+	plane.CRDs = sandbox.Path("examples", "crds.yaml")
+	clusters, err := plane.Start(t.TempDir(), "only")
 	require.NoError(t, err)
 	t.Cleanup(clusters["only"].Stop)
 	c := cluster{Cluster: clusters["only"]}

@@ -91,7 +91,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 			before := c.deployment(t, "mcgc-system", "mcgc-leader").Spec.Template.Spec
 
 			parked := sandbox.ClusterInfoExport("east")
-			drained := sandbox.Serving(sandbox.Export("north", "Endpoints", "a", "web"), "192.0.2.2")
+			drained := sandbox.Export("north", "Endpoints", "a", "web")
 			isDrained := func() bool {
 				current, err := c.Current(t.Context(), drained)
 				require.NoError(t, err)
@@ -106,7 +106,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 				sandbox.Export("north", "Service", "a", "web"),
 				sandbox.Export("west", "Service", "a", "web"),
 				sandbox.Export("west", "Endpoints", "a", "web"),
-				sandbox.Serving(sandbox.Import("Endpoints", "a", "web"), "192.0.2.1", "192.0.2.2"),
+				sandbox.Serving(sandbox.Import("Endpoints", "a", "web"), sandbox.AddressOf("west"), sandbox.AddressOf("north")),
 			)
 			c.keepBeating(t, "west")
 			timers := []string{"--stale-after=1h", "--drain-after=30s"}
@@ -139,13 +139,14 @@ func TestTheLeadersUninstallBeginsWithTheUndrain(t *testing.T) {
 	admin := operator(t, c.Kubeconfig, bin)
 	install := "helm install mcgc charts/mcgc -n mcgc-system --create-namespace --set " + asLeader
 	_, notes, _ := strings.Cut(admin.script(t, install), "NOTES:\n")
-	require.Regexp(t, "^Before you uninstall", notes)
+	require.Regexp(t, "^mcgc now takes the traffic off a member that is silent for 30s", notes)
+	_, beforeUninstall, _ := strings.Cut(notes, "Before you uninstall")
 	assert.Empty(t, admin.script(t, "helm get hooks mcgc -n mcgc-system"))
 	c.add(t, sandbox.NewAnnounce("west"))
 	c.keepBeating(t, "west")
 
 	steps := documented(t, "Uninstall")
-	for _, undrain := range []string{strings.Split(notes, "\n\n")[1], steps[0]} {
+	for _, undrain := range []string{strings.Split(beforeUninstall, "\n\n")[1], steps[0]} {
 		admin.script(t, "mcgc drain west --yes")
 		assert.Contains(t, admin.script(t, undrain), "west has its traffic back")
 		assert.Zero(t, *c.deployment(t, "mcgc-system", "mcgc-leader").Spec.Replicas)

@@ -79,7 +79,7 @@ func (p *Publisher) Observe(sweep *report.Report) {
 	defer p.mu.Unlock()
 	isSame := slices.EqualFunc(holds, p.holds, sameHold) && slices.Equal(errors, p.errors)
 	if sweep.Timers != nil {
-		isSame = isSame && slices.Equal(restartsOf(p.timers), sweep.Timers.Restarts)
+		isSame = isSame && p.timers != nil && slices.Equal(p.timers.Restarts, sweep.Timers.Restarts)
 		p.timers = sweep.Timers
 	}
 	wasStalled := time.Since(p.sweptAt) >= stalledAfter
@@ -98,13 +98,6 @@ func (p *Publisher) Observe(sweep *report.Report) {
 	case p.changed <- struct{}{}:
 	default:
 	}
-}
-
-func restartsOf(timers *report.Timers) []report.TimerRestart {
-	if timers == nil {
-		return nil
-	}
-	return timers.Restarts
 }
 
 // sameHold leaves out the message, which may have a time in it.
