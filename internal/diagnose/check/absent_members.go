@@ -35,33 +35,51 @@ func absences(c *clusterSet) []Problem {
 // stuckDrains finds the undrains that are due. A controller undrains at once, so an undrain that stays due shows
 // that no controller is doing so.
 func (c *clusterSet) stuckDrains() (problems []Problem) {
-	remedy := script(
+	due := map[string]string{}
+	for _, f := range c.Leader.Report.Findings {
+		if f.Reason == report.ReasonWouldUndrain {
+			due[f.Name] = f.Message
+		}
+	}
+	repair := script(
 		lines(comment("Start mcgc's leader controller, or see in its log why it fails. This undrains once:")),
 		lines(c.repairLeader()),
 	)
-	for _, f := range c.Leader.Report.Findings {
-		export := c.exportsNamed[f.Name]
-		if f.Reason != report.ReasonWouldUndrain || export == nil {
+	shared := c.sharedAddresses()
+	for _, export := range c.Leader.Exports {
+		why, isDue := due[export.Name]
+		if !isDue && shared[export] == nil {
 			continue
 		}
-		service := targetOf(export.Offers)
-		problems = append(problems, Problem{
-			Severity:  SeverityProblem,
-			Reason:    DrainStuck,
-			Cluster:   export.ClusterID,
-			Kind:      f.Kind,
-			Namespace: f.Namespace,
-			Name:      f.Name,
-			Message: fmt.Sprintf("%s still gets no traffic for Service %s, though %s",
-				export.ClusterID, service, f.Message),
-			Remedy:         remedy,
-			affected:       []memberTarget{{service, export.ClusterID}},
+		id, service := export.ClusterID, targetOf(export.Offers)
+		problem := Problem{
+			Severity:       SeverityProblem,
+			Reason:         DrainStuck,
+			Cluster:        id,
+			Kind:           "ResourceExport",
+			Namespace:      export.Namespace,
+			Name:           export.Name,
+			Message:        fmt.Sprintf("%s still gets no traffic for Service %s, though %s", id, service, why),
+			Remedy:         repair,
+			affected:       []memberTarget{{service, id}},
 			cause:          "drain",
 			noun:           "Service",
 			ofExport:       true,
 			mayBeTransient: true,
 			evidence:       export.ResourceVersion,
-		})
+		}
+		if shared[export] != nil {
+			problem.Message = fmt.Sprintf("Service %s gets no traffic at %s from any member: %s is drained, "+
+				"and that outweighs the other members that export the same address",
+				service, nameFirstFew(shared[export]), id)
+			problem.affected = everywhere(service)
+			problem.cause = "shared address"
+		}
+		if !isDue { // so a repair would leave it
+			advice := comment("This gives " + id + " all its traffic back, and ends its maintenance if it is in one:")
+			problem.Remedy = script(lines(advice), c.leaderHint(), lines(c.Leader.LeaderCommand("undrain", id)))
+		}
+		problems = append(problems, problem)
 	}
 	return problems
 }

@@ -86,7 +86,7 @@ func (c *clusterSet) serviceIsMet(r *request, subject target, m *survey.Member) 
 		return false
 	}
 	hasPorts := len(r.ports) == 0 || r.portDigests.Len() == 1 && r.portDigests.Has(service.Digest)
-	hasAddresses := endpoints.Digest == r.addresses || endpoints.Routing.Subsets.OnlyReady().Digest() == r.addresses
+	hasAddresses := endpoints.Digest == r.addresses || mirrored(endpoints.Routing.Subsets).Digest() == r.addresses
 	return hasPorts && hasAddresses && c.unreachableFrom(m, r) == ""
 }
 
@@ -156,7 +156,7 @@ func (c *clusterSet) describeEnds(subject target, m *survey.Member) Ends {
 		ports = "port " + service.Routing.Ports.String()
 	}
 	if endpoints != nil {
-		addresses = destinations(endpoints.Routing.Subsets)
+		addresses = destinations(mirrored(endpoints.Routing.Subsets))
 	}
 	ends.InEffect = ports + " to " + addresses
 	if service != nil && len(service.Misroutes()) > 0 {

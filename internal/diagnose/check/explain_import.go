@@ -126,6 +126,11 @@ func (t chainBuilder) resourceExports() (chain []Link) {
 		case link.State == OK:
 			faults := filter(t.problems, func(p Problem) bool { return p.Severity == SeverityProblem })
 			link = withProblem(link, faults, hasReason(export.ClusterID, noTrafficReasons...))
+			if getsTraffic(export) {
+				link = withProblem(link, t.problems, hasReason(export.ClusterID, Maintenance))
+			} else {
+				link = withProblem(link, t.problems, hasReason(export.ClusterID, DrainStuck))
+			}
 			link.Next = cmp.Or(t.nextForMember(export.ClusterID), link.Next)
 		}
 		chain = append(chain, link)
@@ -251,7 +256,7 @@ func content(imported *antrea.Content) string {
 
 func addresses(subsets antrea.Subsets) string {
 	ready := sets.New[string]()
-	for _, address := range subsets.Ready() {
+	for _, address := range mirrored(subsets).Ready() {
 		ready.Insert(address.IP)
 	}
 	return cmp.Or(nameFirstFew(sets.List(ready)), "no ready address")

@@ -155,8 +155,8 @@ func (c *clusterSet) nextForMember(id string) string {
 	}
 	switch {
 	case controller == nil:
-		return fmt.Sprintf("no controller has published its settings here; one with --stale-after=%s evicts it %s",
-			c.Leader.AsLeader.StaleAfter, when)
+		return fmt.Sprintf("no controller has published its settings here; one with --stale-after=%s evicts it %s, "+
+			"and by default drains what others can serve before that", c.Leader.AsLeader.StaleAfter, when)
 	case status.Drained == 0 && controller.Flags["drain-after"] != "0s":
 		return fmt.Sprintf("the controller drains what others can serve after %s of silence, and evicts it %s",
 			controller.Flags["drain-after"], when)

@@ -40,6 +40,13 @@ func (c *clusterSet) foldIntoMaintenance(problems []Problem) []Problem {
 			}
 			return isExpected
 		})
+		mayNotAnswer := len(meanwhile) > 0 || c.unheard(id)
+		if mayNotAnswer && !c.ofMemberController {
+			warning.atRisk = c.servedBy(id)
+			if services := c.servedOnlyBy(id); len(services) > 0 {
+				meanwhile = append(meanwhile, "no other member that is heard serves "+nameFirstFew(services))
+			}
+		}
 		if dead := c.deadContexts[id]; dead != "" {
 			meanwhile = append(meanwhile, "context "+dead+", which is taken to be its own, does not answer")
 		}
@@ -49,6 +56,20 @@ func (c *clusterSet) foldIntoMaintenance(problems []Problem) []Problem {
 		problems = append(problems, warning)
 	}
 	return problems
+}
+
+// servedOnlyBy names the Services that the member gets traffic for, and that no other member which is heard does.
+func (c *clusterSet) servedOnlyBy(id string) (services []string) {
+	covers := func(other *antrea.Export) bool {
+		return other.ClusterID != id && getsTraffic(other) && c.heard(other.ClusterID)
+	}
+	for _, export := range c.endpoints[id] {
+		if getsTraffic(export) && !slices.ContainsFunc(c.offering[export.Offers], covers) {
+			services = append(services, targetOf(export.Offers).String())
+		}
+	}
+	slices.Sort(services)
+	return services
 }
 
 func (c *clusterSet) maintenance(id string) Problem {

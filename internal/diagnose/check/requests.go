@@ -154,7 +154,7 @@ func (c *clusterSet) askForImports(asked requests) {
 		case antrea.KindServiceImport:
 			r.ports = append(r.ports, imported.Content.Ports)
 		case antrea.KindEndpoints:
-			r.servers = append(r.servers, server{subsets: imported.Content.Subsets.OnlyReady()})
+			r.servers = append(r.servers, server{subsets: mirrored(imported.Content.Subsets)})
 		default:
 			r.policies = append(r.policies, imported.Content.Policy)
 		}
