@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/multicluster-gc/mcgc/internal/state/orders"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -301,5 +302,35 @@ func TestOrderThatVanishes(t *testing.T) {
 		d.undrain("east")
 		d.After(time.Minute)
 		assert.NotContains(t, reasonsOfWrites(d, 0), "drained OrderVanished")
+	})
+}
+
+func TestEvictOfAMemberInMaintenance(t *testing.T) {
+	announce := fake.Heard("east", time.Hour)
+	begin := func(t *testing.T) (*fake.Server, *stale.Engine) {
+		hub := fake.NewServer(t, "leader", announce, eastWeb, eastWebPorts, westWeb)
+		store := orders.NewStore(hub.Cluster, leader.DefaultStateNamespace, fake.LeaderNamespace)
+		require.NoError(t, store.Give(t.Context(), orders.Drain, "east"))
+		order := &leader.Order{Role: leader.New(hub.Cluster, leader.Options{}), Members: []string{"east"}}
+		return hub, fake.Engine(order)
+	}
+	fake.Run(t, "an export that stays keeps the order, but not the announce", func(t *testing.T) {
+		hub, engine := begin(t)
+		hub.Intercept(func(request fake.Request) *apierrors.StatusError {
+			if request.Verb == "delete" && request.Name == eastWeb.Name {
+				return fake.Forbidden
+			}
+			return nil
+		})
+		assert.True(t, engine.Once(t.Context()).Troubled())
+		assert.Empty(t, hub.Current(announce).UID, "the member could not return while that is there")
+		assert.Len(t, hub.Objects("ConfigMap"), 1, "without it, the export would get its traffic back")
+	})
+	fake.Run(t, "the order goes even if Antrea denies the release", func(t *testing.T) {
+		hub, engine := begin(t)
+		hub.Refuse("patch", "MemberClusterAnnounce", fake.Denied)
+		assert.False(t, engine.Once(t.Context()).Troubled())
+		assert.Empty(t, hub.Objects("ConfigMap"))
+		assert.Len(t, hub.Objects("ResourceExport"), 1, "that of west")
 	})
 }

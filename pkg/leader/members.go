@@ -63,6 +63,14 @@ type roster struct {
 	rest []kube.Object
 }
 
+func (r roster) byID() map[string]*member {
+	members := make(map[string]*member, len(r.members))
+	for _, m := range r.members {
+		members[m.Name] = m
+	}
+	return members
+}
+
 // rosterFunc returns the roster of a view.
 type rosterFunc func(mirror.View) roster
 

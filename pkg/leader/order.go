@@ -1,6 +1,7 @@
 package leader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,8 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 
 	rosterOf := r.rosters()
 	eviction := r.memberRule(rosterOf, o.judgeWithOrders)
+	// Grace would start afresh with each heartbeat, and a one-shot run would then leave the member for the next run.
+	eviction.NoGrace = true
 	everyone := eviction.Subjects
 	eviction.Subjects = func(view mirror.View) []kube.Object {
 		return slices.DeleteFunc(everyone(view), func(subject kube.Object) bool {
@@ -160,6 +163,7 @@ func (o *Order) shardRule(rosterOf rosterFunc) stale.Rule {
 		Optional:   []*kube.Collection{r.orders.Collection},
 		Hints:      []*kube.Collection{shards},
 		NoMassHold: true,
+		NoGrace:    true,
 		Subjects:   func(view mirror.View) []kube.Object { return o.orderedShards(view, rosterOf(view)) },
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
 			return o.judgeShard(view, subject.(*orderedShard))
@@ -168,10 +172,7 @@ func (o *Order) shardRule(rosterOf rosterFunc) stale.Rule {
 }
 
 func (o *Order) orderedShards(view mirror.View, roster roster) (shards []kube.Object) {
-	members := map[string]*member{}
-	for _, m := range roster.members {
-		members[m.Name] = m
-	}
+	members := roster.byID()
 	for shard := range o.Role.parked.Shards.All(view) {
 		id := shard.ClusterID
 		if o.ordered.Has(id) && !slices.Contains(o.Role.options.KeepMembers, id) {
@@ -182,16 +183,8 @@ func (o *Order) orderedShards(view mirror.View, roster roster) (shards []kube.Ob
 }
 
 func (o *Order) judgeShard(view mirror.View, shard *orderedShard) stale.Verdict {
-	verdict := stale.Gone(shard, "it has exports parked for member "+shard.ClusterID+", whose eviction is ordered")
-	verdict.Reason = report.ReasonOrdered
-	m := shard.member
-	if m == nil {
-		m = &member{Meta: kube.Meta{Name: shard.ClusterID}}
-	} else if eviction := o.judge(view, m); eviction.State == stale.Stale {
-		verdict.NotBefore = eviction.NotBefore
-	} else {
-		return stale.Verdict{State: stale.Live}
-	}
+	verdict := o.goesWith(view, shard.member, shard, "it has exports parked for member "+shard.ClusterID+",")
+	m := cmp.Or(shard.member, &member{Meta: kube.Meta{Name: shard.ClusterID}})
 	verdict.Spared = func(view mirror.View) bool {
 		return o.Role.isMarkedKeep(view, m.Name) || !o.Force && o.Role.returned(view, m)
 	}

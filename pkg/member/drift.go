@@ -66,7 +66,6 @@ func (d driftRule) build(j driftJudge) stale.Rule {
 		sources = append(slices.Clip(sources), j.leader.heartbeat.announces.Collection, j.clusterSets.Collection)
 		check = j.checkSameLeader
 	}
-	markSources := d.keepMarks.sourcesBeyond(sources)
 	alwaysOptional := []*kube.Collection{j.settings.Collection, j.tiers.Collection}
 
 	return stale.Rule{
@@ -74,8 +73,8 @@ func (d driftRule) build(j driftJudge) stale.Rule {
 		Family:     d.family,
 		Drift:      mode,
 		Dependents: d.objects,
-		Sources:    slices.Concat(sources, markSources),
-		Optional:   slices.Concat(d.optional, alwaysOptional, markSources),
+		Sources:    d.keepMarks.addTo(sources),
+		Optional:   slices.Concat(d.optional, alwaysOptional),
 		Hints:      []*kube.Collection{d.objects},
 		Subjects:   d.slotsToReport,
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {

@@ -16,7 +16,7 @@ import (
 // keepMarks says which marks on other objects protect a rule's subjects. The engine checks the mark on the
 // subject itself. The zero value is for a kind that is in no namespace.
 type keepMarks struct {
-	// sources have the marks. They need fresh proof too, but a rule does without one that is forbidden.
+	// sources have the marks. They need fresh proof too, so a rule stops if it cannot read one.
 	sources []*kube.Collection
 	// reason says why a subject is to be left alone, or is empty.
 	reason func(mirror.View, kube.Object) string
@@ -37,10 +37,10 @@ func (r *Role) onWhatIsExported() keepMarks {
 	return keepMarks{[]*kube.Collection{r.namespaces.Collection}, r.keepReasonOfExport}
 }
 
-// sourcesBeyond returns the sources of the marks that a rule does not have anyway.
-func (k keepMarks) sourcesBeyond(declared []*kube.Collection) []*kube.Collection {
-	isDeclared := func(source *kube.Collection) bool { return slices.Contains(declared, source) }
-	return slices.DeleteFunc(slices.Clone(k.sources), isDeclared)
+// addTo returns a rule's sources with those of the marks.
+func (k keepMarks) addTo(sources []*kube.Collection) []*kube.Collection {
+	isAmongThem := func(source *kube.Collection) bool { return slices.Contains(sources, source) }
+	return slices.Concat(sources, slices.DeleteFunc(slices.Clone(k.sources), isAmongThem))
 }
 
 // protect turns a stale verdict into a protected one if a mark applies.
@@ -66,9 +66,6 @@ func (r *Role) keepReasonOfLocal(view mirror.View, subject kube.Object) string {
 		serviceName = antrea.ImportedPrefix + object.Name
 		fallthrough
 	case r.endpoints.Collection:
-		if view.Err(r.services.Collection) != nil {
-			break // the rule for Services reports that
-		}
 		service, exists := r.services.Named(view, object.Namespace, serviceName)
 		if exists && service.Marked && service.Keep {
 			return service.String() + " is marked " + kube.KeepMark
@@ -106,17 +103,8 @@ func (r *Role) keepReasonOfNamespace(view mirror.View, name string) string {
 	if name != "" && slices.Contains(strings.Split(r.options.SkipNamespaces, ","), name) {
 		return "namespace " + name + " is in --skip-namespaces"
 	}
-	if view.Err(r.namespaces.Collection) != nil {
-		return "" // noteForbiddenNamespaces says so
-	}
 	if namespace, exists := r.namespaces.Named(view, "", name); exists && namespace.Keep {
 		return "namespace " + name + " is marked " + kube.KeepMark
 	}
 	return ""
-}
-
-func (r *Role) noteForbiddenNamespaces(view mirror.View, sweep *report.Report) {
-	if view.Forbidden(r.namespaces.Collection) {
-		sweep.Note(kube.KeepMark + " on a Namespace is not seen: " + view.Err(r.namespaces.Collection).Error())
-	}
 }

@@ -163,7 +163,7 @@ func TestUnreadableKindStopsOnlyTheRulesThatNeedIt(t *testing.T) {
 		"ServiceExport":  {serviceExport},
 		"Gateway":        {fake.ClusterInfoExport("east")},
 		"Pod":            {labelExport},
-		"Namespace":      {labelExport},
+		"Namespace":      {service, serviceImport, serviceExport, fake.ClusterInfoExport("east"), labelExport},
 	} {
 		fake.Run(t, kind, func(t *testing.T) {
 			set := start(t, append(garbage, anchor)...)

@@ -225,7 +225,6 @@ func (r *Role) noteForbiddenSources(view mirror.View, leader *leaderConn, sweep 
 		sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " +
 			view.Err(r.readySlices.Collection).Error())
 	}
-	r.noteForbiddenNamespaces(view, sweep)
 }
 
 // planWithoutLeader is for a cluster that has left, or never joined. Everything

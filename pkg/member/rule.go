@@ -45,13 +45,12 @@ func (g garbageRule[T]) build(p planner) stale.Rule {
 	if check != nil {
 		sources = append(slices.Clip(sources), p.clusterSets.Collection)
 	}
-	markSources := g.keepMarks.sourcesBeyond(sources)
 	return stale.Rule{
 		Name:       g.name,
 		Family:     g.family,
 		Dependents: g.dependents.Collection,
-		Sources:    slices.Concat(sources, markSources),
-		Optional:   slices.Concat(g.optional, markSources),
+		Sources:    g.keepMarks.addTo(sources),
+		Optional:   g.optional,
 		Hints:      g.hints,
 		Subjects:   g.subjects,
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {

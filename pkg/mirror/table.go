@@ -1,11 +1,11 @@
 package mirror
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strings"
 	"sync"
-	"unique"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 )
@@ -23,14 +23,12 @@ type indexed interface {
 // table is a local copy of one collection, or the reason why there is none.
 type table struct {
 	mu sync.RWMutex
-	// objects is sorted by namespace and name. A map would take as much memory again.
+	// objects is sorted by namespace and name, so that each run judges them in the same order.
 	objects []kube.Object
-	// keyByName stands in for the objects of a Counts.
-	keyByName keyMap[unique.Handle[Key]]
 	// keys counts providers.
-	keys keyMap[int32]
+	keys map[Key]int
 	// index has its records in the order of objects.
-	index keyMap[[]kube.Object]
+	index map[Key][]kube.Object
 	// news is what a proof's watch has seen written.
 	news news
 	err  error
@@ -39,15 +37,11 @@ type table struct {
 }
 
 func newTable() *table {
-	return &table{keyByName: keyMap[unique.Handle[Key]]{}, keys: keyMap[int32]{}, index: keyMap[[]kube.Object]{}}
+	return &table{keys: map[Key]int{}, index: map[Key][]kube.Object{}}
 }
 
 // add is apply for the objects of a list, on a table that nobody reads yet. Finish must follow.
 func (t *table) add(object kube.Object) {
-	if object, isCounted := object.(*counted); isCounted {
-		t.recount(object, false)
-		return
-	}
 	t.objects = append(t.objects, object)
 	for _, key := range indexKeys(object) {
 		t.reindex(key, object, false)
@@ -68,9 +62,6 @@ func (t *table) finish(revision string) *table {
 func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if object, isCounted := object.(*counted); isCounted {
-		return t.recount(object, gone)
-	}
 	var previous kube.Object
 	t.objects, previous = put(t.objects, object, gone)
 
@@ -117,12 +108,9 @@ func indexKeys(object kube.Object) []Key {
 }
 
 func (t *table) reindex(key Key, object kube.Object, gone bool) {
-	records, _ := t.index.get(key)
-	records, _ = put(records, object, gone)
-	if len(records) == 0 {
-		t.index.delete(key)
-	} else {
-		t.index.set(key, records)
+	t.index[key], _ = put(t.index[key], object, gone)
+	if len(t.index[key]) == 0 {
+		delete(t.index, key)
 	}
 }
 
@@ -131,7 +119,7 @@ func (t *table) reindex(key Key, object kube.Object, gone bool) {
 func (t *table) nextUnder(key Key, previous kube.Object) kube.Object {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	records, _ := t.index.get(key)
+	records := t.index[key]
 	if previous != nil {
 		place, stillThere := find(records, previous.Metadata().Namespace, previous.Metadata().Name)
 		if stillThere {
@@ -148,7 +136,7 @@ func (t *table) nextUnder(key Key, previous kube.Object) kube.Object {
 func (t *table) provided() []Key {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return t.keys.keys()
+	return slices.Collect(maps.Keys(t.keys))
 }
 
 func find(sorted []kube.Object, namespace, name string) (place int, exists bool) {
@@ -163,7 +151,7 @@ func compare(namespace, name string, other kube.Object) int {
 	return strings.Compare(name, meta.Name)
 }
 
-func (t *table) count(object kube.Object, change int32) (keysChanged bool) {
+func (t *table) count(object kube.Object, change int) (keysChanged bool) {
 	provider, ok := object.(keyed)
 	if !ok {
 		return false
@@ -177,13 +165,13 @@ func (t *table) count(object kube.Object, change int32) (keysChanged bool) {
 }
 
 // countKey reports whether the key has gained its first provider, or lost its last.
-func (t *table) countKey(key Key, change int32) bool {
-	before, _ := t.keys.get(key)
+func (t *table) countKey(key Key, change int) bool {
+	before := t.keys[key]
 	after := before + change
 	if after == 0 {
-		t.keys.delete(key)
+		delete(t.keys, key)
 	} else {
-		t.keys.set(key, after)
+		t.keys[key] = after
 	}
 	return before == 0 || after == 0
 }
@@ -224,8 +212,7 @@ func (t *table) size() int {
 func (t *table) providers(key Key) int {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	providers, _ := t.keys.get(key)
-	return int(providers)
+	return t.keys[key]
 }
 
 func (t *table) fail(err error) {

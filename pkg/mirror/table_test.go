@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"testing"
-	"unique"
 
 	"github.com/stretchr/testify/assert"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -40,34 +39,10 @@ func TestTableAgreesWithAMap(t *testing.T) {
 			assert.Equal(t, !before.Equal(provided(model)), table.apply(change, change.key == ""), "keys changed")
 		}
 		assert.ElementsMatch(t, slices.Collect(maps.Values(model)), table.all())
-		counted := sets.New[Key]()
-		for prefix, names := range table.keys {
-			assert.NotEmpty(t, names)
-			for name := range names {
-				counted.Insert(Key{prefix.kind, prefix.namespace, name})
-			}
-		}
-		assert.Equal(t, provided(model), counted)
+		assert.Equal(t, provided(model), sets.KeySet(table.keys))
 		for _, name := range names {
 			assert.Equal(t, model[name], table.get("", name))
 		}
-	}
-}
-
-// TestCountsAgreeWithRecords applies every sequence of four changes to three objects, two of which share a name.
-func TestCountsAgreeWithRecords(t *testing.T) {
-	names := []kube.Meta{{Namespace: "a", Name: "a"}, {Namespace: "a", Name: "b"}, {Namespace: "b", Name: "a"}}
-	keys := []string{"x", "y", ""} // no key stands for a delete
-	for sequence := range 9 * 9 * 9 * 9 {
-		counts, records := newTable(), newTable()
-		for rest, step := sequence, 0; step < 4; rest, step = rest/9, step+1 {
-			name, key := names[rest%3], keys[rest/3%3]
-			want := records.apply(&record{name, key}, key == "")
-			got := counts.apply(&counted{name, unique.Make(Key{Name: key})}, key == "")
-			assert.Equal(t, want, got, "keys changed")
-		}
-		assert.Equal(t, records.keys, counts.keys)
-		assert.Len(t, counts.keyByName.keys(), records.size())
 	}
 }
 
