@@ -11,7 +11,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/recheck"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
-	"github.com/multicluster-gc/mcgc/internal/heap"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
 )
 
@@ -88,7 +87,6 @@ func (s *settings) survey(ctx context.Context, then func(context.Context, *surve
 	defer progress.clear()
 	request.Progress = progress.show
 
-	heap.Use(heap.ForPerson)
 	surveyed := survey.Begin(ctx, request)
 	look := func(earlier *check.Result) *check.Result {
 		surveyed.Look(ctx)

@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/multicluster-gc/mcgc/internal/heap"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
@@ -41,7 +40,6 @@ const (
 // Main runs the program, and returns its exit code.
 func Main() int {
 	defer klog.Flush()
-	heap.Use(heap.ForPod)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal kills the process

@@ -14,7 +14,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/command/maintenance"
 	"github.com/multicluster-gc/mcgc/internal/controller/events"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
-	"github.com/multicluster-gc/mcgc/internal/heap"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -118,7 +117,6 @@ func (s *settings) runMaintenance(ctx context.Context, order *leader.Maintenance
 		return err
 	}
 
-	heap.Use(heap.ForPerson)
 	cluster.PageSize = maintenancePageSize
 	order.Role = leader.New(cluster.Cluster, s.leaderOptions())
 	options := s.engineOptions()

@@ -50,9 +50,8 @@ type Collection struct {
 	PageSize int64
 	// Decode turns an object's JSON into its record.
 	Decode func(raw []byte) (Object, error)
-	// FromMetadata, if set, makes the same record of the metadata alone. The server
-	// then leaves spec and status out of lists and watches.
-	FromMetadata func(*metav1.ObjectMeta) Object
+	// MetadataOnly has the server leave spec and status out of lists and watches, since Decode needs neither.
+	MetadataOnly bool
 	// Filter, if set, picks the records that are worth remembering.
 	Filter func(Object) bool
 	// MayPass, if set, is false only of objects that Filter would refuse. ListChanges does not read those.

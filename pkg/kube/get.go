@@ -58,7 +58,7 @@ func (c *Collection) ReadWhole(ctx context.Context, objects []*Meta, visit func(
 	}
 
 	if len(objects) > defaultPageSize {
-		_, err := c.listJSON(ctx, Current, offer)
+		_, err := c.readPages(ctx, Current, defaultPageSize, wholeObjects(offer))
 		return err
 	}
 	reads, ctx := errgroup.WithContext(ctx)

@@ -39,22 +39,23 @@ const (
 // List visits every record in one snapshot, and returns the snapshot's resource
 // version. If it fails, what it visited proves nothing.
 func (c *Collection) List(ctx context.Context, freshness Freshness, visit func(Object)) (string, error) {
-	offer := func(object Object) {
-		if c.wants(object) {
-			visit(object)
-		}
-	}
-	if c.FromMetadata != nil {
-		reader := metadataOnly(func(full *metav1.ObjectMeta) { offer(c.recordOf(full)) })
+	reader := wholeObjects(c.decodeFor(visit))
+	if c.MetadataOnly {
+		reader.accept = acceptMetadata("PartialObjectMetadataList")
 		return c.readPages(ctx, freshness, metadataPageSize, reader)
 	}
-	return c.listJSON(ctx, freshness, func(raw []byte) error {
+	return c.readPages(ctx, freshness, defaultPageSize, reader)
+}
+
+// decodeFor returns a function that passes on the record of an object, if the collection wants it.
+func (c *Collection) decodeFor(visit func(Object)) func(raw []byte) error {
+	return func(raw []byte) error {
 		object, err := c.decode(raw)
-		if err == nil {
-			offer(object)
+		if err == nil && c.wants(object) {
+			visit(object)
 		}
 		return err
-	})
+	}
 }
 
 // ListChanges is a current List that reads only the metadata of the objects for
@@ -75,17 +76,8 @@ func (c *Collection) ListChanges(ctx context.Context, known func(*Meta) Object, 
 	if err != nil {
 		return "", err
 	}
-	return revision, c.ReadWhole(ctx, changed, func(_ *Meta, raw []byte) error {
-		object, err := c.decode(raw)
-		if err == nil && c.wants(object) {
-			visit(object)
-		}
-		return err
-	})
-}
-
-func (c *Collection) listJSON(ctx context.Context, freshness Freshness, visit func(raw []byte) error) (string, error) {
-	return c.readPages(ctx, freshness, defaultPageSize, wholeObjects(visit))
+	offer := c.decodeFor(visit)
+	return revision, c.ReadWhole(ctx, changed, func(_ *Meta, raw []byte) error { return offer(raw) })
 }
 
 func (c *Collection) readPages(
@@ -181,13 +173,6 @@ func (c *Collection) decode(raw []byte) (Object, error) {
 	}
 	object.Metadata().Collection = c
 	return object, nil
-}
-
-// recordOf is decode for a collection that has FromMetadata.
-func (c *Collection) recordOf(full *metav1.ObjectMeta) Object {
-	object := c.FromMetadata(full)
-	object.Metadata().Collection = c
-	return object
 }
 
 func (c *Collection) wants(object Object) bool { return c.Filter == nil || c.Filter(object) }

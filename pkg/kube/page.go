@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"bufio"
 	"cmp"
 	"io"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/multicluster-gc/mcgc/internal/fastjson"
-	"github.com/multicluster-gc/mcgc/internal/protometa"
 )
 
 // pageReader visits the objects in one reply to a list as they arrive, so that the reply is never held whole.
@@ -43,25 +41,19 @@ func wholeObjects(visit func(raw []byte) error) *pageReader {
 
 // metadataOnly visits the metadata of each object.
 func metadataOnly(visit func(*metav1.ObjectMeta)) *pageReader {
-	reader := &pageReader{accept: acceptMetadata("PartialObjectMetadataList")}
-	found := func(object *metav1.ObjectMeta) {
-		reader.sawObject = true
-		visit(object)
-	}
-	inJSON := wholeObjects(func(raw []byte) error {
+	reader := wholeObjects(func(raw []byte) error {
 		var object metav1.PartialObjectMetadata
 		if err := fastjson.Unmarshal(raw, &object); err != nil {
 			return err
 		}
-		found(&object.ObjectMeta)
+		visit(&object.ObjectMeta)
 		return nil
 	})
-	reader.read = func(reply io.Reader) (metav1.ListMeta, error) {
-		buffered := bufio.NewReader(reply)
-		if protometa.IsList(buffered) {
-			return protometa.ReadList(buffered, found)
-		}
-		return inJSON.read(buffered)
-	}
+	reader.accept = acceptMetadata("PartialObjectMetadataList")
 	return reader
+}
+
+// acceptMetadata asks for the metadata alone, as the kind that it names, or else for the whole object.
+func acceptMetadata(kind string) string {
+	return runtime.ContentTypeJSON + ";as=" + kind + ";g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
 }

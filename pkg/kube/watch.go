@@ -9,6 +9,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 // watchTimeout is how long the server is asked to keep a stream open. When a stream has no
@@ -62,7 +64,7 @@ func (w *Watch) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.FromMetadata != nil {
+	if c.MetadataOnly {
 		request.SetHeader("Accept", acceptMetadata("PartialObjectMetadata"))
 	}
 
@@ -100,7 +102,8 @@ func (w *Watch) Follow(ctx context.Context, apply func(object Object, gone bool)
 func (w *Watch) readStream(apply func(Object, bool)) error {
 	defer w.close()
 	defer w.stream.Close()
-	events, err := w.collection.readEvents(w.stream)
+	events := fastjson.NewStream(w.stream)
+	var err error
 	for err == nil {
 		err = w.next(events, apply)
 	}
@@ -110,22 +113,22 @@ func (w *Watch) readStream(apply func(Object, bool)) error {
 	return err
 }
 
-func (w *Watch) next(events eventReader, apply func(Object, bool)) error {
+func (w *Watch) next(events fastjson.Stream, apply func(Object, bool)) error {
 	var event metav1.WatchEvent
-	if err := events.next(&event); err != nil {
+	if err := fastjson.Next(events, &event); err != nil {
 		return err
 	}
 	change := watch.EventType(event.Type)
 	if change == watch.Error {
 		failure := &apierrors.StatusError{}
-		if err := events.status(event.Object.Raw, &failure.ErrStatus); err != nil {
+		if err := fastjson.Unmarshal(event.Object.Raw, &failure.ErrStatus); err != nil {
 			return err
 		}
 		return failure
 	}
 
 	c := w.collection
-	object, err := events.record(event.Object.Raw)
+	object, err := c.decode(event.Object.Raw)
 	if err != nil {
 		return err
 	}

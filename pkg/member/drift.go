@@ -66,7 +66,6 @@ func (d driftRule) build(j driftJudge) stale.Rule {
 		sources = append(slices.Clip(sources), j.leader.heartbeat.announces.Collection, j.clusterSets.Collection)
 		check = j.checkSameLeader
 	}
-	alwaysOptional := []*kube.Collection{j.settings.Collection, j.tiers.Collection}
 
 	return stale.Rule{
 		Name:       d.name,
@@ -74,7 +73,7 @@ func (d driftRule) build(j driftJudge) stale.Rule {
 		Drift:      mode,
 		Dependents: d.objects,
 		Sources:    d.keepMarks.addTo(sources),
-		Optional:   slices.Concat(d.optional, alwaysOptional),
+		Optional:   append(slices.Clip(d.optional), j.settings.Collection),
 		Hints:      []*kube.Collection{d.objects},
 		Subjects:   d.slotsToReport,
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
@@ -120,9 +119,6 @@ func (j driftJudge) advise(view mirror.View, sweep *report.Report) {
 	failsSweep := view.Err(j.settings.Collection) != nil && !view.Forbidden(j.settings.Collection)
 	if _, err := antrea.ReadSettings(view, j.settings); err != nil && !failsSweep {
 		sweep.Note(withoutSettings + err.Error())
-	}
-	if view.Forbidden(j.tiers.Collection) {
-		sweep.Note("a missing policy is not noticed, and none is repaired: " + view.Err(j.tiers.Collection).Error())
 	}
 
 	if j.options.RepairCommand == "" || j.obstacleToRepair(view) != nil {

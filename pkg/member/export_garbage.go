@@ -22,7 +22,6 @@ func (j exportJudge) rules() []stale.Rule {
 			sources: []*kube.Collection{
 				j.serviceExports.Collection, j.ownServices.Collection, j.readySlices.Collection,
 			},
-			optional: []*kube.Collection{j.readySlices.Collection},
 		}),
 		j.rule(exportRule{
 			name:    "cluster-info-export",

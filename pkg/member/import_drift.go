@@ -169,13 +169,7 @@ const otherSpec = "its spec is not that of its ResourceImport"
 
 func (j driftJudge) acnp(view mirror.View, s slot, imported *antrea.Import, local *antrea.Local) stale.Verdict {
 	policy, goal := imported.Content.Policy, imported.Content.Digest
-	var tier *kube.Meta
-	obstacle := tiersUnknown
-	if view.Err(j.tiers.Collection) == nil {
-		tier, _ = j.tiers.Named(view, "", policy.Tier)
-		obstacle = nil
-	}
-
+	tier, _ := j.tiers.Named(view, "", policy.Tier)
 	switch {
 	case local == nil && tier != nil:
 		create := verified(stale.Create(s.Collection, imported.ACNP()), imported.VerifyACNP())
@@ -184,12 +178,12 @@ func (j driftJudge) acnp(view mirror.View, s slot, imported *antrea.Import, loca
 		return stale.Verdict{}
 	case !local.Marked:
 		return blocksImport(local, s)
-	case tier == nil && obstacle == nil:
+	case tier == nil:
 		message := fmt.Sprintf("its ResourceImport names the Tier %q, which is not here", policy.Tier)
 		return deletingPolicy(local, outdated(observe(local, nil), goalDeleted, message, stale.Delete(&local.Meta)[0]))
 	case local.Policy == nil || !policy.Accepts(local.Policy.PolicyShape):
 		patch := verified(stale.Patch(&local.Meta, imported.ACNPChange()), imported.VerifyACNP())
-		return withObstacle(obstacle, outdated(observe(local, imported.PolicyChanges(local)), goal, otherSpec, patch))
+		return outdated(observe(local, imported.PolicyChanges(local)), goal, otherSpec, patch)
 	}
 	return upToDate
 }

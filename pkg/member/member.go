@@ -221,10 +221,6 @@ func (r *Role) noteForbiddenSources(view mirror.View, leader *leaderConn, sweep 
 	if view.Forbidden(leader.exports.Collection) && sweep.LeaderReachable {
 		sweep.Note("the leader's imports are the only witness: " + view.Err(leader.exports.Collection).Error())
 	}
-	if view.Forbidden(r.readySlices.Collection) {
-		sweep.Note("an export that was put back stays even if its Service has no ready endpoint: " +
-			view.Err(r.readySlices.Collection).Error())
-	}
 }
 
 // planWithoutLeader is for a cluster that has left, or never joined. Everything

@@ -18,8 +18,6 @@ const (
 	SettingsUnknown = "SettingsUnknown"
 	// SettingsNotInEffect means that this member's exports contradict its endpointIPType.
 	SettingsNotInEffect = "SettingsNotInEffect"
-	// TiersUnknown means that the Tiers cannot be listed.
-	TiersUnknown = "TiersUnknown"
 	// GatewayUnclear means that the Gateways do not say what to export.
 	GatewayUnclear = "GatewayUnclear"
 	// EndpointsAtRisk means that a Service must be made anew, and its Endpoints would be lost with it.
@@ -41,7 +39,6 @@ var (
 		Message: "this member's exports contradict its endpointIPType, which Antrea reads only at its start; " +
 			`follow "Export everything again" in docs/operations.md`,
 	}
-	tiersUnknown = &stale.Obstacle{Reason: TiersUnknown, Message: "the Tiers are unknown", Noted: true}
 
 	severalGateways = &stale.Obstacle{Reason: GatewayUnclear, Message: "there is more than one Gateway"}
 	noServiceCIDR   = &stale.Obstacle{

@@ -73,7 +73,7 @@ const longList = 1000
 func paysToListChanges(collection *kube.Collection, earlier *table) bool {
 	isLong := earlier != nil && earlier.size() >= longList
 	filtersByMetadata := collection.Filter == nil || collection.MayPass != nil
-	return isLong && filtersByMetadata && collection.FromMetadata == nil
+	return isLong && filtersByMetadata && !collection.MetadataOnly
 }
 
 // list takes an earlier copy of the collection, or nil, and shares the records that have not changed.

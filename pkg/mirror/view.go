@@ -129,7 +129,7 @@ func Define[W any, T kube.Object](collection kube.Collection, trim func(*W) T) O
 // DefineByMetadata completes a collection whose records need only the metadata,
 // which is much cheaper to read.
 func DefineByMetadata[T kube.Object](collection kube.Collection, trim func(*metav1.ObjectMeta) T) Of[T] {
-	collection.FromMetadata = func(full *metav1.ObjectMeta) kube.Object { return trim(full) }
+	collection.MetadataOnly = true
 	return Define(collection, func(full *metav1.PartialObjectMetadata) T { return trim(&full.ObjectMeta) })
 }
 

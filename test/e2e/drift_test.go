@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -155,29 +154,6 @@ func TestRepairComponentSufficesAndGivesUpAFight(t *testing.T) {
 	assert.Contains(t, JSON(w.current(webEndpoints()), "subsets"), "192.0.2.66")
 	assert.Regexp(t, `"Contested".*antrea-mc-web.*argocd-controller`, p.stderr.String())
 	assert.NotContains(t, p.stderr.String(), "forbidden")
-}
-
-// The rights of the first release lack the Tiers, the EndpointSlices and Antrea's settings.
-func TestFirstReleasesRightsStillCollect(t *testing.T) {
-	w, _, _ := driftedMember(t)
-	old := Policy("old")
-	w.add(old)
-	arguments := w.install(member, "member/job")
-	w.kubectl(member, "apply", "-f", filepath.Join("testdata", "first-member-rbac.yaml"))
-	w.await("the rights to shrink", func() bool {
-		preview := w.run(0, member, append(arguments, "--dry-run")...).stdout.String()
-		return strings.Contains(preview, "a missing policy is not noticed")
-	})
-	swept := w.run(0, member, append(arguments, "--grace=0s", "-o=json")...).report()
-	assert.Nil(t, w.current(old))
-	assert.Equal(t, "outdated Outdated", swept.Verdict(webEndpoints()))
-	for _, note := range []string{
-		"a missing policy is not noticed",
-		"labels are not checked for drift",
-		"rule service-export cannot look for drift",
-	} {
-		assert.Contains(t, strings.Join(swept.Notes, "\n"), note)
-	}
 }
 
 var importMovesOn = move{

@@ -2,73 +2,54 @@ package e2e
 
 import (
 	"context"
-	"net/http"
-	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// A proxy in front of the server may pass on only JSON.
-func TestMetadataIsListedAndWatchedInEitherFormat(t *testing.T) {
-	for _, format := range []string{runtime.ContentTypeProtobuf, runtime.ContentTypeJSON} {
-		t.Run(format, func(t *testing.T) {
-			w := newMember(t)
-			w.live(Pod("a", "listed"))
-			var inOtherFormat atomic.Bool
-			proxy, err := member.NewProxy(func(call *Call) {
-				if format == runtime.ContentTypeJSON {
-					_, onlyJSON, _ := strings.Cut(call.Request.Header.Get("Accept"), ",")
-					call.Request.Header.Set("Accept", onlyJSON)
-				}
-				call.Rewrite = func(reply *http.Response) {
-					if call.Verb != "discover" && !strings.HasPrefix(reply.Header.Get("Content-Type"), format) {
-						inOtherFormat.Store(true)
-					}
-				}
-			})
-			require.NoError(t, err)
-			defer proxy.Close()
-			cluster, err := kube.Connect("member", "the test", proxy.Config)
-			require.NoError(t, err)
-			pods := antrea.Pods(cluster)
-			ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-			defer stop()
-
-			var seen []string
-			note := func(pod kube.Object) { seen = append(seen, pod.Metadata().String()) }
-			revision, err := pods.List(ctx, kube.Current, note)
-			require.NoError(t, err)
-
-			tiers := antrea.Tiers(cluster) // unlike that of Pods, the server's cache of them began after revision 1
-			_, err = tiers.List(ctx, kube.Recent, func(kube.Object) {})
-			require.NoError(t, err)
-			tooOld, err := tiers.Watch(ctx, "1")
-			require.NoError(t, err)
-			err = tooOld.Follow(ctx, func(kube.Object, bool) {})
-			assert.True(t, apierrors.IsResourceExpired(err), err)
-
-			watch, err := pods.Watch(ctx, revision)
-			require.NoError(t, err)
-			w.live(Pod("a", "watched"))
-			err = watch.Follow(ctx, func(pod kube.Object, _ bool) {
-				note(pod)
-				stop()
-			})
-			assert.ErrorIs(t, err, context.Canceled)
-			assert.Equal(t, []string{"Pod a/listed", "Pod a/watched"}, seen)
-			assert.False(t, inOtherFormat.Load())
-		})
+func TestOnlyTheMetadataOfPodsIsListedAndWatched(t *testing.T) {
+	w := newMember(t)
+	w.live(Pod("a", "listed"))
+	cluster, err := kube.Connect("member", "the test", member.Operator)
+	require.NoError(t, err)
+	pods := antrea.Pods(cluster)
+	decode := pods.Decode
+	pods.Decode = func(raw []byte) (kube.Object, error) {
+		assert.NotContains(t, string(raw), `"containers"`)
+		return decode(raw)
 	}
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+
+	var seen []string
+	note := func(pod kube.Object) { seen = append(seen, pod.Metadata().String()) }
+	revision, err := pods.List(ctx, kube.Current, note)
+	require.NoError(t, err)
+
+	tiers := antrea.Tiers(cluster) // unlike that of Pods, the server's cache of them began after revision 1
+	_, err = tiers.List(ctx, kube.Recent, func(kube.Object) {})
+	require.NoError(t, err)
+	tooOld, err := tiers.Watch(ctx, "1")
+	require.NoError(t, err)
+	err = tooOld.Follow(ctx, func(kube.Object, bool) {})
+	assert.True(t, apierrors.IsResourceExpired(err), err)
+
+	watch, err := pods.Watch(ctx, revision)
+	require.NoError(t, err)
+	w.live(Pod("a", "watched"))
+	err = watch.Follow(ctx, func(pod kube.Object, _ bool) {
+		note(pod)
+		stop()
+	})
+	assert.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, []string{"Pod a/listed", "Pod a/watched"}, seen)
 }
 
 // A long proof goes by the metadata, and must keep exactly what a whole list keeps.

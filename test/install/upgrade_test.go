@@ -19,7 +19,7 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-const lastRelease = "896cf35"
+const lastRelease = "c298c4e"
 
 // upgradeSteps returns the commands in the changelog: those for Helm, and those for kustomize.
 func upgradeSteps(t *testing.T) (helm, kustomize string) {

@@ -57,17 +57,6 @@ securityContext: {{- toYaml . | nindent 2 }}
 {{/* Both values, without the keys that are null. */}}
 {{- define "mcgc.securityContexts" -}}
 {{- $contexts := pick .Values "podSecurityContext" "securityContext" | deepCopy }}
-{{- if not (hasKey .Values "enabled") }}
-  {{- /* --reuse-values brings the defaults of the chart that it upgrades from. Before 1.0.0, these were not among them. */}}
-  {{- $pod := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") "fsGroup" 65532 }}
-  {{- $container := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
-  {{- range $name, $defaults := dict "podSecurityContext" $pod "securityContext" $container }}
-    {{- range $key, $value := get $contexts $name | default dict }}
-      {{- $_ := set $defaults $key $value }}
-    {{- end }}
-    {{- $_ := set $contexts $name $defaults }}
-  {{- end }}
-{{- end }}
 {{- range $context := values $contexts }}
   {{- range $key, $value := $context }}
     {{- if kindIs "invalid" $value }}
