@@ -167,7 +167,8 @@ func (s *settings) askBeforeMaintenance(ctx context.Context, order *leader.Maint
 
 // findLeaderNamespace sets Antrea's namespace to that of the one leader which the cluster has.
 func (s *settings) findLeaderNamespace(ctx context.Context, cluster ownCluster) error {
-	found, err := survey.Discover(ctx, cluster.Cluster, s.namespace)
+	discovery, err := survey.Discover(ctx, cluster.Cluster, s.namespace)
+	found := discovery.Participants
 	if err != nil {
 		return failed(fmt.Errorf("cannot tell which role the cluster plays: %w", err))
 	}

@@ -14,12 +14,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/multicluster-gc/mcgc/internal/command/repair"
-	"github.com/multicluster-gc/mcgc/internal/command/rights"
 	"github.com/multicluster-gc/mcgc/internal/controller/events"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
@@ -112,6 +112,7 @@ func (s *settings) planRepair(
 	ctx, release := s.bounded(ctx)
 	defer release()
 	request.Progress = progress.show
+	request.Mode = kube.ReadWrite()
 	surveyed := survey.Begin(ctx, request)
 
 	var repairs render.Repairs
@@ -119,10 +120,7 @@ func (s *settings) planRepair(
 	for _, set := range surveyed.Sets {
 		participants, skipped := set.Writable()
 		repairs.Skipped = append(repairs.Skipped, skipped...)
-		var toRepair repair.Set
-		if len(skipped) > 0 || len(surveyed.Failures) > 0 {
-			toRepair.LeftOut = set.FirstNotAmong(participants)
-		}
+		toRepair := repair.Set{Doubt: surveyed.DoubtAboutSources(set)}
 		for _, participant := range participants {
 			cluster, err := s.clusterToRepair(participant, set)
 			if err != nil {
@@ -140,7 +138,7 @@ func (s *settings) planRepair(
 	if s.dryRun {
 		return plan, repairs, surveyed.Failures, nil
 	}
-	return plan, repairs, surveyed.Failures, rights.Require(ctx, plan.Rights())
+	return plan, repairs, surveyed.Failures, kube.RequireRights(ctx, plan.Rights())
 }
 
 func (s *settings) clusterToRepair(participant *survey.Participant, set *survey.Set) (*repair.Cluster, error) {

@@ -54,7 +54,6 @@ func (s *settings) forRole(role string, overrides map[string]string) (*settings,
 		group(scoped, scoped.flags)
 	}
 	scoped.role = role
-	scoped.dryRun = true
 	scoped.onlyLooks = true
 	facts := scoped.facts()
 
@@ -83,6 +82,7 @@ func (s *settings) forRole(role string, overrides map[string]string) (*settings,
 			}
 		}
 	}
+	scoped.dryRun = true
 	scoped.grace = scoped.recheck
 	return scoped, scoped.validate()
 }

@@ -85,7 +85,8 @@ func (s *settings) settingsPerRole(ctx context.Context) ([]*settings, error) {
 	defer release()
 	progress := newProgress()
 	progress.show("reaching the cluster")
-	found, err := survey.Discover(ctx, cluster.Cluster, s.namespace)
+	discovery, err := survey.Discover(ctx, cluster.Cluster, s.namespace)
+	found := discovery.Participants
 	progress.clear()
 	if err != nil {
 		return nil, failed(fmt.Errorf("cannot tell which role the cluster plays: %w", err))

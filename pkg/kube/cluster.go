@@ -44,6 +44,7 @@ type Cluster struct {
 	RequestTimeout time.Duration
 
 	client  *rest.RESTClient
+	mode    Mode
 	clock   serverClock
 	release serverVersion
 	faults  atomic.Uint64
@@ -52,13 +53,24 @@ type Cluster struct {
 	versions map[string]string // by Resource.String; an entry goes at the first 404
 }
 
-// Connect prepares a client, and sends no request. The name and the words for
+// Connect prepares a client that may write, and sends no request. The name and the words for
 // where the credentials came from are for messages.
 func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
+	return ReadWrite().Connect(name, credentials, config)
+}
+
+// Connect is like the function of that name, for a client that writes only as the mode allows.
+func (m Mode) Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
 	if config == nil {
 		return nil, fmt.Errorf("there is no configuration for the %s cluster", name)
 	}
-	cluster := &Cluster{Name: name, Credentials: credentials, History: &History{}, versions: map[string]string{}}
+	cluster := &Cluster{
+		Name:        name,
+		Credentials: credentials,
+		History:     &History{},
+		mode:        m,
+		versions:    map[string]string{},
+	}
 
 	config = rest.CopyConfig(config)
 	cluster.RequestTimeout = max(config.Timeout, 0)
@@ -68,7 +80,7 @@ func Connect(name, credentials string, config *rest.Config) (*Cluster, error) {
 	config.QPS = -1                           // --concurrency and --qps pace the deletes; the rest is a few lists
 	config.WarningHandler = rest.NoWarnings{} // or every Endpoints request would log a deprecation
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return timeoutStarter{cluster.clock.observe(next)}
+		return writeGuard{m, timeoutStarter{cluster.clock.observe(next)}}
 	})
 
 	client, err := rest.UnversionedRESTClientFor(config)

@@ -88,6 +88,9 @@ func (e *explained) Unwrap() error { return e.cause }
 // explain words a failed request. A fault of the whole connection is worded
 // alike for every request, so that a report says it once.
 func (c *Collection) explain(verb, namespace, name string, err error) error {
+	if errors.Is(err, ErrReadOnly) {
+		err = ErrReadOnly // net/http has wrapped it as it does a fault of the network
+	}
 	if apierrors.IsNotFound(err) && !IsGone(err) {
 		c.Rediscover()
 	}

@@ -2,12 +2,18 @@ package kube
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
+	"golang.org/x/sync/errgroup"
 	authorizationv1 "k8s.io/api/authorization/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
+
+const questionsAtOnce = 16
 
 // Right is the permission to use one verb on a collection.
 type Right struct {
@@ -33,8 +39,8 @@ func (r Right) String() string {
 	return words
 }
 
-// IsGranted asks the server, which stores nothing for that. It says nothing of admission webhooks.
-func (r Right) IsGranted(ctx context.Context) (bool, error) {
+// isGranted asks the server, which stores nothing for that. It says nothing of admission webhooks.
+func (r Right) isGranted(ctx context.Context) (bool, error) {
 	reviews := &Collection{Cluster: r.Collection.Cluster, Resource: Resource{
 		Kind:     "SelfSubjectAccessReview",
 		Group:    authorizationv1.GroupName,
@@ -60,4 +66,46 @@ func (r Right) IsGranted(ctx context.Context) (bool, error) {
 		return false, fmt.Errorf("cannot tell whether mcgc may %s: %w", r, err)
 	}
 	return review.Status.Allowed, nil
+}
+
+// MissingRights returns the rights that are not granted, each once.
+func MissingRights(ctx context.Context, wanted []Right) (missing []Right, _ error) {
+	distinct := sets.New(wanted...).UnsortedList()
+	granted := make([]bool, len(distinct))
+	questions, ctx := errgroup.WithContext(ctx)
+	questions.SetLimit(questionsAtOnce)
+	for i, right := range distinct {
+		questions.Go(func() (err error) {
+			granted[i], err = right.isGranted(ctx)
+			return err
+		})
+	}
+	if err := questions.Wait(); err != nil {
+		return nil, err
+	}
+	for i, right := range distinct {
+		if !granted[i] {
+			missing = append(missing, right)
+		}
+	}
+	return missing, nil
+}
+
+// RequireRights returns an error that names every missing right, and who lacks it.
+func RequireRights(ctx context.Context, wanted []Right) error {
+	missing, err := MissingRights(ctx, wanted)
+	if err != nil || len(missing) == 0 {
+		return err
+	}
+	byUser := map[string]sets.Set[string]{}
+	for _, right := range missing {
+		cluster := right.Collection.Cluster
+		user := fmt.Sprintf("on the %s cluster, the user in %s may not", cluster.Name, cluster.Credentials)
+		byUser[user] = sets.New(right.String()).Union(byUser[user])
+	}
+	var sentences []string
+	for _, user := range sets.List(sets.KeySet(byUser)) {
+		sentences = append(sentences, user+" "+strings.Join(sets.List(byUser[user]), ", "))
+	}
+	return errors.New(strings.Join(sentences, "; ") + "; grant that with RBAC, or use another login")
 }

@@ -156,7 +156,7 @@ func (r *Role) connect(ctx context.Context, route leaderRoute) (*leaderConn, err
 		return r.leaderConn, nil
 	}
 
-	leader, err := kube.Connect("leader", origin, config)
+	leader, err := r.cluster.Mode().Connect("leader", origin, config)
 	if err != nil {
 		return nil, err
 	}

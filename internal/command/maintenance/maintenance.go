@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/command/rights"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/internal/state/published"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -63,7 +63,7 @@ func (r *Run) Preview(ctx context.Context) *report.Report {
 	// An order that cannot be read is an error too, but leaves the members known, and stops nothing.
 	r.mayBegin = r.order.HasRead()
 	if r.mayBegin && !r.options.DryRun {
-		if err := rights.Require(ctx, r.order.Rights()); err != nil {
+		if err := kube.RequireRights(ctx, r.order.Rights()); err != nil {
 			r.preview.Fail(err.Error())
 			r.mayBegin = false
 		}

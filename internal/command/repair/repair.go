@@ -45,8 +45,8 @@ type Cluster struct {
 // Set is the clusters of one ClusterSet.
 type Set struct {
 	Clusters []*Cluster
-	// LeftOut names the leader or a live member, if it was to be repaired too, and cannot be.
-	LeftOut string
+	// Doubt, if set, says why a source may be missing on a cluster that is not among them.
+	Doubt string
 }
 
 // Report is what a repair would do on one cluster, or has done there.

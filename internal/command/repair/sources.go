@@ -24,8 +24,8 @@ func (s Set) spareDeletes() {
 
 // doubtAboutSources is empty if the dry run has seen each source that is missing, and may make it.
 func (s Set) doubtAboutSources() string {
-	if s.LeftOut != "" {
-		return s.LeftOut + " cannot be repaired, since a source may be missing there; leave out its context to go on"
+	if s.Doubt != "" {
+		return s.Doubt
 	}
 	for _, c := range s.Clusters {
 		switch {

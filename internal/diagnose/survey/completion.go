@@ -15,8 +15,8 @@ import (
 // namespace/name, policies, or for ClusterInfo, members. It leaves out whatever cannot be read.
 func Names(ctx context.Context, cluster *kube.Cluster, namespace string, kind antrea.Kind) []string {
 	names := sets.New[string]()
-	participants, _ := Discover(ctx, cluster, namespace)
-	for _, participant := range participants {
+	found, _ := Discover(ctx, cluster, namespace)
+	for _, participant := range found.Participants {
 		if participant.Role == leader.Name {
 			addLeaderNames(ctx, names, cluster, participant, kind)
 		} else {

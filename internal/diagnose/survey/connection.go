@@ -106,7 +106,7 @@ func tryConnection(ctx context.Context, access *member.Access, secret string) Co
 		return conn
 	}
 
-	conn.cluster, conn.Err = connect(leader.Name, secret, access.Config)
+	conn.cluster, conn.Err = connect(kube.ReadOnly(), leader.Name, secret, access.Config)
 	if conn.Err != nil {
 		conn.State = configState(access.Config)
 		return conn
@@ -187,6 +187,6 @@ func requestState(err error) ConnectionState {
 
 // parsesWithoutCA tells a CA that is no certificate from an address that is no URL.
 func parsesWithoutCA(config *rest.Config) bool {
-	_, err := kube.Connect(leader.Name, "", &rest.Config{Host: config.Host})
+	_, err := kube.ReadOnly().Connect(leader.Name, "", &rest.Config{Host: config.Host})
 	return err == nil
 }

@@ -26,60 +26,84 @@ const reachTimeout = 8 * time.Second
 var ErrNoAntrea = errors.New(
 	"the cluster does not serve the APIs of Antrea Multi-cluster; check that this is the right context")
 
-// Discover returns the roles that a cluster plays, with their Role, Namespace and ClusterSet.
-// One that has Antrea's CRDs and no ClusterSet counts as a member that has left.
-// A namespace, if given, picks one of several for the same role.
-func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) ([]Participant, error) {
+// Discovery is what Discover has found.
+type Discovery struct {
+	// Participants are the roles that the cluster plays, with their Role, Namespace and ClusterSet.
+	Participants []Participant
+	// Forbidden is set if RBAC hides some of the ClusterSets, so that the cluster may play further roles.
+	Forbidden error
+}
+
+// Discover finds the roles that a cluster plays. One that has Antrea's CRDs and no ClusterSet counts as a member
+// that has left. A namespace, if given, picks one of several for the same role.
+//
+// If a list fails, it returns the error beside the roles that the other lists have shown.
+func Discover(ctx context.Context, cluster *kube.Cluster, namespace string) (Discovery, error) {
 	if err := cluster.Reach(ctx, reachTimeout); err != nil {
-		return nil, err
+		return Discovery{}, err
 	}
 	memberNamespace := cmp.Or(namespace, antrea.MemberNamespace)
 	usual := []string{cmp.Or(namespace, antrea.LeaderNamespace), memberNamespace}
 	sets, setsErr := anywhere(ctx, cluster, antrea.ClusterSets, usual)
 	announces, announcesErr := anywhere(ctx, cluster, antrea.Announces, usual)
+	failure := cmp.Or(unexpected(setsErr), unexpected(announcesErr))
 
 	leaders, members := map[string]*antrea.ClusterSet{}, map[string]*antrea.ClusterSet{}
 	for _, announce := range announces {
 		leaders[announce.Namespace] = nil
 	}
 	for _, set := range sets {
-		if withClaimedID(ctx, cluster, set).OfMember() {
+		completed, err := withClaimedID(ctx, cluster, set)
+		failure = cmp.Or(failure, unexpected(err))
+		if completed.OfMember() {
 			members[set.Namespace] = set
 		} else {
 			leaders[set.Namespace] = set
 		}
 	}
-	participants := slices.Concat(
+	found := Discovery{Participants: slices.Concat(
 		participantsIn(leader.Name, leaders, namespace),
 		participantsIn(member.Name, members, namespace),
-	)
-	if len(participants) > 0 {
-		return participants, nil
+	)}
+	if len(found.Participants) > 0 {
+		if apierrors.IsForbidden(setsErr) {
+			found.Forbidden = setsErr
+		}
+		return found, failure
 	}
-	if setsErr != nil {
-		return nil, setsErr
+	if err := cmp.Or(setsErr, failure); err != nil {
+		return Discovery{}, err
 	}
 	lacksLeaderCRDs := errors.Is(announcesErr, kube.ErrNotServed)
 	if lacksLeaderCRDs && !serves(ctx, antrea.Gateways(cluster, memberNamespace).Collection) {
-		return nil, ErrNoAntrea
+		return Discovery{}, ErrNoAntrea
 	}
-	return []Participant{{Role: member.Name, Namespace: memberNamespace}}, nil
+	return Discovery{Participants: []Participant{{Role: member.Name, Namespace: memberNamespace}}}, nil
+}
+
+// unexpected returns nil for the errors that a healthy cluster gives too: it has only its own role's CRDs,
+// and its users have only that role's rights.
+func unexpected(err error) error {
+	if apierrors.IsForbidden(err) || errors.Is(err, kube.ErrNotServed) {
+		return nil
+	}
+	return err
 }
 
 // withClaimedID fills in the ID that a ClusterClaim has up to v1.12, where that decides the cluster's role.
-func withClaimedID(ctx context.Context, cluster *kube.Cluster, set *antrea.ClusterSet) *antrea.ClusterSet {
+func withClaimedID(ctx context.Context, cluster *kube.Cluster, set *antrea.ClusterSet) (*antrea.ClusterSet, error) {
 	mayLeadItself := set.ClusterID == "" && set.Namespace == set.LeaderNamespace && set.OfMember()
 	if !mayLeadItself {
-		return set
+		return set, nil
 	}
 	completed := *set
-	claims, _ := list(ctx, antrea.Claims(cluster, set.Namespace)) // the member role reports a list that fails
+	claims, err := list(ctx, antrea.Claims(cluster, set.Namespace))
 	for _, claim := range claims {
 		if claim.Subject == antrea.IDClaim {
 			completed.ClusterID = claim.Value
 		}
 	}
-	return &completed
+	return &completed, err
 }
 
 func participantsIn(role string, sets map[string]*antrea.ClusterSet, wanted string) (participants []Participant) {
@@ -93,7 +117,7 @@ func participantsIn(role string, sets map[string]*antrea.ClusterSet, wanted stri
 	return participants
 }
 
-// anywhere lists all namespaces. If that is forbidden, it lists the usual ones, and still returns the error.
+// anywhere lists all namespaces. If that is forbidden, it lists the usual ones, and still returns an error.
 func anywhere[T kube.Object](
 	ctx context.Context,
 	cluster *kube.Cluster,
@@ -103,8 +127,9 @@ func anywhere[T kube.Object](
 	found, err := list(ctx, in(cluster, ""))
 	if apierrors.IsForbidden(err) {
 		for _, namespace := range slices.Compact(slices.Clone(usual)) {
-			some, _ := list(ctx, in(cluster, namespace)) // the first error stands for it
+			some, namespaceErr := list(ctx, in(cluster, namespace))
 			found = append(found, some...)
+			err = cmp.Or(unexpected(namespaceErr), err)
 		}
 	}
 	return found, err
@@ -138,7 +163,8 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 		v.failures = append(v.failures, Failure{Context: context.Name, Message: err.Error(), IsDown: isDown})
 		v.refused = v.refused || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
 	}
-	participants, err := s.participantsOf(ctx, context)
+	found, err := s.discover(ctx, context)
+	participants := found.Participants
 	if context.Config != nil {
 		v.name, v.server = context.Name, context.Config.Host
 	}
@@ -146,6 +172,9 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 		v.notes = append(v.notes, "context "+context.Name+" is skipped: it has no Antrea Multi-cluster")
 	} else if err != nil {
 		fail(err)
+	}
+	if found.Forbidden != nil {
+		v.notes = append(v.notes, context.Name+": it may play further roles: "+found.Forbidden.Error())
 	}
 
 	memberRoles := 0
@@ -178,40 +207,41 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 	return v
 }
 
-func (s *Survey) participantsOf(ctx context.Context, context Context) ([]Participant, error) {
+// discover also connects each participant.
+func (s *Survey) discover(ctx context.Context, context Context) (Discovery, error) {
 	if context.Err != nil {
-		return nil, context.Err
+		return Discovery{}, context.Err
 	}
 	credentials := "the kubeconfig's context " + context.Name
-	cluster, err := kube.Connect(context.Name, credentials, context.Config)
+	cluster, err := kube.ReadOnly().Connect(context.Name, credentials, context.Config)
 	if err != nil {
-		return nil, err
+		return Discovery{}, err
 	}
-	participants, err := Discover(ctx, cluster, s.request.Namespace)
-	for i := range participants {
-		participant := &participants[i]
+	found, failure := Discover(ctx, cluster, s.request.Namespace)
+	for i := range found.Participants {
+		participant := &found.Participants[i]
 		participant.Context = context.Name
 		participant.Login = Login{context.Login.Kubeconfig, cmp.Or(context.Login.Context, context.Name)}
 		participant.config = context.Config
 		// Reports name a cluster by its role.
-		participant.Cluster, err = connect(participant.Role, credentials, context.Config)
+		participant.Cluster, err = connect(s.request.Mode, participant.Role, credentials, context.Config)
 		if err != nil {
-			return nil, err
+			return Discovery{}, err
 		}
 	}
-	return participants, err
+	return found, failure
 }
 
 // newLeader reads what it takes to tell which members are this leader's. A look reports what could not be read.
 func (s *Survey) newLeader(ctx context.Context, participant Participant, through *Member) *Leader {
 	l := &Leader{Participant: participant, ViaMember: through}
 	l.Options = s.request.OptionsFor(&l.Participant)
-	l.Announces, _ = list(ctx, antrea.Announces(l.Cluster, l.Namespace))
+	l.Announces, l.announcesErr = list(ctx, antrea.Announces(l.Cluster, l.Namespace))
 	if through != nil {
 		return l
 	}
 	accounts, err := list(ctx, antrea.Accounts(l.Cluster, l.Namespace))
-	if err == nil {
+	if err == nil { // otherwise check lists them as not checked
 		l.Accounts = append([]*antrea.Account{}, accounts...)
 	}
 	return l
@@ -236,8 +266,8 @@ func (s *Survey) newMember(ctx context.Context, participant Participant, ambiguo
 // PageSize is larger than a controller's, since a person waits for the survey.
 const PageSize = 2000
 
-func connect(name, credentials string, config *rest.Config) (*kube.Cluster, error) {
-	cluster, err := kube.Connect(name, credentials, config)
+func connect(mode kube.Mode, name, credentials string, config *rest.Config) (*kube.Cluster, error) {
+	cluster, err := mode.Connect(name, credentials, config)
 	if err != nil {
 		return nil, err
 	}

@@ -44,12 +44,20 @@ func (s *Survey) group(ctx context.Context, leaders []*Leader, members []*Member
 	for _, set := range sets {
 		slices.SortStableFunc(set.Members, func(a, b *Member) int { return cmp.Compare(a.ID, b.ID) })
 		if set.hasUnmarkedAccount() {
-			// If this list fails, a member's own complaint may still show that the leader binds IDs.
-			webhooks, _ := list(ctx, antrea.Webhooks(set.Leader.Cluster))
-			set.Leader.BindsIDs = slices.ContainsFunc(webhooks, func(w *antrea.Webhook) bool { return w.BindsIDs })
+			s.readWebhooks(ctx, set.Leader)
 		}
 	}
 	return sets
+}
+
+// readWebhooks does without the right to list them: a member's own complaint may still show that the leader binds IDs.
+func (s *Survey) readWebhooks(ctx context.Context, l *Leader) {
+	webhooks, err := list(ctx, antrea.Webhooks(l.Cluster))
+	l.BindsIDs = slices.ContainsFunc(webhooks, func(w *antrea.Webhook) bool { return w.BindsIDs })
+	if unexpected(err) != nil {
+		note := l.Context + ": it is unknown whether it requires a member's ID on its ServiceAccount: " + err.Error()
+		s.Notes = append(s.Notes, note)
+	}
 }
 
 func (s *Set) hasUnmarkedAccount() bool {

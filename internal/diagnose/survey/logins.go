@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/command/rights"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
@@ -53,7 +52,7 @@ func (p *Participant) countUnreadable(ctx context.Context) int {
 		secret.Only = p.ClusterSet.Secret
 		wanted = append(wanted, kube.Right{Collection: secret, Verb: "get", Namespace: p.Namespace})
 	}
-	missing, err := rights.Missing(ctx, wanted)
+	missing, err := kube.MissingRights(ctx, wanted)
 	if err != nil {
 		return len(wanted)
 	}

@@ -51,7 +51,8 @@ func readConfig(ctx context.Context, cluster *kube.Cluster, namespace string) (*
 	namespaces := slices.Compact([]string{namespace, antrea.MemberNamespace})
 	found, err := firstFound(ctx, cluster, antrea.ConfigIn, namespaces)
 	if len(found) == 0 && err == nil {
-		found, _ = firstFound(ctx, cluster, antrea.ConfigsIn, namespaces) // a controller has no right to this list
+		found, err = firstFound(ctx, cluster, antrea.ConfigsIn, namespaces)
+		err = unexpected(err) // a controller has no right to this list
 	}
 
 	switch {

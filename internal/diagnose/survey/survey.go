@@ -1,6 +1,6 @@
 // Package survey reads whole ClusterSets, for the commands that say what is wrong
 // with one. It works out which cluster plays which role, and has the roles' own
-// rules judge each in a dry run. It changes nothing.
+// rules judge each in a dry run. Its clients cannot write, unless the Request has another Mode.
 package survey
 
 import (
@@ -36,6 +36,8 @@ type Login struct {
 // Request says what to survey.
 type Request struct {
 	Contexts []Context
+	// Mode is that of the clients. Only a repair, which goes on to use them, sets it.
+	Mode kube.Mode
 	// IgnoreUnjoined passes over the contexts that are in no ClusterSet.
 	IgnoreUnjoined bool
 	// Namespace, if set, picks one of several in which a cluster plays the same role.
@@ -100,6 +102,8 @@ type Leader struct {
 	// ViaMember is the member whose token reads the leader. It is nil if the leader has a context of its own.
 	ViaMember *Member
 	leader.Inventory
+	// announcesErr is why Begin could not list the announces.
+	announcesErr error
 	// Settings are those of Antrea's controller. They are nil if unknown, and SettingsErr is why, if they were tried.
 	Settings    *antrea.Settings
 	SettingsErr error

@@ -32,8 +32,25 @@ func (s *Set) Writable() (participants []*Participant, skipped []string) {
 	return participants, skipped
 }
 
-// FirstNotAmong names the leader, or a member that it hears, if that is none of the participants. Else it is empty.
-func (s *Set) FirstNotAmong(participants []*Participant) string {
+// DoubtAboutSources says why a repair of the set's Writable participants may miss a source. It is empty if
+// every context was read and none is skipped, or if those that are left out are not the leader and not heard.
+func (s *Survey) DoubtAboutSources(set *Set) string {
+	if set.Leader != nil && set.Leader.announcesErr != nil {
+		return "it is unknown which members the leader hears: " + set.Leader.announcesErr.Error()
+	}
+	participants, skipped := set.Writable()
+	if len(skipped) == 0 && len(s.Failures) == 0 {
+		return ""
+	}
+	leftOut := set.firstNotAmong(participants)
+	if leftOut == "" {
+		return ""
+	}
+	return leftOut + " cannot be repaired, since a source may be missing there; leave out its context to go on"
+}
+
+// firstNotAmong names the leader, or a member that it hears, if that is none of the participants. Else it is empty.
+func (s *Set) firstNotAmong(participants []*Participant) string {
 	if s.Leader == nil || !slices.Contains(participants, &s.Leader.Participant) {
 		return "the leader"
 	}
