@@ -36,7 +36,6 @@ func (s *settings) runController(ctx context.Context) error {
 	self := survey.Participant{Context: s.role, Role: s.role, Namespace: s.namespace, Cluster: cluster.Cluster}
 	self.Options = s.optionsFor(&self)
 	monitored := monitor.New(engine.Role, self)
-	engine.Role = monitored
 	options := controller.Options{
 		Check:          monitored.AfterSweep,
 		LeaderElect:    s.leaderElect,

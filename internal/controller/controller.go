@@ -32,7 +32,7 @@ type Options struct {
 	// Elected, if set, runs once this process is the one that sweeps.
 	Elected func(context.Context)
 	// Check, if set, adds the problems to the report of each look, and returns the time within which it needs another.
-	Check func(context.Context, *report.Report) time.Duration
+	Check func(context.Context, stale.Result) time.Duration
 	// Swept, if set, gets the report of each look.
 	Swept func(*report.Report)
 }

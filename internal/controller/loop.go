@@ -41,7 +41,7 @@ var everything = reconcile.Request{NamespacedName: types.NamespacedName{Name: "s
 // Loop has the engine look at each change and each deadline.
 type Loop struct {
 	engine  *stale.Engine
-	check   func(context.Context, *report.Report) time.Duration
+	check   func(context.Context, stale.Result) time.Duration
 	swept   func(*report.Report)
 	cache   *mirror.Cache
 	metrics *metrics.Metrics
@@ -138,14 +138,14 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 	r.queued.Store(false)
 	began := time.Now()
 	result := r.engine.Look(ctx, r.workEnded)
-	if result.Planned { // a plan that fails has not read all that the next will need
+	if result.View != nil { // a plan that fails has not read all that the next will need
 		r.cache.Prune()
 	}
 	r.debounce.Store(int64(min(restFactor*result.Judging, maxDebounce)))
 
 	took := time.Since(began)
 	if r.check != nil {
-		result.Wake.In(r.check(ctx, result.Report))
+		result.Wake.In(r.check(ctx, result))
 	}
 	r.metrics.Observe(result.Report, took)
 	r.journal.write(result.Report, ctx.Err() != nil)

@@ -48,7 +48,7 @@ func (j *drainJudge) rules() []stale.Rule {
 	drain.Subjects = j.exportsOfSilentMembers
 	drain.NoGrace = true
 	drain.NoMassHold = true // FleetSilent does that job for drains
-	drain.Wording = &stale.Wording{Done: report.Drained, DryRun: report.WouldDrain}
+	drain.Effect = stale.Drains
 	return append(rules, drain)
 }
 

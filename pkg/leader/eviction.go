@@ -19,6 +19,7 @@ import (
 func (r *Role) memberRule(rosterOf rosterFunc, judge func(mirror.View, *member) stale.Verdict) stale.Rule {
 	return stale.Rule{
 		Name:       memberRule,
+		Effect:     stale.Evicts,
 		Dependents: r.exports.Collection,
 		Sources:    []*kube.Collection{r.exports.Collection, r.announces.Collection, r.orders.Collection},
 		Optional:   []*kube.Collection{r.orders.Collection},

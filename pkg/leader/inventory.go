@@ -16,7 +16,7 @@ type Inventory struct {
 	Imports   []*antrea.Import
 }
 
-// Inventory returns what the rules have seen. Pass it the view that the latest plan's End was given.
+// Inventory returns what the rules have seen. Pass it the view of the latest sweep.
 func (r *Role) Inventory(view mirror.View) Inventory {
 	if view.Err(r.announces.Collection, r.exports.Collection, r.imports.Collection) != nil {
 		return Inventory{}

@@ -79,7 +79,7 @@ func (j *drainJudge) orderedDrainRule() stale.Rule {
 	rule.Urgent = true
 	rule.Optional = []*kube.Collection{j.orders.Collection}
 	rule.Hints = []*kube.Collection{j.exports.Collection, j.imports.Collection}
-	rule.Wording = &stale.Wording{Done: report.Drained, DryRun: report.WouldDrain}
+	rule.Effect = stale.Drains
 	rule.Subjects = j.exportsOfOrderedMembers
 	return rule
 }

@@ -28,13 +28,9 @@ type parkedMember struct {
 // the very one that the eviction which wrote them went on to delete.
 func (r *Role) putBackRule(dryRun bool) stale.Rule {
 	return stale.Rule{
-		Name:   memberRule,
-		Urgent: true,
-		Wording: &stale.Wording{
-			Done:         report.Restored,
-			DryRun:       report.Waiting,
-			DryRunReason: report.ReasonWouldRestore,
-		},
+		Name:       memberRule,
+		Urgent:     true,
+		Effect:     stale.PutsBack,
 		Dependents: r.parked.Shards.Collection,
 		Sources:    []*kube.Collection{r.parked.Shards.Collection, r.announces.Collection},
 		Hints:      []*kube.Collection{r.exports.Collection},

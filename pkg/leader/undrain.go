@@ -23,11 +23,7 @@ func (j *drainJudge) undrainRuleFor(
 	rule := stale.NewRule(name, j.exports, judge, j.announces.Collection)
 	rule.Urgent = true
 	rule.Hints = []*kube.Collection{j.exports.Collection, j.imports.Collection}
-	rule.Wording = &stale.Wording{
-		Done:         report.Undrained,
-		DryRun:       report.Waiting,
-		DryRunReason: report.ReasonWouldUndrain,
-	}
+	rule.Effect = stale.Undrains
 	rule.Subjects = func(view mirror.View) (drained []kube.Object) {
 		for export := range j.exports.Under(view, antrea.AnyDrained) {
 			if applies(export.Serving) {

@@ -91,8 +91,11 @@ type LeaderView struct {
 	Imports   []*antrea.Import
 }
 
-// LeaderView returns what the rules have seen of the leader. Pass it the view that the latest plan's End was given.
+// LeaderView returns what the rules have seen of the leader. Pass it the view of the latest sweep.
 func (r *Role) LeaderView(view mirror.View) LeaderView {
+	if !r.hasLeader {
+		return LeaderView{}
+	}
 	leader := r.leaderConn
 	seen := LeaderView{Cluster: leader.cluster}
 	if !view.Reached(leader.imports.Collection) {

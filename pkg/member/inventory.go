@@ -58,9 +58,9 @@ type Inventory struct {
 	Incomplete error
 }
 
-// Inventory returns what the rules have seen. Pass it the view that the latest plan's End was given.
+// Inventory returns what the rules have seen. Pass it the view of the latest sweep.
 func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
-	if r.leaderConn == nil {
+	if !r.hasLeader {
 		return inventory
 	}
 	j := driftJudge{planner{Role: r, leader: r.leaderConn}}
@@ -106,10 +106,9 @@ type FollowUp struct {
 	LeftoverSlices []LeftoverSlice
 }
 
-// FollowUp returns what follows from a sweep. Pass it the view that the latest plan's End was given, and that
-// plan's report.
+// FollowUp returns what follows from a sweep. Pass it the view and the report of the latest one.
 func (r *Role) FollowUp(view mirror.View, sweep *report.Report) FollowUp {
-	if r.leaderConn == nil {
+	if !r.hasLeader {
 		return FollowUp{RestartCost: antrea.RestartCost{Unknown: true}}
 	}
 	return FollowUp{

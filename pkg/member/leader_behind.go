@@ -119,14 +119,12 @@ func (w *policyWatch) holds(view mirror.View) []stale.Hold {
 	}
 	covers := func(rule string, subject kube.Object, verdict stale.Verdict) bool {
 		name := strings.TrimPrefix(subject.Metadata().Name, antrea.ImportedPrefix)
-		deletes := verdict.Spec != ""
-		return rule == policyRule && (deletes || slices.Contains(behind.Policies, name))
+		return rule == policyRule && (verdict.Deletes() || slices.Contains(behind.Policies, name))
 	}
 	return []stale.Hold{{Name: LeaderBehind, Message: behind.Message, Covers: covers}}
 }
 
 // deletingPolicy has the log keep the spec of a policy that the verdict deletes.
-// LeaderBehind tells a delete from a repair by that spec.
 func deletingPolicy(policy *antrea.Local, verdict stale.Verdict) stale.Verdict {
 	if verdict.State != stale.Stale {
 		return verdict

@@ -62,6 +62,8 @@ type Role struct {
 	local
 	// leaderConn is the connection that was used last. It outlasts a plan that fails, and so do its caches.
 	leaderConn *leaderConn
+	// hasLeader is set if the latest plan was made with that connection.
+	hasLeader bool
 	// namespaceAssumed is set if the options name no namespace.
 	namespaceAssumed bool
 	// inMaintenance is what the leader's exports last showed. It stays while they cannot be read.
@@ -133,6 +135,7 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 		Namespace: r.options.Namespace,
 	})
 	sweep.InMaintenance = r.inMaintenance
+	r.hasLeader = false
 	route, view, err := r.findRoute(ctx, reader, sweep)
 	if err != nil {
 		return stale.Plan{}, err
@@ -147,6 +150,7 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 		return stale.Plan{}, err
 	}
 	r.leaderConn = leader
+	r.hasLeader = true
 	sweep.Clusters = append(sweep.Clusters, report.Cluster{
 		Name:      r.leaderConn.cluster.Name,
 		Server:    r.leaderConn.cluster.Server,

@@ -25,7 +25,14 @@ type Options struct {
 	// Force names the holds to go past.
 	Force     []string
 	SkipRules []string
-	DryRun    bool
+	// SkipEffects leaves out the rules that have one of these effects, even the urgent ones.
+	SkipEffects []Effect
+	// Holds are known from elsewhere. Each applies unless the role has found one of its name.
+	Holds []Hold
+	// Withhold, if set, gets the writes of each stale subject, of which there may be none. If it
+	// returns a reason, the subject waits. It does no I/O, and is called from the engine's goroutine.
+	Withhold func(writes []PlannedWrite) (why string)
+	DryRun   bool
 	// Concurrency is the number of writes in flight; QPS their rate, if not zero.
 	// The first sweep fixes both.
 	Concurrency int
@@ -77,8 +84,13 @@ type Result struct {
 	Wake Wake
 	// Judging is the time that it took to judge, which an idle sweep consists of.
 	Judging time.Duration
-	// Planned is set if the role made a plan, and so has read all that it still needs.
-	Planned bool
+	// View is what the rules have judged. It is nil if the role could make no plan, and so has not read
+	// all that it still needs.
+	View *mirror.View
+	// Writes are those that a dry run would make. Other runs have none.
+	Writes []PlannedWrite
+	// Forbidden has the rules that could not judge for want of a right to read.
+	Forbidden []*Rule
 
 	// graceEnds is when the last subject that is in grace comes out of it.
 	graceEnds time.Time

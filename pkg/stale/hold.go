@@ -66,7 +66,7 @@ func (s *sweep) findHolds(view mirror.View) []Hold {
 	if s.plan.Holds != nil {
 		holds = s.plan.Holds(view, tallies(looks))
 	}
-	holds = slices.Concat(holds, massDeletions(looks, s.MaxDeletePercent), s.contests.holds())
+	holds = slices.Concat(holds, notAmong(holds, s.Holds), massDeletions(looks, s.MaxDeletePercent), s.contests.holds())
 	for i, hold := range holds {
 		if hold.LiftsIn > 0 {
 			s.result.Wake.In(hold.LiftsIn)
@@ -76,6 +76,13 @@ func (s *sweep) findHolds(view mirror.View) []Hold {
 		}
 	}
 	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(s.Force, hold.Name) })
+}
+
+// notAmong returns the holds whose names none of the found ones has.
+func notAmong(found, holds []Hold) []Hold {
+	return slices.DeleteFunc(slices.Clone(holds), func(hold Hold) bool {
+		return slices.ContainsFunc(found, func(other Hold) bool { return other.Name == hold.Name })
+	})
 }
 
 func (h *Hold) covers(s *subject) bool {

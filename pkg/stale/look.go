@@ -99,7 +99,11 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 			l.misuse = cmp.Or(l.misuse, err)
 			continue
 		}
-		l.file(judgement{rule, record, verdict}, e.recall)
+		j := judgement{rule, record, verdict}
+		if e.Withhold != nil && j.State == Stale {
+			j = e.withheld(j)
+		}
+		l.file(j, e.recall)
 	}
 	return l
 }

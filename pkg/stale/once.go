@@ -14,9 +14,13 @@ import (
 // maxRejudgements bounds the extra sweeps for objects that keep changing.
 const maxRejudgements = 4
 
-// Once sweeps, waits out grace if it found anything, and sweeps again. It
+// Once returns the report of SweepToEnd.
+func (e *Engine) Once(ctx context.Context) *report.Report { return e.SweepToEnd(ctx).Report }
+
+// SweepToEnd sweeps, waits out grace if it found anything, and sweeps again. It
 // removes only what was stale at its first look, so that a dry run foretells it.
-func (e *Engine) Once(ctx context.Context) *report.Report {
+// The result's Report and Forbidden are of all its sweeps, and the rest is of the last.
+func (e *Engine) SweepToEnd(ctx context.Context) Result {
 	e.progress("looking")
 	result := e.Sweep(ctx)
 	e.pastFirstLook = true
@@ -37,7 +41,7 @@ func (e *Engine) Once(ctx context.Context) *report.Report {
 	if ctx.Err() != nil {
 		result.Report.Fail(context.Cause(ctx).Error())
 	}
-	return result.Report
+	return result
 }
 
 // failUnrepaired makes an error of the drift that the run was asked to repair, and could not.
@@ -67,8 +71,10 @@ func (e *Engine) waitOut(ctx context.Context, first Result) bool {
 
 func (e *Engine) sweepAfter(ctx context.Context, earlier Result) Result {
 	e.progress("looking again")
+	earlierReport, earlierForbidden := earlier.Report, earlier.Forbidden // its view must not outlive the next lists
 	result := e.Sweep(ctx)
-	result.Report.Follow(earlier.Report)
+	result.Report.Follow(earlierReport)
+	result.Forbidden = append(result.Forbidden, earlierForbidden...)
 	return result
 }
 

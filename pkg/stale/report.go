@@ -18,23 +18,6 @@ import (
 // stuckAfter is how long an object may terminate before it is reported as stuck.
 const stuckAfter = 5 * time.Minute
 
-// Wording is what a report calls a write.
-type Wording struct {
-	Done, DryRun report.Outcome
-	// DryRunReason, if set, replaces the verdict's reason in a dry run.
-	DryRunReason string
-}
-
-func (r *Rule) wording(w *Write) Wording {
-	switch {
-	case r.Wording != nil && r.Wording.Done != "" && r.Wording.DryRun != "":
-		return *r.Wording
-	case w.deletes() && !r.judgesDrift():
-		return Wording{Done: report.Deleted, DryRun: report.WouldDelete}
-	}
-	return Wording{Done: report.Repaired, DryRun: report.WouldRepair}
-}
-
 // report derives the report from the looks, the subjects' phases and the attempts that have ended.
 func (e *Engine) report(ended []*attempt, looks []*look, holds []Hold, sweep *report.Report) {
 	sweep.Findings = slices.Grow(sweep.Findings, len(ended))
@@ -187,9 +170,9 @@ func (a *attempt) describe(o outcome, dryRun bool) report.Finding {
 	case o.err != nil:
 		return a.finding(o.Object, report.Waiting, reasonToWait(o.err), a.Message+"; "+o.err.Error())
 	case dryRun:
-		return a.finding(o.Object, wording.DryRun, cmp.Or(wording.DryRunReason, a.Reason), a.Message)
+		return a.finding(o.Object, wording.dryRun, cmp.Or(wording.dryRunReason, a.Reason), a.Message)
 	default:
-		return a.finding(o.Object, wording.Done, a.Reason, a.Message)
+		return a.finding(o.Object, wording.done, a.Reason, a.Message)
 	}
 }
 

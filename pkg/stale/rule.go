@@ -108,8 +108,8 @@ type Rule struct {
 	// Drift is for a rule that judges the content of what the rule of the same
 	// name finds live. A source that is forbidden or not served gives it a note, not an error.
 	Drift DriftMode
-	// Wording replaces the usual outcomes of the rule's writes.
-	Wording *Wording
+	// Effect is what the rule's writes do.
+	Effect Effect
 }
 
 // DriftMode says what a rule does about objects that are missing or outdated.

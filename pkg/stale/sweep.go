@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -39,7 +41,6 @@ func (e *Engine) sweep(ctx context.Context, notify func(last bool)) Result {
 		e.report(ended, nil, nil, result.Report)
 		return result
 	}
-	result.Planned = true
 
 	s := &sweep{Engine: e, plan: plan, result: &result, notify: notify}
 	waits := notify == nil || e.DryRun // a dry run's writes take no time
@@ -67,7 +68,21 @@ func (e *Engine) sweep(ctx context.Context, notify func(last bool)) Result {
 	if plan.End != nil {
 		plan.End(s.view)
 	}
+	result.View = new(s.view)
+	result.Forbidden = s.forbiddenRules()
+	if e.DryRun {
+		result.Writes = plannedWrites(ended)
+	}
 	return result
+}
+
+func (s *sweep) forbiddenRules() (rules []*Rule) {
+	for _, l := range s.looks {
+		if apierrors.IsForbidden(l.err) {
+			rules = append(rules, l.rule)
+		}
+	}
+	return rules
 }
 
 func (e *Engine) makePlan(ctx context.Context, sweep *report.Report) (Plan, error) {
@@ -90,9 +105,13 @@ func (e *Engine) makePlan(ctx context.Context, sweep *report.Report) (Plan, erro
 	}
 	plan.Clock = cmp.Or(plan.Clock, &kube.Cluster{})
 
-	isSkipped := func(rule Rule) bool { return !rule.Urgent && slices.Contains(e.SkipRules, rule.Name) }
-	plan.Rules = slices.DeleteFunc(slices.Clone(plan.Rules), isSkipped)
+	plan.Rules = slices.DeleteFunc(slices.Clone(plan.Rules), e.skips)
 	return plan, nil
+}
+
+func (e *Engine) skips(rule Rule) bool {
+	isNamed := !rule.Urgent && slices.Contains(e.SkipRules, rule.Name)
+	return isNamed || slices.Contains(e.SkipEffects, rule.Effect)
 }
 
 func (p *Plan) reads() []*kube.Collection {

@@ -108,6 +108,9 @@ func Gone(object kube.Object, message string) Verdict {
 	return Verdict{State: Stale, Reason: report.ReasonSourceGone, Message: message, Steps: steps}
 }
 
+// Deletes reports whether the verdict's steps delete an object, and make no other in its place.
+func (v *Verdict) Deletes() bool { return v.anyWrite((*Write).OnlyDeletes) }
+
 // onlyReported is true of drift that nothing is to be done about.
 func (v *Verdict) onlyReported() bool { return v.Drift != "" && len(v.Steps) == 0 }
 

@@ -130,6 +130,12 @@ func (w *Write) Verbs() []string {
 	return []string{"patch"}
 }
 
+// OnlyDeletes reports whether the write deletes its object, and makes no other in its place.
+func (w *Write) OnlyDeletes() bool { return w.verb == deleting }
+
+// OnlyCreates reports whether the write makes an object where there is none.
+func (w *Write) OnlyCreates() bool { return w.verb == creating }
+
 func (w *Write) deletes() bool { return w.verb == deleting || w.verb == releasing }
 
 // destroys reports whether the object loses its UID by the write.
@@ -229,7 +235,7 @@ func (a *attempt) tellOfWrite(w *Write) {
 		return
 	}
 	b := a.batch
-	done := a.finding(w.Object, a.rule.wording(w).Done, a.Reason, a.Message)
+	done := a.finding(w.Object, a.rule.wording(w).done, a.Reason, a.Message)
 	log := b.Log
 	if a.Spec != "" {
 		log = log.WithValues("spec", display.Text(a.Spec))

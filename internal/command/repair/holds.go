@@ -16,14 +16,13 @@ var foundByAnyRun = []string{
 	leader.FleetSilent, leader.UnmergedPolicy,
 }
 
-// withControllersHolds adds the holds that only the cluster's controller knows of. Its settings may be nil.
-func withControllersHolds(holds []stale.Hold, controller *published.Settings) []stale.Hold {
+// holdsOf returns the holds that only a cluster's controller knows of. Its settings may be nil.
+func holdsOf(controller *published.Settings) (holds []stale.Hold) {
 	if controller == nil || controller.Status == nil || controller.Health.State == published.Down {
-		return holds
+		return nil
 	}
 	for _, hold := range controller.Status.Holds {
-		isKnown := slices.ContainsFunc(holds, func(own stale.Hold) bool { return own.Name == hold.Name })
-		if isKnown || slices.Contains(foundByAnyRun, hold.Name) {
+		if slices.Contains(foundByAnyRun, hold.Name) {
 			continue
 		}
 		holds = append(holds, stale.Hold{
@@ -45,10 +44,19 @@ func covers(hold published.Hold, rule string, verdict *stale.Verdict) bool {
 		return slices.Contains(importRules, rule)
 	case stale.Contested:
 		mayBeUnnamed := hold.IsCutShort() && verdict.Drift != ""
-		return mayBeUnnamed || slices.ContainsFunc(writesOf(verdict), func(write *stale.Write) bool {
-			o := objectOf(write.Object)
-			return slices.Contains(hold.Objects, published.Object{Kind: o.kind, Namespace: o.namespace, Name: o.name})
-		})
+		return mayBeUnnamed || namesAWriteOf(hold, verdict)
 	}
 	return true
+}
+
+func namesAWriteOf(hold published.Hold, verdict *stale.Verdict) bool {
+	for _, step := range verdict.Steps {
+		for _, write := range step.Writes {
+			o := objectOf(write.Object)
+			if slices.Contains(hold.Objects, published.Object{Kind: o.kind, Namespace: o.namespace, Name: o.name}) {
+				return true
+			}
+		}
+	}
+	return false
 }

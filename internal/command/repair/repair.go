@@ -30,7 +30,7 @@ type Cluster struct {
 	// Role has the option Repair. Options have no grace.
 	Role    stale.Role
 	Options stale.Options
-	// Place is where its controller publishes, and Published what was there when Role and Options were made.
+	// Place is where its controller publishes, and Published what was there at the latest read.
 	Place     published.Place
 	Published *published.Settings
 	// RecoverCommand saves the policies that a repair leaves.
@@ -38,7 +38,11 @@ type Cluster struct {
 	// Record, if set, is given the report of each stage's writes.
 	Record func(context.Context, *report.Report)
 
-	gate                       *gate
+	shown map[object]shownWrite
+	// policies has the dry run's findings about the policies that it would have deleted.
+	policies []report.Finding
+	// wasForbiddenSources is set if a sweep has lacked a right that it takes to find a missing source.
+	wasForbiddenSources        bool
 	preview, latestStage, done *report.Report
 }
 
@@ -97,14 +101,39 @@ func sideBySide(clusters []*Cluster, do func(*Cluster)) {
 	_ = group.Wait() // the reports have the errors
 }
 
-func (c *Cluster) look(ctx context.Context) {
-	c.gate = newGate(c.Role, c.Published)
-	engine := &stale.Engine{Role: c.gate, Options: c.Options}
-	engine.DryRun = true
-	sweep := engine.Sweep(ctx).Report
-	c.gate.keepShown(sweep)
+func (c *Cluster) engine() *stale.Engine {
+	engine := &stale.Engine{Role: c.Role, Options: c.Options}
+	engine.SkipEffects = []stale.Effect{stale.Evicts, stale.Drains}
+	engine.Holds = holdsOf(c.Published)
+	return engine
+}
 
-	c.preview = only(sweep, func(f report.Finding) bool { return isPlanned(f) || f.Outcome == report.Held })
+func (c *Cluster) look(ctx context.Context) {
+	engine := c.engine()
+	engine.DryRun = true
+	engine.Withhold = withholdUnseen
+	result := engine.Sweep(ctx)
+	c.noteForbiddenSources(result)
+
+	sweep := result.Report
+	c.preview = only(sweep, func(f report.Finding) bool { return f.Outcome == report.Held })
+	c.shown = map[object]shownWrite{}
+	planned := map[object]stale.PlannedWrite{}
+	for _, write := range result.Writes {
+		planned[objectOf(write.Object)] = write
+	}
+	for _, f := range sweep.Findings {
+		write, hasWrite := planned[objectOfFinding(f)]
+		switch {
+		case !hasWrite || !isPlanned(f):
+		case deletesPolicy(write):
+			c.policies = append(c.policies, blocked(f))
+		default:
+			c.remember(write)
+			c.preview.Findings = append(c.preview.Findings, f)
+		}
+	}
+	c.preview.Finish()
 	c.preview.Holds = sweep.Holds
 	c.done = report.New(sweep.Role, false)
 	c.done.Clusters = sweep.Clusters
@@ -135,6 +164,13 @@ func isPlanned(f report.Finding) bool {
 	return f.Outcome == report.WouldRepair || f.Outcome == report.WouldDelete || undoesOwnWrite
 }
 
+// blocked returns the finding of a dry run for a write that is taken out of the plan.
+func blocked(f report.Finding) report.Finding {
+	f.Outcome = report.Waiting
+	f.Reason = report.ReasonBlocked
+	return f
+}
+
 // Preview returns what the dry run has found, for each cluster.
 func (p *Plan) Preview() []Report {
 	return p.reports(func(c *Cluster) *report.Report { return c.preview })
@@ -146,7 +182,7 @@ func (p *Plan) Done() []Report { return p.reports(func(c *Cluster) *report.Repor
 func (p *Plan) reports(pick func(*Cluster) *report.Report) []Report {
 	reports := []Report{}
 	for _, c := range p.clusters() {
-		each := Report{Name: c.Name, Report: pick(c), Policies: c.gate.policies}
+		each := Report{Name: c.Name, Report: pick(c), Policies: c.policies}
 		if len(each.Policies) > 0 {
 			each.RecoverCommand = c.RecoverCommand
 		}
@@ -158,7 +194,7 @@ func (p *Plan) reports(pick func(*Cluster) *report.Report) []Report {
 // Writes counts the objects that Apply may write.
 func (p *Plan) Writes() (writes int) {
 	for _, c := range p.clusters() {
-		writes += len(c.gate.shown)
+		writes += len(c.shown)
 	}
 	return writes
 }
@@ -166,7 +202,7 @@ func (p *Plan) Writes() (writes int) {
 // Rights returns what those writes take, beyond what the dry run has needed.
 func (p *Plan) Rights() (rights []kube.Right) {
 	for _, c := range p.clusters() {
-		for _, write := range c.gate.shown {
+		for _, write := range c.shown {
 			rights = append(rights, write.rights...)
 		}
 	}
@@ -198,26 +234,20 @@ func (p *Plan) applyStage(ctx context.Context, stage stage, outcomes []earlierSt
 	outcomeOf := map[*Cluster]*earlierStages{}
 	for i, set := range p.sets {
 		for _, c := range set.Clusters {
-			if c.gate.open(stage, outcomes[i]) {
+			if len(c.shownIn(stage)) > 0 {
 				due = append(due, c)
 				outcomeOf[c] = &outcomes[i]
 			}
 		}
 	}
-	sideBySide(due, func(c *Cluster) { c.apply(ctx) })
+	sideBySide(due, func(c *Cluster) { c.record(ctx, c.applyStage(ctx, stage, outcomeOf[c])) })
 	for _, c := range due {
-		c.gate.close(c.latestStage, outcomeOf[c])
+		outcomeOf[c].add(c, stage)
 	}
 }
 
-func (c *Cluster) apply(ctx context.Context) {
-	sweep := report.New(c.done.Role, false)
-	if err := c.readControllerAgain(ctx); err != nil {
-		sweep.Fail(err.Error())
-	} else {
-		engine := &stale.Engine{Role: c.gate, Options: c.Options}
-		sweep = only(engine.Once(ctx), c.gate.isNews)
-	}
+// record takes the report of a stage.
+func (c *Cluster) record(ctx context.Context, sweep *report.Report) {
 	c.latestStage = sweep
 	if c.Record != nil {
 		c.Record(ctx, sweep)
@@ -241,6 +271,6 @@ func (c *Cluster) readControllerAgain(ctx context.Context) error {
 	if c.Published == nil || !maps.Equal(now.Flags, c.Published.Flags) {
 		return fmt.Errorf("the controller's settings in %s have changed since the dry run; run again", c.Place)
 	}
-	c.gate.controller = now
+	c.Published = now
 	return nil
 }

@@ -3,7 +3,6 @@ package repair
 import (
 	"slices"
 
-	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
@@ -29,7 +28,7 @@ func (s Set) doubtAboutSources() string {
 	}
 	for _, c := range s.Clusters {
 		switch {
-		case len(c.preview.Errors) > 0 || c.gate.wasForbiddenSources:
+		case len(c.preview.Errors) > 0 || c.wasForbiddenSources:
 			return "some of " + c.Name + " cannot be read, since a source may be missing there"
 		case slices.ContainsFunc(c.preview.Findings, isHeldExport):
 			return "a missing export of " + c.Name + " is held"
@@ -48,9 +47,8 @@ func (c *Cluster) spareDeletes(why string) {
 		if f.Outcome != report.WouldDelete {
 			continue
 		}
-		delete(c.gate.shown, objectOfFinding(*f))
-		f.Outcome = report.Waiting
-		f.Reason = report.ReasonBlocked
+		delete(c.shown, objectOfFinding(*f))
+		*f = blocked(*f)
 		f.Message += "; " + why
 		c.done.Findings = append(c.done.Findings, *f)
 	}
@@ -58,19 +56,13 @@ func (c *Cluster) spareDeletes(why string) {
 	c.done.Finish()
 }
 
-// forbidsSources reports whether a rule that makes sources lacks the right to look for the missing ones.
+// noteForbiddenSources looks for a rule that makes sources, and lacks the right to look for the missing ones.
 // A sweep only notes that, so its errors do not show it.
-func forbidsSources(view mirror.View, role string, rules []stale.Rule) bool {
-	for _, rule := range rules {
-		makesSources := rule.Drift == stale.RepairDrift && stageOf(role, &rule) != importedObjects
-		if !makesSources {
-			continue
-		}
-		for _, collection := range append(slices.Clip(rule.Sources), rule.Dependents) {
-			if view.Forbidden(collection) && !slices.Contains(rule.Optional, collection) {
-				return true
-			}
-		}
+func (c *Cluster) noteForbiddenSources(result stale.Result) {
+	makesSources := func(rule *stale.Rule) bool {
+		return rule.Drift == stale.RepairDrift && c.stageOf(rule) != importedObjects
 	}
-	return false
+	if slices.ContainsFunc(result.Forbidden, makesSources) {
+		c.wasForbiddenSources = true
+	}
 }

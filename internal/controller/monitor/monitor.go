@@ -24,23 +24,20 @@ const (
 	readTimeout = 10 * time.Second
 )
 
-// Monitor is a role that also checks. It is for the engine's goroutine.
+// Monitor checks what one role's sweeps have read. It is for the engine's goroutine.
 type Monitor struct {
-	stale.Role
 	// setOf takes a nil view for a sweep that has read nothing.
 	setOf  func(context.Context, *mirror.View, *report.Report) (*survey.Set, error)
 	checks check.Monitor
 
-	// view is that of the latest sweep, until AfterSweep has had it.
-	view      *mirror.View
 	checkedAt time.Time
 	// problems are those of the latest check, and lastComplete those of the latest that could read the leader.
 	problems, lastComplete []report.Problem
 }
 
-// New wraps a leader's or a member's role. The first check waits for an interval, to leave the start to the sweeps.
+// New takes a leader's or a member's role. The first check waits for an interval, to leave the start to the sweeps.
 func New(role stale.Role, self survey.Participant) *Monitor {
-	m := &Monitor{Role: role, checkedAt: time.Now()}
+	m := &Monitor{checkedAt: time.Now()}
 	switch role := role.(type) {
 	case *member.Role:
 		m.setOf = (&survey.MemberController{Self: self, Role: role}).Set
@@ -50,34 +47,21 @@ func New(role stale.Role, self survey.Participant) *Monitor {
 	return m
 }
 
-// Plan implements stale.Role.
-func (m *Monitor) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
-	plan, err := m.Role.Plan(ctx, reader, sweep)
-	if end := plan.End; end != nil {
-		plan.End = func(view mirror.View) {
-			end(view)
-			m.view = &view
-		}
-	}
-	return plan, err
-}
-
 // AfterSweep checks if that is due, and puts the latest problems in the report.
 // It returns the time within which it needs another sweep.
-func (m *Monitor) AfterSweep(ctx context.Context, sweep *report.Report) time.Duration {
+func (m *Monitor) AfterSweep(ctx context.Context, result stale.Result) time.Duration {
 	if time.Since(m.checkedAt) >= shortestInterval {
-		m.check(ctx, sweep)
+		m.check(ctx, result.View, result.Report)
 	}
-	m.view = nil
-	sweep.Problems = m.problems
+	result.Report.Problems = m.problems
 	return longestInterval - time.Since(m.checkedAt)
 }
 
-func (m *Monitor) check(ctx context.Context, sweep *report.Report) {
+func (m *Monitor) check(ctx context.Context, view *mirror.View, sweep *report.Report) {
 	m.checkedAt = time.Now()
 	ctx, release := context.WithTimeout(ctx, readTimeout)
 	defer release()
-	set, err := m.setOf(ctx, m.view, sweep)
+	set, err := m.setOf(ctx, view, sweep)
 	if err != nil {
 		if len(sweep.Errors) == 0 {
 			sweep.Note("the checks could not run, so mcgc_problems keeps its values: " + err.Error())

@@ -41,7 +41,7 @@ func start(t *testing.T, own *fake.Server, role stale.Role, namespace string) *r
 	self.OnceCommand = func(...string) string { return "" }
 	self.LeaderCommand = func(string, ...string) string { return "" }
 	monitored := monitor.New(role, self)
-	engine := fake.Engine(monitored)
+	engine := fake.Engine(role)
 	engine.Grace = 30 * time.Second
 	loop := controller.NewLoop(engine, controller.Options{
 		Log:    log,

@@ -58,6 +58,9 @@ func (c *MemberController) Set(ctx context.Context, view *mirror.View, sweep *re
 	}
 
 	seen := c.Role.LeaderView(*view)
+	if seen.Cluster == nil { // the ClusterSet was made after the sweep
+		return set, nil
+	}
 	if access.SecretErr == nil {
 		m.Connection.record(seen.Err)
 	}

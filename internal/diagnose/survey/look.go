@@ -72,8 +72,11 @@ func (s *Set) Reports() (reports []*report.Report) {
 	return reports
 }
 
-func (p *Participant) sweep(ctx context.Context) {
-	p.Report = recheck.Lasting(p.engine.Sweep(ctx).Report, p.Report)
+// dryRunOf returns the engine that judges a participant at each look.
+func (p *Participant) dryRunOf(role stale.Role, reader stale.Reader) *stale.Engine {
+	engine := &stale.Engine{Options: p.Engine, Role: role, Reader: reader}
+	engine.DryRun = true
+	return engine
 }
 
 func (l *Leader) prepare() {
@@ -85,11 +88,7 @@ func (l *Leader) prepare() {
 			exports:   antrea.DetailedExports(l.Cluster, l.Namespace),
 			announces: antrea.Announces(l.Cluster, l.Namespace),
 		}
-		l.engine = &stale.Engine{
-			Options: l.Engine,
-			Role:    leader.New(l.Cluster, l.AsLeader),
-			Reader:  leaderReader{l.shared},
-		}
+		l.engine = l.dryRunOf(leader.New(l.Cluster, l.AsLeader), leaderReader{l.shared})
 	}
 	l.shared.read = make(chan struct{})
 }
@@ -100,7 +99,7 @@ func (l *Leader) look(ctx context.Context) {
 	collections := []*kube.Collection{sh.imports.Collection, sh.exports.Collection, sh.announces.Collection}
 	sh.view = sh.view.Relist(ctx, collections)
 	close(sh.read)
-	l.sweep(ctx)
+	l.Report = recheck.Lasting(l.engine.Sweep(ctx).Report, l.Report)
 	l.Readable = sh.view.Err(collections...) == nil
 	l.Announces = slices.Collect(sh.announces.All(sh.view))
 	l.Imports = slices.Collect(sh.imports.All(sh.view))
@@ -117,34 +116,22 @@ func (l *Leader) look(ctx context.Context) {
 func (m *Member) look(ctx context.Context, l *Leader) {
 	if m.engine == nil {
 		options := m.AsMember
-		m.engine = &stale.Engine{Options: m.Engine}
+		var reader stale.Reader = mirror.Direct{}
 		if l != nil {
 			options.LeaderCluster = l.Cluster
-			m.engine.Reader = l.shared
+			reader = l.shared
 		}
-		m.engine.Role = inventoried{member.New(m.Cluster, options), m}
+		m.role = member.New(m.Cluster, options)
+		m.engine = m.dryRunOf(m.role, reader)
 	}
-	m.sweep(ctx)
+	result := m.engine.Sweep(ctx)
+	if result.View != nil {
+		m.Inventory = m.role.Inventory(*result.View)
+		m.FollowUp = m.role.FollowUp(*result.View, result.Report)
+	}
+	m.Report = recheck.Lasting(result.Report, m.Report)
 	if l != nil {
 		<-l.shared.read
 		m.readSetup(ctx, slices.Collect(l.shared.imports.All(l.shared.view)))
 	}
-}
-
-// inventoried is the member role, which also takes an inventory of each sweep's view.
-type inventoried struct {
-	*member.Role
-	member *Member
-}
-
-func (r inventoried) Plan(ctx context.Context, reader stale.Reader, sweep *report.Report) (stale.Plan, error) {
-	plan, err := r.Role.Plan(ctx, reader, sweep)
-	if end := plan.End; end != nil {
-		plan.End = func(view mirror.View) {
-			end(view)
-			r.member.Inventory = r.Inventory(view)
-			r.member.FollowUp = r.FollowUp(view, sweep)
-		}
-	}
-	return plan, err
 }

@@ -127,6 +127,8 @@ type Member struct {
 	Setup      Setup
 	// LeaderNamespace is where its leader is, if its ClusterSet names another namespace. It is not looked at then.
 	LeaderNamespace string
+
+	role *member.Role
 }
 
 // AccountOf returns the ServiceAccount that the member's token was issued for, or nil.
