@@ -1,56 +1,26 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
-	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
+	"github.com/multicluster-gc/mcgc/internal/command"
+	"github.com/multicluster-gc/mcgc/internal/command/kubeconfig"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
-	"github.com/multicluster-gc/mcgc/internal/output/render"
-	"github.com/multicluster-gc/mcgc/pkg/leader"
-	"github.com/multicluster-gc/mcgc/pkg/member"
 )
 
-// completionTimeout is how long a press of Tab may take.
-const completionTimeout = 3 * time.Second
+// complete says what a shell offers for a flag that the command has.
+func (d *definition) complete(flag string, complete cobra.CompletionFunc) {
+	if err := d.RegisterFlagCompletionFunc(flag, complete); err != nil {
+		panic(err) // as for a flag that is defined twice
+	}
+}
 
-func (s *settings) completeFlags(command *cobra.Command) {
-	fixed := func(values []string) cobra.CompletionFunc {
-		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
-	}
-	contexts := func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		names := sets.New[string]()
-		for _, path := range s.kubeconfigPaths() {
-			if files, err := loadFiles(cmp.Or(path, s.kubeconfig)); err == nil {
-				names = names.Union(sets.KeySet(files.Contexts))
-			}
-		}
-		return offer(sets.List(names))
-	}
-	completions := map[string]cobra.CompletionFunc{
-		"role":            fixed([]string{leader.Name, member.Name}),
-		"output":          fixed(render.Formats),
-		"service-imports": fixed(serviceImportModes),
-		"skip-rules":      fixed(allRules()),
-		"fail-on":         fixed(severities),
-		"ignore":          fixed(check.Reasons()),
-		"context":         contexts,
-		"leader-context":  contexts,
-		"contexts":        completeList(contexts),
-		"keep-members":    completeList(s.completeNames(antrea.KindClusterInfo)),
-	}
-	for name, complete := range completions {
-		// This fails only for a flag that the command does not have.
-		_ = command.RegisterFlagCompletionFunc(name, complete)
-	}
+func fixed(values []string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
 }
 
 // offer leaves out what a shell would not take as one plain word.
@@ -62,10 +32,10 @@ func offer(names []string) ([]string, cobra.ShellCompDirective) {
 
 // completeList completes the last item of a list with commas.
 func completeList(item cobra.CompletionFunc) cobra.CompletionFunc {
-	return func(command *cobra.Command, arguments []string, partial string) ([]string, cobra.ShellCompDirective) {
+	return func(chosen *cobra.Command, arguments []string, partial string) ([]string, cobra.ShellCompDirective) {
 		var lists []string
 		earlier := partial[:strings.LastIndex(partial, ",")+1]
-		names, directive := item(command, arguments, "")
+		names, directive := item(chosen, arguments, "")
 		for _, name := range names {
 			if !slices.Contains(strings.Split(earlier, ","), name) {
 				lists = append(lists, earlier+name)
@@ -75,29 +45,32 @@ func completeList(item cobra.CompletionFunc) cobra.CompletionFunc {
 	}
 }
 
+func (d *definition) selection() kubeconfig.Selection {
+	if d.contexts == nil {
+		return kubeconfig.Selection{}
+	}
+	return *d.contexts
+}
+
+func (d *definition) completeContexts(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return offer(d.selection().Offered(d.options.Role.Connection))
+}
+
 // completeNames asks one cluster: that of --context, the first of --contexts, or the current one.
-func (s *settings) completeNames(kind antrea.Kind) cobra.CompletionFunc {
-	return func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-		if len(s.contexts) > 0 {
-			s.context = s.contexts[0]
-		}
-		s.kubeconfig = cmp.Or(s.kubeconfigPaths()[0], s.kubeconfig)
-		cluster, err := s.connect()
-		if err != nil {
-			return offer(nil)
-		}
-		ctx, cancel := context.WithTimeout(command.Context(), completionTimeout)
-		defer cancel()
-		return offer(survey.Names(ctx, cluster.Cluster, s.namespace, kind))
+func (d *definition) completeNames(kind antrea.Kind) cobra.CompletionFunc {
+	return func(chosen *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		role := d.options.Role
+		role.Connection = d.selection().First(role.Connection)
+		return offer(command.Names(chosen.Context(), role, kind))
 	}
 }
 
 // completeOne is completeNames for a command that takes one name.
-func (s *settings) completeOne(kind antrea.Kind) cobra.CompletionFunc {
-	return func(command *cobra.Command, arguments []string, partial string) ([]string, cobra.ShellCompDirective) {
+func (d *definition) completeOne(kind antrea.Kind) cobra.CompletionFunc {
+	return func(chosen *cobra.Command, arguments []string, partial string) ([]string, cobra.ShellCompDirective) {
 		if len(arguments) > 0 {
 			return offer(nil)
 		}
-		return s.completeNames(kind)(command, arguments, partial)
+		return d.completeNames(kind)(chosen, arguments, partial)
 	}
 }

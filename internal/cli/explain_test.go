@@ -13,7 +13,7 @@ func TestExplainTakesKubectlsNames(t *testing.T) {
 		"member":  {"member", "members"},
 	} {
 		for _, name := range names {
-			command, rest, err := newRoot("mcgc").Find([]string{"explain", name, "x"})
+			command, rest, err := NewRoot("mcgc").Find([]string{"explain", name, "x"})
 			assert.NoError(t, err, name)
 			assert.Equal(t, subject, command.Name(), name)
 			assert.Equal(t, []string{"x"}, rest, name)

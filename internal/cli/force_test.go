@@ -19,17 +19,18 @@ func TestForceCommand(t *testing.T) {
 		" --backup-dir='~/*'":                           {"--backup-dir=~/*"},
 		" --context=":                                   {"--context="},
 	} {
-		s := &settings{program: "kubectl mcgc"}
-		s.bind(&cobra.Command{}, roleFlag, connectionFlags, judgingFlags, actingFlags, oneShotFlags, sweepFlags)
-		assert.NoError(t, s.flags.Parse(append(given, "--role=leader")))
-		command := s.forceCommand("FleetSilent,MassDeletion")
+		d := newSweep()
+		d.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl mcgc"}
+		assert.NoError(t, d.ParseFlags(append(given, "--role=leader")))
+		command := d.parsedOptions().Role.ForceCommand("FleetSilent,MassDeletion")
 		assert.Equal(t, "kubectl mcgc --role=leader --once --force=FleetSilent,MassDeletion"+want, command)
 	}
 }
 
 func TestForceCommandOfACommandWithFewerFlags(t *testing.T) {
-	s := &settings{program: "mcgc"}
-	s.bind(&cobra.Command{}, roleFlag, connectionFlags)
-	assert.NoError(t, s.flags.Parse([]string{"--role=member", "--context=east"}))
-	assert.Equal(t, "mcgc --role=member --once --force=EmptyLeader --context=east", s.forceCommand("EmptyLeader"))
+	d := newStatus()
+	assert.NoError(t, d.ParseFlags([]string{"--role=member", "--context=east"}))
+	d.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "mcgc"}
+	command := d.parsedOptions().Role.ForceCommand("EmptyLeader")
+	assert.Equal(t, "mcgc --role=member --once --force=EmptyLeader --context=east", command)
 }

@@ -30,6 +30,14 @@ func (p PlannedWrite) Rights() (rights []kube.Right) {
 	return rights
 }
 
+// Rights returns what it takes to make all the writes of a dry run.
+func (r Result) Rights() (rights []kube.Right) {
+	for _, write := range r.Writes {
+		rights = append(rights, write.Rights()...)
+	}
+	return rights
+}
+
 func (j *judgement) planned(write *Write) PlannedWrite {
 	return PlannedWrite{Write: write, Rule: j.rule, Subject: j.record, Verdict: &j.Verdict}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/pace"
 	"github.com/multicluster-gc/mcgc/internal/state/published"
-	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -28,30 +27,22 @@ const (
 
 // Run is one command.
 type Run struct {
-	// Stop ends the watches.
-	Stop context.CancelFunc
-
 	order      *leader.Maintenance
 	options    stale.Options
 	cache      *mirror.Cache
 	controller published.Place
 
-	preview  *report.Report
-	mayBegin bool
+	preview *report.Report
 }
 
-// New prepares the command. The options' Progress must be set.
+// New prepares the command. Its watches last until the context ends. The options' Progress must be set.
 func New(ctx context.Context, order *leader.Maintenance, options stale.Options, controller published.Place) *Run {
-	ctx, stop := context.WithCancel(ctx)
 	cache := mirror.NewCache(ctx, func(bool) {})
-	return &Run{Stop: stop, order: order, options: options, cache: cache, controller: controller}
+	return &Run{order: order, options: options, cache: cache, controller: controller}
 }
 
-// Preview makes the dry run. Unless the whole command is one, it also checks the rights for the writes.
+// Preview makes the dry run. Finish may follow it if the order then HasRead.
 func (r *Run) Preview(ctx context.Context) *report.Report {
-	stopIfCancelled := context.AfterFunc(ctx, r.Stop) // the cache's first lists heed only its own context
-	defer stopIfCancelled()
-
 	controllerDoubt := make(chan string, 1)
 	if !r.order.Undrain {
 		go func() { controllerDoubt <- doubtOfController(r.controller.Read(ctx)) }() // beside the long lists
@@ -60,15 +51,7 @@ func (r *Run) Preview(ctx context.Context) *report.Report {
 	engine := &stale.Engine{Role: r.order, Reader: r.cache, Options: r.options}
 	engine.DryRun = true
 	r.preview = engine.Sweep(ctx).Report
-	// An order that cannot be read is an error too, but leaves the members known, and stops nothing.
-	r.mayBegin = r.order.HasRead()
-	if r.mayBegin && !r.options.DryRun {
-		if err := kube.RequireRights(ctx, r.order.Rights()); err != nil {
-			r.preview.Fail(err.Error())
-			r.mayBegin = false
-		}
-	}
-	if r.mayBegin {
+	if r.order.HasRead() {
 		r.describePreview(controllerDoubt)
 	} else {
 		r.preview.Findings = []report.Finding{}
@@ -77,9 +60,6 @@ func (r *Run) Preview(ctx context.Context) *report.Report {
 	}
 	return r.preview
 }
-
-// MayBegin reports whether Finish may follow the Preview.
-func (r *Run) MayBegin() bool { return r.mayBegin }
 
 // Finish gives the order, makes the writes, and waits until the imports show them.
 func (r *Run) Finish(ctx context.Context) *report.Report {

@@ -211,6 +211,9 @@ func (p *Plan) Rights() (rights []kube.Right) {
 
 // Apply waits until grace has passed since the dry run, and then goes through the stages.
 func (p *Plan) Apply(ctx context.Context, grace time.Duration) {
+	if p.Writes() == 0 {
+		return
+	}
 	ends := p.lookedAt.Add(grace)
 	for left := time.Until(ends); left > 0; left = time.Until(ends) {
 		p.progress(fmt.Sprintf("writing in %s what is still wrong then (--grace)", left.Round(time.Second)))

@@ -1,18 +1,14 @@
-package cli
+package command
 
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"golang.org/x/term"
-
-	"github.com/multicluster-gc/mcgc/internal/output/display"
-	"github.com/multicluster-gc/mcgc/internal/output/render"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -47,26 +43,6 @@ func (p *progressLine) clear() {
 	if p.visible {
 		fmt.Fprint(os.Stderr, eraseLine)
 	}
-}
-
-// canAsk returns a usage error if a question could be neither asked nor skipped. Who begins its sentence.
-func (s *settings) canAsk(who string) error {
-	return require(s.yes || s.dryRun || isTerminal(os.Stdin),
-		who+" asks first, and there is no terminal to ask on; look with --dry-run, then pass --yes")
-}
-
-// askAbout shows a preview on standard error, and returns nil if the user agrees to it, or has passed --yes.
-func askAbout[T any](ctx context.Context, s *settings, preview T, layout func(*render.Page, T), question string) error {
-	if s.yes {
-		return nil
-	}
-	if err := render.Write(os.Stderr, render.Table, preview, layout); err != nil {
-		return failed(err)
-	}
-	if !confirm(ctx, display.Text(question)) {
-		return failed(errors.New("not confirmed, so nothing was changed"))
-	}
-	return nil
 }
 
 // confirm asks a question, to which anything but yes is no.

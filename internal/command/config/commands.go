@@ -1,0 +1,58 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/output/display"
+)
+
+// This file words the commands that mcgc prints. Each repeats the flags that make it mean the same clusters.
+
+// OnceCommand returns the command line of a one-shot run. It also repeats the flags that decide what is stale.
+func (r Role) OnceCommand(flags ...string) string {
+	repeated := r.Flags(
+		"kubeconfig", "context", "as", "as-group", "namespace", "state-namespace", "keep-members", "stale-after",
+		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
+		"service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent",
+		"park-for", "backup-dir", "qps",
+	)
+	return r.command("--role="+r.Name, slices.Concat([]string{"--once"}, flags, repeated))
+}
+
+// ForceCommand returns the command line that goes past holds, which are separated by commas.
+func (r Role) ForceCommand(holds string) string {
+	if r.Repair {
+		return r.OnceCommand("--force="+holds, "--repair")
+	}
+	return r.OnceCommand("--force=" + holds)
+}
+
+// RecoverCommand returns the command line of recover-policies.
+func (r Role) RecoverCommand() string {
+	return r.command("recover-policies", r.Flags(
+		"kubeconfig", "context", "as", "as-group", "namespace",
+		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
+	))
+}
+
+// LeaderCommand returns the command line of evict, drain or undrain.
+func (r Role) LeaderCommand(verb string, clusterIDs ...string) string {
+	flags := r.Flags("kubeconfig", "context", "as", "as-group", "namespace", "state-namespace")
+	if verb == "evict" {
+		flags = append(flags, r.Flags("keep-members")...)
+	}
+	return r.command(verb, append(flags, operands(clusterIDs)...))
+}
+
+// operands keeps a name that begins with a dash from passing for a flag.
+func operands(names []string) []string {
+	if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "-") }) {
+		return append([]string{"--"}, names...)
+	}
+	return names
+}
+
+func (r Role) command(first string, rest []string) string {
+	return r.Program + " " + display.Command(append([]string{first}, rest...)...)
+}

@@ -1,0 +1,166 @@
+// Package config is the configuration of a role: which clusters it reaches, what it finds stale, and how it writes.
+// The flags fill it once. It is a plain value, so a command that needs a variant changes a copy.
+//
+// It does not say whether to write at all. That is up to each command, and to the kube.Mode that it connects with.
+package config
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// Connection is the way to a cluster, as kubectl's flags of the same names give it.
+type Connection struct {
+	Kubeconfig, Context string
+	As                  string
+	AsGroups            []string
+	RequestTimeout      string
+}
+
+// Role has a field for each flag of that name.
+type Role struct {
+	// Program is how the user types mcgc, for the commands that it prints.
+	Program string
+	// Name is leader or member. It is empty in a command that finds the roles by itself, and then calls For.
+	Name string
+	// Given names the flags that do not have their value by default. Printed commands repeat them,
+	// and a controller's settings do not replace them. Copies share it, so it is never changed in place.
+	Given sets.Set[string]
+
+	Connection
+	// Namespace is empty unless it was named. AntreaNamespace has the default too.
+	Namespace      string
+	StateNamespace string
+
+	Repair           bool
+	Grace            time.Duration
+	MaxDeletePercent int
+	SkipRules        []string
+	BackupDir        string
+	Concurrency      int
+	QPS              float64
+
+	// These are the leader's.
+	StaleAfter, DrainAfter, ParkFor time.Duration
+	KeepMembers                     []string
+	Undrain                         bool
+
+	// These are a member's.
+	LeaderKubeconfig, LeaderContext, LeaderNamespace string
+	ClusterID                                        string
+	ServiceImports                                   string
+	Settle                                           time.Duration
+	SkipNamespaces                                   []string
+}
+
+// The values of ServiceImports.
+const (
+	AntreasServiceImports = "antrea"
+	AllServiceImports     = "all"
+)
+
+// Default is the configuration that no flag has changed.
+func Default() Role {
+	return Role{
+		Program:          "mcgc",
+		Connection:       Connection{RequestTimeout: "0"},
+		StateNamespace:   leader.DefaultStateNamespace,
+		Grace:            30 * time.Second,
+		MaxDeletePercent: 50,
+		Concurrency:      stale.DefaultConcurrency,
+		StaleAfter:       leader.DefaultStaleAfter,
+		ParkFor:          168 * time.Hour,
+		ServiceImports:   AntreasServiceImports,
+		Settle:           15 * time.Minute,
+	}
+}
+
+// The flags that only one role has.
+var (
+	leaderFlags = []string{"keep-members", "stale-after", "park-for", "drain-after", "undrain"}
+	memberFlags = []string{
+		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
+		"service-imports", "settle", "skip-namespaces",
+	}
+)
+
+func flagsOfOtherRole(name string) []string {
+	switch name {
+	case leader.Name:
+		return memberFlags
+	case member.Name:
+		return leaderFlags
+	}
+	return nil
+}
+
+// For returns the configuration of one role, without what was given for the other.
+func (r Role) For(name string) Role {
+	r.Name = name
+	r.Given = r.Given.Clone().Delete(flagsOfOtherRole(name)...)
+	rules := r.Rules()
+	isOfOtherRole := func(rule string) bool { return !slices.Contains(rules, rule) }
+	r.SkipRules = slices.DeleteFunc(slices.Clone(r.SkipRules), isOfOtherRole)
+	return r
+}
+
+// In returns the configuration for the namespace in which the role was found, if one was.
+// Printed commands name it, unless it is the role's default and the user has not named it.
+func (r Role) In(namespace string) Role {
+	if namespace == r.defaultNamespace() && namespace != r.Namespace {
+		r.Namespace = ""
+	} else {
+		r.Namespace = cmp.Or(namespace, r.Namespace)
+	}
+	r.markGiven("namespace", r.Namespace != "")
+	return r
+}
+
+func (r *Role) markGiven(flag string, isGiven bool) {
+	r.Given = r.Given.Clone().Delete(flag)
+	if isGiven {
+		r.Given.Insert(flag)
+	}
+}
+
+// AntreaNamespace is the namespace that was named, or else the role's usual one.
+func (r Role) AntreaNamespace() string { return cmp.Or(r.Namespace, r.defaultNamespace()) }
+
+func (r Role) defaultNamespace() string {
+	if r.Name == leader.Name {
+		return antrea.LeaderNamespace
+	}
+	return antrea.MemberNamespace
+}
+
+// Rules names the rules of the role, or of both roles if it has no Name.
+func (r Role) Rules() []string {
+	switch r.Name {
+	case leader.Name:
+		return leader.RuleNames()
+	case member.Name:
+		return member.RuleNames()
+	}
+	return append(leader.RuleNames(), member.RuleNames()...)
+}
+
+// Holds names the holds of the role.
+func (r Role) Holds() []string {
+	if r.Name == leader.Name {
+		return []string{
+			stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader, leader.UnmergedPolicy, stale.Contested,
+		}
+	}
+	return []string{
+		stale.MassDeletion, member.NoClusterSet, member.EmptyLeader,
+		member.LeaderRebuilt, member.LeaderBehind, stale.Contested,
+	}
+}

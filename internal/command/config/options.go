@@ -1,0 +1,75 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/state/backup"
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+)
+
+// This file turns the configuration into the options of the roles and of the engine.
+
+// LeaderOptions returns those of the leader role.
+func (r Role) LeaderOptions() leader.Options {
+	return leader.Options{
+		Namespace:        r.AntreaNamespace(),
+		StaleAfter:       r.StaleAfter,
+		KeepMembers:      r.KeepMembers,
+		MaxDeletePercent: r.MaxDeletePercent,
+		ParkFor:          r.ParkFor,
+		StateNamespace:   r.StateNamespace,
+		DrainAfter:       r.DrainAfter,
+		Undrain:          r.Undrain,
+		Repair:           r.Repair,
+		RepairCommand:    r.OnceCommand("--repair"),
+	}
+}
+
+// MemberOptions returns those of the member role. They lack the leader, which takes a kubeconfig to be loaded.
+func (r Role) MemberOptions() member.Options {
+	return member.Options{
+		Settle:            r.Settle,
+		Kubeconfig:        r.Kubeconfig,
+		Context:           r.Context,
+		Repair:            r.Repair,
+		RepairCommand:     r.OnceCommand("--repair"),
+		Namespace:         r.Namespace,
+		AllServiceImports: r.ServiceImports == AllServiceImports,
+		SkipNamespaces:    strings.Join(r.SkipNamespaces, ","),
+		LeaderNamespace:   r.LeaderNamespace,
+		ClusterID:         r.ClusterID,
+		RecoverCommand:    r.RecoverCommand(),
+	}
+}
+
+// EngineOptions returns those of the engine. They have no log.
+func (r Role) EngineOptions() stale.Options {
+	options := stale.Options{
+		Grace:            r.Grace,
+		MaxDeletePercent: r.MaxDeletePercent,
+		SkipRules:        r.SkipRules,
+		Concurrency:      r.Concurrency,
+		QPS:              r.QPS,
+		ForceCommand:     r.ForceCommand,
+	}
+	if r.BackupDir != "" {
+		options.Backup = backup.Dir{Path: r.BackupDir, Subfolder: r.backupSubfolder}
+	}
+	return options
+}
+
+// backupSubfolder sets apart what `kubectl create -f DIR` must not try: objects
+// of the other cluster, and announces, which only their member may create.
+func (r Role) backupSubfolder(object *kube.Meta) string {
+	switch {
+	case object.Collection.Cluster.Name != r.Name:
+		return object.Collection.Cluster.Name
+	case object.Collection.Kind == antrea.AnnounceKind:
+		return "announces"
+	}
+	return ""
+}

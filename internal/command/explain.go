@@ -1,0 +1,67 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/command/config"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
+	"github.com/multicluster-gc/mcgc/internal/output/render"
+)
+
+// Explain follows one thing through a check, from end to end.
+type Explain struct {
+	Check Check
+}
+
+// Service explains the one that is named as NAMESPACE/NAME.
+func (e Explain) Service(ctx context.Context, o Options, text string) error {
+	namespace, name, _ := strings.Cut(text, "/")
+	if len(validation.IsDNS1123Label(namespace))+len(validation.IsDNS1123Label(name)) > 0 {
+		return config.Usagef("%q names no Service; write NAMESPACE/NAME, such as shop/web", text)
+	}
+	return e.explainImport(ctx, o, namespace, name)
+}
+
+// Policy explains the one of that name.
+func (e Explain) Policy(ctx context.Context, o Options, name string) error {
+	if len(validation.IsDNS1123Subdomain(name)) > 0 {
+		return config.Usagef("%q names no policy; "+
+			"a name has lower-case letters, digits, dashes and dots, and no namespace", name)
+	}
+	return e.explainImport(ctx, o, "", name)
+}
+
+// Member explains the one with that ID.
+func (e Explain) Member(ctx context.Context, o Options, id string) error {
+	if id == "" {
+		return config.UsageError("the member's ID is empty")
+	}
+	return e.Check.answer(ctx, o, func(_ context.Context, _ *survey.Survey, result *check.Result) Outcome {
+		return e.outcome(result.ExplainMember(id))
+	})
+}
+
+// explainImport first tries a name without Antrea's prefix for imported objects. It treats the prefix as part of
+// the name only if that finds nothing.
+func (e Explain) explainImport(ctx context.Context, o Options, namespace, name string) error {
+	return e.Check.answer(ctx, o, func(ctx context.Context, surveyed *survey.Survey, result *check.Result) Outcome {
+		explain := func(name string) *check.Explanation {
+			return result.ExplainImport(namespace, name, surveyed.Objects(ctx, namespace, name))
+		}
+		if bare, prefixed := strings.CutPrefix(name, antrea.ImportedPrefix); prefixed {
+			if explanation := explain(bare); len(explanation.Chain) > 0 {
+				return e.outcome(explanation)
+			}
+		}
+		return e.outcome(explain(name))
+	})
+}
+
+func (e Explain) outcome(explanation *check.Explanation) Outcome {
+	return e.Check.withCode(outcomeOf(explanation, render.Explain), explanation.Errors, explanation.Problems)
+}
