@@ -36,7 +36,8 @@ func newUndrain() *definition {
 	d := newChange(undrain, "undrain MEMBER... | --all", "Give a member its traffic back: mcgc undrain west")
 	d.Long = `End the maintenance of members, and give them their traffic back. Run it on the leader.
 
-It waits until the leader's imports show that. It asks first if a member is silent.
+It waits until the leader's imports show that. It asks first if a member is silent,
+or has no Gateway where the members that serve its Services have one.
 
 ` + drainExitCodes
 	d.Example = `

@@ -65,7 +65,7 @@ func (d *definition) sweepFlags(sweep *command.Sweep) {
 	d.writingFlags()
 	d.addFlags(leaderGroup, func(f *pflag.FlagSet) {
 		f.DurationVar(&role.DrainAfter, "drain-after", 0,
-			"in a controller, take the traffic off a member that is silent this long (default: never)")
+			"in a controller, take the traffic off a member that is silent this long; 0 is never (default: 30s)")
 		f.DurationVar(&role.ParkFor, "park-for", role.ParkFor, "how long an eviction can be undone; 0 parks nothing")
 		f.BoolVar(&role.Undrain, "undrain", false, "end every drain and every order, whether the member is heard or not")
 	})

@@ -53,7 +53,14 @@ func (c Controller) run(ctx context.Context, role config.Role, mode kube.Mode) e
 		return err
 	}
 	place := role.PublishedAt(cluster)
-	sweeper, err := newRole(role, cluster, role.LeaderOptions(), role.MemberOptions())
+	asLeader, asMember := role.LeaderOptions(), role.MemberOptions()
+	asMember.EndDrains = true
+	var earlierTimers *published.EarlierTimers
+	if role.Name == leader.Name {
+		earlierTimers = &published.EarlierTimers{Place: place}
+		asLeader.EarlierTimers = earlierTimers.Read
+	}
+	sweeper, err := newRole(role, cluster, asLeader, asMember)
 	if err != nil {
 		return err
 	}
@@ -81,6 +88,7 @@ func (c Controller) run(ctx context.Context, role config.Role, mode kube.Mode) e
 
 		publisher := published.NewPublisher(place, role.Publication(c.Version), c.LeaderElect, log)
 		publisher.KeepsOrders = role.Name == leader.Name && !role.Undrain
+		publisher.Earlier = earlierTimers
 		options.Elected = publisher.Run
 		options.Swept = publisher.Observe
 	}

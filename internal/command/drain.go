@@ -53,12 +53,12 @@ func (u *Undrain) Preview(ctx context.Context, r Request) (Proposal, error) {
 	if err != nil || proposal.Apply == nil {
 		return proposal, err
 	}
-	silent := strings.Join(maintenance.SilentAndDrained(preview), ", ")
-	if silent == "" {
+	doubts := strings.Join(maintenance.DoubtsOfUndrain(order, preview), ", and ")
+	if doubts == "" {
 		return proposal, nil
 	}
-	proposal.Question = "Send traffic to " + silent + ", which the leader does not hear?"
-	return proposal, r.canAsk("the leader does not hear " + silent + ", so undrain")
+	proposal.Question = "Give the traffic back, though " + doubts + "?"
+	return proposal, r.canAsk(doubts + ", so undrain")
 }
 
 // previewMaintenance returns a proposal that lacks only its question, and the report of its dry run.

@@ -28,6 +28,9 @@ func (s Sweep) Run(ctx context.Context, o Options) error {
 	if slices.Equal(s.Force, []string{AllHolds}) {
 		s.Force = o.Role.Holds()
 	}
+	if s.drainsByDefault(o.Role) {
+		o.Role.DrainAfter = leader.DefaultDrainAfter
+	}
 	if err := s.validate(o); err != nil {
 		return err
 	}
@@ -39,6 +42,13 @@ func (s Sweep) Run(ctx context.Context, o Options) error {
 		return s.runOnce(ctx, o, mode)
 	}
 	return s.Controller.run(ctx, o.Role, mode)
+}
+
+// drainsByDefault is true of a leader controller, unless it is told otherwise, or would evict a member first.
+func (s Sweep) drainsByDefault(role config.Role) bool {
+	isLeaderController := role.Name == leader.Name && !s.Once
+	isToldOtherwise := role.Given.Has("drain-after") || role.Undrain
+	return isLeaderController && !isToldOtherwise && role.StaleAfter > leader.DefaultDrainAfter
 }
 
 // waitsOutGrace is false of a plain dry run, which shows at once what it finds.

@@ -33,6 +33,9 @@ type Run struct {
 	controller published.Place
 
 	preview *report.Report
+	// undrainCosts and podNote are what the preview has said, and the result repeats.
+	undrainCosts []string
+	podNote      string
 }
 
 // New prepares the command. Its watches last until the context ends. The options' Progress must be set.
@@ -52,7 +55,7 @@ func (r *Run) Preview(ctx context.Context) *report.Report {
 	engine.DryRun = true
 	r.preview = engine.Sweep(ctx).Report
 	if r.order.HasRead() {
-		r.describePreview(controllerDoubt)
+		r.describePreview(ctx, controllerDoubt)
 	} else {
 		r.preview.Findings = []report.Finding{}
 		r.preview.Finish()
