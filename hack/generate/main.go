@@ -1,6 +1,6 @@
-// Command generate writes the files that repeat others: the audit's RBAC, and the chart's RBAC, admission
-// policy, alerts, dashboard and version. Run it from the root of the project. With -check, it fails if one of them is
-// out of date.
+// Command generate writes the files that repeat others: the audit's RBAC, the chart's RBAC, admission policy, alerts,
+// dashboard and version, and the flag tables of docs/cli.md. Run it from the root of the project. With -check, it
+// fails if one of them is out of date.
 package main
 
 import (
@@ -29,7 +29,7 @@ func main() {
 
 func run(onlyCheck bool) error {
 	generated := files{}
-	for _, add := range []func(files) error{addRBAC, addCopies, addVersion} {
+	for _, add := range []func(files) error{addRBAC, addCopies, addVersion, addFlagTables} {
 		if err := add(generated); err != nil {
 			return err
 		}

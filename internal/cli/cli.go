@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
 	"github.com/multicluster-gc/mcgc/internal/command"
@@ -30,8 +31,8 @@ func Main() int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	chosen, err := NewRoot(programName(os.Args[0])).ExecuteContextC(ctx)
-	isCobras := err != nil && !errors.As(err, new(command.ExitCode)) // see definition.runs
-	if isCobras {
+	// A command that has run returns an ExitCode. Any other error is about its flags or its arguments.
+	if err != nil && !errors.As(err, new(command.ExitCode)) {
 		err = config.UsageError(err.Error())
 	}
 	code := command.Exit(err)
@@ -39,6 +40,37 @@ func Main() int {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", chosen.CommandPath())
 	}
 	return int(code)
+}
+
+// NewRoot returns the tree of commands. Program is how the user types mcgc.
+func NewRoot(program string) *cobra.Command {
+	root := newSweep().Command
+	addGroup(root, "Find out what is wrong:",
+		newCheck(),
+		newExplain(),
+		newStatus(),
+	)
+	addGroup(root, "Set it right:",
+		newRepair(),
+		newRecoverPolicies(),
+	)
+	addGroup(root, "Take a member out, or bring it back:",
+		newDrain(),
+		newUndrain(),
+		newEvict(),
+	)
+	root.AddCommand(newVersion())
+	setUpHelp(root, program)
+	return root
+}
+
+// addGroup lists commands under a title in the help. The short text of each ends with an example.
+func addGroup(root *cobra.Command, title string, commands ...*definition) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, each := range commands {
+		each.GroupID = title
+		root.AddCommand(each.Command)
+	}
 }
 
 // programName is how the user types the command.

@@ -34,7 +34,7 @@ func define(use, short string) *definition {
 	return d
 }
 
-// runs says what the command does. Its errors reach Main as exit codes, and so any other there is a usage error.
+// runs says what the command does. It prints the error, and passes the exit code on to Main.
 func (d *definition) runs(run func(ctx context.Context, options command.Options, names []string) error) {
 	d.RunE = func(_ *cobra.Command, names []string) error {
 		if code := command.Exit(run(d.Context(), d.parsedOptions(), names)); code != 0 {

@@ -140,7 +140,7 @@ func (d *definition) writingFlags() {
 		f.StringVar(&role.BackupDir, "backup-dir", "", "save each object here before deleting or changing it")
 		f.IntVar(&role.Concurrency, "concurrency", role.Concurrency,
 			"writes in flight; putting exports back gets as many again")
-		f.Float64Var(&role.QPS, "qps", 0, "writes per second, putting exports back aside (default: no limit)")
+		f.Float64Var(&role.QPS, "qps", 0, "writes per second, evenly spaced; put-backs aside (default: no limit)")
 	})
 }
 

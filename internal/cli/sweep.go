@@ -70,7 +70,7 @@ func (d *definition) sweepFlags(sweep *command.Sweep) {
 		f.BoolVar(&role.Undrain, "undrain", false, "end every drain and every order, whether the member is heard or not")
 	})
 	d.addFlags(oneShotGroup, func(f *pflag.FlagSet) {
-		f.StringSliceVar(&sweep.Force, "force", nil, "with --once: go past the holds named, or all")
+		f.StringSliceVar(&sweep.Force, "force", nil, "with --once: go past all holds, or those in --force=A,B")
 		f.Lookup("force").NoOptDefVal = command.AllHolds
 		f.BoolVar(&sweep.ExitCode, "exit-code", false,
 			"with --once --dry-run: wait out grace, and exit 4 if anything would be deleted or repaired")

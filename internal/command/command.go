@@ -6,12 +6,14 @@
 //
 // To add a command that previews and asks:
 //
-//  1. Write a file here with a type that implements Change. The shortest example is evict.go.
-//  2. Add a line to the list in internal/cli/commands.go, such as
+//  1. Write a file here with a type that implements Change. In evict.go, the writes are a role's rules, the engine's
+//     dry run gives the report and the rights, and reportOutcome prints the report.
+//  2. Add a line to the list in cli.NewRoot, such as
 //     newChange(&command.Undo{}, "undo ID...", "Put back what was deleted: mcgc undo 3f2a").
 //
 // It then has --dry-run, --yes, --timeout, -o and the flags that name a cluster, and it cannot write before the user
-// has agreed. For flags or a longer help of its own, make that line a function, as internal/cli/evict.go does.
+// has agreed. For flags or a longer help of its own, make that line a function, as internal/cli/evict.go does, and
+// run make generate.
 package command
 
 import (

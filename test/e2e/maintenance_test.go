@@ -201,9 +201,8 @@ func TestDamagedOrderLeavesItsMemberDrained(t *testing.T) {
 	assert.Empty(t, w.drainState())
 }
 
-func TestBadDrainsWriteNothing(t *testing.T) {
-	w := servedByBoth(t)
-	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, eastToken)))
+// allowReaders lets the group readers read all of the leader, and write nothing.
+func (w *world) allowReaders() {
 	const rbac = "rbac.authorization.k8s.io/v1"
 	const role = `rules: [{apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}]`
 	const binding = "roleRef: {kind: ClusterRole, name: reader}\nsubjects: [{kind: Group, name: readers}]"
@@ -213,6 +212,12 @@ func TestBadDrainsWriteNothing(t *testing.T) {
 	} {
 		w.ok(client.IgnoreAlreadyExists(leader.Add(ctx, object)))
 	}
+}
+
+func TestBadDrainsWriteNothing(t *testing.T) {
+	w := servedByBoth(t)
+	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, eastToken)))
+	w.allowReaders()
 	for _, c := range []struct {
 		on         *Cluster
 		line, says string

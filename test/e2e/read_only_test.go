@@ -6,7 +6,12 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	memberrole "github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
@@ -73,4 +78,24 @@ func TestTheCheckAfterARepairSendsNoWrite(t *testing.T) {
 	done := w.diagnose(4, repairAll+" --dry-run=false")
 	assert.Contains(t, done.Causes(), "problem Stale east")
 	assert.Empty(t, w.requests(storesSomething))
+}
+
+// No flag leads here, so this test runs the engine itself: as a real sweep, on a client that cannot write.
+func TestAReadOnlyClientStopsARealSweepOnBothClusters(t *testing.T) {
+	w := mixedMember(t)
+	cluster, err := kube.ReadOnly().Connect(memberrole.Name, "the kubeconfig", w.proxies[member].Config)
+	require.NoError(t, err)
+	engine := stale.Engine{Role: memberrole.New(cluster, memberrole.Options{})}
+	engine.Grace = time.Millisecond
+
+	refusedOn := map[string]bool{}
+	for _, finding := range engine.Once(t.Context()).Findings {
+		if finding.Outcome == report.Failed {
+			assert.Contains(t, finding.Message, kube.ErrReadOnly.Error())
+			refusedOn[finding.Cluster] = true
+		}
+	}
+	assert.Equal(t, map[string]bool{"leader": true, "member": true}, refusedOn)
+	assert.Empty(t, w.requests((*Call).Writes))
+	w.checkUntouched()
 }
