@@ -24,7 +24,7 @@ func (j *drainJudge) orderedDrainRule() stale.Rule {
 	rule.Hints = []*kube.Collection{
 		j.exports.Collection, j.imports.Collection, j.announces.Collection, j.orders.Collection,
 	}
-	rule.Wording = &stale.Wording{Done: report.Drained, DryRun: report.WouldDrain}
+	rule.Effect = stale.Drains
 	rule.Subjects = j.exportsOfOrderedMembers
 	return rule
 }

@@ -72,7 +72,7 @@ func (j *drainJudge) orderHasVanished(view mirror.View, export *antrea.Export) b
 // would send requests to a member that nobody has said is back.
 func (j *drainJudge) vanishedOrderRule() stale.Rule {
 	rule := j.drainedByOrderRule(vanishedOrderRule, j.judgeVanishedOrder)
-	rule.Wording = &stale.Wording{Done: report.Drained, DryRun: report.WouldDrain}
+	rule.Effect = stale.Drains
 	return rule
 }
 

@@ -25,11 +25,7 @@ func (p planner) undrainRule() stale.Rule {
 	rule.Urgent = true
 	rule.Optional = []*kube.Collection{announces}
 	rule.Hints = []*kube.Collection{p.leader.exports.Collection}
-	rule.Wording = &stale.Wording{
-		Done:         report.Undrained,
-		DryRun:       report.Waiting,
-		DryRunReason: report.ReasonWouldUndrain,
-	}
+	rule.Effect = stale.Undrains
 	rule.Subjects = p.exportsDrainedForSilence
 	return rule
 }

@@ -51,9 +51,8 @@ func doubtOfController(controller *published.Settings, err error) string {
 		return "no leader controller is running, or it has another --state-namespace"
 	case controller.Health.State != published.Running:
 		return fmt.Sprintf("the leader controller is %s: %s", controller.Health.State, controller.Health.Message)
-	case controller.Status == nil || !controller.Status.KeepsOrders:
-		return "the leader controller will undo the drain, since it is of an earlier release or has --undrain; " +
-			"it takes a controller that knows of orders"
+	case controller.Status != nil && !controller.Status.KeepsOrders:
+		return "the leader controller will undo the drain, since it has --undrain"
 	}
 	return ""
 }
