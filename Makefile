@@ -9,7 +9,7 @@ TRAFFIC = go test -tags traffic -v -count=1 -timeout 40m ./test/traffic
 
 .DEFAULT_GOAL := build
 .PHONY: help build test test-packages test-quick test-all test-slow test-remedies test-e2e test-antrea test-install
-.PHONY: test-traffic faults bench bench-traffic lint vulncheck apidiff generate check-generated sync-chart picture image dist publish
+.PHONY: test-traffic faults bench bench-traffic lint vulncheck generate check-generated sync-chart picture image dist publish
 .PHONY: demo demo-up bin/demo clean
 
 help: ## List these targets
@@ -80,9 +80,6 @@ lint: ## Run go vet and golangci-lint
 
 vulncheck: ## Look for known vulnerabilities; needs the internet
 	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 ./cmd/...
-
-apidiff: ## Check that pkg/ keeps all that each release exported
-	hack/apidiff.sh
 
 generate: ## Write the copies of the RBAC, the alerts, the dashboard and the version
 	go run ./hack/generate

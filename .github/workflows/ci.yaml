@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        targets: [lint check-generated apidiff, test demo, test-all, test-e2e, test-install, vulncheck]
+        targets: [lint check-generated, test demo, test-all, test-e2e, test-install, vulncheck]
     defaults:
       run:
         shell: bash -leo pipefail {0} # a login shell has micromamba's environment
@@ -26,7 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # apidiff and the upgrade test read earlier releases
+          fetch-depth: 0 # the tests of upgrades and of the Go API read the last release
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:

@@ -15,6 +15,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // Evict removes members from the leader, now and for good.
@@ -46,7 +47,7 @@ func (e *Evict) Preview(ctx context.Context, r Request) (Proposal, error) {
 		ReleaseFinalizers: e.ReleaseFinalizers,
 	}
 	options := oneShotOptions(r.Role, r.progress)
-	options.Grace = 0
+	options.Grace = stale.None
 
 	dryRun := newEngine(cluster, order, options).SweepToEnd(ctx)
 	preview := dryRun.Report

@@ -11,6 +11,7 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // AllHolds is what a bare --force stands for.
@@ -93,7 +94,7 @@ func (s Sweep) runOnce(ctx context.Context, o Options, mode kube.Mode) error {
 	options := oneShotOptions(o.Role, progress)
 	options.Force = s.Force
 	if !s.waitsOutGrace() {
-		options.Grace = 0
+		options.Grace = stale.None
 	}
 
 	ctx, limit := withTimeLimit(ctx, o.Timeout)

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -252,7 +253,7 @@ func TestRefusedExportIsRetriedAfterTheAnnounceIsReleased(t *testing.T) {
 				return nil
 			}
 			options := fake.LeaderOptions()
-			options.ParkFor = c.parkFor
+			options.ParkFor = cmp.Or(c.parkFor, stale.None)
 			r := run(t, hub.Cluster, fake.Engine(leader.New(hub.Cluster, options)))
 			time.Sleep(10 * time.Second)
 			assert.Empty(t, hub.Objects("MemberClusterAnnounce"))

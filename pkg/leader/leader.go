@@ -48,10 +48,11 @@ func RuleNames() []string { return []string{memberRule, importRule, drainRule} }
 // The defaults of options that are left empty.
 const (
 	DefaultStaleAfter     = 24 * time.Hour
+	DefaultParkFor        = 7 * 24 * time.Hour
 	DefaultStateNamespace = "mcgc-system"
 )
 
-// Options configure the leader role. Their zero value works.
+// Options configure the leader role. Their zero value has the defaults of `mcgc --role=leader --once`.
 type Options struct {
 	// Namespace is Antrea's namespace on the leader; by default, antrea-multicluster.
 	Namespace string
@@ -64,7 +65,7 @@ type Options struct {
 	KeepMembers []string
 	// MaxDeletePercent is the share of members above which FleetSilent holds. Zero is the strictest.
 	MaxDeletePercent int
-	// ParkFor is how long exports stay parked in StateNamespace; zero parks none.
+	// ParkFor is how long exports stay parked in StateNamespace; stale.None parks nothing.
 	ParkFor        time.Duration
 	StateNamespace string
 	// Repair sets right the imports that are missing or outdated. Without it, they are only reported.
@@ -77,14 +78,12 @@ type Options struct {
 	// EarlierTimers, if set, returns the Timers that the last controller has reported, or their zero value.
 	// A member that it still heard then gets a full StaleAfter.
 	EarlierTimers func(context.Context) (report.Timers, error)
-	// Deprecated: it has no effect. The engine's Concurrency also bounds putting back.
-	Concurrency int
 }
 
 func (o Options) validate() error {
 	drainAfterInRange := o.DrainAfter >= MinDrainAfter && o.DrainAfter < o.StaleAfter
 	switch {
-	case o.StaleAfter < 0 || o.ParkFor < 0 || o.MaxDeletePercent < 0:
+	case o.StaleAfter < 0 || o.ParkFor < stale.None || o.MaxDeletePercent < 0:
 		return errors.New("the options StaleAfter, ParkFor and MaxDeletePercent must be zero or more")
 	case o.DrainAfter != 0 && (!drainAfterInRange || o.Undrain):
 		return fmt.Errorf("the option DrainAfter must be at least %s and less than StaleAfter, "+
@@ -123,6 +122,7 @@ type Role struct {
 func New(cluster *kube.Cluster, options Options) *Role {
 	options.Namespace = cmp.Or(options.Namespace, antrea.LeaderNamespace)
 	options.StaleAfter = cmp.Or(options.StaleAfter, DefaultStaleAfter)
+	options.ParkFor = cmp.Or(options.ParkFor, DefaultParkFor)
 	options.StateNamespace = cmp.Or(options.StateNamespace, DefaultStateNamespace)
 	r := &Role{
 		options:   options,

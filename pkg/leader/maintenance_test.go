@@ -65,7 +65,7 @@ func TestMemberStaysDrainedByOrder(t *testing.T) {
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			options := draining()
-			options.ParkFor = 0
+			options.ParkFor = stale.None
 			if c.options != nil {
 				c.options(&options)
 			}

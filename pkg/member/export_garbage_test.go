@@ -72,8 +72,8 @@ func TestServiceExportRule(t *testing.T) {
 		set := start(t, serviceExport.Restored(), wish.Invalid(noEndpoints), ownService)
 		set.east.Refuse("list", "EndpointSlice", fake.Forbidden)
 		sweep := set.engine().Sweep(t.Context()).Report
-		fake.Expect(t, sweep, nil, set.hub)
-		assert.Contains(t, sweep.Notes[0], "grant list on endpointslices")
+		assert.Empty(t, set.hub.Writes())
+		assert.Contains(t, sweep.Errors[0].Message, "grant list on endpointslices")
 	})
 }
 
@@ -218,7 +218,7 @@ func TestNothingIsMissingInASkippedNamespace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		set := start(t, wish, ownService, readySlice)
 		options := fake.MemberOptions(set.hub)
-		options.SkipNamespaces = "a"
+		options.SkipNamespaces = []string{"a"}
 		assert.Empty(t, fake.Engine(member.New(set.east.Cluster, options)).Sweep(t.Context()).Report.MissingExports)
 	})
 }

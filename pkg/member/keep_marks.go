@@ -2,7 +2,6 @@ package member
 
 import (
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -100,7 +99,7 @@ func (r *Role) keepReasonOfExport(view mirror.View, subject kube.Object) string 
 
 // keepReasonOfNamespace says why everything in a namespace is to be left alone, or is empty.
 func (r *Role) keepReasonOfNamespace(view mirror.View, name string) string {
-	if name != "" && slices.Contains(strings.Split(r.options.SkipNamespaces, ","), name) {
+	if slices.Contains(r.options.SkipNamespaces, name) {
 		return "namespace " + name + " is in --skip-namespaces"
 	}
 	if namespace, exists := r.namespaces.Named(view, "", name); exists && namespace.Keep {

@@ -22,20 +22,22 @@ import (
 // Name is the role's name.
 const Name = "member"
 
-// Options configure the member role. Their zero value works.
+// DefaultSettle is what a Settle of zero stands for.
+const DefaultSettle = 15 * time.Minute
+
+// Options configure the member role. Their zero value has the defaults of `mcgc --role=member --once`.
 type Options struct {
 	// Namespace is Antrea's namespace on the member. If it is empty, that is
 	// kube-system, and no other namespace may have a member's ClusterSet.
 	Namespace string
-	// Settle is how long LeaderRebuilt holds; zero turns it off.
+	// Settle is how long LeaderRebuilt holds; stale.None turns it off.
 	Settle time.Duration
 	// Kubeconfig and Context, if set, make the kubectl commands in remedies mean this cluster.
 	Kubeconfig, Context string
 	// AllServiceImports treats every ServiceImport as Antrea's.
 	AllServiceImports bool
 	// SkipNamespaces names namespaces to leave alone, as if they were marked keep.
-	// They are separated by commas, which keeps Options comparable.
-	SkipNamespaces string
+	SkipNamespaces []string
 	// Repair sets right what is missing or outdated. Without it, that is only reported.
 	Repair bool
 	// EndDrains undrains this member's exports if the leader hears it, and they are still drained for silence.
@@ -98,6 +100,7 @@ type local struct {
 func New(cluster *kube.Cluster, options Options) *Role {
 	assumed := options.Namespace == ""
 	options.Namespace = cmp.Or(options.Namespace, antrea.MemberNamespace)
+	options.Settle = cmp.Or(options.Settle, DefaultSettle)
 	options.RecoverCommand = cmp.Or(options.RecoverCommand, "mcgc recover-policies")
 	r := &Role{options: options, namespaceAssumed: assumed, local: local{
 		cluster:            cluster,

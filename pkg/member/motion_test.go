@@ -1,6 +1,7 @@
 package member_test
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 	"github.com/multicluster-gc/mcgc/test/fake"
 	"github.com/multicluster-gc/mcgc/test/running"
 )
@@ -120,7 +122,7 @@ func TestLeaderRebuilt(t *testing.T) {
 			set := start(t, slices.Concat(c.leader, orphans, objects{unwanted})...)
 			set.east.SetAhead(c.ahead)
 			options := fake.MemberOptions(set.hub)
-			options.Settle = c.settle
+			options.Settle = cmp.Or(c.settle, stale.None)
 			sweep := fake.Engine(member.New(set.east.Cluster, options)).Sweep(t.Context()).Report
 
 			assert.Equal(t, c.held, sweep.Holding("LeaderRebuilt"))

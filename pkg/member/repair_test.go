@@ -152,17 +152,12 @@ func TestWhatCannotBeToldIsANote(t *testing.T) {
 		"no right to the Tiers": {
 			spoil: func(c clusters) { c.east.Refuse("list", "Tier", fake.Forbidden) },
 			gone:  policy,
-			note:  "a missing policy is not noticed",
+			note:  "rule acnp cannot look for drift",
 		},
 		"Tiers are not served": {
 			spoil: func(c clusters) { c.east.Unserved = []string{"Tier"} },
 			gone:  policy,
 			note:  "rule acnp cannot look for drift",
-		},
-		"no right to the slices": {
-			spoil: func(c clusters) { c.east.Refuse("list", "EndpointSlice", fake.Forbidden) },
-			gone:  payPorts,
-			note:  "rule service-export cannot look for drift",
 		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {

@@ -23,15 +23,12 @@ func (c Change) String() string {
 // Changes is the fields in which an object differs from what it should be.
 type Changes []Change
 
-// Lines words the first few changes, and counts the rest. It may be called on nil.
-func (c *Changes) Lines() (lines []string) {
-	if c == nil {
-		return nil
-	}
-	for _, change := range (*c)[:min(len(*c), shownChanges)] {
+// Lines words the first few changes, and counts the rest.
+func (c Changes) Lines() (lines []string) {
+	for _, change := range c[:min(len(c), shownChanges)] {
 		lines = append(lines, change.String())
 	}
-	if more := len(*c) - shownChanges; more > 0 {
+	if more := len(c) - shownChanges; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return lines

@@ -111,8 +111,8 @@ type Finding struct {
 	Drift Outcome `json:"drift,omitempty"`
 	// Obstacle is the reason why drift cannot be repaired, if there is one.
 	Obstacle string `json:"obstacle,omitempty"`
-	// Changes has the fields of an outdated object that differ. It is a pointer, which keeps Finding comparable.
-	Changes *Changes `json:"changes,omitempty"`
+	// Changes has the fields of an outdated object that differ.
+	Changes Changes `json:"changes,omitempty"`
 }
 
 // Object names the finding's object, as in "Service shop/web".

@@ -13,12 +13,18 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// DefaultConcurrency is what a Concurrency of zero stands for.
-const DefaultConcurrency = 16
+// The defaults of options that are left empty.
+const (
+	DefaultGrace       = 30 * time.Second
+	DefaultConcurrency = 16
+)
+
+// None turns off an option that is a length of time, here and in the roles. Zero stands for its default.
+const None time.Duration = -1
 
 // Options are the guards and limits that every rule shares.
 type Options struct {
-	// Grace is how long a subject must stay stale. Zero acts at the first look.
+	// Grace is how long a subject must stay stale. None acts at the first look, and so does zero in a dry run.
 	Grace time.Duration
 	// MaxDeletePercent is the share above which MassDeletion holds. Zero is the strictest.
 	MaxDeletePercent int
@@ -50,6 +56,13 @@ type Options struct {
 	Progress func(status string)
 }
 
+func (o *Options) grace() time.Duration {
+	if o.Grace == 0 && !o.DryRun {
+		return DefaultGrace
+	}
+	return max(o.Grace, 0)
+}
+
 // Backup keeps copies of objects.
 type Backup interface {
 	// Save stores the objects durably. Calling discard removes what it stored.
@@ -62,8 +75,6 @@ type Engine struct {
 	Role Role
 	// Reader defaults to mirror.Direct.
 	Reader Reader
-	// Deprecated: it has no effect. A proof's lists begin when something is due.
-	HeadStarts bool
 
 	// subjects has what the last look found stale, less what is being written.
 	subjects map[identity]*subject

@@ -48,7 +48,7 @@ func Example_member() {
 	}
 	hub := fake.InMemory(fake.Import(fake.ACNPKind, "", "lockdown"))
 
-	engine := stale.Engine{Role: member.New(cluster, member.Options{Leader: hub, Settle: 15 * time.Minute})}
+	engine := stale.Engine{Role: member.New(cluster, member.Options{Leader: hub})}
 	engine.Grace, engine.MaxDeletePercent = 100*time.Millisecond, 50
 	show(engine.Once(context.Background()))
 	// Output: deleted ClusterNetworkPolicy antrea-mc-old: the leader has no ResourceImport for policy old
@@ -83,6 +83,7 @@ func ExampleExtend() {
 	}, announces.Collection)
 
 	engine := stale.Engine{Role: stale.Extend(leader.New(cluster, leader.Options{}), rule)}
+	engine.Grace = stale.None
 	show(engine.Once(context.Background()))
 	// Output: deleted Secret east: its member has no announce
 }

@@ -126,12 +126,14 @@ func (l *look) recordsToJudge(view mirror.View, earlier *look) ([]kube.Object, e
 	return view.Objects(l.rule.Dependents), nil
 }
 
-// complete fills in what follows from the rule and from deprecated fields, and checks the verdict's writes.
+// complete fills in what follows from the rule and the subject, and checks the verdict's writes.
 func (v *Verdict) complete(rule *Rule, record kube.Object) error {
 	if v.State == unrelated {
 		return nil
 	}
-	v.modernize(record)
+	if subject := record.Metadata(); subject.Collection == nil { // it is no object, but stands for some, as a member does
+		v.Owner = cmp.Or(v.Owner, subject.Name)
+	}
 	if rule.Drift == ReportDrift {
 		v.Steps, v.After = nil, nil
 	}

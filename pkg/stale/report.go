@@ -97,12 +97,12 @@ func (e *Engine) wordGrace(s *subject) string {
 	switch {
 	case s.isLeftForNextRun():
 		return "that was not so when this run began, so it is left for the next"
-	case s.Grace > 0 || s.NotBefore.After(s.staleSince.Add(e.Grace)):
-		return "that counts if it is still so in " + display.Span(time.Until(s.graceEnds(e.Grace)))
+	case s.Grace > 0 || s.NotBefore.After(s.staleSince.Add(e.grace())):
+		return "that counts if it is still so in " + display.Span(time.Until(s.graceEnds(e.grace())))
 	case s.Drift != "":
-		return "that counts if it is still so after the grace period of " + e.Grace.String()
+		return "that counts if it is still so after the grace period of " + e.grace().String()
 	}
-	return "it goes if that is still so after the grace period of " + e.Grace.String()
+	return "it goes if that is still so after the grace period of " + e.grace().String()
 }
 
 func (s *subject) tellOfEachWrite(sweep *report.Report, outcome report.Outcome, reason, why string) {
@@ -231,7 +231,7 @@ func (j *judgement) finding(object *kube.Meta, outcome report.Outcome, reason, m
 		finding.Obstacle = j.Obstacle.Reason
 	}
 	if len(j.Changes) > 0 && object == j.first() {
-		finding.Changes = new(j.Changes)
+		finding.Changes = j.Changes
 	}
 	return finding
 }

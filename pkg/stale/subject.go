@@ -39,7 +39,7 @@ func (e *Engine) phaseOf(s *subject, hold string, now time.Time) phase {
 		return inGrace
 	case s.retry != nil && now.Before(s.retry.at):
 		return backingOff
-	case now.Before(s.graceEnds(e.Grace)):
+	case now.Before(s.graceEnds(e.grace())):
 		return inGrace
 	case s.onlyReported():
 		return reportedOnly
@@ -90,7 +90,7 @@ func (s *sweep) enterPhase(subject *subject, now time.Time) {
 		}
 	case inGrace:
 		if !subject.isLeftForNextRun() {
-			s.result.awaitGrace(subject.graceEnds(s.Grace))
+			s.result.awaitGrace(subject.graceEnds(s.grace()))
 		}
 	case backingOff:
 		s.result.Wake.by(subject.retry.at)

@@ -89,7 +89,7 @@ func (e *Engine) makePlan(ctx context.Context, sweep *report.Report) (Plan, erro
 	if e.Role == nil {
 		return Plan{}, errors.New("the engine has no Role")
 	}
-	if e.Grace < 0 || e.Concurrency < 0 || !(e.QPS >= 0) || e.MaxDeletePercent < 0 {
+	if e.Grace < None || e.Concurrency < 0 || !(e.QPS >= 0) || e.MaxDeletePercent < 0 {
 		return Plan{}, errors.New("the options Grace, Concurrency, QPS and MaxDeletePercent must be zero or more")
 	}
 	sweep.Role = e.Role.Name()

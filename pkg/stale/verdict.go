@@ -73,9 +73,6 @@ type Verdict struct {
 	Expected bool
 	// Spec, if set, is logged with each write, for an object that may be the last copy.
 	Spec string
-
-	// Deprecated: set Objects, Owner and Spared.
-	Unit *Unit
 }
 
 // Obstacle is why drift cannot be repaired. It fails a one-shot run that was asked to repair.
@@ -95,13 +92,6 @@ type Step struct {
 	Writes []Write
 	// DespiteFailures lets the step begin even if writes of the one before have failed.
 	DespiteFailures bool
-
-	// Deprecated: put the results of the functions Delete and Release in Writes.
-	Delete, Release []*kube.Meta
-	// Deprecated: pass them to the function Release.
-	Finalizers []string
-	// Deprecated: set Write.MayBeDenied.
-	MayBeDenied bool
 }
 
 // Gone is the verdict on an object whose source is gone: delete it.

@@ -108,35 +108,30 @@ func TestPatchIsLockedToWhatWasJudged(t *testing.T) {
 	})
 }
 
-func TestDeprecatedFieldsStillWork(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		y := newToy(t, orphan.Finalized("ours"))
-		y.engine.HeadStarts = true
-		asked := 0
-		y.mend(func(pod *kube.Meta) stale.Verdict {
-			only := []*kube.Meta{pod}
-			return stale.Verdict{
-				Unit:  &stale.Unit{Head: pod, Size: 1, Spared: func(mirror.View) bool { asked++; return false }},
-				Steps: []stale.Step{{Delete: only}, {Release: only, Finalizers: []string{"ours"}, MayBeDenied: true}},
-			}
-		})
-		fake.Expect(t, y.sweepAfter(t, 0), findings{orphan.Is("pod", report.Deleted, "Wrong", "no Secret")}, y.Server)
-		assert.Equal(t, []string{"delete Pod", "patch Pod"}, y.Writes())
-		assert.Equal(t, fake.IDs(pod("live")), fake.IDs(y.Objects("Pod")...))
-		assert.Equal(t, 3, asked, "before each write, and in the audit")
-	})
-}
-
-func TestZeroOptionsWork(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+func TestZeroOptionsAreAsSafeAsTheCommandLine(t *testing.T) {
+	fake.Run(t, "grace", func(t *testing.T) {
 		y := newToy(t, orphan)
 		y.plan.Clock = nil
-		fake.Expect(t, (&stale.Engine{Role: y}).Once(t.Context()), orphanDeleted, y.Server)
-
-		dead := fake.Heard("dead", 25*time.Hour)
-		hub := fake.NewServer(t, "leader", dead, fake.Heard("live", 0))
+		engine := &stale.Engine{Role: y}
+		engine.Sweep(t.Context())
+		time.Sleep(29 * time.Second)
+		engine.Sweep(t.Context())
+		assert.Empty(t, y.Writes())
+		fake.Expect(t, engine.Once(t.Context()), orphanDeleted, y.Server)
+	})
+	fake.Run(t, "parking", func(t *testing.T) {
+		dead, export := fake.Heard("dead", 25*time.Hour), fake.ClusterInfoExport("dead")
+		hub := fake.NewServer(t, "leader", dead, export, fake.Heard("live", 0))
 		(&stale.Engine{Role: leader.New(hub.Cluster, leader.Options{})}).Once(t.Context())
-		assert.Equal(t, fake.IDs(dead), hub.Deleted())
+		assert.Equal(t, fake.IDs(dead, export), hub.Deleted())
+		assert.Len(t, hub.Objects("ConfigMap"), 1)
+	})
+	fake.Run(t, "LeaderRebuilt", func(t *testing.T) {
+		hub := fake.NewServer(t, "leader", fake.ClusterInfoResourceImport("west").Created(time.Minute))
+		east := fake.NewServer(t, "member", fake.ACNP("old"))
+		role := member.New(east.Cluster, member.Options{Leader: fake.Config(hub.Name, hub)})
+		assert.True(t, (&stale.Engine{Role: role}).Once(t.Context()).Holding("LeaderRebuilt"))
+		assert.Empty(t, east.Writes())
 	})
 }
 

@@ -21,13 +21,18 @@ func Engine(role stale.Role) *stale.Engine {
 	return &stale.Engine{
 		Role:    role,
 		Reader:  mirror.Direct{},
-		Options: stale.Options{MaxDeletePercent: 50, Concurrency: 4},
+		Options: stale.Options{Grace: stale.None, MaxDeletePercent: 50, Concurrency: 4},
 	}
 }
 
 // LeaderOptions evict after five minutes, and park nothing.
 func LeaderOptions() leader.Options {
-	return leader.Options{Namespace: LeaderNamespace, StaleAfter: 5 * time.Minute, MaxDeletePercent: 50}
+	return leader.Options{
+		Namespace:        LeaderNamespace,
+		StaleAfter:       5 * time.Minute,
+		ParkFor:          stale.None,
+		MaxDeletePercent: 50,
+	}
 }
 
 // MemberOptions lead to the given leader, or to none if that is nil.

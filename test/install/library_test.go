@@ -4,7 +4,9 @@ package install_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,30 +17,70 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// buildAsAnotherModule builds a program in testdata against this checkout. The binary is ./widgets.
-func buildAsAnotherModule(t *testing.T, program string) shell {
+// released returns a file as the last release had it.
+func released(t *testing.T, path string) string {
+	return shell{dir: sandbox.Path()}.run(t, "git", "show", lastRelease+":"+path)
+}
+
+// anotherModule returns a module with one file, which uses this checkout. Its binary would be ./widgets.
+func anotherModule(t *testing.T, file, source string) shell {
 	const mcgc = "github.com/multicluster-gc/mcgc"
 	module := shell{dir: t.TempDir(), env: []string{"GOWORK=off", "GOFLAGS=-mod=mod"}}
-	require.NoError(t, os.CopyFS(module.dir, os.DirFS("testdata/"+program)))
+	require.NoError(t, os.WriteFile(filepath.Join(module.dir, file), []byte(source), 0o600))
 	module.run(t, "cp", sandbox.Path("go.sum"), ".")
 	module.run(t, "go", "mod", "init", "example.com/widgets")
 	module.run(t, "go", "mod", "edit", "-require="+mcgc+"@v0.0.0", "-replace="+mcgc+"="+sandbox.Path())
-	module.run(t, "go", "build")
 	return module
 }
 
-func TestProgramForTheFirstReleaseStillRuns(t *testing.T) {
-	output := buildAsAnotherModule(t, "first-release").run(t, "./widgets")
-	assert.Equal(t, []string{
-		"leader", "leader", "member",
-		"2", "1m0s", "member", "acnp",
-		"MassDeletion", "FleetSilent", "NoClusterSet", "EmptyLeader",
-	}, strings.Fields(output))
+func TestExamplesOfTheLastReleaseStillRun(t *testing.T) {
+	t.Parallel()
+	module := anotherModule(t, "example_test.go", released(t, "pkg/stale/example_test.go"))
+	assert.Equal(t, 3, strings.Count(module.run(t, "go", "test", "-v"), "--- PASS: Example"))
 }
 
-// The program in testdata/library is as it was in the release 896cf35, and must not change.
-func TestAnotherModuleUsesTheLibrary(t *testing.T) {
-	module := buildAsAnotherModule(t, "library")
+// aroundSnippet makes a program of the lines in the manual. It gives them a cluster that has left its ClusterSet.
+const aroundSnippet = `package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
+	"github.com/multicluster-gc/mcgc/test/fake"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+func main() {
+	ctx, config := context.Background(), fake.InMemory(fake.ACNP("old"))
+	own, _ := kube.Connect("own", "memory", config)
+	pods := mirror.DefineCounts(kube.Collection{Resource: kube.Core("Pod", "pods"), Cluster: own},
+		func(pod *metav1.ObjectMeta) mirror.Key { return mirror.Key{Name: pod.Name} })
+	myRule := stale.Rule{Name: "mine", Dependents: pods.Collection}
+	myRule.Judge = func(mirror.View, kube.Object) stale.Verdict { return stale.Verdict{} }
+	%s
+	fmt.Println(err, len(sweep.Errors), sweep.Holds[0].Name)
+}`
+
+func TestSnippetOfTheLastReleaseStillRuns(t *testing.T) {
+	t.Parallel()
+	_, section, _ := strings.Cut(released(t, "docs/architecture.md"), "## Use it from Go\n\n```go\n")
+	snippet, _, _ := strings.Cut(section, "```")
+	module := anotherModule(t, "main.go", fmt.Sprintf(aroundSnippet, snippet))
+	assert.Equal(t, "<nil> 0 NoClusterSet", module.run(t, "go", "run", "."))
+}
+
+func TestLibraryProgramOfTheLastReleaseStillRuns(t *testing.T) {
+	t.Parallel()
+	const program = "test/install/testdata/library/main.go"
+	source := released(t, program)
+	require.Equal(t, source+"\n", string(read(t, sandbox.Path(program))), "the manual shows this program")
+	module := anotherModule(t, "main.go", source)
+	module.run(t, "go", "build")
 
 	set := startClusterSet(t)
 	const crdSpec = `spec:

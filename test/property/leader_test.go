@@ -26,7 +26,7 @@ func TestLeader(t *testing.T) {
 				lasting: sets.New[string](),
 			}
 			w.options.StaleAfter = pick(rt, "--stale-after", 10*time.Minute, day)
-			w.options.ParkFor = pick(rt, "--park-for", 0, day)
+			w.options.ParkFor = pick(rt, "--park-for", stale.None, day)
 			for _, id := range clusterIDs {
 				w.addMember(id)
 			}

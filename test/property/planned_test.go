@@ -15,6 +15,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/state/published"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 	"github.com/multicluster-gc/mcgc/test/fake"
 	"github.com/multicluster-gc/mcgc/test/running"
 )
@@ -110,7 +111,7 @@ func TestRepairWritesOnlyWhatItHasShown(t *testing.T) {
 			}
 			look := func() *repair.Plan {
 				engine := w.engine(true)
-				engine.Grace = 0
+				engine.Grace = stale.None
 				cluster := &repair.Cluster{
 					Role:    engine.Role,
 					Options: engine.Options,

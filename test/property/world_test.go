@@ -108,7 +108,7 @@ func (w *world) run(engine *stale.Engine) (*report.Report, []string) {
 func (w *world) check(role func(maxDeletePercent int) stale.Role) {
 	t := w.t
 	percent := pick(t, "--max-delete-percent", 50, 100, 10)
-	grace := pick(t, "--grace", 0, 30*time.Second)
+	grace := pick(t, "--grace", stale.None, 30*time.Second)
 	engine := func(force ...string) *stale.Engine {
 		engine := fake.Engine(role(percent))
 		engine.MaxDeletePercent = percent
@@ -119,7 +119,7 @@ func (w *world) check(role func(maxDeletePercent int) stale.Role) {
 
 	dry := engine()
 	dry.DryRun = true
-	dry.Grace = 0
+	dry.Grace = stale.None
 	dryRunReport, _ := w.run(dry)
 	for _, server := range w.servers {
 		require.Empty(t, server.Writes(), "a dry run changes nothing")

@@ -73,13 +73,13 @@ func Default() Role {
 		Program:          "mcgc",
 		Connection:       Connection{RequestTimeout: "0"},
 		StateNamespace:   leader.DefaultStateNamespace,
-		Grace:            30 * time.Second,
+		Grace:            stale.DefaultGrace,
 		MaxDeletePercent: 50,
 		Concurrency:      stale.DefaultConcurrency,
 		StaleAfter:       leader.DefaultStaleAfter,
-		ParkFor:          168 * time.Hour,
+		ParkFor:          leader.DefaultParkFor,
 		ServiceImports:   AntreasServiceImports,
-		Settle:           15 * time.Minute,
+		Settle:           member.DefaultSettle,
 	}
 }
 

@@ -1,7 +1,7 @@
 package config
 
 import (
-	"strings"
+	"cmp"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/state/backup"
@@ -12,6 +12,7 @@ import (
 )
 
 // This file turns the configuration into the options of the roles and of the engine.
+// A flag of 0 turns its guard off, while an option of zero stands for the default.
 
 // LeaderOptions returns those of the leader role.
 func (r Role) LeaderOptions() leader.Options {
@@ -20,7 +21,7 @@ func (r Role) LeaderOptions() leader.Options {
 		StaleAfter:       r.StaleAfter,
 		KeepMembers:      r.KeepMembers,
 		MaxDeletePercent: r.MaxDeletePercent,
-		ParkFor:          r.ParkFor,
+		ParkFor:          cmp.Or(r.ParkFor, stale.None),
 		StateNamespace:   r.StateNamespace,
 		DrainAfter:       r.DrainAfter,
 		Undrain:          r.Undrain,
@@ -32,14 +33,14 @@ func (r Role) LeaderOptions() leader.Options {
 // MemberOptions returns those of the member role. They lack the leader, which takes a kubeconfig to be loaded.
 func (r Role) MemberOptions() member.Options {
 	return member.Options{
-		Settle:            r.Settle,
+		Settle:            cmp.Or(r.Settle, stale.None),
 		Kubeconfig:        r.Kubeconfig,
 		Context:           r.Context,
 		Repair:            r.Repair,
 		RepairCommand:     r.OnceCommand("--repair"),
 		Namespace:         r.Namespace,
 		AllServiceImports: r.ServiceImports == AllServiceImports,
-		SkipNamespaces:    strings.Join(r.SkipNamespaces, ","),
+		SkipNamespaces:    r.SkipNamespaces,
 		LeaderNamespace:   r.LeaderNamespace,
 		ClusterID:         r.ClusterID,
 		RecoverCommand:    r.RecoverCommand(),
@@ -49,7 +50,7 @@ func (r Role) MemberOptions() member.Options {
 // EngineOptions returns those of the engine. They have no log.
 func (r Role) EngineOptions() stale.Options {
 	options := stale.Options{
-		Grace:            r.Grace,
+		Grace:            cmp.Or(r.Grace, stale.None),
 		MaxDeletePercent: r.MaxDeletePercent,
 		SkipRules:        r.SkipRules,
 		Concurrency:      r.Concurrency,

@@ -55,7 +55,7 @@ func findings(n int, rule, unit string, outcome report.Outcome) (all []report.Fi
 }
 
 func changed(findings []report.Finding) []report.Finding {
-	findings[0].Changes = &report.Changes{{Field: "spec.priority", Actual: "99", Wanted: "1"}}
+	findings[0].Changes = report.Changes{{Field: "spec.priority", Actual: "99", Wanted: "1"}}
 	return findings
 }
 

@@ -35,7 +35,7 @@ type Problem struct {
 	Name      string `json:"name"`
 	Message   string `json:"message"`
 	// Changes has the fields in which an outdated object differs.
-	Changes *report.Changes `json:"changes,omitempty"`
+	Changes report.Changes `json:"changes,omitempty"`
 	// Remedy is for a shell: commands, and comments for what only a person can do.
 	Remedy string `json:"remedy"`
 
