@@ -13,6 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
 var (
@@ -126,8 +127,17 @@ func (c *Cluster) connectionFault(err error) string {
 		return c.wordUnreachable("it did not answer in time")
 	case errors.As(err, &transport):
 		return c.wordUnreachable(withoutLocalAddress(transport.Err).Error())
+	case isBrokenOff(err):
+		return c.wordUnreachable("the connection was closed")
 	}
 	return ""
+}
+
+// isBrokenOff reports whether a reply had begun, and its connection was then closed or lost.
+func isBrokenOff(err error) bool {
+	isEOF := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	isLost := utilnet.IsProbableEOF(err) || utilnet.IsHTTP2ConnectionLost(err)
+	return serverMessage(err) == "" && (isEOF || isLost)
 }
 
 const cannotReach = "cannot reach the "
@@ -179,8 +189,6 @@ func (c *Collection) cause(verb string, err error) string {
 		return err.Error() + "; " + cmp.Or(c.Advice.Forbidden, usualAdvice)
 	case apierrors.IsNotFound(err) && !IsGone(err):
 		return err.Error() + "; check that the CRD is installed and served"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return "the connection was closed; try again"
 	}
 	return err.Error()
 }

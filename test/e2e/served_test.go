@@ -122,7 +122,7 @@ func TestNextControllerKnowsWhomTheLastOneHeard(t *testing.T) {
 	status := func() string { return Field(w.current(leaderSettings), "metadata", "annotations", "mcgc/status") }
 	first := w.controller(leader, flags...)
 	first.awaitGoodSweep()
-	w.await("its timers", func() bool { return w.current(leaderSettings) != nil && !strings.Contains(status(), "0001") })
+	w.await("its timers", func() bool { return w.current(leaderSettings) != nil && strings.Contains(status(), "timers") })
 	first.stop()
 	assert.NotRegexp(t, `(?m)^E\d`, first.stderr.String(), "a clean stop is no error")
 

@@ -132,7 +132,10 @@ func (p *Publisher) publish(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		settings.Status.Timers = &timers
+		isFirstStart := timers.WatchedUntil.IsZero()
+		if !isFirstStart {
+			settings.Status.Timers = &timers
+		}
 	}
 	return p.write(ctx, settings)
 }

@@ -39,7 +39,7 @@ func timersOf(settings *Settings) report.Timers {
 	switch {
 	case settings == nil || settings.Status == nil:
 		return report.Timers{}
-	case settings.Status.Timers == nil: // as release 1.0.0 stored it
+	case settings.Status.Timers == nil: // it is of release 1.0.0, or of a first start that had not swept yet
 		return report.Timers{WatchedUntil: settings.Status.Time}
 	}
 	return *settings.Status.Timers
