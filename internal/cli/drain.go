@@ -10,7 +10,8 @@ import (
 const drainExitCodes = `Exit codes: 0 the leader's imports show it; 1 something failed; 2 wrong usage.`
 
 func newDrain() *definition {
-	d := newChange(&command.Drain{}, "drain MEMBER...", "Take the traffic off a member, for maintenance: mcgc drain west")
+	d := newChange(&command.Drain{}, "drain MEMBER...",
+		"Take the traffic off a member, for maintenance: mcgc drain west")
 	d.Long = `Take the traffic off members, for maintenance. Run it on the leader.
 
 It shows what it will do, and asks first. It then records the order, drains each Service

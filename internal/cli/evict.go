@@ -29,7 +29,8 @@ mcgc evict --all --release-finalizers`
 			"evict even a member heard in the last 30s; "+
 				"one that runs mcgc with --repair comes back, unless its token is revoked")
 		f.BoolVar(&evict.ReleaseFinalizers, "release-finalizers", false,
-			"where Antrea is uninstalled: release every terminating export, and delete the imports left without exports")
+			"where Antrea is uninstalled: release every terminating export, "+
+				"and delete the imports left without exports")
 	})
 	d.writingFlags()
 	d.options.Role.Name = leader.Name

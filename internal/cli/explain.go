@@ -32,7 +32,8 @@ mcgc explain member east --context=hub`
 		newSubject("service NAMESPACE/NAME", "Follow a Service from its ServiceExports to each member's addresses",
 			antrea.KindServiceImport, command.Explain.Service, "svc", "services"),
 		newSubject("policy NAME", "Follow a policy from its export to each member",
-			antrea.KindACNP, command.Explain.Policy, "acnp", "policies", "clusternetworkpolicy", "clusternetworkpolicies"),
+			antrea.KindACNP, command.Explain.Policy,
+			"acnp", "policies", "clusternetworkpolicy", "clusternetworkpolicies"),
 		newSubject("member ID", "Follow a member from its token to its exports and imports",
 			antrea.KindClusterInfo, command.Explain.Member, "members"),
 	)

@@ -114,10 +114,14 @@ func (d *definition) recheckFlag(recheck *time.Duration) {
 
 // verdictFlags decide the exit code of a check.
 func (d *definition) verdictFlags(c *command.Check) {
+	addIgnore := func(text string) error {
+		ignore, err := check.ParseIgnore(text)
+		c.Ignore = append(c.Ignore, ignore)
+		return err
+	}
 	d.addFlags(ownGroup, func(f *pflag.FlagSet) {
 		f.StringVar(&c.FailOn, "fail-on", c.FailOn, "the least that exits 4: problem or warning")
-		f.StringArrayVar(&c.Ignore, "ignore", nil,
-			"accept REASON, or REASON:GLOB over cluster/namespace/name; it may be repeated")
+		f.Func("ignore", "accept REASON, or REASON:GLOB over cluster/namespace/name; it may be repeated", addIgnore)
 	})
 	d.complete("fail-on", fixed(command.Severities))
 	d.complete("ignore", fixed(check.Reasons()))

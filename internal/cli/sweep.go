@@ -67,7 +67,8 @@ func (d *definition) sweepFlags(sweep *command.Sweep) {
 		f.DurationVar(&role.DrainAfter, "drain-after", 0,
 			"in a controller, take the traffic off a member that is silent this long; 0 is never (default: 30s)")
 		f.DurationVar(&role.ParkFor, "park-for", role.ParkFor, "how long an eviction can be undone; 0 parks nothing")
-		f.BoolVar(&role.Undrain, "undrain", false, "end every drain and every order, whether the member is heard or not")
+		f.BoolVar(&role.Undrain, "undrain", false,
+			"end every drain and every order, whether the member is heard or not")
 	})
 	d.addFlags(oneShotGroup, func(f *pflag.FlagSet) {
 		f.StringSliceVar(&sweep.Force, "force", nil, "with --once: go past all holds, or those in --force=A,B")

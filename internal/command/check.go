@@ -25,7 +25,7 @@ type Check struct {
 	Contexts kubeconfig.Selection
 	Recheck  time.Duration
 	FailOn   string
-	Ignore   []string
+	Ignore   []check.Ignore
 }
 
 // DefaultCheck is the one that no flag has changed.
@@ -54,33 +54,18 @@ func (c Check) answer(
 	}
 	ctx, limit := withTimeLimit(ctx, o.Timeout)
 	defer limit.release()
-	surveyed, result, err := c.look(ctx, request)
-	if err != nil {
-		return err
-	}
+	surveyed, result := c.look(ctx, request)
 	outcome := conclude(ctx, surveyed, result)
 	progress.clear()
 	return outcome.print(o.Output)
 }
 
 func (c Check) validate() error {
-	_, err := c.ignores()
-	return cmp.Or(err, config.OneOf("fail-on", Severities, c.FailOn), validateRecheck(c.Recheck))
+	return cmp.Or(config.OneOf("fail-on", Severities, c.FailOn), validateRecheck(c.Recheck))
 }
 
 func validateRecheck(delay time.Duration) error {
 	return config.Require(delay >= 0, "--recheck must not be negative; 0 looks once")
-}
-
-func (c Check) ignores() (ignores []check.Ignore, _ error) {
-	for _, text := range c.Ignore {
-		ignore, err := check.ParseIgnore(text)
-		if err != nil {
-			return nil, config.Usagef("--ignore: %v", err)
-		}
-		ignores = append(ignores, ignore)
-	}
-	return ignores, nil
 }
 
 // surveyRequest returns one whose clients cannot write.
@@ -97,22 +82,18 @@ func (c Check) surveyRequest(role config.Role, progress *progressLine) (survey.R
 }
 
 // look surveys the contexts and checks them, twice if something may be in transit.
-func (c Check) look(ctx context.Context, request survey.Request) (*survey.Survey, *check.Result, error) {
-	ignores, err := c.ignores()
-	if err != nil {
-		return nil, nil, err
-	}
+func (c Check) look(ctx context.Context, request survey.Request) (*survey.Survey, *check.Result) {
 	heap.Use(heap.ForPerson)
 	surveyed := survey.Begin(ctx, request)
 	look := func(earlier *check.Result) *check.Result {
 		surveyed.Look(ctx)
-		return check.Run(surveyed, earlier, ignores...)
+		return check.Run(surveyed, earlier, c.Ignore...)
 	}
 	result, interrupted := recheck.Run(ctx, recheck.Options{Delay: c.Recheck, Progress: request.Progress}, look)
 	if interrupted {
 		result = look(result) // its reads fail at once, and so the result says why for each cluster
 	}
-	return surveyed, result, nil
+	return surveyed, result
 }
 
 // withCode adds the errors and the exit code of an answer that comes of a check.

@@ -60,7 +60,8 @@ func (c *Repair) Preview(ctx context.Context, r Request) (Proposal, error) {
 	proposal.Apply = func(ctx context.Context) Outcome {
 		plan.Apply(ctx, r.Role.Grace)
 		r.limit.restart() // the check has as long as it would have by itself
-		return c.checkWhatIsLeft(ctx, toCheck, render.Repairs{Repairs: plan.Done(), Skipped: skipped}, surveyed.Failures)
+		done := render.Repairs{Repairs: plan.Done(), Skipped: skipped}
+		return c.checkWhatIsLeft(ctx, toCheck, done, surveyed.Failures)
 	}
 	return proposal, nil
 }
@@ -130,13 +131,10 @@ func clusterToRepair(r Request, participant *survey.Participant, set *survey.Set
 func (c *Repair) checkWhatIsLeft(
 	ctx context.Context, request survey.Request, done render.Repairs, unreached []survey.Failure,
 ) Outcome {
-	err := context.Cause(ctx)
-	if err == nil {
-		_, done.Result, err = c.Check.look(ctx, request)
+	if ctx.Err() != nil {
+		return c.outcome(done, append(unreached, survey.Failure{Message: context.Cause(ctx).Error()}))
 	}
-	if err != nil {
-		return c.outcome(done, append(unreached, survey.Failure{Message: err.Error()}))
-	}
+	_, done.Result = c.Check.look(ctx, request)
 	// A context that only the check could read has not been repaired.
 	for _, failure := range unreached {
 		if !slices.Contains(done.Errors, failure) {

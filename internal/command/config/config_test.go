@@ -23,8 +23,9 @@ func TestARoleGetsOnlyItsOwnFlags(t *testing.T) {
 	given.StaleAfter = time.Hour
 	given.Given = sets.New("skip-rules", "settle", "stale-after")
 
-	assert.Equal(t, "mcgc --role=leader --once --stale-after=1h0m0s --skip-rules=drain", given.For("leader").OnceCommand())
-	assert.Equal(t, "mcgc --role=member --once --settle=1m0s --skip-rules=acnp", given.For("member").OnceCommand())
+	leader, member := given.For("leader"), given.For("member")
+	assert.Equal(t, "mcgc --role=leader --once --stale-after=1h0m0s --skip-rules=drain", leader.OnceCommand())
+	assert.Equal(t, "mcgc --role=member --once --settle=1m0s --skip-rules=acnp", member.OnceCommand())
 	assert.Equal(t, []string{"acnp", "drain"}, given.SkipRules)
 	assert.Len(t, given.Given, 3)
 }

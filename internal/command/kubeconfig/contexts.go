@@ -52,7 +52,8 @@ func (s Selection) Contexts(connection config.Connection) (contexts []survey.Con
 	}
 	for _, name := range named {
 		if !known.Has(name) {
-			return nil, config.Usagef("the kubeconfig has no context %q; it has: %s", name, listOrNone(sets.List(known)))
+			return nil, config.Usagef("the kubeconfig has no context %q; it has: %s",
+				name, listOrNone(sets.List(known)))
 		}
 	}
 	if len(contexts) == 0 {

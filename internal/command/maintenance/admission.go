@@ -11,7 +11,8 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// keepDrainedLabel is on the admission policy that keeps an export drained through Antrea's rewrites, and on its binding.
+// keepDrainedLabel is on the admission policy that keeps an export drained through Antrea's rewrites,
+// and on its binding.
 const keepDrainedLabel = "mcgc/admission=keep-drained"
 
 // warnOfPodAddresses says what still lets traffic through while Pods are replaced. Under ClusterIP nothing does.
