@@ -50,7 +50,7 @@ func leaderNamespace(ctx context.Context, cluster *kube.Cluster, named string) (
 	}
 	switch {
 	case len(namespaces) == 0 && found[0].ClusterSet != nil:
-		return "", fmt.Errorf("this cluster is a member, and only its leader drains; "+
+		return "", fmt.Errorf("this cluster is a member, and the command works on its leader; "+
 			"name the leader's context with --context (its ClusterSet has the leader at %s)",
 			found[0].ClusterSet.Server)
 	case len(namespaces) == 0:
