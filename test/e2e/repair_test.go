@@ -166,6 +166,18 @@ func TestRepairGoesOnBesideAContextOfNoLiveMember(t *testing.T) {
 	w.checkClean()
 }
 
+func TestRepairReachesTheLeaderByItsContextIfTheTokenIsRefused(t *testing.T) {
+	w := badNight(t)
+	w.intercept(func(call *Call) {
+		if call.Request.Header.Get("Authorization") == "Bearer "+eastToken {
+			call.Fail(http.StatusUnauthorized)
+		}
+	})
+	done := w.diagnose(4, repairAll)
+	assert.Subset(t, done.Written("repaired"), Names([]Object{Policy("lockdown"), payExport()}))
+	w.checkClean()
+}
+
 func TestRepairFailsForAContextThatOnlyItsCheckCouldRead(t *testing.T) {
 	w := badNight(t)
 	const triesToReach = 3

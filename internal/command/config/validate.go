@@ -57,7 +57,7 @@ func (r Role) Validate() error {
 		}
 	}
 	return cmp.Or(
-		r.Connection.validate(),
+		validateConnection(r.Connection),
 		OneOf("service-imports", ServiceImportModes, r.ServiceImports),
 		OneOf("skip-rules", r.Rules(), r.SkipRules...),
 		namespaceName("namespace", r.AntreaNamespace()),
@@ -88,7 +88,7 @@ func (r Role) RefuseFlagsOfOtherRole(name string) error {
 	return nil
 }
 
-func (c Connection) validate() error {
+func validateConnection(c Connection) error {
 	_, err := clientcmd.ParseTimeout(c.RequestTimeout)
 	isTimeout := err == nil && !strings.HasPrefix(c.RequestTimeout, "-")
 	return cmp.Or(
