@@ -25,7 +25,7 @@ func (w *world) shards() []Object {
 	})
 }
 
-// parked names the parked exports. It follows docs/parking.md, not mcgc's code.
+// parked names the parked exports. It follows docs/members.md, not mcgc's code.
 func (w *world) parked() []string {
 	var names []string
 	for _, shard := range w.shards() {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-const runbook = "docs/operations.md"
+const runbook = "docs/alerts.md"
 
 func TestAlertsExplainThemselves(t *testing.T) {
 	for _, alert := range alerts(t) {

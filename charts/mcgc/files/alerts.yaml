@@ -23,7 +23,7 @@ spec:
           annotations:
             summary: No replica of mcgc is sweeping.
             description: Nothing is collected{{ with $labels.role }} by the {{ . }} role{{ end }}. Look at the Pods and the Leases in mcgc-system.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcnotrunning
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcnotrunning
 
         # The timestamp is 0 until a sweep succeeds, so `for` covers a slow start.
         - alert: McgcSweepsFailing
@@ -36,7 +36,7 @@ spec:
           annotations:
             summary: Every sweep of mcgc has an error or a failed write.
             description: The {{ $labels.role }} role leaves some garbage in place. Its log names the cause and the fix.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcsweepsfailing
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcsweepsfailing
 
         # A cluster with no ClusterSet has no leader to reach, and no error either.
         - alert: McgcLeaderUnreachable
@@ -48,7 +48,7 @@ spec:
           annotations:
             summary: mcgc cannot read the leader.
             description: The {{ $labels.role }} role deletes nothing until it can. Run `mcgc status --role={{ $labels.role }}` for the cause.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcleaderunreachable
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcleaderunreachable
 
         - alert: McgcHold
           expr: max by (role, hold) (mcgc_hold) == 1
@@ -57,7 +57,7 @@ spec:
           annotations:
             summary: mcgc is holding back writes that look like an outage or a fight.
             description: The hold {{ $labels.hold }} stands. Run `mcgc status --role={{ $labels.role }}` for what is held and the command that goes on.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgchold
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgchold
 
         # Early enough to come before an eviction at --stale-after=5m. A protected
         # member counts too: its endpoints get traffic for as long as it is silent.
@@ -68,7 +68,7 @@ spec:
           annotations:
             summary: A member has stopped sending heartbeats.
             description: Member {{ $labels.member }} has been silent for {{ $value | humanizeDuration }}. Run `mcgc status --role=leader` to see if and when it will be evicted.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcmembersilent
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcmembersilent
 
         # mcgc has waited a minute already. This still comes before an eviction at --stale-after=5m.
         - alert: McgcHeartbeatStopped
@@ -78,7 +78,7 @@ spec:
           annotations:
             summary: This member runs and reaches the leader, but is not heard there.
             description: The leader will evict it. Run `mcgc status --role=member` for the command that restarts its heartbeat.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcheartbeatstopped
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcheartbeatstopped
 
         - alert: McgcMemberParked
           expr: max by (role, member) (mcgc_parked_exports) > 0
@@ -87,7 +87,7 @@ spec:
           annotations:
             summary: An evicted member's exports are parked.
             description: The exports of member {{ $labels.member }} are put back if it returns before they expire. If it is gone for good, run `mcgc evict {{ $labels.member }}`.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcmemberparked
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcmemberparked
 
         - alert: McgcExportsMissing
           expr: max by (role) (mcgc_missing_exports) > 0
@@ -96,7 +96,7 @@ spec:
           annotations:
             summary: The leader lacks exports of this member.
             description: The leader has no exports for {{ $value }} of this member's ServiceExports. Run `mcgc status --role=member` for their names and the fix.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcexportsmissing
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcexportsmissing
 
         - alert: McgcDrift
           expr: max by (role) (mcgc_drifted_objects) > 0
@@ -105,7 +105,7 @@ spec:
           annotations:
             summary: Imports, imported objects or exports are missing or outdated.
             description: '{{ $value }} objects are not as their sources say. Run `mcgc status --role={{ $labels.role }}` for their names and the fix.'
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcdrift
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcdrift
 
         - alert: McgcMemberDrained
           expr: max by (role, member) (mcgc_drained_exports) > 0 unless on (role, member) mcgc_member_maintenance
@@ -114,7 +114,7 @@ spec:
           annotations:
             summary: A silent member's traffic goes to the others.
             description: Member {{ $labels.member }} gets no traffic for {{ $value }} of its Services, until it is heard again.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcmemberdrained
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcmemberdrained
 
         # An object is only reported as stuck after terminating for 5 minutes.
         - alert: McgcObjectsStuck
@@ -124,7 +124,7 @@ spec:
           annotations:
             summary: Finalizers keep deleted objects from going.
             description: Objects of the rule {{ $labels.rule }} are stuck. Run `mcgc status --role={{ $labels.role }}` for their finalizers.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcobjectsstuck
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcobjectsstuck
 
         # The reasons that are left out have an alert above. In order: McgcLeaderUnreachable,
         # McgcHeartbeatStopped and McgcMemberSilent; McgcDrift and McgcObjectsStuck; McgcHold.
@@ -141,7 +141,7 @@ spec:
           annotations:
             summary: mcgc has found a problem in the ClusterSet.
             description: The {{ $labels.role }} role reports {{ $labels.reason }} ({{ $value }} in all). Run `mcgc check --all-contexts` for the cause and the remedy.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcproblem
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcproblem
 
         # The series is born at 1, which increase() cannot see, so a series that is
         # new in the last hour counts as well. The ranges outlast a Pod that goes,
@@ -157,4 +157,4 @@ spec:
           annotations:
             summary: mcgc deleted an object just as its source came back.
             description: An object of the rule {{ $labels.rule }} may be missing. Search the log of the {{ $labels.role }} role for SourceReturned.
-            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcwrongdelete
+            runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcwrongdelete

@@ -1,5 +1,5 @@
 // Package orders stores an operator's orders to drain a member, and the times at which such orders ended.
-// docs/maintenance.md has the format.
+// docs/members.md has the format.
 package orders
 
 import (

@@ -1,5 +1,5 @@
 // Package park keeps an evicted member's exports in ConfigMaps, so that they
-// can be put back. docs/parking.md describes the format.
+// can be put back. docs/members.md describes the format.
 package park
 
 import (

@@ -15,7 +15,7 @@ tests:
             exp_annotations:
               summary: mcgc has found a problem in the ClusterSet.
               description: The member role reports TierMissing (2 in all). Run `mcgc check --all-contexts` for the cause and the remedy.
-              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcproblem
+              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcproblem
       - alertname: McgcMemberSilent
         eval_time: 3m
         exp_alerts:
@@ -23,7 +23,7 @@ tests:
             exp_annotations:
               summary: A member has stopped sending heartbeats.
               description: Member west has been silent for 3m 5s. Run `mcgc status --role=leader` to see if and when it will be evicted.
-              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcmembersilent
+              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcmembersilent
       - alertname: McgcNotRunning
         eval_time: 15m
         exp_alerts:
@@ -31,7 +31,7 @@ tests:
             exp_annotations:
               summary: No replica of mcgc is sweeping.
               description: Nothing is collected by the member role. Look at the Pods and the Leases in mcgc-system.
-              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcnotrunning
+              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcnotrunning
       - alertname: McgcNotRunning
         eval_time: 2h
         exp_alerts:
@@ -39,4 +39,4 @@ tests:
             exp_annotations:
               summary: No replica of mcgc is sweeping.
               description: Nothing is collected. Look at the Pods and the Leases in mcgc-system.
-              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/operations.md#mcgcnotrunning
+              runbook_url: https://github.com/multicluster-gc/mcgc/blob/main/docs/alerts.md#mcgcnotrunning
