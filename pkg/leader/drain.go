@@ -27,9 +27,8 @@ const (
 // drainJudge takes the traffic off silent members, Service by Service, and gives it back.
 type drainJudge struct {
 	*Role
-	// heartbeats and histories are copies from the sweep that this plan belongs to.
+	// heartbeats is a copy from the sweep that this plan belongs to.
 	heartbeats heartbeatTracker
-	histories  map[string]heartbeat.History
 	// evicting names the members that the plan evicts by an operator's order.
 	evicting sets.Set[string]
 	// proposed names the members that a dry run takes to have an order to drain.
@@ -60,7 +59,7 @@ func (j *drainJudge) rules() []stale.Rule {
 }
 
 func (j *drainJudge) exportsOfSilentMembers(view mirror.View) (subjects []kube.Object) {
-	silent := j.heartbeats.unchangedFor(j.options.DrainAfter)
+	silent := j.heartbeats.silentFor(j.options.DrainAfter)
 	if len(silent) == 0 {
 		return nil
 	}
@@ -73,15 +72,15 @@ func (j *drainJudge) exportsOfSilentMembers(view mirror.View) (subjects []kube.O
 }
 
 // latestHeartbeat returns the member's most recently heard announce that is not terminating, or nil.
-// It also returns the member's tracked heartbeat, brought up to date with that announce.
-func (j *drainJudge) latestHeartbeat(view mirror.View, clusterID string) (*antrea.Announce, heartbeat.Arrival) {
+// It also returns the member's liveness, brought up to date with that announce.
+func (j *drainJudge) latestHeartbeat(view mirror.View, clusterID string) (*antrea.Announce, heartbeat.Liveness) {
 	var latest *antrea.Announce
 	for announce := range j.announces.Under(view, antrea.Announced(clusterID)) {
 		if latest == nil || isPreferredAnnounce(announce, latest) {
 			latest = announce
 		}
 	}
-	return latest, j.heartbeats.byMember[clusterID].With(latest)
+	return latest, j.heartbeats.byMember[clusterID].After(latest, view.Now)
 }
 
 func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.Verdict {
@@ -89,7 +88,8 @@ func (j *drainJudge) judgeDrain(view mirror.View, export *antrea.Export) stale.V
 	_, beat := j.latestHeartbeat(view, id)
 	_, isOrdered := j.rankOf(view, id)
 	nothingToDrain := export.Serving.Drained || !export.Serving.Subsets.HasReady()
-	if nothingToDrain || isOrdered || time.Since(beat.UnchangedSince) < j.options.DrainAfter {
+	silence := time.Since(j.heartbeats.drainTimerStart(id, beat))
+	if nothingToDrain || isOrdered || silence < j.options.DrainAfter {
 		return stale.Verdict{}
 	}
 	message := fmt.Sprintf("the heartbeat of member %s has stood still for over %s", id, j.options.DrainAfter)

@@ -40,7 +40,7 @@ func (j *drainJudge) coversConfirmedSilentAt(covers []*antrea.Export) (at time.T
 		return at
 	}
 	for _, cover := range covers {
-		if watched := j.histories[cover.ClusterID].WatchedUntil(); watched.After(at) {
+		if watched := j.heartbeats.byMember[cover.ClusterID].WatchedUntil(); watched.After(at) {
 			at = watched
 		}
 	}

@@ -24,7 +24,7 @@ type drainTargets struct {
 // drain targets, from which the watches tell which changes need a sweep at once.
 func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members []*member) {
 	targets := drainTargets{
-		members:  r.heartbeats.unchangedFor(r.options.DrainAfter),
+		members:  r.heartbeats.silentFor(r.options.DrainAfter),
 		services: sets.New[mirror.Key](),
 		ordered:  sets.New[string](),
 	}
@@ -49,12 +49,12 @@ func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members [
 			}
 		}
 		if len(targets.members) > 0 {
-			wakeAt(r.heartbeats.byMember[m.Name].At.Add(heartbeat.SilentAfter))
+			wakeAt(m.liveness.Arrived().Add(heartbeat.SilentAfter))
 			wakeAt(r.heartbeats.lastHeard.Add(heartbeat.LateAfter))
 			wakeAt(r.heartbeats.outageGraceUntil)
 		}
 		if r.options.DrainAfter > 0 {
-			wakeAt(r.heartbeats.byMember[m.Name].UnchangedSince.Add(r.options.DrainAfter))
+			wakeAt(r.heartbeats.drainTimerStart(m.Name, m.liveness).Add(r.options.DrainAfter))
 			wakeAt(r.heartbeats.majorityLateAt)
 		}
 	}

@@ -35,7 +35,7 @@ func (e *evictions) of(clusterID string) eviction {
 	return e.last[clusterID]
 }
 
-func (e *evictions) keepOnly(members map[string]heartbeat.History) {
+func (e *evictions) keepOnly(members map[string]heartbeat.Liveness) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	maps.DeleteFunc(e.last, func(clusterID string, _ eviction) bool {

@@ -21,13 +21,17 @@ const (
 // heartbeatTracker is what this role has itself seen of the heartbeats, timed by its own monotonic clock.
 // Each sweep makes a new tracker, so that writes in flight can go on reading the one that they began with.
 type heartbeatTracker struct {
-	byMember map[string]heartbeat.Arrival
+	byMember map[string]heartbeat.Liveness
 	// majorityLateAt is when most of the recently heard members will be late, unless they are heard again.
 	majorityLateAt time.Time
 	// leaderSuspect is set while a silence may be the leader's fault: most members are late, or the read failed.
 	leaderSuspect bool
 	// held names the members under FleetSilent.
 	held sets.Set[string]
+	// suspectUntil is the last look at which, or just before which, the leader was suspect.
+	// holdLifted is when FleetSilent let go of each member. No time before either counts towards a drain.
+	suspectUntil time.Time
+	holdLifted   map[string]time.Time
 
 	// lastHeard is when the latest heartbeat of any member came in.
 	lastHeard time.Time
@@ -38,21 +42,24 @@ type heartbeatTracker struct {
 }
 
 // after returns the tracker after a sweep has read the members. Held names the members under FleetSilent.
-func (t heartbeatTracker) after(members []*member, serverNow time.Time, held sets.Set[string]) heartbeatTracker {
+func (t heartbeatTracker) after(members []*member, held sets.Set[string]) heartbeatTracker {
 	now := time.Now()
-	next := heartbeatTracker{byMember: make(map[string]heartbeat.Arrival, len(members)), held: held}
+	next := heartbeatTracker{
+		byMember:     make(map[string]heartbeat.Liveness, len(members)),
+		held:         held,
+		suspectUntil: t.suspectUntil,
+		holdLifted:   map[string]time.Time{},
+	}
 	var recentlyHeard []time.Time
 	for _, m := range members {
-		beat, known := t.byMember[m.Name]
-		beat = beat.With(m.announce)
-		if !known {
-			silence := max(m.silence(serverNow), 0)
-			beat.At = now.Add(-silence)
-			beat.UnchangedSince = now
+		next.byMember[m.Name] = m.liveness
+		if m.announce != nil && m.liveness.IsHeard() {
+			recentlyHeard = append(recentlyHeard, m.liveness.Arrived())
 		}
-		next.byMember[m.Name] = beat
-		if m.announce != nil && beat.IsHeard() {
-			recentlyHeard = append(recentlyHeard, beat.At)
+		if t.held.Has(m.Name) && !held.Has(m.Name) {
+			next.holdLifted[m.Name] = now
+		} else if lifted, wasHeld := t.holdLifted[m.Name]; wasHeld {
+			next.holdLifted[m.Name] = lifted
 		}
 	}
 	slices.SortFunc(recentlyHeard, time.Time.Compare)
@@ -62,13 +69,8 @@ func (t heartbeatTracker) after(members []*member, serverNow time.Time, held set
 	}
 	next.leaderSuspect = !now.Before(next.majorityLateAt)
 	next.trackOutage(t, members, now)
-
-	for id, beat := range next.byMember {
-		holdLifted := t.held.Has(id) && !held.Has(id)
-		if t.leaderSuspect || next.leaderSuspect || holdLifted {
-			beat.UnchangedSince = now
-			next.byMember[id] = beat
-		}
+	if t.leaderSuspect || next.leaderSuspect {
+		next.suspectUntil = now
 	}
 	return next
 }
@@ -76,7 +78,7 @@ func (t heartbeatTracker) after(members []*member, serverNow time.Time, held set
 // trackOutage works out whether the leader hears anybody, and from that, how long a silent cover still counts.
 func (t *heartbeatTracker) trackOutage(previous heartbeatTracker, members []*member, now time.Time) {
 	for _, m := range members {
-		heard := t.byMember[m.Name].At
+		heard := m.liveness.Arrived()
 		if m.announce != nil && heard.After(t.lastHeard) {
 			t.lastHeard = heard
 		}
@@ -92,11 +94,17 @@ func (t *heartbeatTracker) trackOutage(previous heartbeatTracker, members []*mem
 	}
 }
 
-// unchangedFor names the members whose heartbeat has not changed for that long. A limit of zero names none.
-func (t heartbeatTracker) unchangedFor(limit time.Duration) sets.Set[string] {
+// drainTimerStart is the local time from which the member's silence counts towards its drain.
+func (t heartbeatTracker) drainTimerStart(clusterID string, liveness heartbeat.Liveness) time.Time {
+	leaderCleared := heartbeat.Later(t.suspectUntil, t.holdLifted[clusterID])
+	return heartbeat.Later(liveness.SilentSince(), leaderCleared)
+}
+
+// silentFor names the members whose drain timer has run for that long. A limit of zero names none.
+func (t heartbeatTracker) silentFor(limit time.Duration) sets.Set[string] {
 	silent := sets.New[string]()
-	for id, beat := range t.byMember {
-		if limit > 0 && time.Since(beat.UnchangedSince) >= limit {
+	for id, liveness := range t.byMember {
+		if limit > 0 && time.Since(t.drainTimerStart(id, liveness)) >= limit {
 			silent.Insert(id)
 		}
 	}

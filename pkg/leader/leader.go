@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
-	"github.com/multicluster-gc/mcgc/internal/antrea/heartbeat"
 	"github.com/multicluster-gc/mcgc/internal/state/orders"
 	"github.com/multicluster-gc/mcgc/internal/state/park"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -105,7 +104,6 @@ type Role struct {
 	orders    *orders.Store
 
 	fleet      fleet
-	histories  map[string]heartbeat.History
 	evictions  evictions
 	heartbeats heartbeatTracker
 	// drainTargets is read by the watches, to ask for a sweep at once.
@@ -187,17 +185,15 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 				r.fleet.interrupted = true
 			} else {
 				members = rosterOf(view).members
-				r.remember(members, sweep)
 				r.askForSecondLook(view, members, sweep)
 				r.inheritTimers(ctx, members, view.Now, sweep)
 				r.fleet.observe(inService(members), view.Now, r.options)
 				sweep.Timers = r.fleet.timers(members)
 				r.wakeForMembers(&wake, members, view.Now)
-				r.heartbeats = r.heartbeats.after(members, view.Now, r.fleet.together)
+				r.remember(members, sweep)
 				r.scheduleDrainChecks(&wake, view, members)
 			}
 			drains.heartbeats = r.heartbeats
-			drains.histories = r.histories
 			return wake
 		},
 		End: func(view mirror.View) {

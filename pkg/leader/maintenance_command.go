@@ -74,8 +74,7 @@ func (c *Maintenance) Plan(ctx context.Context, reader stale.Reader, sweep *repo
 			}
 			members = r.roster(view).members
 			r.remember(members, sweep)
-			drains.heartbeats = heartbeatTracker{}.after(members, view.Now, nil)
-			drains.histories = r.histories
+			drains.heartbeats = r.heartbeats
 			return stale.Wake{}
 		},
 		End: func(view mirror.View) {

@@ -30,7 +30,7 @@ type member struct {
 	// lastRecorded is the last sign of life that the objects show. lastHeard is
 	// that, or a later one that this role has seen.
 	lastRecorded, lastHeard time.Time
-	history                 heartbeat.History
+	liveness                heartbeat.Liveness
 
 	inMaintenance bool
 	// undrainedAt is when it was last undrained while it was silent, or zero.
@@ -131,8 +131,8 @@ func (r *Role) roster(view mirror.View) roster {
 		m.protectedBy = protectors[m.Name]
 		m.inMaintenance = r.inMaintenance(view, m.Name)
 		m.undrainedAt = r.undrainedAt(view, m.Name)
-		m.history = r.histories[m.Name].After(m.announce, view.Now)
-		m.lastHeard = m.history.LastHeard(m.lastRecorded, view.Now)
+		m.liveness = r.heartbeats.byMember[m.Name].After(m.announce, view.Now)
+		m.lastHeard = m.liveness.LastHeard(m.lastRecorded, view.Now)
 	}
 	return roster{view, members, rest}
 }

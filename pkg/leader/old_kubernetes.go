@@ -17,7 +17,7 @@ func (r *Role) silenceConfirmedAt(m *member) time.Time {
 	if r.cluster.RecordsWriteTimes() {
 		return time.Time{}
 	}
-	return m.history.WatchedUntil()
+	return m.liveness.WatchedUntil()
 }
 
 // askForSecondLook tells a command that only looks when the silences that it has seen can be confirmed.

@@ -77,8 +77,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 			if view.Err(r.exports.Collection, r.announces.Collection) == nil {
 				members := slices.Clone(rosterOf(view).members) // refuse sorts them
 				r.remember(members, sweep)
-				drains.heartbeats = heartbeatTracker{}.after(members, view.Now, nil)
-				drains.histories = r.histories
+				drains.heartbeats = r.heartbeats
 				o.refuse(view, members, sweep)
 			}
 			return stale.Wake{}

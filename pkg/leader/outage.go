@@ -90,10 +90,7 @@ func (f *fleet) wasHeardWhenInterrupted(m *member) bool {
 
 // timerStart is the time from which the member's silence counts.
 func (f *fleet) timerStart(m *member) time.Time {
-	if restarted := f.timerRestarted[m.Name]; restarted.After(m.lastHeard) {
-		return restarted
-	}
-	return m.lastHeard
+	return heartbeat.Later(m.lastHeard, f.timerRestarted[m.Name])
 }
 
 // timers names no member, so that its size does not grow with their number.

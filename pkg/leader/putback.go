@@ -45,7 +45,7 @@ func (r *Role) parkedMembers(view mirror.View) (subjects []kube.Object) {
 	heard := map[string]time.Time{}
 	for announce := range r.announces.All(view) {
 		sign := announce.LastSignOfLife()
-		silence := r.histories[announce.ClusterID].Silence(announce, view.Now)
+		silence := r.heartbeats.byMember[announce.ClusterID].Silence(announce, view.Now)
 		if !announce.Terminating() && silence < r.options.StaleAfter && sign.After(heard[announce.ClusterID]) {
 			heard[announce.ClusterID] = sign
 		}

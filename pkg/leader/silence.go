@@ -75,10 +75,7 @@ func judgeClock(view mirror.View, m *member) stale.Verdict {
 
 // deadline is when the member becomes stale, unless it is heard again.
 func (r *Role) deadline(m *member) time.Time {
-	from := r.fleet.timerStart(m)
-	if m.undrainedAt.After(from) {
-		from = m.undrainedAt
-	}
+	from := heartbeat.Later(r.fleet.timerStart(m), m.undrainedAt)
 	return from.Add(r.options.StaleAfter)
 }
 
@@ -132,14 +129,13 @@ func (r *Role) relistAtMilestone(members []*member, now time.Time) []*kube.Colle
 
 // remember keeps what has been heard of each member, and forgets the clusters that are no longer members.
 func (r *Role) remember(members []*member, sweep *report.Report) {
-	r.histories = make(map[string]heartbeat.History, len(members))
+	r.heartbeats = r.heartbeats.after(members, r.fleet.together)
+	r.evictions.keepOnly(r.heartbeats.byMember)
 	for _, m := range members {
-		r.histories[m.Name] = m.history
 		onRecord := m.announce != nil && m.announce.IsOnRecord()
 		if onRecord && m.lastHeard.Sub(m.lastRecorded) > tolerableSkew {
 			sweep.Note("heartbeats are arriving that look old by the Date header of the leader's replies; " +
 				"set the clock of the proxy in front of its API server")
 		}
 	}
-	r.evictions.keepOnly(r.histories)
 }

@@ -22,7 +22,7 @@ const heartbeatWarnAfter = time.Minute
 type ownHeartbeat struct {
 	announces mirror.Of[*antrea.Announce]
 	name      string
-	history   heartbeat.History
+	liveness  heartbeat.Liveness
 	// beating and stopped are what the last look found: a recent heartbeat, or a long silence.
 	beating, stopped bool
 	// lost is the local time at which an announce that was beating was found gone.
@@ -45,7 +45,7 @@ func (h *ownHeartbeat) silence(view mirror.View, joined time.Duration) (silence 
 	case !announced:
 		return min(time.Since(h.lost), joined), false
 	}
-	return h.history.Silence(announce, now), true
+	return h.liveness.Silence(announce, now), true
 }
 
 // needsRelist asks for a fresh list before a silence is first reported, because it may be the watch that is silent.
@@ -72,7 +72,7 @@ func (h *ownHeartbeat) check(
 	versionDoubt := h.announces.Cluster.AskVersion(ctx)
 	silence, announced := h.silence(view, joined)
 	announce, _ := h.announces.Named(view, h.announces.Namespace, h.name)
-	h.history = h.history.After(announce, h.announces.Cluster.Now())
+	h.liveness = h.liveness.After(announce, h.announces.Cluster.Now())
 	if h.beating && !announced {
 		h.lost = time.Now()
 	}
@@ -83,7 +83,7 @@ func (h *ownHeartbeat) check(
 		return wake
 	}
 
-	unwatched := time.Until(h.history.WatchedUntil())
+	unwatched := time.Until(h.liveness.WatchedUntil())
 	if announced && versionDoubt != nil && unwatched > 0 {
 		sweep.ConfirmAfter(unwatched, versionDoubt) // it may be this member's clock that is behind
 	}

@@ -1,8 +1,4 @@
 // Package heartbeat answers "is this member heard?" for both roles and for check.
-//
-// There are two measures of a member's silence. A History starts from the times that the leader has on
-// record, so a single look can use it: evictions, put-backs and warnings do. An Arrival goes by when this
-// process received each heartbeat, which no other clock can skew: drains use that, since they act within seconds.
 package heartbeat
 
 import (
