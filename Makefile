@@ -63,7 +63,7 @@ test-install: ## Install in each documented way, and use the result; needs skope
 
 faults: ## Run every fault at every request, the large sizes, and the properties with a fresh SEED
 	go test -count=1 -v ./test/property -rapid.seed=$(SEED) -rapid.checks=500
-	go test -count=1 -timeout 5h -v ./test/e2e -run 'Fault|Churn|LargeMember' -full
+	hack/faults.sh
 
 bench: build bench-traffic ## Measure speed and memory on real API servers, and what clients feel
 	go run ./hack/bench

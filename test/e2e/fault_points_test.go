@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -55,10 +56,13 @@ func (w *world) faultPoints() (points []faultPoint) {
 	return points
 }
 
-// sample picks one of the points, by the seed and a name. With -full, it returns them all.
+// sample picks one of the points, by the seed and a name. With -full, it returns all of this shard's.
 func sample(points []faultPoint, name string) []faultPoint {
 	if *full || len(points) == 0 {
-		return points
+		isOfAnotherShard := func(point faultPoint) bool {
+			return int(crc32.ChecksumIEEE([]byte(name+point.String())))%*shards != *shard
+		}
+		return slices.DeleteFunc(points, isOfAnotherShard)
 	}
 	var key [32]byte
 	copy(key[:], Hash(fmt.Sprint(*seed, name)))

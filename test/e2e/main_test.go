@@ -27,8 +27,10 @@ var (
 const stateNamespace = "mcgc-system"
 
 var (
-	full = flag.Bool("full", false, "run every fault and the large sizes, not a sample")
-	seed = flag.Uint64("seed", 1, "picks the sample of faults")
+	full   = flag.Bool("full", false, "run every fault and the large sizes, not a sample")
+	shard  = flag.Int("shard", 0, "with -shards: which share of the faults to run, from 0")
+	shards = flag.Int("shards", 1, "how many processes share the faults")
+	seed   = flag.Uint64("seed", 1, "picks the sample of faults")
 )
 
 // sized picks the large value with -full, and the sample otherwise.
