@@ -75,28 +75,37 @@ func (w *world) testHolderIsKilled(t *testing.T) {
 
 var errorLine = regexp.MustCompile(`(?m)^E\d{4} .*`)
 
+// What a process logs as it stops depends on a race with its exit, so each role is stopped several times.
 func (w *world) testCleanStop(t *testing.T) {
-	for _, role := range w.bothRoles(readmeNamespace) {
-		// A replica that stands by could take the Lease in the moment before it is stopped too.
-		role.kubectl("scale --replicas=1 deployment/" + role.name)
-		pod := role.awaitHolder(t)
-		log := role.follow(t, pod)
-		// The finalizer keeps the Pod, so that its exit code can be read.
-		role.kubectl(`patch -p '{"metadata": {"finalizers": ["example.com/test"]}}' pod ` + pod.Name)
-		role.kubectl("scale --replicas=0 deployment/" + role.name)
-
-		w.Await(pod.Name+" to exit", func() bool {
-			require.NoError(t, role.site.Get(t.Context(), client.ObjectKeyFromObject(&pod), &pod))
-			return pod.Status.ContainerStatuses[0].State.Terminated != nil
-		})
-		assert.Zero(t, pod.Status.ContainerStatuses[0].State.Terminated.ExitCode)
-		assert.Empty(t, *role.lease(t).HolderIdentity, "the next Pod need not wait for the Lease")
-		text, err := io.ReadAll(log)
-		require.NoError(t, err)
-		require.NotEmpty(t, text)
-		assert.Empty(t, errorLine.FindAllString(string(text), -1), "errors on %s", role.site.Name)
-		role.kubectl(`patch -p '{"metadata": {"finalizers": null}}' pod ` + pod.Name)
+	const stops = 3
+	for range stops {
+		for _, role := range w.bothRoles(readmeNamespace) {
+			// A replica that stands by could take the Lease in the moment before it is stopped too.
+			role.kubectl("scale --replicas=1 deployment/" + role.name)
+			role.assertStopsCleanly(t)
+		}
 	}
+}
+
+func (m mcgc) assertStopsCleanly(t *testing.T) {
+	t.Helper()
+	pod := m.awaitHolder(t)
+	log := m.follow(t, pod)
+	// The finalizer keeps the Pod, so that its exit code can be read.
+	m.kubectl(`patch -p '{"metadata": {"finalizers": ["example.com/test"]}}' pod ` + pod.Name)
+	m.kubectl("scale --replicas=0 deployment/" + m.name)
+
+	m.world.Await(pod.Name+" to exit", func() bool {
+		require.NoError(t, m.site.Get(t.Context(), client.ObjectKeyFromObject(&pod), &pod))
+		return pod.Status.ContainerStatuses[0].State.Terminated != nil
+	})
+	assert.Zero(t, pod.Status.ContainerStatuses[0].State.Terminated.ExitCode)
+	assert.Empty(t, *m.lease(t).HolderIdentity, "the next Pod need not wait for the Lease")
+	text, err := io.ReadAll(log)
+	require.NoError(t, err)
+	require.NotEmpty(t, text)
+	assert.Empty(t, errorLine.FindAllString(string(text), -1), "errors on %s", m.site.Name)
+	m.kubectl(`patch -p '{"metadata": {"finalizers": null}}' pod ` + pod.Name)
 }
 
 // follow returns a Pod's log, which ends when its container does. The kubelet removes its own copy then.

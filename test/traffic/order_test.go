@@ -37,17 +37,17 @@ func (w *world) undrainWest(t *testing.T, service string) {
 	w.awaitServed(t, service)
 }
 
-// roll replaces a member's Pods of web by rolling updates, and checks that Antrea has rewritten their export.
-func (w *world) roll(t *testing.T, member *clusterset.Member) {
+// roll replaces a member's Pods of a Service by rolling updates, and checks that Antrea has rewritten their export.
+func (w *world) roll(t *testing.T, member *clusterset.Member, service string) {
 	t.Helper()
-	const updates = 3
-	before := w.exportOf(member, "web")
+	const updates = 4
+	before := w.exportOf(member, service)
 	for update := range updates {
-		member.Shell(0, fmt.Sprintf("kubectl -n shop set env deployment/web UPDATE=%d", update))
-		w.awaitRollout(t, member.Site, shop, "web")
-		w.awaitExported(t, member, "web")
+		member.Shell(0, fmt.Sprintf("kubectl -n shop set env deployment/%s UPDATE=%d", service, update))
+		w.awaitRollout(t, member.Site, shop, service)
+		w.awaitExported(t, member, service)
 	}
-	after := w.exportOf(member, "web")
+	after := w.exportOf(member, service)
 	assert.Equal(t, before.GetUID(), after.GetUID(), "some Pod was ready all along")
 	assert.GreaterOrEqual(t, after.GetGeneration(), before.GetGeneration()+updates)
 }
@@ -66,7 +66,7 @@ func (w *world) awaitExported(t *testing.T, member *clusterset.Member, service s
 func (w *world) testDrainedPodsRoll(t *testing.T) {
 	eastBefore := w.exportOf(w.East, "web")
 	client := w.drainWest(t, "web")
-	w.roll(t, w.West)
+	w.roll(t, w.West, "web")
 	client.awaitMore(runLength)
 
 	sent := client.stop()
@@ -102,17 +102,20 @@ func (w *world) testOnlyPodIsReplaced(t *testing.T) {
 	w.undrainWest(t, "single")
 }
 
+// With one replica, each update leaves the cover's export none of the addresses that the import still has.
 func (w *world) testCoverRolls(t *testing.T) {
-	client := w.drainWest(t, "web")
-	drained := w.exportOf(w.West, "web")
-	w.roll(t, w.East)
+	w.serve("cart", 1)
+	w.awaitServed(t, "cart")
+	client := w.drainWest(t, "cart")
+	drained := w.exportOf(w.West, "cart")
+	w.roll(t, w.East, "cart")
 	client.awaitMore(runLength)
 
 	sent := client.stop()
 	t.Log(sent)
 	assertServedBy(t, sent, "east")
-	assert.Equal(t, drained, w.exportOf(w.West, "web"), "west's export stays untouched")
-	w.undrainWest(t, "web")
+	assert.Equal(t, drained, w.exportOf(w.West, "cart"), "west's export stays untouched")
+	w.undrainWest(t, "cart")
 }
 
 // To a proxy, an address that is both ready and not ready is not ready. So to drain west's export of this
