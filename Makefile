@@ -56,7 +56,7 @@ test-antrea: ## Run beside the real Antrea; needs ANTREA_MC_CONTROLLER and ANTRE
 	hack/test.sh ./test/antrea -parallel 7 -real
 
 test-traffic: ## Run the image in real Pods, and send real requests; needs Linux, root and containerd
-	$(TRAFFIC)
+	$(TRAFFIC) -run TestTraffic
 
 test-install: ## Install in each documented way, and use the result; needs skopeo
 	go test -tags install -count=1 -timeout 30m -parallel 8 ./test/install

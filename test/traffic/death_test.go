@@ -21,7 +21,6 @@ const (
 )
 
 func (w *world) testDeath(t *testing.T) {
-	westBefore := w.exportOf(w.West, "web")
 	eastBefore := w.exportOf(w.East, "web")
 	imported := w.East.Find(sandbox.Service(shop, "web"))
 	client := w.send(t, "web")
@@ -50,14 +49,13 @@ func (w *world) testDeath(t *testing.T) {
 		"west has half of the Pods; %s", afterwards)
 	assertServedBy(t, client.stop().since(deadline), "east", "west")
 
-	assert.Equal(t, sandbox.JSON(westBefore, "spec"), sandbox.JSON(w.exportOf(w.West, "web"), "spec"))
+	w.assertWestIsUndrained(t)
 	assert.Equal(t, eastBefore, w.exportOf(w.East, "web"), "the cover's export stays untouched")
 	assert.Equal(t, imported.GetUID(), w.East.Find(imported).GetUID(), "the Service keeps its ClusterIP")
 }
 
 // Without the leader role, only west's own mcgc can end the drain.
 func (w *world) testLeaderRoleIsRemoved(t *testing.T) {
-	westBefore := w.exportOf(w.West, "web")
 	eastBefore := w.exportOf(w.East, "web")
 	w.West.Kill()
 	w.awaitAddresses("web", podAddresses(t, w.East, "web"))
@@ -74,7 +72,7 @@ func (w *world) testLeaderRoleIsRemoved(t *testing.T) {
 	firstAnswer := client.ended().answeredBy("west")[0]
 	t.Logf("west answered %.1f s after it was heard", firstAnswer.ended.Sub(heard).Seconds())
 	assert.Contains(t, w.mcgcOn(w.West.Site, readmeNamespace).log(t), `"Undrained"`)
-	assert.Equal(t, sandbox.JSON(westBefore, "spec"), sandbox.JSON(w.exportOf(w.West, "web"), "spec"))
+	w.assertWestIsUndrained(t)
 	assert.Equal(t, eastBefore, w.exportOf(w.East, "web"), "the cover's export stays untouched")
 
 	w.East.Shell(0, "kubectl -n shop scale deployment web --replicas=0")
@@ -86,4 +84,14 @@ func (w *world) testLeaderRoleIsRemoved(t *testing.T) {
 	w.East.Shell(0, "kubectl -n shop scale deployment web --replicas=2")
 	w.installByReadme(t, w.Leader)
 	w.awaitServed(t, "web")
+}
+
+// assertWestIsUndrained checks that no trace of the drain is left, and that every Pod of web gets traffic.
+func (w *world) assertWestIsUndrained(t *testing.T) {
+	t.Helper()
+	export := w.exportOf(w.West, "web")
+	assert.Empty(t, export.GetAnnotations())
+	assert.NotContains(t, sandbox.JSON(export, "spec"), "notReadyAddresses")
+	everyPod := append(podAddresses(t, w.East, "web"), podAddresses(t, w.West, "web")...)
+	assert.ElementsMatch(t, everyPod, w.East.Traffic("web"))
 }
