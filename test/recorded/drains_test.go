@@ -10,7 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/explain"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 	"github.com/multicluster-gc/mcgc/test/recorded"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
@@ -97,8 +98,8 @@ func TestDrains(t *testing.T) {
 	}})
 }
 
-func firstBrokenLink(t *testing.T, explanation *check.Explanation) check.Link {
-	at := slices.IndexFunc(explanation.Chain, func(link check.Link) bool { return link.First })
+func firstBrokenLink(t *testing.T, explanation *explain.Explanation) explain.Link {
+	at := slices.IndexFunc(explanation.Chain, func(link explain.Link) bool { return link.First })
 	require.GreaterOrEqual(t, at, 0, "no link is broken")
 	return explanation.Chain[at]
 }
@@ -110,7 +111,7 @@ func TestExplainTakesAnAddressThatIsAlsoNotReadyForNotReady(t *testing.T) {
 
 	assert.Equal(t, "west-shop-web-endpoints", firstBrokenLink(t, explanation).Name)
 	assert.Equal(t, "no ready address", explanation.Chain[len(explanation.Chain)-1].Detail)
-	want := check.Ends{Cluster: "east", Asked: "port 80 to 172.16.0.1:80", InEffect: "port 80 to no ready address"}
+	want := model.Ends{Cluster: "east", Asked: "port 80 to 172.16.0.1:80", InEffect: "port 80 to no ready address"}
 	assert.Contains(t, explanation.Ends, want)
 }
 

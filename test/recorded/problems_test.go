@@ -9,8 +9,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/explain"
 	"github.com/multicluster-gc/mcgc/test/recorded"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
@@ -48,6 +50,7 @@ func (f fault) test(t *testing.T) {
 	for _, problem := range result.Problems {
 		said = append(append(append(said, problem.Message), problem.Changes.Lines()...), problem.Remedy)
 		assert.NotEmpty(t, problem.Remedy)
+		assert.Contains(t, check.Reasons(), problem.Reason, "its check must declare it")
 	}
 	text := strings.Join(said, "\n")
 	require.ElementsMatch(t, f.causes, causes(result), text)
@@ -55,7 +58,7 @@ func (f fault) test(t *testing.T) {
 	if f.neverSays != "" {
 		assert.NotRegexp(t, f.neverSays, text)
 	}
-	assert.ElementsMatch(t, f.cells, markedCells(result), "the grid")
+	assert.ElementsMatch(t, f.cells, markedCells(t, result), "the grid")
 
 	var gaps []string
 	for _, each := range result.Unchecked {
@@ -64,11 +67,21 @@ func (f fault) test(t *testing.T) {
 	assert.ElementsMatch(t, f.gaps, gaps, "what was not checked")
 }
 
-func markedCells(result *check.Result) (cells []string) {
+// markedCells also asserts that the grid knows which of its rows and columns have them.
+func markedCells(t *testing.T, result *check.Result) (cells []string) {
 	for _, set := range result.Sets {
-		for _, at := range set.Grid.ProblemCells {
-			cells = append(cells, set.Grid.Services[at[0]]+" "+set.Grid.Members[at[1]].ID)
+		rows, columns := sets.New[int](), sets.New[int]()
+		for row, service := range set.Grid.Services {
+			for column, member := range set.Grid.Members {
+				if set.Grid.Cell(row, column).Severity != "" {
+					cells = append(cells, service+" "+member.ID)
+					rows.Insert(row)
+					columns.Insert(column)
+				}
+			}
 		}
+		assert.ElementsMatch(t, sets.List(rows), set.Grid.WrongServices)
+		assert.ElementsMatch(t, sets.List(columns), set.Grid.WrongMembers)
 	}
 	return cells
 }
@@ -625,9 +638,16 @@ func TestExplainPromisesNothingInTheNameOfADeadController(t *testing.T) {
 		w.West.Remove("Endpoints", "antrea-mc-pay")
 		publish(w, age, "")
 		explanation := w.Explain("shop", "pay")
-		broken := slices.IndexFunc(explanation.Chain, func(link check.Link) bool { return link.First })
-		require.GreaterOrEqual(t, broken, 0)
-		assert.Contains(t, explanation.Chain[broken].Next, next)
+		assert.Contains(t, firstBrokenLink(t, explanation).Next, next)
 		assert.Equal(t, "port 80 to no Endpoints", explanation.Ends[1].InEffect)
 	}
+}
+
+func TestExplainSaysThatAnExportedServiceCouldNotBeRead(t *testing.T) {
+	w := recorded.Load(t, recorded.ClusterIP)
+	w.East.Forbidden = []string{"services"}
+	source := w.Explain("shop", "pay").Chain[0]
+	assert.Equal(t, "ServiceExport", source.Kind)
+	assert.Equal(t, explain.Unknown, source.State)
+	assert.Contains(t, source.Detail, "its Service could not be read")
 }

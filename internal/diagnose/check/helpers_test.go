@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/test/fake"
@@ -89,7 +90,7 @@ func causes(result *check.Result) (causes []string) {
 	for _, failure := range result.Errors {
 		causes = append(causes, "error "+failure.String())
 	}
-	isNoGateway := func(p check.Problem) bool { return p.Reason == check.NoGateway }
+	isNoGateway := func(p check.Problem) bool { return p.Reason == checks.NoGateway }
 	for _, problem := range slices.DeleteFunc(slices.Clone(result.Problems), isNoGateway) {
 		causes = append(causes, problem.Reason+" on "+problem.Cluster+": "+problem.Message)
 	}

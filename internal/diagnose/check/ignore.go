@@ -34,10 +34,10 @@ func (i Ignore) matches(p *Problem) bool {
 	return fits && p.Reason == i.reason
 }
 
-// setAside comes before collapse, so that one problem which is ignored hides no other.
-func setAside(problems []Problem, ignores []Ignore) (counted, ignored []Problem) {
+// setAside comes before problems are collapsed, so that one which is ignored hides no other.
+func setAside(problems []*Problem, ignores []Ignore) (counted, ignored []*Problem) {
 	for _, problem := range problems {
-		if slices.ContainsFunc(ignores, func(ignore Ignore) bool { return ignore.matches(&problem) }) {
+		if slices.ContainsFunc(ignores, func(ignore Ignore) bool { return ignore.matches(problem) }) {
 			ignored = append(ignored, problem)
 		} else {
 			counted = append(counted, problem)

@@ -1,6 +1,9 @@
 package check
 
 import (
+	"github.com/multicluster-gc/mcgc/internal/diagnose/causes"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/recheck"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -8,26 +11,25 @@ import (
 
 // Monitor runs the checks of one controller, again and again. Each run is the second look of the one before.
 type Monitor struct {
-	transient *recheck.Filter[problemKey]
+	seen *sightings
 }
 
 // Run returns what is wrong: for a member on that member, and for the leader on the leader or between members.
-func (m *Monitor) Run(set *survey.Set) (problems []report.Problem) {
-	if m.transient == nil {
-		m.transient = recheck.NewFilter[problemKey](nil) // it has seen nothing, and so confirms nothing
+func (m *Monitor) Run(surveyed *survey.Set) (problems []report.Problem) {
+	if m.seen == nil {
+		m.seen = recheck.NewFilter[sighting](nil) // it has seen nothing, and so confirms nothing
 	}
-	m.transient = recheck.NewFilter(m.transient)
+	m.seen = recheck.NewFilter(m.seen)
 
-	c := index(set)
-	c.ofMemberController = len(set.Members) > 0
-	isChosen := func(in controllers) bool {
-		if c.ofMemberController {
-			return in.member
+	s := model.ReadController(surveyed)
+	isChosen := func(check *checks.Check) bool {
+		if s.InMemberController {
+			return check.InMember
 		}
-		return in.leader
+		return check.InLeader
 	}
-	for _, p := range collapse(c.runChecks(isChosen, m.transient)) {
-		if c.ofMemberController && p.Cluster != nameOf(set.Members[0]) {
+	for _, p := range causes.Collapse(diagnose(s, isChosen, m.seen)) {
+		if s.InMemberController && p.Cluster != s.Clusters[0].Name {
 			continue
 		}
 		problems = append(problems, report.Problem{

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
 
@@ -32,7 +33,7 @@ func TestMonitorsMemoryDoesNotGrowWithExportsTimesMembers(t *testing.T) {
 		problems := monitor.Run(surveyed.Sets[0])
 		runtime.ReadMemStats(&after)
 		require.NotEmpty(t, problems)
-		require.Equal(t, check.ImportPending, problems[0].Reason)
+		require.Equal(t, checks.ImportPending, problems[0].Reason)
 		return after.TotalAlloc - before.TotalAlloc
 	}
 	assert.Less(t, allocatedWith(200), 2*allocatedWith(2))

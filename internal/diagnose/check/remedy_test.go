@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/test/fake"
 )
@@ -38,13 +39,13 @@ func TestRemediesSavePoliciesFirst(t *testing.T) {
 		spoil          func(*world)
 		reason, remedy string
 	}{
-		"a restart that costs nothing": {stall, check.HeartbeatStopped, `^kubectl --context=west .* delete pod`},
+		"a restart that costs nothing": {stall, checks.HeartbeatStopped, `^kubectl --context=west .* delete pod`},
 		"a restart that deletes a kept policy": {
 			func(w *world) {
 				stall(w)
 				w.members["west"].Put(fake.ACNP("mine").Kept())
 			},
-			check.HeartbeatStopped,
+			checks.HeartbeatStopped,
 			`^# On west, this has Antrea delete or overwrite policy mine.*\n` +
 				saves + `kubectl .* delete pod`,
 		},
@@ -53,18 +54,18 @@ func TestRemediesSavePoliciesFirst(t *testing.T) {
 				stall(w)
 				w.members["west"].Put(fake.Service("shop", "mine").Kept())
 			},
-			check.HeartbeatStopped, `^# .* 1 object that mcgc holds or keeps.\nkubectl`,
+			checks.HeartbeatStopped, `^# .* 1 object that mcgc holds or keeps.\nkubectl`,
 		},
 		"a repair, which deletes no policy": {
 			func(w *world) {
 				w.members["west"].Put(fake.ACNP("old"))
 				w.members["west"].Remove(fake.Endpoints("shop", "web"))
 			},
-			check.Missing, `^repair west$`,
+			checks.Missing, `^repair west$`,
 		},
 		"the delete of a policy's import": {
 			func(w *world) { w.hub.Put(fake.Import(fake.ACNPKind, "", "old")) },
-			check.Stale, `^# This deletes policy old.*\n` + saves + `sweep hub --skip-rules=member$`,
+			checks.Stale, `^# This deletes policy old.*\n` + saves + `sweep hub --skip-rules=member$`,
 		},
 		"a hold that is forced": {
 			func(w *world) {
@@ -138,7 +139,7 @@ func TestServiceCIDRsMayOverlapWherePodsAreExported(t *testing.T) {
 					w.hub.Put(info.Via(id, gatewayIPs[id]).Advertising("10.0.0.0/16"))
 				}
 			}
-			assert.Equal(t, c.overlaps, remedyOf(w.check(t.Context()), check.CIDROverlap) != "")
+			assert.Equal(t, c.overlaps, remedyOf(w.check(t.Context()), checks.CIDROverlap) != "")
 		})
 	}
 }

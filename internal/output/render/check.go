@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
@@ -109,7 +110,7 @@ func (p *Page) notes(notes, routine []string) {
 }
 
 // summary prints the last line. It claims no more than was checked.
-func (p *Page) summary(problems []check.Problem, ignored, failures int, unchecked []check.Unchecked) {
+func (p *Page) summary(problems []check.Problem, ignored, failures int, unchecked []checks.Unchecked) {
 	var parts []string
 	for _, severity := range []check.Severity{check.SeverityProblem, check.SeverityWarning} {
 		if n := check.Count(problems, severity); n > 0 {
@@ -131,14 +132,14 @@ func (p *Page) summary(problems []check.Problem, ignored, failures int, unchecke
 }
 
 // notChecked names each thing once, with the clusters on which it is unknown.
-func notChecked(unchecked []check.Unchecked) string {
+func notChecked(unchecked []checks.Unchecked) string {
 	if len(unchecked) == 0 {
 		return ""
 	}
-	var order []check.Unchecked
-	clusters := map[check.Unchecked][]string{}
+	var order []checks.Unchecked
+	clusters := map[checks.Unchecked][]string{}
 	for _, each := range unchecked {
-		key := check.Unchecked{What: each.What, Remedy: each.Remedy}
+		key := checks.Unchecked{What: each.What, Remedy: each.Remedy}
 		if clusters[key] == nil {
 			order = append(order, key)
 		}

@@ -7,32 +7,42 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/grid"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // gridOf prints so many Services by so many members, of which the given cells are outdated.
 func gridOf(t *testing.T, services, members int, troubles ...[2]int) string {
-	grid := check.Grid{ProblemCells: troubles, Cell: func(service, member int) check.Cell {
+	table := grid.Grid{Cell: func(service, member int) grid.Cell {
 		for _, at := range troubles {
 			if at == [2]int{service, member} {
-				return check.Cell{Text: check.Outdated, Severity: check.SeverityProblem}
+				return grid.Cell{Text: checks.Outdated, Severity: check.SeverityProblem}
 			}
 		}
-		return check.Cell{Text: "imports"}
+		return grid.Cell{Text: "imports"}
 	}}
 	for i := range services {
-		grid.Services = append(grid.Services, fmt.Sprint("shop/s", i))
+		table.Services = append(table.Services, fmt.Sprint("shop/s", i))
 	}
 	for i := range members {
-		grid.Members = append(grid.Members, check.Column{ID: fmt.Sprint("m", i)})
+		table.Members = append(table.Members, grid.Column{ID: fmt.Sprint("m", i)})
 	}
+	rows, columns := sets.New[int](), sets.New[int]()
+	for _, at := range troubles {
+		rows.Insert(at[0])
+		columns.Insert(at[1])
+	}
+	table.WrongServices, table.WrongMembers = sets.List(rows), sets.List(columns)
 	var text strings.Builder
-	require.NoError(t, render.Write(&text, render.Table, &check.Result{Sets: []check.Set{{Grid: grid}}}, render.Check))
-	table := strings.TrimPrefix(text.String(), "ClusterSet\n\n")
-	return strings.TrimSuffix(table, "\nNothing is wrong. No packet was sent.\n")
+	result := &check.Result{Sets: []check.Set{{Grid: table}}}
+	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
+	shown := strings.TrimPrefix(text.String(), "ClusterSet\n\n")
+	return strings.TrimSuffix(shown, "\nNothing is wrong. No packet was sent.\n")
 }
 
 func TestASmallGridIsWhole(t *testing.T) {
@@ -69,7 +79,7 @@ func TestAGridWithMuchWrongStillFits(t *testing.T) {
 func TestARemedyIsPrintedOnce(t *testing.T) {
 	stale := check.Problem{
 		Severity: check.SeverityProblem,
-		Reason:   check.Stale,
+		Reason:   checks.Stale,
 		Cluster:  "west",
 		Message:  "it is\x1b stale",
 		Remedy:   "# first\nsweep",
@@ -77,7 +87,7 @@ func TestARemedyIsPrintedOnce(t *testing.T) {
 	problems := []check.Problem{
 		stale,
 		stale,
-		{Severity: check.SeverityWarning, Reason: check.Parked, Cluster: "east", Message: "parked", Remedy: "evict"},
+		{Severity: check.SeverityWarning, Reason: checks.Parked, Cluster: "east", Message: "parked", Remedy: "evict"},
 	}
 	var text strings.Builder
 	result := &check.Result{Problems: problems, Sets: []check.Set{{Name: "set", Problems: problems}}}
@@ -102,7 +112,7 @@ func TestTheLastLineNamesWhatWasNotChecked(t *testing.T) {
 	result := &check.Result{
 		Notes:   []string{"act on this", "routine one", "routine two"},
 		Routine: []string{"routine one", "routine two"},
-		Unchecked: []check.Unchecked{
+		Unchecked: []checks.Unchecked{
 			{Cluster: "east", What: "the Nodes", Message: "forbidden", Remedy: "allow listing"},
 			{Cluster: "north\x1b", What: "all", Remedy: "add a context"},
 			{Cluster: "west", What: "the Nodes", Message: "timed out", Remedy: "allow listing"},

@@ -4,25 +4,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/explain"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 )
 
-var linkMarks = map[check.State]mark{
-	check.OK:      passed,
-	check.Broken:  broken,
-	check.Kept:    kept,
-	check.Absent:  skipped,
-	check.Unknown: unknown,
+var linkMarks = map[explain.State]mark{
+	explain.OK:      passed,
+	explain.Broken:  broken,
+	explain.Kept:    kept,
+	explain.Absent:  skipped,
+	explain.Unknown: unknown,
 }
 
 // Explain prints the chain, link by link, and then the problems that concern it.
-func Explain(p *Page, explanation *check.Explanation) {
+func Explain(p *Page, explanation *explain.Explanation) {
 	if len(explanation.Chain) == 0 {
 		return
 	}
 	for chain := explanation.Chain; len(chain) > 0; {
 		name := chain[0].ClusterSet
-		end := slices.IndexFunc(chain, func(link check.Link) bool { return link.ClusterSet != name })
+		end := slices.IndexFunc(chain, func(link explain.Link) bool { return link.ClusterSet != name })
 		if end < 0 {
 			end = len(chain)
 		}
@@ -38,7 +39,7 @@ func Explain(p *Page, explanation *check.Explanation) {
 }
 
 // ends prints what was asked for, and below that what is in effect on each member.
-func (p *Page) ends(ends []check.Ends) {
+func (p *Page) ends(ends []model.Ends) {
 	for i, each := range ends {
 		if i == 0 || each.Asked != ends[i-1].Asked {
 			p.gap()
@@ -53,7 +54,7 @@ func (p *Page) ends(ends []check.Ends) {
 }
 
 // chain prints a heading wherever the chain enters another cluster.
-func (p *Page) chain(links []check.Link) {
+func (p *Page) chain(links []explain.Link) {
 	for i, link := range links {
 		if i == 0 || link.Cluster != links[i-1].Cluster {
 			p.gap()
@@ -63,7 +64,7 @@ func (p *Page) chain(links []check.Link) {
 		switch {
 		case link.Detail != "":
 			text += ": " + link.Detail
-		case link.State == check.Absent:
+		case link.State == explain.Absent:
 			text += ": there is none"
 		}
 		p.marked(linkMarks[link.State], text)

@@ -6,9 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
-	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/grid"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
@@ -16,49 +14,47 @@ import (
 const gridRows = 20
 
 // grid shows all of a small ClusterSet, and of a large one only the rows and columns with something wrong.
-func (p *Page) grid(grid *check.Grid) {
-	if len(grid.Services) == 0 || len(grid.Members) == 0 {
+func (p *Page) grid(g *grid.Grid) {
+	if len(g.Services) == 0 || len(g.Members) == 0 {
 		return
 	}
 	p.gap()
-	if len(grid.Services) <= gridRows {
-		whole := p.cells(grid, upTo(len(grid.Services)), upTo(len(grid.Members)))
+	if len(g.Services) <= gridRows {
+		whole := p.cells(g, upTo(len(g.Services)), upTo(len(g.Members)))
 		if whole.width() <= p.width {
 			p.columns(whole)
 			return
 		}
 	}
 
-	rows, columns := sets.New[int](), sets.New[int]()
-	for _, at := range grid.ProblemCells {
-		rows.Insert(at[0])
-		columns.Insert(at[1])
+	rows, columns := g.WrongServices, g.WrongMembers
+	size := display.Count(len(g.Services), "Service")
+	if g.Policies > 0 {
+		size = fmt.Sprint(len(g.Services), " Services and policies")
 	}
-	size := display.Count(len(grid.Services), "Service")
-	if grid.Policies > 0 {
-		size = fmt.Sprint(len(grid.Services), " Services and policies")
-	}
-	size += " on " + display.Count(len(grid.Members), "member")
+	size += " on " + display.Count(len(g.Members), "member")
 	if len(rows) == 0 {
 		p.line(size + ", none with a problem of its own.")
 		return
 	}
 	p.line(fmt.Sprintf("%s, of which %d and %d have something wrong:", size, len(rows), len(columns)))
-	shown := sets.List(rows)[:min(len(rows), gridRows)]
-	p.problemTables(grid, shown, sets.List(columns))
+	shown := rows[:min(len(rows), gridRows)]
+	p.problemTables(g, shown, columns)
 	p.more("", len(rows)-gridRows)
 }
 
 // problemTables prints the members that have a problem with one of the Services. Columns that do not fit the page go
 // to a further table, and each table has only the rows with a problem in its own columns.
-func (p *Page) problemTables(grid *check.Grid, services, members []int) {
+func (p *Page) problemTables(g *grid.Grid, services, members []int) {
 	tableOf := func(columns []int) cells {
 		rows := slices.DeleteFunc(slices.Clone(services), func(service int) bool {
-			return !hasProblem(grid, []int{service}, columns)
+			return !hasProblem(g, []int{service}, columns)
 		})
-		return p.cells(grid, rows, columns)
+		return p.cells(g, rows, columns)
 	}
-	left := slices.DeleteFunc(members, func(member int) bool { return !hasProblem(grid, services, []int{member}) })
+	left := slices.DeleteFunc(slices.Clone(members), func(member int) bool {
+		return !hasProblem(g, services, []int{member})
+	})
 	for len(left) > 0 {
 		fitting := 1
 		for fitting < len(left) && tableOf(left[:fitting+1]).width() <= p.width {
@@ -71,10 +67,10 @@ func (p *Page) problemTables(grid *check.Grid, services, members []int) {
 }
 
 // hasProblem reports whether any of the members has a problem with any of the Services.
-func hasProblem(grid *check.Grid, services, members []int) bool {
+func hasProblem(g *grid.Grid, services, members []int) bool {
 	for _, service := range services {
 		for _, member := range members {
-			if grid.Cell(service, member).Severity != "" {
+			if g.Cell(service, member).Severity != "" {
 				return true
 			}
 		}
@@ -90,20 +86,20 @@ func upTo(n int) []int {
 	return indices
 }
 
-func (p *Page) cells(grid *check.Grid, services, members []int) cells {
+func (p *Page) cells(g *grid.Grid, services, members []int) cells {
 	header := []cell{{text: "SERVICE"}}
 	for _, member := range members {
-		title := cell{text: grid.Members[member].ID}
-		if reason := grid.Members[member].Reason; reason != "" {
+		title := cell{text: g.Members[member].ID}
+		if reason := g.Members[member].Reason; reason != "" {
 			title = cell{title.text + " (" + reason + ")", broken.style}
 		}
 		header = append(header, title)
 	}
 	table := cells{header}
 	for _, service := range services {
-		row := []cell{{text: grid.Services[service]}}
+		row := []cell{{text: g.Services[service]}}
 		for _, member := range members {
-			if each := grid.Cell(service, member); each.Severity == "" {
+			if each := g.Cell(service, member); each.Severity == "" {
 				row = append(row, cell{text: each.Text})
 			} else {
 				row = append(row, cell{each.Text, markOf(each.Severity).style})

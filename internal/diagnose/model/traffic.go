@@ -1,0 +1,108 @@
+package model
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+)
+
+// This file says which members, and which of their addresses, get a Service's traffic.
+
+// GetsTraffic reports whether the export has addresses, and is not drained.
+func GetsTraffic(export *antrea.Export) bool { return export.Serving != nil && !export.Serving.Drained }
+
+// IsDrained reports whether mcgc has marked the export's addresses not ready.
+func IsDrained(export *antrea.Export) bool { return export.Serving != nil && export.Serving.Drained }
+
+// ServersOf names the members that get traffic for a Service.
+func (s *Set) ServersOf(service Target) (ids []string) {
+	for _, export := range s.Leader.EndpointsOf(service) {
+		if GetsTraffic(export) {
+			ids = append(ids, export.ClusterID)
+		}
+	}
+	return ids
+}
+
+// endpoint is one port of one address.
+type endpoint struct {
+	address antrea.Address
+	port    antrea.Digest
+}
+
+// eachPort splits the subsets, so that each has at most one port.
+func eachPort(subsets antrea.Subsets) (split antrea.Subsets) {
+	for _, subset := range subsets {
+		if len(subset.Ports) == 0 {
+			split = append(split, subset)
+		}
+		for _, port := range subset.Ports {
+			part := subset
+			part.Ports = antrea.Ports{port}
+			split = append(split, part)
+		}
+	}
+	return split
+}
+
+// Mirrored returns the addresses that get traffic. When Kubernetes mirrors Endpoints into the EndpointSlices that
+// the proxies read, an address that is both ready and not ready on a port is not ready there.
+func Mirrored(subsets antrea.Subsets) (ready antrea.Subsets) {
+	subsets = eachPort(subsets)
+	notReady := sets.New[endpoint]()
+	for _, subset := range subsets {
+		for _, address := range subset.NotReady {
+			notReady.Insert(endpoint{address, subset.Ports.Digest()})
+		}
+	}
+	for _, subset := range subsets {
+		port := subset.Ports.Digest()
+		isNotReady := func(address antrea.Address) bool { return notReady.Has(endpoint{address, port}) }
+		addresses := slices.DeleteFunc(slices.Clone(subset.Ready), isNotReady)
+		ready = append(ready, antrea.Subset{Ready: addresses, Ports: subset.Ports})
+	}
+	return ready
+}
+
+// SharedAddresses returns, for each drained export, its addresses that another member has ready and so loses too.
+func (s *Set) SharedAddresses() map[*antrea.Export][]string {
+	shared := map[*antrea.Export][]string{}
+	for _, exports := range s.Leader.Offering {
+		if !slices.ContainsFunc(exports, IsDrained) {
+			continue
+		}
+		ready := sets.New[endpoint]()
+		for _, export := range exports {
+			if GetsTraffic(export) {
+				ready.Insert(readyEndpoints(export.Serving.Subsets)...)
+			}
+		}
+		for _, export := range exports {
+			if IsDrained(export) {
+				shared[export] = addressesAmong(ready, export.Serving.Subsets.Undrained())
+			}
+		}
+	}
+	return shared
+}
+
+func addressesAmong(endpoints sets.Set[endpoint], subsets antrea.Subsets) []string {
+	addresses := sets.New[string]()
+	for _, each := range readyEndpoints(subsets) {
+		if endpoints.Has(each) {
+			addresses.Insert(each.address.IP)
+		}
+	}
+	return sets.List(addresses)
+}
+
+func readyEndpoints(subsets antrea.Subsets) (endpoints []endpoint) {
+	for _, subset := range eachPort(subsets) {
+		for _, address := range subset.Ready {
+			endpoints = append(endpoints, endpoint{address, subset.Ports.Digest()})
+		}
+	}
+	return endpoints
+}

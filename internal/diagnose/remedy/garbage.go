@@ -1,0 +1,101 @@
+package remedy
+
+import (
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
+	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/report"
+)
+
+// This file has the remedies for what the roles' own rules find: garbage, drift and holds.
+
+// RepairLeader runs mcgc repair on the leader.
+func RepairLeader(l *model.Leader) string { return Script(leaderHint(l), l.Commands.Repair) }
+
+// Collect deletes what is stale on a member. mcgc repair deletes no policy, so that takes a one-shot run.
+func Collect(c *model.MemberCluster) string {
+	policies := c.PoliciesWith(report.WouldDelete)
+	if len(policies) == 0 {
+		return c.Commands.Repair
+	}
+	return deleting(policies, c, c.Commands.Once())
+}
+
+// CollectOnLeader leaves out the rule for members, and so evicts nobody, whatever settings it lacks.
+func CollectOnLeader(s *model.Set) string {
+	policies := s.Leader.PoliciesWith(report.WouldDelete)
+	if len(policies) == 0 {
+		return RepairLeader(s.Leader)
+	}
+	command := s.Leader.Commands.Once("--skip-rules=member")
+	return Script(leaderHint(s.Leader), deleting(policies, anyCompared(s), command))
+}
+
+// Repair is for an object that has drifted on a member. It offers no repair that would do nothing.
+func Repair(s *model.Set, c *model.MemberCluster, obstacle string) string {
+	// A controller that has only flags to go by has neither, and prints no remedy.
+	knowsBothSides := s.Leader.Found && c.ClusterSet != nil
+	switch {
+	case obstacle == "":
+		return c.Commands.Repair
+	case obstacle == member.NoExport && knowsBothSides:
+		return Script(Advice("Export it again if it is wanted. If not, collect its import:"), CollectOnLeader(s))
+	case obstacle == member.SettingsNotInEffect && knowsBothSides:
+		cost := "This has " + c.ID + " export addresses of the new endpointIPType, which all members must share."
+		return Script(Advice(cost), ExportAgain(c))
+	}
+	return removeObstacle
+}
+
+// RepairImport is for an import on the leader that is not what its exports say.
+func RepairImport(l *model.Leader, obstacle string) string {
+	if obstacle != "" {
+		return removeObstacle
+	}
+	return RepairLeader(l)
+}
+
+var (
+	removeObstacle = Advice("Remove what the message says is in the way, and check again.")
+	awaitHold      = Advice("No command goes past this hold. It ends with its cause.")
+	beforeForce    = Advice("If all is as it should be:")
+)
+
+// Force overrides a hold on a member.
+func Force(c *model.MemberCluster, hold report.Hold) string {
+	if hold.Command == "" {
+		return awaitHold
+	}
+	return Script(beforeForce, deleting(c.PoliciesWith(report.Held, report.WouldDelete), c, hold.Command))
+}
+
+// ForceOnLeader overrides a hold on the leader.
+func ForceOnLeader(s *model.Set, hold report.Hold) string {
+	if hold.Command == "" {
+		return awaitHold
+	}
+	policies := s.Leader.PoliciesWith(report.Held, report.WouldDelete)
+	return Script(beforeForce, leaderHint(s.Leader), deleting(policies, anyCompared(s), hold.Command))
+}
+
+// deleting words a command that deletes the policies. They are saved through the member, if there is one.
+func deleting(policies []string, c *model.MemberCluster, command string) string {
+	if len(policies) == 0 {
+		return command
+	}
+	cost := "This deletes " + antrea.NamePolicies(policies)
+	if c == nil {
+		return Script(Advice(cost+" from every member. The log has each spec."), command)
+	}
+	return Script(Advice(cost+". A copy is saved to a file first."), andThen(savePolicies(c), command))
+}
+
+// anyCompared returns a member that has been compared with the leader, or nil.
+func anyCompared(s *model.Set) *model.MemberCluster {
+	for _, c := range s.Clusters {
+		if !c.RestartCost.Unknown {
+			return c
+		}
+	}
+	return nil
+}
