@@ -82,8 +82,24 @@ func TestDrains(t *testing.T) {
 	}, {
 		name: "a drained member shares its address", recording: recorded.PodIP, spoil: drainSharedAddress,
 		causes: []string{"problem DrainStuck west", "warning Maintenance west"},
-		says:   `Service shop/web gets no traffic at 172.16.0.1 .*mcgc (repair --context=leader|undrain west)\n`,
+		says:   `Service shop/web gets no traffic at 172.16.0.1 .*mcgc repair --context=leader\n`,
 		cells:  web, gaps: []string{podRoutesOfWest},
+	}, {
+		name: "the same, from a member", recording: recorded.PodIP, contexts: []string{"east"},
+		spoil: func(w *recorded.World) {
+			drainSharedAddress(w)
+			w.Leader.Forbidden = []string{"configmaps"} // as they are to a member's token
+		},
+		causes: []string{"problem DrainStuck west", "warning Maintenance west"},
+		says:   "Service shop/web gets no traffic at 172.16.0.1 .*all its traffic back.*mcgc undrain west",
+		cells:  web,
+		gaps: []string{
+			"some objects of leader", "all of west", podRoutesOfWest, "the network's routes to Pods of east",
+		},
+	}, {
+		name:   "a member in maintenance is yet to be drained",
+		spoil:  func(w *recorded.World) { order(w, "west") },
+		causes: []string{"warning Maintenance west"}, says: "still does for 1 more.*mcgc drain west",
 	}, {
 		name: "an import has an address both ready and not ready", recording: recorded.PodIP,
 		spoil: func(w *recorded.World) {
