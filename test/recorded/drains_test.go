@@ -10,7 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/explain"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 	"github.com/multicluster-gc/mcgc/test/recorded"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
@@ -81,8 +82,24 @@ func TestDrains(t *testing.T) {
 	}, {
 		name: "a drained member shares its address", recording: recorded.PodIP, spoil: drainSharedAddress,
 		causes: []string{"problem DrainStuck west", "warning Maintenance west"},
-		says:   `Service shop/web gets no traffic at 172.16.0.1 .*mcgc (repair --context=leader|undrain west)\n`,
+		says:   `Service shop/web gets no traffic at 172.16.0.1 .*mcgc repair --context=leader\n`,
 		cells:  web, gaps: []string{podRoutesOfWest},
+	}, {
+		name: "the same, from a member", recording: recorded.PodIP, contexts: []string{"east"},
+		spoil: func(w *recorded.World) {
+			drainSharedAddress(w)
+			w.Leader.Forbidden = []string{"configmaps"} // as they are to a member's token
+		},
+		causes: []string{"problem DrainStuck west", "warning Maintenance west"},
+		says:   "Service shop/web gets no traffic at 172.16.0.1 .*all its traffic back.*mcgc undrain west",
+		cells:  web,
+		gaps: []string{
+			"some objects of leader", "all of west", podRoutesOfWest, "the network's routes to Pods of east",
+		},
+	}, {
+		name:   "a member in maintenance is yet to be drained",
+		spoil:  func(w *recorded.World) { order(w, "west") },
+		causes: []string{"warning Maintenance west"}, says: "still does for 1 more.*mcgc drain west",
 	}, {
 		name: "an import has an address both ready and not ready", recording: recorded.PodIP,
 		spoil: func(w *recorded.World) {
@@ -97,8 +114,8 @@ func TestDrains(t *testing.T) {
 	}})
 }
 
-func firstBrokenLink(t *testing.T, explanation *check.Explanation) check.Link {
-	at := slices.IndexFunc(explanation.Chain, func(link check.Link) bool { return link.First })
+func firstBrokenLink(t *testing.T, explanation *explain.Explanation) explain.Link {
+	at := slices.IndexFunc(explanation.Chain, func(link explain.Link) bool { return link.First })
 	require.GreaterOrEqual(t, at, 0, "no link is broken")
 	return explanation.Chain[at]
 }
@@ -110,7 +127,7 @@ func TestExplainTakesAnAddressThatIsAlsoNotReadyForNotReady(t *testing.T) {
 
 	assert.Equal(t, "west-shop-web-endpoints", firstBrokenLink(t, explanation).Name)
 	assert.Equal(t, "no ready address", explanation.Chain[len(explanation.Chain)-1].Detail)
-	want := check.Ends{Cluster: "east", Asked: "port 80 to 172.16.0.1:80", InEffect: "port 80 to no ready address"}
+	want := model.Ends{Cluster: "east", Asked: "port 80 to 172.16.0.1:80", InEffect: "port 80 to no ready address"}
 	assert.Contains(t, explanation.Ends, want)
 }
 
