@@ -127,12 +127,12 @@ func overlap(s *model.Set, inner, outer addressRange) *Problem {
 		Object:  Object{"ResourceImport", s.Leader.Namespace, antrea.ClusterInfoName(inner.owner.ID)},
 		Impact:  Impact{Breaks: servedBy(inner.owner.ID, outer.owner.ID)},
 	}
-	switch {
-	case inner.kind == gatewayIP:
+	switch inner.kind {
+	case gatewayIP:
 		problem.Message = fmt.Sprintf("%s, is also that of %s", inner, outer.owner.ID)
 		problem.Remedy = remedy.Advice("Give the Gateway Node of one of them an address of its own, " +
 			"in the annotation multicluster.antrea.io/gateway-ip.")
-	case inner.kind == outer.kind:
+	case outer.kind:
 		problem.Message = fmt.Sprintf("%s, overlaps that of %s, %s", inner, outer.owner.ID, outer.Prefix)
 		problem.Remedy = remedy.Rebuild(inner.owner, inner.kind)
 	default:

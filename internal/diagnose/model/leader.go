@@ -42,8 +42,8 @@ func (l *Leader) index(exports []*antrea.Export, imports []*antrea.Import) {
 	l.stretched = sync.OnceValue(l.findStretchedPolicies)
 }
 
-// EndpointsOf returns the Endpoints exports of a Service.
-func (l *Leader) EndpointsOf(service Target) []*antrea.Export {
+// endpointsOf returns the Endpoints exports of a Service.
+func (l *Leader) endpointsOf(service Target) []*antrea.Export {
 	return l.Offering[antrea.KeyOf(antrea.KindEndpoints, service.Namespace, service.Name)]
 }
 

@@ -90,8 +90,7 @@ func addOffers(asked requests, c *MemberCluster) {
 		}
 		r := asked.of(service)
 		r.ports = append(r.ports, offer.Ports)
-		isDrained := serving != nil && serving.Drained
-		if !isDrained {
+		if serving == nil || !serving.Drained {
 			r.servers = append(r.servers, server{c.Member, subsets})
 		}
 	}
@@ -145,7 +144,7 @@ func (s *Set) addImports(asked requests) {
 
 // ExportersOf returns the members that export a Service's addresses, or are to. It may have one twice.
 func (s *Set) ExportersOf(service Target) (members []*Member) {
-	for _, export := range s.Leader.EndpointsOf(service) {
+	for _, export := range s.Leader.endpointsOf(service) {
 		members = append(members, s.Member(export.ClusterID))
 	}
 	if r := s.requests()[service]; r != nil {

@@ -13,12 +13,12 @@ import (
 // GetsTraffic reports whether the export has addresses, and is not drained.
 func GetsTraffic(export *antrea.Export) bool { return export.Serving != nil && !export.Serving.Drained }
 
-// IsDrained reports whether mcgc has marked the export's addresses not ready.
-func IsDrained(export *antrea.Export) bool { return export.Serving != nil && export.Serving.Drained }
+// isDrained reports whether mcgc has marked the export's addresses not ready.
+func isDrained(export *antrea.Export) bool { return export.Serving != nil && export.Serving.Drained }
 
 // ServersOf names the members that get traffic for a Service.
 func (s *Set) ServersOf(service Target) (ids []string) {
-	for _, export := range s.Leader.EndpointsOf(service) {
+	for _, export := range s.Leader.endpointsOf(service) {
 		if GetsTraffic(export) {
 			ids = append(ids, export.ClusterID)
 		}
@@ -70,7 +70,7 @@ func Mirrored(subsets antrea.Subsets) (ready antrea.Subsets) {
 func (s *Set) SharedAddresses() map[*antrea.Export][]string {
 	shared := map[*antrea.Export][]string{}
 	for _, exports := range s.Leader.Offering {
-		if !slices.ContainsFunc(exports, IsDrained) {
+		if !slices.ContainsFunc(exports, isDrained) {
 			continue
 		}
 		ready := sets.New[endpoint]()
@@ -80,7 +80,7 @@ func (s *Set) SharedAddresses() map[*antrea.Export][]string {
 			}
 		}
 		for _, export := range exports {
-			if IsDrained(export) {
+			if isDrained(export) {
 				shared[export] = addressesAmong(ready, export.Serving.Subsets.Undrained())
 			}
 		}

@@ -9,8 +9,8 @@ import (
 
 // This file has the remedies for what the roles' own rules find: garbage, drift and holds.
 
-// RepairLeader runs mcgc repair on the leader.
-func RepairLeader(l *model.Leader) string { return Script(leaderHint(l), l.Commands.Repair) }
+// repairLeader runs mcgc repair on the leader.
+func repairLeader(l *model.Leader) string { return Script(leaderHint(l), l.Commands.Repair) }
 
 // Collect deletes what is stale on a member. mcgc repair deletes no policy, so that takes a one-shot run.
 func Collect(c *model.MemberCluster) string {
@@ -25,7 +25,7 @@ func Collect(c *model.MemberCluster) string {
 func CollectOnLeader(s *model.Set) string {
 	policies := s.Leader.PoliciesWith(report.WouldDelete)
 	if len(policies) == 0 {
-		return RepairLeader(s.Leader)
+		return repairLeader(s.Leader)
 	}
 	command := s.Leader.Commands.Once("--skip-rules=member")
 	return Script(leaderHint(s.Leader), deleting(policies, anyCompared(s), command))
@@ -52,7 +52,7 @@ func RepairImport(l *model.Leader, obstacle string) string {
 	if obstacle != "" {
 		return removeObstacle
 	}
-	return RepairLeader(l)
+	return repairLeader(l)
 }
 
 var (
