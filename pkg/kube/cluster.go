@@ -31,8 +31,8 @@ type Cluster struct {
 	Name string
 	// Server is the address, without any password.
 	Server string
-	// Credentials says where the credentials came from, for error messages.
-	Credentials string
+	// credentials says where the credentials came from, for error messages.
+	credentials string
 	// History may be replaced by that of an earlier connection to the same server, before the first request.
 	History *History
 	// PageSize, if set before the first request, replaces the default.
@@ -66,7 +66,7 @@ func (m Mode) Connect(name, credentials string, config *rest.Config) (*Cluster, 
 	}
 	cluster := &Cluster{
 		Name:        name,
-		Credentials: credentials,
+		credentials: credentials,
 		History:     &History{},
 		mode:        m,
 		versions:    map[string]string{},

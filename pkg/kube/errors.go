@@ -19,8 +19,8 @@ import (
 var (
 	// ErrNotServed means that discovery lists no version of a resource.
 	ErrNotServed = errors.New("the cluster does not serve that API")
-	// ErrNoNamespace means that a collection's namespace does not exist.
-	ErrNoNamespace = errors.New("there is no such namespace")
+	// errNoNamespace means that a collection's namespace does not exist.
+	errNoNamespace = errors.New("there is no such namespace")
 	// ErrExists and ErrTerminating mean that a name is taken.
 	ErrExists      = errors.New("an object of that name exists")
 	ErrTerminating = errors.New("an older object of that name is terminating")
@@ -122,10 +122,10 @@ func (c *Cluster) connectionFault(err error) string {
 		return "stopped before the work was done; run again to finish"
 	case apierrors.IsUnauthorized(err):
 		return fmt.Sprintf("the %s cluster at %s rejects the credentials, which have expired or been revoked; "+
-			"renew them in %s", c.Name, c.Server, c.Credentials)
+			"renew them in %s", c.Name, c.Server, c.credentials)
 	case errors.As(err, &untrusted):
 		return fmt.Sprintf("the certificate of the %s cluster at %s is not trusted: %v; check the CA in %s",
-			c.Name, c.Server, untrusted.Err, c.Credentials)
+			c.Name, c.Server, untrusted.Err, c.credentials)
 	case errors.Is(err, context.DeadlineExceeded):
 		return c.wordUnreachable("it did not answer in time")
 	case errors.As(err, &transport):
@@ -171,7 +171,7 @@ func OutageIn(message string) (outage string, found bool) {
 
 func (c *Collection) cause(verb string, err error) string {
 	switch {
-	case errors.Is(err, ErrNotServed), errors.Is(err, ErrNoNamespace):
+	case errors.Is(err, ErrNotServed), errors.Is(err, errNoNamespace):
 		const usualAdvice = "install its CRD, or check that this is the right cluster and namespace"
 		return err.Error() + "; " + cmp.Or(c.Advice.Missing, usualAdvice)
 	case errors.Is(err, ErrSlow):
@@ -188,7 +188,7 @@ func (c *Collection) cause(verb string, err error) string {
 		return err.Error() + "; raise that ResourceQuota, or free some of what it counts"
 	case apierrors.IsForbidden(err):
 		usualAdvice := fmt.Sprintf("grant %s on %s with RBAC to the user in %s",
-			verb, c.Resource, c.Cluster.Credentials)
+			verb, c.Resource, c.Cluster.credentials)
 		return err.Error() + "; " + cmp.Or(c.Advice.Forbidden, usualAdvice)
 	case apierrors.IsNotFound(err) && !IsGone(err):
 		return err.Error() + "; check that the CRD is installed and served"

@@ -147,7 +147,7 @@ func (c *Collection) checkNamespace(ctx context.Context) error {
 	_, err := c.Cluster.send(ctx, request)
 	switch {
 	case apierrors.IsNotFound(err):
-		return ErrNoNamespace
+		return errNoNamespace
 	case apierrors.IsForbidden(err):
 		return nil // the right to list came from a Role, and that lives in the namespace
 	}

@@ -55,7 +55,7 @@ func isTransient(err error) bool {
 		return code >= http.StatusInternalServerError && !IsDenied(err)
 	}
 	lastingErrors := []error{
-		ErrNotServed, ErrNoNamespace, ErrChanged, ErrSlow, ErrReadOnly,
+		ErrNotServed, errNoNamespace, ErrChanged, ErrSlow, ErrReadOnly,
 		context.Canceled, context.DeadlineExceeded,
 	}
 	for _, lasting := range lastingErrors {

@@ -100,7 +100,7 @@ func RequireRights(ctx context.Context, wanted []Right) error {
 	byUser := map[string]sets.Set[string]{}
 	for _, right := range missing {
 		cluster := right.Collection.Cluster
-		user := fmt.Sprintf("on the %s cluster, the user in %s may not", cluster.Name, cluster.Credentials)
+		user := fmt.Sprintf("on the %s cluster, the user in %s may not", cluster.Name, cluster.credentials)
 		byUser[user] = sets.New(right.String()).Union(byUser[user])
 	}
 	var sentences []string

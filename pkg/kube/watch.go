@@ -22,8 +22,8 @@ var ErrSilent = errors.New("the watch has fallen silent; check the proxy in fron
 
 // Watch follows the changes to a collection, by one stream after another.
 type Watch struct {
-	// Revision is the resource version from which a new watch would go on.
-	Revision string
+	// revision is the resource version from which a new watch would go on.
+	revision string
 
 	collection *Collection
 	stream     io.ReadCloser
@@ -36,7 +36,7 @@ type Watch struct {
 // Watch returns once the server has accepted a watch from the revision of a
 // list that was just made. The caller must call Follow.
 func (c *Collection) Watch(ctx context.Context, revision string) (*Watch, error) {
-	w := &Watch{Revision: revision, collection: c}
+	w := &Watch{revision: revision, collection: c}
 	return w, w.explain(w.open(ctx))
 }
 
@@ -47,7 +47,7 @@ func (w *Watch) Resume(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return w.explain(err)
-	case earlier(current, w.Revision):
+	case earlier(current, w.revision):
 		return w.explain(ErrRolledBack)
 	}
 	return w.explain(w.open(ctx))
@@ -57,7 +57,7 @@ func (w *Watch) open(ctx context.Context) error {
 	c := w.collection
 	request, err := c.query(ctx, metav1.ListOptions{
 		Watch:               true,
-		ResourceVersion:     w.Revision,
+		ResourceVersion:     w.revision,
 		AllowWatchBookmarks: true,
 		TimeoutSeconds:      new(int64(watchTimeout / time.Second)),
 	})
@@ -135,8 +135,8 @@ func (w *Watch) next(events fastjson.Stream, apply func(Object, bool)) error {
 	if change != watch.Bookmark {
 		apply(object, change == watch.Deleted || !c.wants(object))
 	}
-	w.Revision = object.Metadata().ResourceVersion
-	c.Cluster.History.note(c.Resource, w.Revision, "")
+	w.revision = object.Metadata().ResourceVersion
+	c.Cluster.History.note(c.Resource, w.revision, "")
 	return nil
 }
 

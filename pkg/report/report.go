@@ -278,9 +278,6 @@ func (r *Report) StillDrifted() (objects int) {
 	return objects
 }
 
-// Drifted counts the objects that are missing or outdated.
-func (c Counts) Drifted() int { return c[Missing] + c[Outdated] }
-
 // Writes counts the writes that were made.
 func (c Counts) Writes() (writes int) {
 	for outcome, objects := range c {

@@ -101,7 +101,7 @@ func Gone(object kube.Object, message string) Verdict {
 }
 
 // Deletes reports whether the verdict's steps delete an object, and make no other in its place.
-func (v *Verdict) Deletes() bool { return v.anyWrite((*Write).OnlyDeletes) }
+func (v *Verdict) Deletes() bool { return v.anyWrite((*Write).onlyDeletes) }
 
 // onlyReported is true of drift that nothing is to be done about.
 func (v *Verdict) onlyReported() bool { return v.Drift != "" && len(v.Steps) == 0 }

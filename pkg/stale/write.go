@@ -130,8 +130,8 @@ func (w *Write) Verbs() []string {
 	return []string{"patch"}
 }
 
-// OnlyDeletes reports whether the write deletes its object, and makes no other in its place.
-func (w *Write) OnlyDeletes() bool { return w.verb == deleting }
+// onlyDeletes reports whether the write deletes its object, and makes no other in its place.
+func (w *Write) onlyDeletes() bool { return w.verb == deleting }
 
 // OnlyCreates reports whether the write makes an object where there is none.
 func (w *Write) OnlyCreates() bool { return w.verb == creating }
