@@ -68,9 +68,10 @@ func trimItems(flag *pflag.Flag) {
 	}
 }
 
-// newChange defines a command that previews and asks, on one cluster.
-func newChange(change command.Change, use, short string) *definition {
+// newChange defines a command that previews and asks, on one cluster that has the role.
+func newChange(role string, change command.Change, use, short string) *definition {
 	d := define(use, short)
+	d.options.Role.Name = role
 	d.clusterFlags()
 	d.runsChange(change)
 	return d

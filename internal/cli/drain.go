@@ -5,12 +5,13 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/command"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
 const drainExitCodes = `Exit codes: 0 the leader's imports show it; 1 something failed; 2 wrong usage.`
 
 func newDrain() *definition {
-	d := newChange(&command.Drain{}, "drain MEMBER...",
+	d := newChange(leader.Name, &command.Drain{}, "drain MEMBER...",
 		"Take the traffic off a member, for maintenance: mcgc drain west")
 	d.Long = `Take the traffic off members, for maintenance. Run it on the leader.
 
@@ -34,7 +35,7 @@ mcgc drain west --context=hub --dry-run`
 
 func newUndrain() *definition {
 	undrain := &command.Undrain{}
-	d := newChange(undrain, "undrain MEMBER... | --all", "Give a member its traffic back: mcgc undrain west")
+	d := newChange(leader.Name, undrain, "undrain MEMBER... | --all", "Give a member its traffic back: mcgc undrain west")
 	d.Long = `End the maintenance of members, and give them their traffic back. Run it on the leader.
 
 It waits until the leader's imports show that. It asks first if a member is silent,

@@ -10,7 +10,8 @@ import (
 
 func newEvict() *definition {
 	evict := &command.Evict{}
-	d := newChange(evict, "evict CLUSTER... | --all", "Remove a member, now and for good: mcgc evict east")
+	d := newChange(leader.Name, evict, "evict MEMBER... | --all",
+		"Remove a member, now and for good: mcgc evict east")
 	d.Long = `Remove members from the leader, now and for good.
 
 This deletes their announces and exports, parks nothing, drops what is parked
@@ -33,7 +34,6 @@ mcgc evict --all --release-finalizers`
 				"and delete the imports left without exports")
 	})
 	d.writingFlags()
-	d.options.Role.Name = leader.Name
 	d.roleFlag()
 	d.hide("role")
 	return d

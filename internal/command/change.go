@@ -19,8 +19,9 @@ type Change interface {
 	// Validate returns a config.UsageError for what is wrong with the names and the command's own options.
 	// It sends no request.
 	Validate(Request) error
-	// Preview finds out what there is to do. It connects with Request.connect, and those clients cannot write until
-	// the Proposal's Apply is called. The context lasts until the command ends.
+	// Preview finds out what there is to do, and refuses a name that the cluster does not know. It connects with
+	// Request.connect, and those clients cannot write until the Proposal's Apply is called. The context lasts until
+	// the command ends.
 	Preview(context.Context, Request) (Proposal, error)
 }
 
@@ -46,7 +47,8 @@ type Proposal struct {
 	Refusal func(error) Outcome
 	// Question is empty if there is no need to ask.
 	Question string
-	// Apply makes the writes, and returns what came of them.
+	// Apply makes the writes, and returns what came of them. It must keep to what was shown. An engine judges afresh,
+	// so have its role remember whom it concerns, or pass the dry run's writes to stale.Options.Withhold.
 	Apply func(context.Context) Outcome
 }
 

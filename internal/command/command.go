@@ -6,10 +6,13 @@
 //
 // To add a command that previews and asks:
 //
-//  1. Write a file here with a type that implements Change. In evict.go, the writes are a role's rules, the engine's
-//     dry run gives the report and the rights, and reportOutcome prints the report.
+//  1. Write a file here with a type that implements Change, as evict.go does. Its writes are best a stale.Role of
+//     their own, as in pkg/leader/order.go: a dry run of that gives the report and the rights. Such rules want NoGrace
+//     and NoMassHold, and must spare Role.KeepMembers. reportOutcome prints the report, and refusalOf that of a
+//     missing right.
 //  2. Add a line to the list in cli.NewRoot, such as
-//     newChange(&command.Undo{}, "undo ID...", "Put back what was deleted: mcgc undo 3f2a").
+//     newChange(leader.Name, &command.Undo{}, "undo ID...", "Put back what was deleted: mcgc undo 3f2a").
+//  3. Give it a section in docs/cli.md, a line in the changelog, and a test in test/e2e.
 //
 // It then has --dry-run, --yes, --timeout, -o and the flags that name a cluster, and it cannot write before the user
 // has agreed. For flags or a longer help of its own, make that line a function, as internal/cli/evict.go does, and

@@ -20,7 +20,7 @@ type journal struct {
 	log     logr.Logger
 	said    sets.Set[topic]
 	members map[string]report.Member
-	// errors has the messages of the last sweep, and outages the clusters that were away since the last complete one.
+	// errors has the messages of the last sweep, and outages the clusters that cannot be reached.
 	errors, outages sets.Set[string]
 }
 
@@ -107,7 +107,7 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 }
 
 // followErrors logs an error when it appears. It logs a cluster that cannot be reached only once,
-// until a sweep is complete again.
+// whatever the cause of each try, and once more when that is over.
 func (j *journal) followErrors(sweep *report.Report) {
 	if len(sweep.Errors) == 0 {
 		if len(j.errors) > 0 {
@@ -118,16 +118,22 @@ func (j *journal) followErrors(sweep *report.Report) {
 		return
 	}
 	current := sets.New[string]()
+	hasOutage := !sweep.LeaderReachable
 	for _, failure := range sweep.Errors {
 		isNew := !j.errors.Has(failure.Message)
 		current.Insert(failure.Message)
 		if outage, isOutage := kube.OutageIn(failure.Message); isOutage {
+			hasOutage = true
 			isNew = !j.outages.Has(outage)
 			j.outages = sets.New(outage).Union(j.outages)
 		}
 		if isNew {
 			j.log.Error(errors.New(display.Text(failure.Message)), "Sweep is incomplete", "rules", failure.Rules)
 		}
+	}
+	if !hasOutage && len(j.outages) > 0 {
+		j.log.Info("The outage is over, but sweeps are still incomplete")
+		j.outages = nil
 	}
 	j.errors = current
 }

@@ -32,3 +32,18 @@ func TestOutageIsLoggedOnceAndOnceWhenItIsOver(t *testing.T) {
 	assert.Contains(t, lines[0], "Sweeps are complete again")
 	assert.Equal(t, 1, logged(leader+"EOF"), "and so is the next outage")
 }
+
+func TestEachOutageIsLoggedBesideAnErrorThatStands(t *testing.T) {
+	lines := 0
+	j := journal{log: funcr.New(func(_, _ string) { lines++ }, funcr.Options{})}
+	for _, isReachable := range []bool{true, false, false, true, true, false, true} {
+		sweep := report.New("leader", false)
+		sweep.LeaderReachable = isReachable
+		sweep.Fail("a shard is damaged")
+		if !isReachable {
+			sweep.Fail("cannot reach the leader cluster at https://192.0.2.1: EOF")
+		}
+		j.write(sweep, false)
+	}
+	assert.Equal(t, 5, lines, "the shard, and the start and end of two outages")
+}

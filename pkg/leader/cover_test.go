@@ -152,3 +152,16 @@ func TestNoDrainByAnOrderThatOnlyTheCacheStillHas(t *testing.T) {
 		assert.Empty(t, d.drainedAfter(time.Minute))
 	})
 }
+
+func TestUndrainDoesNotBackOffForTheRewritesThatItLosesTo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := startMaintenance(t, draining())
+		rewrite := func() { d.Put(d.Current(eastWeb)) } // the admission policy keeps it drained
+		d.Remove(westWeb)
+		for range 40 {
+			rewrite()
+			d.After(60 * time.Millisecond)
+		}
+		assert.Empty(t, d.drainedAfter(250*time.Millisecond))
+	})
+}

@@ -188,7 +188,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 				r.askForSecondLook(view, members, sweep)
 				r.inheritTimers(ctx, members, view.Now, sweep)
 				r.fleet.observe(inService(members), view.Now, r.options)
-				sweep.Timers = r.fleet.timers(members)
+				sweep.Timers = r.fleet.timers(members, view.Now)
 				r.wakeForMembers(&wake, members, view.Now)
 				r.remember(members, sweep)
 				r.scheduleDrainChecks(&wake, view, members)

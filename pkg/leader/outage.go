@@ -40,6 +40,8 @@ func (r *Role) inheritTimers(ctx context.Context, members []*member, now time.Ti
 		timers = report.Timers{Restarts: []report.TimerRestart{{At: now}}}
 	}
 	r.fleet.inherit(timers, members)
+	// The covers get the same time to be heard again as after an outage that one controller has seen whole.
+	r.heartbeats.noneHeard = !timers.WatchedUntil.IsZero()
 }
 
 func (f *fleet) inherit(timers report.Timers, members []*member) {
@@ -94,7 +96,7 @@ func (f *fleet) timerStart(m *member) time.Time {
 }
 
 // timers names no member, so that its size does not grow with their number.
-func (f *fleet) timers(members []*member) *report.Timers {
+func (f *fleet) timers(members []*member, now time.Time) *report.Timers {
 	heardSince := map[time.Time]time.Time{}
 	for _, m := range members {
 		at, wasRestarted := f.timerRestarted[m.Name]
@@ -104,6 +106,13 @@ func (f *fleet) timers(members []*member) *report.Timers {
 		}
 	}
 	timers := &report.Timers{WatchedUntil: f.watchedUntil.UTC()}
+	for _, m := range members {
+		// While FleetSilent holds, the outage goes on, and it began when those members were last heard.
+		isHeld := f.together.Has(m.Name) && m.silence(now) < fleetHoldLimit-fleetWindow
+		if isHeld && m.lastRecorded.Before(timers.WatchedUntil) {
+			timers.WatchedUntil = m.lastRecorded.UTC()
+		}
+	}
 	for at, since := range heardSince {
 		timers.Restarts = append(timers.Restarts, report.TimerRestart{HeardSince: since.UTC(), At: at.UTC()})
 	}

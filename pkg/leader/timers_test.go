@@ -3,12 +3,14 @@ package leader_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -87,5 +89,33 @@ func TestOutageThatTheControllerOutlivesEvictsNobody(t *testing.T) {
 		time.Sleep(5 * time.Minute)
 		engine.Sweep(t.Context())
 		assert.Equal(t, fake.IDs(east), hub.Deleted())
+	})
+}
+
+func TestFleetSilentThatLiftsBetweenTwoControllersSparesTheStraggler(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hub, first := start(t, fake.LeaderOptions(), east, fake.Heard("west", time.Hour))
+		held := first.Sweep(t.Context()).Report
+		require.True(t, held.Holding("FleetSilent"))
+
+		hub.Put(fake.Heard("west", 0))
+		assert.Equal(t, []string{stragglerNote}, successor(hub, *held.Timers, nil).Sweep(t.Context()).Report.Notes)
+		assert.Empty(t, hub.Deleted())
+	})
+}
+
+func TestNewControllerGivesACoverTimeToBeHeardAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		drained := eastWeb.Drained(metav1.NewTime(fake.Ago(2 * time.Minute)))
+		members := objects{fake.Heard("east", 2*time.Minute), fake.Heard("west", time.Minute), fake.Heard("north", 0)}
+		hub := fake.NewServer(t, "leader", slices.Concat(shared, members, objects{drained})...)
+		engine := successor(hub, report.Timers{WatchedUntil: fake.Ago(time.Minute)}, nil)
+		engine.Sweep(t.Context())
+		assert.Empty(t, hub.Requests("patch"))
+
+		hub.Beat(t, "north")
+		time.Sleep(21 * time.Second)
+		engine.Sweep(t.Context())
+		assert.Equal(t, eastWeb.Spec, hub.Current(eastWeb).Spec, "the cover has stayed silent")
 	})
 }

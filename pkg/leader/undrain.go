@@ -78,6 +78,7 @@ func (j *drainJudge) undrainIfNotCovered(view mirror.View, export *antrea.Export
 	verdict.NotBefore = j.coversConfirmedSilentAt(imported)
 	if j.stillHasCover(view, covers) {
 		verdict.Grace = mergeGrace
+		verdict.Evidence = "" // a rewrite of this export must not start that grace afresh
 	}
 	return verdict
 }
@@ -88,7 +89,9 @@ func undrain(export *antrea.Export, reason, message string) stale.Verdict {
 		Owner:   export.ClusterID,
 		Reason:  reason,
 		Message: message,
-		Steps:   []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Undrain())}}},
+		// Each rewrite starts afresh. Otherwise a patch that has lost the race to one would be a reason to back off.
+		Evidence: export.ResourceVersion,
+		Steps:    []stale.Step{{Writes: []stale.Write{stale.Patch(&export.Meta, export.Serving.Undrain())}}},
 	}
 }
 

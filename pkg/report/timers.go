@@ -5,7 +5,8 @@ import "time"
 // Timers is what a leader's controller must hand on to the next, so that its own outage evicts nobody.
 // Its times are by the API server's clock.
 type Timers struct {
-	// WatchedUntil is when the controller last read the heartbeats. It is zero if no controller has.
+	// WatchedUntil is when the controller last read the heartbeats, or when FleetSilent began.
+	// It is zero if no controller has.
 	WatchedUntil time.Time `json:"watchedUntil"`
 	// Restarts has an entry for each outage after which some member is still silent.
 	Restarts []TimerRestart `json:"restarts,omitempty"`

@@ -588,7 +588,7 @@ func TestALinePassesOnlyIfAllThatItNeedsWasRead(t *testing.T) {
 		"Each policy has one export, with a spec",
 		"The leader has merged every export",
 		"No member is drained, parked, or gone with its access left",
-	}, passed)
+	}, passed, "a new check belongs here only if the leader alone can answer it")
 }
 
 // publish has west's controller publish a status of that age, with further fields in JSON.

@@ -85,8 +85,8 @@ func (w *memberWrites) isNews(findings []report.Finding) bool {
 	return true
 }
 
-// happensOnce is false for the writes that follow a member's Pods: its drain by order, and the loss of a cover.
+// happensOnce is false for the writes that can come again with each Pod: a drain, and an undrain for a lost cover.
 func happensOnce(f report.Finding) bool {
-	isDrainByOrder := f.Outcome == report.Drained && f.Reason == report.ReasonOrdered
-	return !isDrainByOrder && f.Reason != report.ReasonNotCovered
+	isDrain := f.Outcome == report.Drained && f.Reason != report.ReasonOrderVanished
+	return !isDrain && f.Reason != report.ReasonNotCovered
 }

@@ -39,7 +39,7 @@ func TestCoverThatComesAndGoesGetsTwoEventsAMinute(t *testing.T) {
 		var events []string
 		for range 20 {
 			events = append(events, record(wrote("west", report.Undrained, report.ReasonNotCovered))...)
-			events = append(events, record(wrote("west", report.Drained, report.ReasonOrdered))...)
+			events = append(events, record(wrote("west", report.Drained, report.ReasonMemberSilent))...)
 		}
 		assert.Len(t, events, 2)
 	})

@@ -9,7 +9,8 @@
 //  1. In the file, declare its reasons, its Check and its function. The fields of Check and of Problem say what they
 //     are for. Package remedy has the remedies, and remedy.Advice makes one of a sentence.
 //  2. Add the Check to All, and run `make picture`.
-//  3. Add a row for each reason to docs/reasons.md, and a case to test/recorded/problems_test.go.
+//  3. Add a row for each reason to docs/reasons.md, and a case to test/recorded/problems_test.go. The recordings
+//     there are healthy, and each case expects no other problem, so a check that fires on them is a false alarm.
 package checks
 
 import (

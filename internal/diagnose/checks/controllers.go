@@ -73,7 +73,7 @@ func publishedHold(s *model.Set, c *model.Cluster, hold published.Hold) *Problem
 		Cluster: c.Name,
 		Message: fmt.Sprintf("mcgc's controller on %s holds %s: %s",
 			c.Name, display.Count(hold.Count, "object"), hold.Message),
-		Remedy: remedy.Advice(`See "Holds" in the runbook, before you paste what deletes or repairs.`),
+		Remedy: remedy.Advice(`See "Holds" in docs/safety.md, before you paste what deletes or repairs.`),
 		Stage:  RecoverPolicies,
 		Group:  Group{Noun: "object"},
 	}
