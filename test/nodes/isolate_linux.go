@@ -18,7 +18,7 @@ func CanIsolate() error {
 	// Some kernels grant the namespaces, and then refuse every mount in them.
 	output, err := inNamespaces("mount", "-t", "proc", "proc", "/proc").CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("%w: %w %s", ErrRefused, err, output)
+		return fmt.Errorf("%w: %s", ErrRefused, strings.TrimSpace(err.Error()+" "+string(output)))
 	}
 	return nil
 }

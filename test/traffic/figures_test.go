@@ -37,7 +37,7 @@ func TestFigures(t *testing.T) {
 // outage is what the client saw of one death and return of west.
 type outage struct {
 	died, returned time.Time
-	// whileDead has the requests from the death on that had ended before the return.
+	// whileDead has the requests from the death on until the failures ended, or the watch did.
 	whileDead requests
 	// firstAnswer is west's first after its return.
 	firstAnswer request
@@ -58,6 +58,8 @@ func (w *world) measureOutage(t *testing.T) outage {
 	}
 	require.NotEmpty(t, o.whileDead.failed(), "west must have died for its clients too")
 
+	// Nor must the return, which would otherwise come a fixed time after the last heartbeat.
+	time.Sleep(rand.N(heartbeatPeriod))
 	o.returned = time.Now()
 	w.West.Revive()
 	client.awaitAnswersFrom("east", "west")
@@ -76,7 +78,7 @@ func (o outage) String() string {
 	failures := fmt.Sprintf("the last failed request was sent %.1f s after the death",
 		failed[len(failed)-1].sent.Sub(o.died).Seconds())
 	if !o.isOver() {
-		failures = fmt.Sprintf("requests are still failing %.0f s after the death", o.returned.Sub(o.died).Seconds())
+		failures = fmt.Sprintf("requests are still failing %.0f s after the death", watch.Seconds())
 	}
 	return fmt.Sprintf("%s (%d of %d failed); west served its first %.1f s after its return",
 		failures, len(failed), len(o.whileDead), o.firstAnswer.ended.Sub(o.returned).Seconds())
