@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -69,19 +70,50 @@ func FlagGroups(command *cobra.Command) []FlagGroup {
 	return slices.DeleteFunc(groups, func(group FlagGroup) bool { return !group.Flags.HasFlags() })
 }
 
-func groupedFlagUsages(command *cobra.Command) string {
-	var sections []string
+// printUsage stands in for cobra's usage, which cannot group flags. A template of our own would do the same, but
+// text/template has the linker keep every method of every type, which makes the binary a third larger.
+func printUsage(command *cobra.Command) error {
+	usage := "Usage:\n  " + command.UseLine() + "\n"
+	if command.HasAvailableSubCommands() {
+		usage += "  " + command.CommandPath() + " [command]\n"
+	}
+	sections := []string{usage}
+	if command.HasExample() {
+		sections = append(sections, "Examples:\n"+command.Example+"\n")
+	}
+	ungrouped := &cobra.Group{Title: "Commands:"}
+	if len(command.Groups()) > 0 {
+		ungrouped.Title = "Other commands:"
+	}
+	for _, group := range append(slices.Clone(command.Groups()), ungrouped) {
+		if lines := commandLines(command, group); lines != "" {
+			sections = append(sections, group.Title+"\n"+lines)
+		}
+	}
 	for _, group := range FlagGroups(command) {
 		sections = append(sections, group.Title+":\n"+group.Flags.FlagUsagesWrapped(helpWidth))
 	}
-	return strings.Join(sections, "\n")
+	if command.HasAvailableSubCommands() {
+		sections = append(sections, "See '"+command.CommandPath()+" COMMAND --help' for each command.\n")
+	}
+	_, err := fmt.Fprint(command.OutOrStderr(), strings.Join(sections, "\n"))
+	return err
+}
+
+// commandLines lists the parent's commands that are in the group.
+func commandLines(parent *cobra.Command, group *cobra.Group) string {
+	var lines strings.Builder
+	for _, command := range parent.Commands() {
+		if command.GroupID == group.ID && !command.Hidden {
+			fmt.Fprintf(&lines, "  %-*s %s\n", command.NamePadding(), command.Name(), command.Short)
+		}
+	}
+	return lines.String()
 }
 
 // setUpHelp has the help of every command group its flags, and call the program as the user does.
 func setUpHelp(root *cobra.Command, program string) {
-	const ungrouped = "Flags:\n{{.LocalFlags.FlagUsages"
-	cobra.AddTemplateFunc("groupedFlagUsages", groupedFlagUsages)
-	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), ungrouped, "{{groupedFlagUsages .", 1))
+	root.SetUsageFunc(printUsage)
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: program}
 
 	indent := strings.NewReplacer("\nmcgc ", "\n  "+program+" ", "\n#", "\n  #")

@@ -3,6 +3,7 @@
 package install_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -60,6 +61,13 @@ func TestArchive(t *testing.T) {
 		reported := user.run(t, filepath.Join(unpacked, "mcgc"), "version")
 		assert.Contains(t, reported, "mcgc "+version+",")
 		assert.Contains(t, reported, builtFor)
+	})
+
+	t.Run("lets the linker drop unused methods", func(t *testing.T) {
+		binary, err := os.ReadFile(filepath.Join(unpacked, "mcgc"))
+		require.NoError(t, err)
+		runsTemplates := bytes.Contains(binary, []byte("text/template.(*state).evalField"))
+		assert.False(t, runsTemplates, "a template may call any method, so the binary and its memory grow by a third")
 	})
 
 	t.Run("has the license and manifests that build", func(t *testing.T) {
