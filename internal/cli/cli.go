@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -19,16 +18,9 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/command/config"
 )
 
-// gcPercent is how far the heap may grow between two collections. Most of it is a cache that stays, for which Go's
-// default would reserve as much again.
-const gcPercent = 50
-
 // Main runs the program, and returns its exit code.
 func Main() int {
 	defer klog.Flush()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second signal kills the process

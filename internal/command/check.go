@@ -69,6 +69,7 @@ func validateRecheck(delay time.Duration) error {
 
 // surveyRequest returns one whose clients cannot write.
 func (c Check) surveyRequest(role config.Role, progress *progressLine) (survey.Request, error) {
+	limitHeapGrowth(growthInSurvey)
 	contexts, err := c.Contexts.Contexts(role.Connection)
 	return survey.Request{
 		Contexts:       contexts,

@@ -26,6 +26,7 @@ type Sweep struct {
 
 // Run sweeps until it is done, or in a controller until the context ends.
 func (s Sweep) Run(ctx context.Context, o Options) error {
+	limitHeapGrowth(growthInPod)
 	if slices.Equal(s.Force, []string{AllHolds}) {
 		s.Force = o.Role.Holds()
 	}

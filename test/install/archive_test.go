@@ -118,7 +118,7 @@ func TestArchive(t *testing.T) {
 		admin.script(t, "helm lint --strict "+chart+" --set role=leader,image.repository=example.com/mcgc")
 		admin.script(t, "helm install mcgc "+chart+" -n mcgc-system --create-namespace "+
 			"--set role=member,image.repository=example.com/mcgc")
-		deployment := set.member.deployment(t, "mcgc-system", "mcgc-member")
+		deployment := set.member.deployment(t, "mcgc-member")
 		assert.Equal(t, "example.com/mcgc:"+version, deployment.Spec.Template.Spec.Containers[0].Image)
 	})
 

@@ -74,9 +74,9 @@ func (r rendered) rights(t *testing.T) (rights []string) {
 	return rights
 }
 
-func (c cluster) deployment(t *testing.T, namespace, name string) (deployment appsv1.Deployment) {
+func (c cluster) deployment(t *testing.T, name string) (deployment appsv1.Deployment) {
 	t.Helper()
-	require.NoError(t, c.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: name}, &deployment))
+	require.NoError(t, c.Get(t.Context(), client.ObjectKey{Namespace: "mcgc-system", Name: name}, &deployment))
 	return deployment
 }
 

@@ -122,14 +122,14 @@ func TestHelmReleases(t *testing.T) {
 	step("moving from kustomize keeps what is parked, and the other role", func(t *testing.T) {
 		admin.script(t, "for dir in leader overlays/audit/leader overlays/repair; do "+
 			"kubectl apply -k manifests/$dir; done")
-		before := c.deployment(t, "mcgc-system", "mcgc-member")
+		before := c.deployment(t, "mcgc-member")
 		move := documented(t, "Move from kustomize")[0]
 		admin.script(t, move)
-		assert.Equal(t, before, c.deployment(t, "mcgc-system", "mcgc-member"))
+		assert.Equal(t, before, c.deployment(t, "mcgc-member"))
 
-		helmed := c.deployment(t, "mcgc-system", "mcgc-leader")
+		helmed := c.deployment(t, "mcgc-leader")
 		admin.script(t, strings.ReplaceAll(move, "leader", "member"))
-		assert.Equal(t, helmed, c.deployment(t, "mcgc-system", "mcgc-leader"))
+		assert.Equal(t, helmed, c.deployment(t, "mcgc-leader"))
 		admin.script(t, "helm uninstall mcgc-leader mcgc-member -n mcgc-system")
 		assert.Empty(t, c.installed(t))
 		assertParked()
@@ -142,7 +142,7 @@ func TestHelmReleases(t *testing.T) {
 		require.True(t, found)
 		assert.Empty(t, c.installed(t))
 		admin.script(t, fix+"\n"+onHost)
-		c.admit(t, c.deployment(t, "mcgc-system", "mcgc-leader"))
+		c.admit(t, c.deployment(t, "mcgc-leader"))
 	})
 
 	step("a member can live in Antrea's namespace, and a leader cannot", func(t *testing.T) {

@@ -32,7 +32,7 @@ func upgradeSteps(t *testing.T) (helm, kustomize string) {
 // runLeader runs a binary as the Deployment's Pod would, with its arguments and its ServiceAccount.
 func (c cluster) runLeader(t *testing.T, binary string, flags ...string) (log *sandbox.Output, stop func()) {
 	t.Helper()
-	pod := c.deployment(t, "mcgc-system", "mcgc-leader").Spec.Template.Spec
+	pod := c.deployment(t, "mcgc-leader").Spec.Template.Spec
 	c.awaitAccess(t, "mcgc-system:"+pod.ServiceAccountName, evictIn(sandbox.LeaderNamespace))
 	credentials, err := c.Token(t.Context(), "mcgc-system", pod.ServiceAccountName)
 	require.NoError(t, err)
@@ -88,7 +88,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 			c := startCluster(t)
 			admin := operator(t, c.Kubeconfig, bin)
 			admin.script(t, way.install)
-			before := c.deployment(t, "mcgc-system", "mcgc-leader").Spec.Template.Spec
+			before := c.deployment(t, "mcgc-leader").Spec.Template.Spec
 
 			parked := sandbox.ClusterInfoExport("east")
 			drained := sandbox.Export("north", "Endpoints", "a", "web")
@@ -115,7 +115,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 			stop()
 
 			admin.script(t, way.upgrade)
-			after := c.deployment(t, "mcgc-system", "mcgc-leader").Spec.Template.Spec
+			after := c.deployment(t, "mcgc-leader").Spec.Template.Spec
 			assert.Equal(t, before.SecurityContext, after.SecurityContext)
 			assert.Equal(t, before.Containers[0].SecurityContext, after.Containers[0].SecurityContext)
 			log, stop := c.runLeader(t, filepath.Join(bin, "mcgc"), timers...)
@@ -149,7 +149,7 @@ func TestTheLeadersUninstallBeginsWithTheUndrain(t *testing.T) {
 	for _, undrain := range []string{strings.Split(beforeUninstall, "\n\n")[1], steps[0]} {
 		admin.script(t, "mcgc drain west --yes")
 		assert.Contains(t, admin.script(t, undrain), "west has its traffic back")
-		assert.Zero(t, *c.deployment(t, "mcgc-system", "mcgc-leader").Spec.Replicas)
+		assert.Zero(t, *c.deployment(t, "mcgc-leader").Spec.Replicas)
 	}
 
 	admin.script(t, "mcgc drain west --yes\n"+steps[1])
