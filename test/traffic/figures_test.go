@@ -40,6 +40,8 @@ type outage struct {
 	// whileDead has the requests from the death on until the failures ended, or the watch did.
 	whileDead requests
 	// firstAnswer is west's first after its return.
+	// West's Antrea has run all along, and asks again each second while its connections are reset.
+	// A member that must boot first takes longer.
 	firstAnswer request
 }
 
