@@ -198,7 +198,7 @@ func TestCheckSettingsOfTheController(t *testing.T) {
 	set.Run("endpointIPType differs", func(*testing.T) {
 		set.West.Configure(stretched + "\nendpointIPType: PodIP")
 		set.West.Shell(0, exportAgain)
-		set.East.AwaitTraffic("web", "192.0.2.3", "east")
+		set.East.AwaitTraffic("web", "192.0.2.4", "east")
 		diagnosis := set.AwaitCauses(everyone, "problem SettingsMismatch west")
 		set.West.Configure(stretched)
 		mend(set, everyone, diagnosis)
