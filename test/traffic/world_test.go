@@ -109,8 +109,15 @@ func (w *world) awaitServed(t *testing.T, name string) {
 }
 
 // exportOf returns a member's Endpoints export as the leader has it now, or nil.
+// It leaves out the status and its traces, since the leader's Antrea writes that at a time of its own.
 func (w *world) exportOf(member *clusterset.Member, service string) sandbox.Object {
-	return w.Leader.Find(sandbox.Export(member.Name, "Endpoints", shop, service))
+	export := w.Leader.Find(sandbox.Export(member.Name, "Endpoints", shop, service))
+	if export != nil {
+		delete(export.Object, "status")
+		export.SetManagedFields(nil)
+		export.SetResourceVersion("")
+	}
+	return export
 }
 
 func (w *world) awaitAddresses(service string, addresses []string) {
