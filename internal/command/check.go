@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/command/config"
+	"github.com/multicluster-gc/mcgc/internal/command/heap"
 	"github.com/multicluster-gc/mcgc/internal/command/kubeconfig"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/recheck"
@@ -69,7 +70,7 @@ func validateRecheck(delay time.Duration) error {
 
 // surveyRequest returns one whose clients cannot write.
 func (c Check) surveyRequest(role config.Role, progress *progressLine) (survey.Request, error) {
-	limitHeapGrowth(growthInSurvey)
+	heap.Use(heap.ForPerson)
 	contexts, err := c.Contexts.Contexts(role.Connection)
 	return survey.Request{
 		Contexts:       contexts,

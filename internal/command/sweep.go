@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/command/config"
+	"github.com/multicluster-gc/mcgc/internal/command/heap"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -26,7 +27,7 @@ type Sweep struct {
 
 // Run sweeps until it is done, or in a controller until the context ends.
 func (s Sweep) Run(ctx context.Context, o Options) error {
-	limitHeapGrowth(growthInPod)
+	heap.Use(heap.ForPod)
 	if slices.Equal(s.Force, []string{AllHolds}) {
 		s.Force = o.Role.Holds()
 	}
