@@ -72,6 +72,8 @@ bench: build bench-traffic ## Measure speed and memory on real API servers, and 
 bench-traffic: ## Measure only how long requests fail after a member dies, with and without mcgc
 	$(TRAFFIC) -run TestFigures -figures
 
+# golangci-lint's cache has the paths of the checkout that filled it, so each checkout gets its own.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 lint: ## Run go vet and golangci-lint
 	go vet -tags install,traffic ./...
 	go vet -C hack/image .
