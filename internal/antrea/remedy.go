@@ -1,7 +1,6 @@
 package antrea
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/output/display"
@@ -50,16 +49,6 @@ func (k Kubectl) Revoke(account *Account) []string {
 func (k Kubectl) ExportAgain(clusterSet string) []string {
 	return append(k.Restart(), k.Command("patch", "clustersets."+Group, clusterSet,
 		"--subresource=status", "--type=merge", "-p", `{"status":{"conditions":[{"type":"Ready","status":"False"}]}}`))
-}
-
-// AdviceOnHeldPolicies is what to add to the message of a hold that covers these policies.
-func AdviceOnHeldPolicies(policies []string, recoverCommand string) string {
-	if len(policies) == 0 {
-		return ""
-	}
-	policies = slices.Compact(slices.Sorted(slices.Values(policies)))
-	return "; it covers " + NamePolicies(policies) + ", which no member can export again: " +
-		"save what the leader lacks first, with " + recoverCommand
 }
 
 // NamePolicies names one or several policies, for use in a message.

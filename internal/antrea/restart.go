@@ -3,8 +3,6 @@ package antrea
 import (
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
@@ -40,12 +38,4 @@ func (c RestartCost) String() string {
 		return "delete or overwrite " + strings.Join(lost, ", and ") + "; the policies are saved to a file first"
 	}
 	return "delete or overwrite " + lost[0]
-}
-
-// SavePolicies builds a command that saves a member's policies to a new file, whose name it leaves in $saved.
-func SavePolicies(clusterID, recoverCommand string) string {
-	if len(validation.IsDNS1123Subdomain(clusterID)) > 0 {
-		clusterID = "member" // the ID comes from a cluster, so it must not be able to choose the file's folder
-	}
-	return "saved=policies-" + clusterID + "-$(date +%Y%m%d-%H%M%S).yaml && " + recoverCommand + ` >> "$saved"`
 }

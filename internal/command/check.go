@@ -47,6 +47,7 @@ func (c Check) answer(
 	if err := cmp.Or(o.validate(), c.validate()); err != nil {
 		return err
 	}
+	heap.Use(heap.ForPerson)
 	progress := newProgress()
 	request, err := c.surveyRequest(o.Role, progress)
 	if err != nil {
@@ -70,7 +71,6 @@ func validateRecheck(delay time.Duration) error {
 
 // surveyRequest returns one whose clients cannot write.
 func (c Check) surveyRequest(role config.Role, progress *progressLine) (survey.Request, error) {
-	heap.Use(heap.ForPerson)
 	contexts, err := c.Contexts.Contexts(role.Connection)
 	return survey.Request{
 		Contexts:       contexts,

@@ -103,14 +103,13 @@ func warnOfAccess(ctx context.Context, cluster *kube.Cluster, role config.Role, 
 			"and those cannot be listed: " + err.Error())
 		return
 	}
-	kubectl := antrea.Kubectl{Kubeconfig: role.Kubeconfig, Context: role.Context, Namespace: role.AntreaNamespace()}
 	byName := func(a, b *antrea.Account) int { return cmp.Compare(a.Name, b.Name) }
 	for _, account := range slices.SortedFunc(accounts.All(view), byName) {
 		if evicted.Has(account.ClusterID) {
 			sweep.Warnings = append(sweep.Warnings, report.Warning{
 				Reason:  report.LeftoverAccess,
 				Message: account.Leftover(),
-				Remedy:  kubectl.Revoke(account),
+				Remedy:  role.Kubectl().Revoke(account),
 			})
 		}
 	}

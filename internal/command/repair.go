@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/command/config"
+	"github.com/multicluster-gc/mcgc/internal/command/heap"
 	"github.com/multicluster-gc/mcgc/internal/command/repair"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
@@ -36,6 +37,7 @@ func (c *Repair) Validate(r Request) error {
 
 // Preview implements Change.
 func (c *Repair) Preview(ctx context.Context, r Request) (Proposal, error) {
+	heap.Use(heap.ForPerson)
 	toCheck, err := c.Check.surveyRequest(r.Role, r.progress)
 	if err != nil {
 		return Proposal{}, err

@@ -115,14 +115,3 @@ func fingerprint(content *antrea.Content) string {
 	}
 	return fmt.Sprint(content.Digest, content.Type, content.Ports)
 }
-
-// offerRepair names the command that would repair what the sweep has only reported.
-func (r *Role) offerRepair(sweep *report.Report) {
-	isRepairable := func(f report.Finding) bool {
-		drifted := f.Outcome == report.Missing || f.Outcome == report.Outdated
-		return drifted && f.Obstacle == ""
-	}
-	if !r.options.Repair && slices.ContainsFunc(sweep.Findings, isRepairable) {
-		sweep.Repair = r.options.RepairCommand
-	}
-}

@@ -79,7 +79,6 @@ type driftCase struct {
 
 func (c driftCase) run(t *testing.T) {
 	options := fake.LeaderOptions()
-	options.RepairCommand = "mcgc --repair"
 	hub, looking := start(t, options, healthy()...)
 	hub.Remove(c.remove...)
 	hub.Put(c.put...)
@@ -113,7 +112,7 @@ func (c driftCase) run(t *testing.T) {
 		return
 	}
 
-	assert.Equal(t, options.RepairCommand, looked.Repair)
+	assert.Equal(t, "mcgc --repair", looked.Repair)
 	assert.Equal(t, fake.IDs(c.wrong), fake.Listed(repaired, report.Repaired))
 	assert.Equal(t, fake.IDs(c.wrong), fake.Changed(before, fake.Versions(hub)), "nothing else is written")
 	if ports := c.wrong.Spec.ServiceImport.Spec; ports != nil {

@@ -58,10 +58,9 @@ func (r *Role) emptyLeader(view mirror.View, tallies []stale.Tally) []stale.Hold
 	return nil
 }
 
-// nameHeldPolicies words the advice for a hold on imports. It names the held policies, because Antrea deletes
-// or overwrites a policy on every member along with its import.
-func (r *Role) nameHeldPolicies(view mirror.View, held []*kube.Meta) string {
-	var policies []string
+// heldPolicies names the policies whose imports are held. Antrea deletes or overwrites a policy on every member
+// along with its import.
+func (r *Role) heldPolicies(view mirror.View, held []*kube.Meta) (policies []string) {
 	for _, object := range held {
 		if object.Collection.Kind != r.imports.Kind {
 			continue
@@ -73,5 +72,5 @@ func (r *Role) nameHeldPolicies(view mirror.View, held []*kube.Meta) string {
 			policies = append(policies, r.policiesImportedAs(view, object.Name)...)
 		}
 	}
-	return antrea.AdviceOnHeldPolicies(policies, "mcgc recover-policies on a member")
+	return policies
 }

@@ -69,8 +69,6 @@ type Options struct {
 	StateNamespace string
 	// Repair sets right the imports that are missing or outdated. Without it, they are only reported.
 	Repair bool
-	// RepairCommand, if set, is offered in a report that has such imports.
-	RepairCommand string
 	// AlwaysReportFleetSilent makes FleetSilent a hold even while no eviction is due. It is for a run
 	// that only looks: a controller may be holding drains, which no single look can see.
 	AlwaysReportFleetSilent bool
@@ -166,7 +164,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 				r.unmergedPolicy(view),
 			)
 		},
-		Advise: r.nameHeldPolicies,
+		LastCopies: r.heldPolicies,
 		Doubts: func(view mirror.View) []*kube.Collection {
 			if view.Err(r.announces.Collection, r.exports.Collection) != nil {
 				return nil
@@ -199,7 +197,6 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		End: func(view mirror.View) {
 			r.describe(view, members, sweep)
 			drains.reportUnreadOrders(view, sweep)
-			r.offerRepair(sweep)
 		},
 	}, nil
 }

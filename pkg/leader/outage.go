@@ -65,9 +65,7 @@ func (f *fleet) observe(members []*member, now time.Time, options Options) {
 	timerRestarted := map[string]time.Time{}
 	for _, m := range members {
 		holdLifted := f.together.Has(m.Name) && !together.Has(m.Name)
-		// If a group breaks up because its first member has outlasted the hold, nobody's timer restarts.
-		holdRanOut := m.silence(now) >= fleetHoldLimit-fleetWindow
-		outageEnded := holdLifted && !holdRanOut || f.wasHeardWhenInterrupted(m)
+		outageEnded := holdLifted && !holdRunsOut(m, now) || f.wasHeardWhenInterrupted(m)
 		earlier := f.timerRestarted[m.Name]
 		switch {
 		case outageEnded && options.isSilent(m, now):
@@ -81,6 +79,10 @@ func (f *fleet) observe(members []*member, now time.Time, options Options) {
 	f.watchedUntil = now
 	f.interrupted = false
 }
+
+// holdRunsOut reports whether the first member of a group may have outlasted FleetSilent. That breaks the group up,
+// but ends no outage.
+func holdRunsOut(m *member, now time.Time) bool { return m.silence(now) >= fleetHoldLimit-fleetWindow }
 
 // wasHeardWhenInterrupted counts a restart of the timer as a sign of life, since one outage may follow another.
 func (f *fleet) wasHeardWhenInterrupted(m *member) bool {
@@ -108,7 +110,7 @@ func (f *fleet) timers(members []*member, now time.Time) *report.Timers {
 	timers := &report.Timers{WatchedUntil: f.watchedUntil.UTC()}
 	for _, m := range members {
 		// While FleetSilent holds, the outage goes on, and it began when those members were last heard.
-		isHeld := f.together.Has(m.Name) && m.silence(now) < fleetHoldLimit-fleetWindow
+		isHeld := f.together.Has(m.Name) && !holdRunsOut(m, now)
 		if isHeld && m.lastRecorded.Before(timers.WatchedUntil) {
 			timers.WatchedUntil = m.lastRecorded.UTC()
 		}

@@ -113,28 +113,12 @@ func (r *Role) knownSettings(view mirror.View) (*antrea.Settings, *stale.Obstacl
 	return &antrea.Settings{}, settingsUnknown
 }
 
-// advise notes what could not be looked at, and offers the remedy for what was found.
-func (j driftJudge) advise(view mirror.View, sweep *report.Report) {
+func (r *Role) noteUnknownSettings(view mirror.View, sweep *report.Report) {
 	const withoutSettings = "labels are not checked for drift, and no export is created or rewritten: "
-	failsSweep := view.Err(j.settings.Collection) != nil && !view.Forbidden(j.settings.Collection)
-	if _, err := antrea.ReadSettings(view, j.settings); err != nil && !failsSweep {
+	failsSweep := view.Err(r.settings.Collection) != nil && !view.Forbidden(r.settings.Collection)
+	if _, err := antrea.ReadSettings(view, r.settings); err != nil && !failsSweep {
 		sweep.Note(withoutSettings + err.Error())
 	}
-
-	if j.options.RepairCommand == "" || j.obstacleToRepair(view) != nil {
-		return
-	}
-	if !j.options.Repair && slices.ContainsFunc(sweep.Findings, isRepairable) {
-		sweep.Repair = j.options.RepairCommand
-	}
-	if len(sweep.MissingExports) > 0 && j.obstacleToAddresses(view) == nil {
-		sweep.ExportAgain = []string{j.options.RepairCommand}
-	}
-}
-
-func isRepairable(f report.Finding) bool {
-	drifted := f.Outcome == report.Missing || f.Outcome == report.Outdated
-	return drifted && f.Obstacle == ""
 }
 
 var upToDate = stale.Verdict{State: stale.Live}

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/remedy"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/test/fake"
@@ -33,9 +35,9 @@ func TestHeartbeatStopped(t *testing.T) {
 	} {
 		fake.Run(t, name, func(t *testing.T) {
 			set := start(t, c.world...)
-			options := fake.MemberOptions(set.hub)
-			options.Context = "my east"
-			sweep := fake.Engine(member.New(set.east.Cluster, options)).Sweep(t.Context()).Report
+			engine := fake.Engine(member.New(set.east.Cluster, fake.MemberOptions(set.hub)))
+			engine.Advise = remedy.Sweep{Kubectl: antrea.Kubectl{Context: "my east", Namespace: "kube-system"}}.Advise
+			sweep := engine.Sweep(t.Context()).Report
 			assert.False(t, sweep.Troubled())
 			if c.says == "" {
 				assert.Empty(t, sweep.Warnings)

@@ -63,7 +63,7 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 	if !r.hasLeader {
 		return inventory
 	}
-	j := driftJudge{planner{Role: r, leader: r.leaderConn}}
+	j := driftJudge{r.planner()}
 	inventory.Behind = r.leaderConn.policies.behind(view)
 	inventory.Settings, inventory.SettingsErr = antrea.ReadSettings(view, r.settings)
 	if inventory.Settings != nil {
@@ -100,10 +100,15 @@ func readable[T kube.Object](view mirror.View, collection mirror.Of[T]) []T {
 	return slices.Collect(collection.All(view))
 }
 
-// FollowUp is what follows from a sweep's findings, beside its report.
+// FollowUp is what a remedy must know of the member, beside the report of a sweep.
 type FollowUp struct {
-	RestartCost    antrea.RestartCost
-	LeftoverSlices []LeftoverSlice
+	// ClusterSet is nil if there is none.
+	ClusterSet *antrea.ClusterSet
+	ClusterID  string
+	// CanRepair is set if a repair would work here, and CanExport if it would make the missing exports too.
+	CanRepair, CanExport bool
+	RestartCost          antrea.RestartCost
+	LeftoverSlices       []LeftoverSlice
 }
 
 // FollowUp returns what follows from a sweep. Pass it the view and the report of the latest one.
@@ -111,7 +116,13 @@ func (r *Role) FollowUp(view mirror.View, sweep *report.Report) FollowUp {
 	if !r.hasLeader {
 		return FollowUp{RestartCost: antrea.RestartCost{Unknown: true}}
 	}
+	j := driftJudge{r.planner()}
+	canRepair := j.obstacleToRepair(view) == nil
 	return FollowUp{
+		ClusterSet:     r.clusterSet,
+		ClusterID:      r.leaderConn.ClusterID,
+		CanRepair:      canRepair,
+		CanExport:      canRepair && j.obstacleToAddresses(view) == nil,
 		RestartCost:    r.restartCost(view, r.leaderConn, sweep),
 		LeftoverSlices: r.leftoverSlices(view, sweep),
 	}

@@ -136,16 +136,15 @@ func deletingPolicy(policy *antrea.Local, verdict stale.Verdict) stale.Verdict {
 	return verdict
 }
 
-// nameHeldPolicies returns the advice on held policies that is added to the message of every hold.
-func (r *Role) nameHeldPolicies(_ mirror.View, held []*kube.Meta) string {
-	var policies []string
+// heldPolicies names the policies among the objects of a hold.
+func (r *Role) heldPolicies(_ mirror.View, held []*kube.Meta) (policies []string) {
 	for _, object := range held {
 		exists := object.UID != ""
 		if object.Collection == r.acnps.Collection && exists {
 			policies = append(policies, strings.TrimPrefix(object.Name, antrea.ImportedPrefix))
 		}
 	}
-	return antrea.AdviceOnHeldPolicies(policies, r.options.RecoverCommand)
+	return policies
 }
 
 // warnOfLeaderBehind is for a run that has nothing to hold, since it neither repairs nor has a policy to delete.
@@ -153,9 +152,5 @@ func (r *Role) warnOfLeaderBehind(behind Behind, sweep *report.Report) {
 	if len(behind.Policies) == 0 || r.options.Repair || sweep.Holding(LeaderBehind) {
 		return
 	}
-	sweep.Warnings = append(sweep.Warnings, report.Warning{
-		Reason:  LeaderBehind,
-		Message: behind.Message + "; this prints the exports to apply there",
-		Remedy:  []string{r.options.RecoverCommand},
-	})
+	sweep.Warnings = append(sweep.Warnings, report.Warning{Reason: LeaderBehind, Message: behind.Message})
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
@@ -17,8 +19,6 @@ type LeftoverSlice struct {
 	// Service is the name under which the Service is exported.
 	Service string
 	Message string
-	// Remedy is a command.
-	Remedy string
 }
 
 // leftoverSlices counts a selector as gone if the sweep has just removed it.
@@ -38,8 +38,6 @@ func (r *Role) leftoverSlices(view mirror.View, sweep *report.Report) (leftovers
 		if service.Misroutes().Has(antrea.Selector) && !slices.ContainsFunc(sweep.Findings, isRepaired) {
 			continue
 		}
-		kubectl := r.kubectl()
-		kubectl.Namespace = slice.Namespace
 		message := fmt.Sprintf(
 			"%s no longer has a selector, but EndpointSlice %s still sends traffic to the Pods that it selected",
 			service, slice.Name)
@@ -48,7 +46,6 @@ func (r *Role) leftoverSlices(view mirror.View, sweep *report.Report) (leftovers
 			Name:      slice.Name,
 			Service:   service.Name[len(antrea.ImportedPrefix):],
 			Message:   message,
-			Remedy:    kubectl.Command("delete", "endpointslice", slice.Name),
 		})
 	}
 	slices.SortFunc(leftovers, func(a, b LeftoverSlice) int {
@@ -60,7 +57,9 @@ func (r *Role) leftoverSlices(view mirror.View, sweep *report.Report) (leftovers
 func (r *Role) warnOfLeftoverSlices(view mirror.View, sweep *report.Report) {
 	for _, leftover := range r.leftoverSlices(view, sweep) {
 		sweep.Warnings = append(sweep.Warnings, report.Warning{
-			Reason: report.LeftoverSlices, Message: leftover.Message, Remedy: []string{leftover.Remedy},
+			Reason:  report.LeftoverSlices,
+			Message: leftover.Message,
+			Object:  types.NamespacedName{Namespace: leftover.Namespace, Name: leftover.Name},
 		})
 	}
 }

@@ -32,8 +32,6 @@ type Options struct {
 	Namespace string
 	// Settle is how long LeaderRebuilt holds; stale.None turns it off.
 	Settle time.Duration
-	// Kubeconfig and Context, if set, make the kubectl commands in remedies mean this cluster.
-	Kubeconfig, Context string
 	// AllServiceImports treats every ServiceImport as Antrea's.
 	AllServiceImports bool
 	// SkipNamespaces names namespaces to leave alone, as if they were marked keep.
@@ -43,10 +41,6 @@ type Options struct {
 	// EndDrains undrains this member's exports if the leader hears it, and they are still drained for silence.
 	// That takes watching its heartbeats, so it is for a controller.
 	EndDrains bool
-	// RepairCommand, if set, is what reports offer as the remedy for drift.
-	RepairCommand string
-	// RecoverCommand is what reports offer to save this member's policies; by default, mcgc recover-policies.
-	RecoverCommand string
 
 	// Leader, LeaderNamespace and ClusterID stand in for the ClusterSet. The first
 	// two override it; an ID that contradicts it is refused.
@@ -67,8 +61,9 @@ type Role struct {
 	local
 	// leaderConn is the connection that was used last. It outlasts a plan that fails, and so do its caches.
 	leaderConn *leaderConn
-	// hasLeader is set if the latest plan was made with that connection.
-	hasLeader bool
+	// hasLeader is set if the latest plan was made with that connection. clusterSet is the one that it followed, or nil.
+	hasLeader  bool
+	clusterSet *antrea.ClusterSet
 	// namespaceAssumed is set if the options name no namespace.
 	namespaceAssumed bool
 	// inMaintenance is what the leader's exports last showed. It stays while they cannot be read.
@@ -101,7 +96,6 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	assumed := options.Namespace == ""
 	options.Namespace = cmp.Or(options.Namespace, antrea.MemberNamespace)
 	options.Settle = cmp.Or(options.Settle, DefaultSettle)
-	options.RecoverCommand = cmp.Or(options.RecoverCommand, "mcgc recover-policies")
 	r := &Role{options: options, namespaceAssumed: assumed, local: local{
 		cluster:            cluster,
 		clusterSets:        antrea.ClusterSets(cluster, ""),
@@ -162,8 +156,13 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 		Server:    r.leaderConn.cluster.Server,
 		Namespace: route.LeaderNamespace,
 	})
-	set, _ := r.ownClusterSet(view) // findRoute has already dealt with the error
-	return r.planWith(r.leaderConn, set, sweep), nil
+	r.clusterSet, _ = r.ownClusterSet(view) // findRoute has already dealt with the error
+	return r.planWith(r.leaderConn, r.clusterSet, sweep), nil
+}
+
+// planner is for a role that hasLeader.
+func (r *Role) planner() planner {
+	return planner{Role: r, leader: r.leaderConn, joined: r.clusterSet != nil && r.leaderConn.ClusterID != ""}
 }
 
 // planWith plans a sweep against a leader. The ClusterSet is nil if only the options name that leader.
@@ -171,7 +170,7 @@ func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *repor
 	if leader.ClusterID == "" {
 		sweep.Note("the export rules are skipped: give --cluster-id to say which exports are this member's")
 	}
-	p := planner{Role: r, leader: leader, joined: set != nil && leader.ClusterID != ""}
+	p := r.planner()
 	drift := driftJudge{p}
 
 	sendsHeartbeats := p.joined // without a ClusterSet, Antrea sends none
@@ -181,8 +180,8 @@ func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *repor
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
 			return append(leader.policies.holds(view), r.importHolds(view, leader, tallies)...)
 		},
-		Advise: r.nameHeldPolicies,
-		Reads:  []*kube.Collection{leader.imports.Collection},
+		LastCopies: r.heldPolicies,
+		Reads:      []*kube.Collection{leader.imports.Collection},
 		Doubts: func(view mirror.View) []*kube.Collection {
 			doubted := leader.policies.needsRelist(view)
 			if sendsHeartbeats {
@@ -202,8 +201,7 @@ func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *repor
 			r.noteMaintenance(view, leader, sweep)
 			sweep.MissingExports = r.missingExports(view, leader)
 			r.noteForbiddenSources(view, leader, sweep)
-			drift.advise(view, sweep)
-			r.adviseRestart(view, leader, set, sweep)
+			r.noteUnknownSettings(view, sweep)
 			r.warnOfLeaderBehind(leader.policies.behind(view), sweep)
 			r.warnOfLeftoverSlices(view, sweep)
 		},
@@ -235,9 +233,9 @@ func (r *Role) noteForbiddenSources(view mirror.View, leader *leaderConn, sweep 
 func (r *Role) planWithoutLeader(view mirror.View) stale.Plan {
 	hold := r.noClusterSet(view)
 	return stale.Plan{
-		Clock:  r.cluster,
-		Rules:  planner{Role: r}.garbageRules(),
-		Holds:  func(mirror.View, []stale.Tally) []stale.Hold { return []stale.Hold{hold} },
-		Advise: r.nameHeldPolicies,
+		Clock:      r.cluster,
+		Rules:      planner{Role: r}.garbageRules(),
+		Holds:      func(mirror.View, []stale.Tally) []stale.Hold { return []stale.Hold{hold} },
+		LastCopies: r.heldPolicies,
 	}
 }

@@ -128,6 +128,8 @@ type Hold struct {
 	Message string `json:"message"`
 	// Command goes past the report's holds. It is empty if no command can go past this one.
 	Command string `json:"command"`
+	// LastCopies names what it covers, and nothing could make again.
+	LastCopies []string `json:"-"`
 }
 
 // Error is a failure that is not about one object, with the rules it stopped.
@@ -142,6 +144,8 @@ type Warning struct {
 	Message string `json:"message"`
 	// Remedy is commands to run, in order.
 	Remedy []string `json:"remedy,omitempty"`
+	// Object is set if the remedy concerns one.
+	Object types.NamespacedName `json:"-"`
 }
 
 // Problem is a problem or a warning of `mcgc check`, as a controller finds it by itself.

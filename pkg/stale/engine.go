@@ -48,6 +48,8 @@ type Options struct {
 	// ForceCommand words the command that goes past the given holds, which are
 	// separated by commas.
 	ForceCommand func(holds string) string
+	// Advise, if set, adds the remedies to the report of each sweep that has read something.
+	Advise func(Role, mirror.View, *report.Report)
 	// Log gets one line for each write.
 	Log logr.Logger
 	// Wrote, if set, is told of each write as it is made, one at a time.

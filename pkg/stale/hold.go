@@ -32,7 +32,8 @@ type Hold struct {
 	// LiftsIn, if set, is when time alone ends the hold.
 	LiftsIn time.Duration
 
-	rule string
+	rule       string
+	lastCopies []string
 }
 
 // Tally is what one rule found. Subjects in their grace period count as stale.
@@ -71,8 +72,8 @@ func (s *sweep) findHolds(view mirror.View) []Hold {
 		if hold.LiftsIn > 0 {
 			s.result.Wake.In(hold.LiftsIn)
 		}
-		if s.plan.Advise != nil {
-			holds[i].Message += s.plan.Advise(view, hold.objects(looks))
+		if s.plan.LastCopies != nil {
+			holds[i].lastCopies = s.plan.LastCopies(view, hold.objects(looks))
 		}
 	}
 	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(s.Force, hold.Name) })

@@ -204,7 +204,13 @@ func (e *Engine) tellHolds(holds []Hold, looks []*look, sweep *report.Report) {
 		}
 	}
 	for _, hold := range holds {
-		told := report.Hold{Name: hold.Name, Rule: hold.rule, Objects: len(hold.objects(looks)), Message: hold.Message}
+		told := report.Hold{
+			Name:       hold.Name,
+			Rule:       hold.rule,
+			Objects:    len(hold.objects(looks)),
+			Message:    hold.Message,
+			LastCopies: hold.lastCopies,
+		}
 		if e.ForceCommand != nil && !hold.NoCommand {
 			told.Command = e.ForceCommand(strings.Join(sets.List(toForce), ","))
 		}

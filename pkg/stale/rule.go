@@ -59,8 +59,8 @@ type Plan struct {
 	// Holds returns the role's own holds. It does no I/O.
 	Holds func(view mirror.View, tallies []Tally) []Hold
 
-	// Advise, if set, returns what to add to the message of a hold that covers these objects.
-	Advise func(view mirror.View, held []*kube.Meta) string
+	// LastCopies, if set, names those of a hold's objects that nothing could make again.
+	LastCopies func(view mirror.View, held []*kube.Meta) []string
 
 	// Reads are what the functions below need, even if every rule is skipped.
 	Reads []*kube.Collection

@@ -68,6 +68,9 @@ func (e *Engine) sweep(ctx context.Context, notify func(last bool)) Result {
 	if plan.End != nil {
 		plan.End(s.view)
 	}
+	if e.Advise != nil {
+		e.Advise(e.Role, s.view, result.Report)
+	}
 	result.View = new(s.view)
 	result.Forbidden = s.forbiddenRules()
 	if e.DryRun {

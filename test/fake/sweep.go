@@ -5,6 +5,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/remedy"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -18,10 +20,15 @@ func Run(t *testing.T, name string, test func(*testing.T)) {
 
 // Engine has the command line's defaults, but no grace.
 func Engine(role stale.Role) *stale.Engine {
+	remedies := remedy.Sweep{
+		Kubectl: antrea.Kubectl{Namespace: antrea.MemberNamespace},
+		Repair:  "mcgc --repair",
+		Recover: "mcgc recover-policies",
+	}
 	return &stale.Engine{
 		Role:    role,
 		Reader:  mirror.Direct{},
-		Options: stale.Options{Grace: stale.None, MaxDeletePercent: 50, Concurrency: 4},
+		Options: stale.Options{Grace: stale.None, MaxDeletePercent: 50, Concurrency: 4, Advise: remedies.Advise},
 	}
 }
 

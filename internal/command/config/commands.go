@@ -4,10 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
 // This file words the commands that mcgc prints. Each repeats the flags that make it mean the same clusters.
+
+// Kubectl returns the builder of commands in Antrea's namespace.
+func (r Role) Kubectl() antrea.Kubectl {
+	return antrea.Kubectl{Kubeconfig: r.Kubeconfig, Context: r.Context, Namespace: r.AntreaNamespace()}
+}
 
 // OnceCommand returns the command line of a one-shot run. It also repeats the flags that decide what is stale.
 func (r Role) OnceCommand(flags ...string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/remedy"
 	"github.com/multicluster-gc/mcgc/internal/state/backup"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -26,7 +27,6 @@ func (r Role) LeaderOptions() leader.Options {
 		DrainAfter:       r.DrainAfter,
 		Undrain:          r.Undrain,
 		Repair:           r.Repair,
-		RepairCommand:    r.OnceCommand("--repair"),
 	}
 }
 
@@ -34,22 +34,24 @@ func (r Role) LeaderOptions() leader.Options {
 func (r Role) MemberOptions() member.Options {
 	return member.Options{
 		Settle:            cmp.Or(r.Settle, stale.None),
-		Kubeconfig:        r.Kubeconfig,
-		Context:           r.Context,
 		Repair:            r.Repair,
-		RepairCommand:     r.OnceCommand("--repair"),
 		Namespace:         r.Namespace,
 		AllServiceImports: r.ServiceImports == AllServiceImports,
 		SkipNamespaces:    r.SkipNamespaces,
 		LeaderNamespace:   r.LeaderNamespace,
 		ClusterID:         r.ClusterID,
-		RecoverCommand:    r.RecoverCommand(),
 	}
 }
 
 // EngineOptions returns those of the engine. They have no log.
 func (r Role) EngineOptions() stale.Options {
+	remedies := remedy.Sweep{
+		Kubectl: r.Kubectl(),
+		Repair:  r.OnceCommand("--repair"),
+		Recover: r.RecoverCommand(),
+	}
 	options := stale.Options{
+		Advise:           remedies.Advise,
 		Grace:            cmp.Or(r.Grace, stale.None),
 		MaxDeletePercent: r.MaxDeletePercent,
 		SkipRules:        r.SkipRules,

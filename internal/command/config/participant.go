@@ -33,13 +33,14 @@ func (r Role) SurveyOptions(participant *survey.Participant, recheck time.Durati
 	r, origin := r.ForParticipant(participant).Adopting(participant.Published)
 	r.Grace = recheck
 	options := survey.Options{
-		Engine:        r.EngineOptions(),
-		AsLeader:      r.LeaderOptions(),
-		AsMember:      r.MemberOptions(),
-		OnceCommand:   r.OnceCommand,
-		RepairCommand: r.repairCommand(participant.LeaderLogin),
-		LeaderCommand: r.LeaderCommand,
-		Origin:        origin,
+		Engine:         r.EngineOptions(),
+		AsLeader:       r.LeaderOptions(),
+		AsMember:       r.MemberOptions(),
+		OnceCommand:    r.OnceCommand,
+		RepairCommand:  r.repairCommand(participant.LeaderLogin),
+		RecoverCommand: r.RecoverCommand(),
+		LeaderCommand:  r.LeaderCommand,
+		Origin:         origin,
 	}
 	options.AsLeader.AlwaysReportFleetSilent = true
 	options.AsMember.Namespace = participant.Namespace

@@ -9,6 +9,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/remedy"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/test/fake"
@@ -67,17 +68,16 @@ func (w *world) begin(ctx context.Context) *survey.Survey {
 		options := survey.Options{
 			Engine:   fake.Engine(nil).Options,
 			AsLeader: fake.LeaderOptions(),
-			AsMember: member.Options{
-				Namespace:      participant.Namespace,
-				RecoverCommand: "recover " + participant.Context,
-			},
+			AsMember: member.Options{Namespace: participant.Namespace},
 			OnceCommand: func(flags ...string) string {
 				return strings.Join(append([]string{"sweep", participant.Context}, flags...), " ")
 			},
-			RepairCommand: "repair " + participant.Context,
-			LeaderCommand: func(verb string, ids ...string) string { return verb + " " + strings.Join(ids, " ") },
+			RecoverCommand: "recover " + participant.Context,
+			RepairCommand:  "repair " + participant.Context,
+			LeaderCommand:  func(verb string, ids ...string) string { return verb + " " + strings.Join(ids, " ") },
 		}
 		options.Engine.DryRun = true
+		options.Engine.Advise = remedy.Sweep{Repair: options.RepairCommand, Recover: options.RecoverCommand}.Advise
 		options.Engine.ForceCommand = func(holds string) string { return options.OnceCommand("--force=" + holds) }
 		return options
 	}

@@ -228,7 +228,7 @@ func leftoverSlices(c *model.MemberCluster) (problems []*Problem) {
 			Cluster:  c.ID,
 			Object:   Object{"EndpointSlice", slice.Namespace, slice.Name},
 			Message:  slice.Message,
-			Remedy:   slice.Remedy,
+			Remedy:   remedy.DeleteSlice(c.Commands, slice.Namespace, slice.Name),
 			Stage:    RestoreImports,
 			Impact:   Impact{Breaks: on(model.Target{Namespace: slice.Namespace, Name: slice.Service}, c.ID)},
 			Evidence: stillThere,

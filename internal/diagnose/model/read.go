@@ -161,7 +161,7 @@ func readCluster(surveyed *survey.Participant, name string) Cluster {
 				Namespace:  surveyed.Namespace,
 			},
 			Repair:  surveyed.RepairCommand,
-			Recover: surveyed.AsMember.RecoverCommand,
+			Recover: surveyed.RecoverCommand,
 			Once:    surveyed.OnceCommand,
 			Order:   surveyed.LeaderCommand,
 		},

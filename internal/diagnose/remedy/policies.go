@@ -13,8 +13,14 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/member"
 )
 
-func savePolicies(c *model.MemberCluster) string {
-	return antrea.SavePolicies(c.ID, c.Commands.Recover)
+func savePolicies(c *model.MemberCluster) string { return savePoliciesOf(c.ID, c.Commands) }
+
+// savePoliciesOf saves a member's policies to a new file, whose name it leaves in $saved.
+func savePoliciesOf(clusterID string, commands model.Commands) string {
+	if len(validation.IsDNS1123Subdomain(clusterID)) > 0 {
+		clusterID = "member" // the ID comes from a cluster, so it must not be able to choose the file's folder
+	}
+	return "saved=policies-" + clusterID + "-$(date +%Y%m%d-%H%M%S).yaml && " + commands.Recover + ` >> "$saved"`
 }
 
 func applySaved(c *model.MemberCluster) string {

@@ -69,3 +69,10 @@ func Relabel(l *model.Leader, export *antrea.Export) string {
 		"sourceClusterID="+export.ClusterID, "sourceKind="+string(export.Kind),
 		"sourceNamespace="+service.Namespace, "sourceName="+service.Name))
 }
+
+// DeleteSlice is for an EndpointSlice that a selector has left behind.
+func DeleteSlice(commands model.Commands, namespace, name string) string {
+	kubectl := commands.Kubectl
+	kubectl.Namespace = namespace
+	return kubectl.Command("delete", "endpointslice", name)
+}

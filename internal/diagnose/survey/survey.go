@@ -56,8 +56,8 @@ type Options struct {
 	AsMember member.Options
 	// OnceCommand returns the command line of a one-shot run with these options.
 	OnceCommand func(flags ...string) string
-	// RepairCommand is the command line of mcgc repair for this participant.
-	RepairCommand string
+	// RepairCommand and RecoverCommand are the command lines of mcgc repair and recover-policies for this participant.
+	RepairCommand, RecoverCommand string
 	// LeaderCommand returns the command line that evicts, drains or undrains members.
 	LeaderCommand func(verb string, clusterIDs ...string) string
 	// Origin says which settings are the controller's, or is empty.
