@@ -30,8 +30,8 @@ leaderSecret: ""
 staleAfter: ""
 # Leader: the silence that takes the traffic off a member, 30s or more. Empty is 30s, and 0 is never.
 drainAfter: ""
-# Leader: keep a member in maintenance drained while its Pods are replaced, by a
-# MutatingAdmissionPolicy. It is left out where the cluster does not serve that API.
+# The role's admission policy, where the cluster serves its API. The leader's keeps a member in maintenance
+# drained while its Pods are replaced. A member's lets mcgc write no Service or policy that is not imported.
 admissionPolicy: true
 # Leader: cluster IDs never to evict, or to drain for silence.
 keepMembers: []

@@ -56,9 +56,10 @@ func run(onlyCheck bool) error {
 // addCopies gives the chart the manifests that it uses as they are.
 func addCopies(generated files) (err error) {
 	for name, source := range map[string]string{
-		"alerts.yaml":       "monitoring/alerts.yaml",
-		"dashboard.json":    "monitoring/dashboard.json",
-		"keep-drained.yaml": "keep-drained/policy.yaml",
+		"alerts.yaml":        "monitoring/alerts.yaml",
+		"dashboard.json":     "monitoring/dashboard.json",
+		"keep-drained.yaml":  "keep-drained/policy.yaml",
+		"only-imported.yaml": "only-imported/policy.yaml",
 	} {
 		generated["charts/mcgc/files/"+name], err = os.ReadFile("manifests/" + source)
 		if err != nil {

@@ -1,8 +1,12 @@
 package antrea
 
 import (
+	"encoding/json"
+	"strconv"
 	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -16,6 +20,13 @@ const AnnounceKind = "MemberClusterAnnounce"
 
 const heartbeatAnnotation = "touch-ts"
 
+// mcgc's own annotations on an announce. A restore of the leader takes the counter back, and so shows itself.
+const (
+	counterMark = "mcgc/policy-counter"
+	// raisedByMark has the UID of the ClusterSet of the cluster that last raised the counter.
+	raisedByMark = "mcgc/policy-counter-by"
+)
+
 // Announce is a MemberClusterAnnounce: a member's heartbeat on the leader.
 type Announce struct {
 	kube.Meta
@@ -28,6 +39,21 @@ type Announce struct {
 	TouchRecorded time.Time
 	// Read is when this version first came in, by mcgc's own clock.
 	Read time.Time
+	// Counter is raised by the member's mcgc whenever that has seen a new policy or version.
+	Counter  int64
+	RaisedBy types.UID
+}
+
+// CounterChange is the merge patch that sets an announce's counter.
+func CounterChange(counter int64, by types.UID) json.Marshaler {
+	var change struct {
+		Metadata metadataChange `json:"metadata"`
+	}
+	change.Metadata.Annotations = map[string]*string{
+		counterMark:  new(strconv.FormatInt(counter, 10)),
+		raisedByMark: new(string(by)),
+	}
+	return encodeLazily(change)
 }
 
 // Announced is the key that a member's announces provide until they are deleted.
@@ -82,7 +108,10 @@ func trimAnnounce(full *announceJSON) *Announce {
 		Created:   full.Metadata.CreationTimestamp.Time,
 		Written:   lastWrite(&full.Metadata),
 		Touched:   parseHeartbeat(full.Metadata.Annotations[heartbeatAnnotation]),
+		RaisedBy:  types.UID(full.Metadata.Annotations[raisedByMark]),
 	}
+	// One that does not parse counts as zero. Its 32 bits leave room to raise any.
+	announce.Counter, _ = strconv.ParseInt(full.Metadata.Annotations[counterMark], 10, 32)
 	for _, entry := range full.Metadata.ManagedFields {
 		if entry.Time != nil && entry.Time.After(announce.TouchRecorded) && ownsHeartbeat(entry) {
 			announce.TouchRecorded = entry.Time.Time

@@ -43,10 +43,10 @@ type newServiceJSON struct {
 	IPFamilies []corev1.IPFamily `json:"ipFamilies"`
 }
 
-// Service is the Service for an import of kind ServiceImport.
-func (i *Import) Service() metav1.Object {
+// Service is the Service for an import of kind ServiceImport. The server picks its ClusterIP, unless one is given.
+func (i *Import) Service(clusterIP string) metav1.Object {
 	spec := newServiceJSON{
-		serviceSpecJSON: serviceSpecJSON{Type: "ClusterIP", Ports: i.Content.Ports},
+		serviceSpecJSON: serviceSpecJSON{Type: "ClusterIP", Ports: i.Content.Ports, ClusterIP: clusterIP},
 		IPFamilies:      []corev1.IPFamily{corev1.IPv4Protocol}, // the cluster's default may be IPv6
 	}
 	return &Manifest[newServiceJSON]{ObjectMeta: i.marked(importedServiceMark), Spec: spec}

@@ -14,7 +14,7 @@ func IsMerged(key mirror.Key) bool {
 	return Kind(key.Kind) != KindLabelIdentity && Understood(key) == nil
 }
 
-// AnyPolicy is the index key of every export of a policy.
+// AnyPolicy is the index key of every export or import of a policy.
 var AnyPolicy = internalKey("policy", "")
 
 // The kinds of the keys that GroupOf returns.

@@ -2,6 +2,7 @@ package antrea
 
 import (
 	"cmp"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,6 +16,8 @@ type Gateway struct {
 	Tunnel Tunnel
 	// InternalIP is where the member's other Nodes reach it.
 	InternalIP string
+	// Changed is the time of its last write, by the server's clock.
+	Changed time.Time
 }
 
 // IP is where other members reach the Gateway.
@@ -46,6 +49,7 @@ func trimGateway(full *gatewayJSON) *Gateway {
 		Meta:       kube.MetaOf(&full.Metadata),
 		Tunnel:     Tunnel{Gateways: []GatewayAddress{full.GatewayAddress}, ServiceCIDR: full.ServiceCIDR},
 		InternalIP: full.InternalIP,
+		Changed:    lastWrite(&full.Metadata),
 	}
 	if key := full.WireGuard; key.PublicKey != "" {
 		gateway.Tunnel.WireGuard = &key

@@ -165,7 +165,7 @@ func trimServiceImport(full *localJSON) *Local {
 
 // ACNPs is the Antrea ClusterNetworkPolicies that are annotated as imported, or have the name of one.
 func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
-	resource := policyResource("ClusterNetworkPolicy", "clusternetworkpolicies")
+	resource := policyResource(PolicyKind, "clusternetworkpolicies")
 	return prefixedLocals(member, resource, importedACNPMark, func(l *Local, full *localJSON) {
 		l.Policy = policyIn(&full.Metadata, full.Spec)
 		l.Digest = orZero(l.Policy).Digest

@@ -1,7 +1,9 @@
 package antrea
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 
@@ -37,6 +39,8 @@ func (p PolicyShape) Accepts(local PolicyShape) bool {
 // Policy is the spec of an ACNP: in an export, in an import, or on a member.
 type Policy struct {
 	PolicyShape
+	// Version changes with all that the spec means. Unlike a Digest, it is the same in every process.
+	Version   string
 	Tier      string
 	Spec      json.RawMessage
 	LastWrite SpecWrite
@@ -93,6 +97,7 @@ func parsePolicy(spec json.RawMessage) *Policy {
 	}
 	text, _ := json.Marshal(tree) // it has just been decoded
 	policy := &Policy{PolicyShape: PolicyShape{Digest: digestOf(string(text)), RuleNames: ruleNames}, Spec: spec}
+	policy.Version = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(text, "%q", ruleNames)))
 	policy.Tier, _ = tree["tier"].(string)
 	return policy
 }
@@ -156,4 +161,27 @@ func Tiers(member *kube.Cluster) mirror.Of[*kube.Meta] {
 
 func policyResource(kind, plural string) kube.Resource {
 	return kube.Resource{Kind: kind, Group: "crd.antrea.io", Plural: plural, Versions: []string{"v1beta1", "v1alpha1"}}
+}
+
+// PolicyKind is the kind of a policy on a member.
+const PolicyKind = "ClusterNetworkPolicy"
+
+// HoldsPolicy reports whether the JSON of an object of that kind is a policy, or a policy's import.
+func HoldsPolicy(kind string, object []byte) bool {
+	if kind != "ResourceImport" {
+		return kind == PolicyKind
+	}
+	return orZero(parse[importJSON](object)).Spec.Kind == KindACNP
+}
+
+// AsImportedPolicy returns what Antrea would make of an import with this policy's spec.
+func (l *Local) AsImportedPolicy() metav1.Object {
+	meta := metav1.ObjectMeta{Name: l.Name, Annotations: map[string]string{importedACNPMark: "true"}}
+	return &Manifest[json.RawMessage]{ObjectMeta: meta, Spec: l.Policy.Spec}
+}
+
+// ParseImportedPolicy returns the spec in the JSON of a policy, or nil.
+func ParseImportedPolicy(object []byte) *Policy {
+	full := orZero(parse[localJSON](object))
+	return policyIn(&full.Metadata, full.Spec)
 }

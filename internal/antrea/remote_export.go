@@ -2,6 +2,7 @@ package antrea
 
 import (
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -26,6 +27,10 @@ type OwnContent struct {
 	Addresses []Address
 	// ServiceCIDR is that of a ClusterInfo export.
 	ServiceCIDR string
+	// ByAntrea is set if a member's Antrea has made the export, and nobody but mcgc has changed its spec since.
+	// AntreaWrote is then when Antrea last did, by the leader's clock.
+	ByAntrea    bool
+	AntreaWrote time.Time
 }
 
 // ExportedPort is a port of a Service, with where it leads.
@@ -64,6 +69,9 @@ func DetailedExports(leader *kube.Cluster, namespace string) mirror.Of[*RemoteEx
 
 func ownContent(full *exportJSON) *OwnContent {
 	own := &OwnContent{Editor: editor(&full.Metadata)}
+	if full.Spec.Kind != KindLabelIdentity { // there may be very many, and they say nothing of their cluster
+		own.AntreaWrote, own.ByAntrea = antreaWroteSpec(&full.Metadata)
+	}
 	switch full.Spec.Kind {
 	case KindService:
 		own.Digest = full.ports().Digest()

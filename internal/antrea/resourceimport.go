@@ -147,10 +147,13 @@ func (i *Import) Backing() mirror.Key {
 	return i.Needs
 }
 
-// IndexKeys lets an import that has content be found by what it is of.
+// IndexKeys lets an import that has content be found by what it is of, and all of policies.
 func (i *Import) IndexKeys() []mirror.Key {
 	if i.Content == nil || i.Terminating() {
 		return nil
+	}
+	if i.Kind == KindACNP {
+		return []mirror.Key{i.Needs, AnyPolicy}
 	}
 	return []mirror.Key{i.Needs}
 }

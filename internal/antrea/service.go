@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/netip"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -25,6 +26,8 @@ type OwnService struct {
 	// IPv4 is the ClusterIP of that family, or empty.
 	IPv4  string
 	Ports Ports
+	// Changed is the time of its last write, by the server's clock.
+	Changed time.Time
 
 	rawPorts json.RawMessage
 	imported bool
@@ -46,11 +49,28 @@ func (s *OwnService) ByClusterIP() Subsets {
 	return Subsets{{Ready: []Address{{s.IPv4}}, Ports: s.Ports}}
 }
 
-// namedJSON skips what makes metadata large: most annotations, and managedFields.
+// namedJSON skips what makes metadata large: most annotations, and the fields in managedFields.
 type namedJSON struct {
 	Namespace       string `json:"namespace"`
 	Name            string `json:"name"`
 	ResourceVersion string `json:"resourceVersion"`
+
+	Created time.Time `json:"creationTimestamp"`
+	Writes  []struct {
+		Time        time.Time `json:"time"`
+		Subresource string    `json:"subresource"`
+	} `json:"managedFields"`
+}
+
+// changed leaves out writes to the status.
+func (n *namedJSON) changed() time.Time {
+	last := n.Created
+	for _, write := range n.Writes {
+		if write.Subresource == "" && write.Time.After(last) {
+			last = write.Time
+		}
+	}
+	return last
 }
 
 // meta has no UID, so it is for objects that are never written.
@@ -90,6 +110,7 @@ func trimService(full *serviceJSON) *OwnService {
 		return service
 	}
 	spec := &full.Spec
+	service.Changed = full.Metadata.changed()
 	service.ExternalName = spec.Type == corev1.ServiceTypeExternalName
 	service.Headless = spec.ClusterIP == corev1.ClusterIPNone
 	service.rawPorts = spec.Ports
@@ -111,7 +132,9 @@ type Slice struct {
 	Service string
 	// Subset has the ready addresses.
 	Subset
-	ready bool
+	// Changed is the time of its last write, by the server's clock.
+	Changed time.Time
+	ready   bool
 	// bySelector is set if Kubernetes made the slice from its Service's selector.
 	bySelector bool
 }
@@ -161,6 +184,7 @@ func trimSlice(full *sliceJSON) *Slice {
 		Meta:    full.Metadata.meta(),
 		Service: full.Metadata.Labels[discoveryv1.LabelServiceName],
 		Subset:  Subset{Ports: full.Ports},
+		Changed: full.Metadata.changed(),
 	}
 	slice.bySelector = full.Metadata.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io"
 	for _, endpoint := range full.Endpoints {

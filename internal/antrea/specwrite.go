@@ -43,3 +43,17 @@ func ownsSpec(entry metav1.ManagedFieldsEntry) bool {
 	}
 	return entry.FieldsV1 != nil && json.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) == nil && owned.Spec != nil
 }
+
+// antreaWroteSpec returns when Antrea last wrote the spec. It is not known if someone other than mcgc has written too.
+func antreaWroteSpec(meta *metav1.ObjectMeta) (at time.Time, isKnown bool) {
+	for _, entry := range meta.ManagedFields {
+		if entry.Subresource != "" || entry.Time == nil || entry.Manager == ownManager || !ownsSpec(entry) {
+			continue
+		}
+		if entry.Manager != antreaManager {
+			return time.Time{}, false
+		}
+		at = entry.Time.Time
+	}
+	return at, !at.IsZero()
+}

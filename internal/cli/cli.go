@@ -47,9 +47,11 @@ func NewRoot(program string) *cobra.Command {
 		newCheck(),
 		newExplain(),
 		newStatus(),
+		newHistory(),
 	)
 	addGroup(root, "Set it right:",
 		newRepair(),
+		newUndo(),
 		newRecoverPolicies(),
 	)
 	addGroup(root, "Take a member out, or bring it back:",

@@ -15,7 +15,8 @@ func newEvict() *definition {
 	d.Long = `Remove members from the leader, now and for good.
 
 This deletes their announces and exports, parks nothing, drops what is parked
-for them, and ends their maintenance. It shows what it will remove, and asks first.`
+for them, and ends their maintenance. It shows what it will remove, and asks first.
+A member that runs mcgc returns with all its exports, unless its token is revoked.`
 	d.Example = `
 # A cluster was destroyed without leaving
 mcgc evict east
@@ -28,7 +29,7 @@ mcgc evict --all --release-finalizers`
 		f.BoolVar(&evict.All, "all", false, "evict every member that is not protected")
 		f.BoolVar(&evict.Force, "force", false,
 			"evict even a member heard in the last 30s; "+
-				"one that runs mcgc with --repair comes back, unless its token is revoked")
+				"one that runs mcgc comes back, unless its token is revoked")
 		f.BoolVar(&evict.ReleaseFinalizers, "release-finalizers", false,
 			"where Antrea is uninstalled: release every terminating export, "+
 				"and delete the imports left without exports")

@@ -59,7 +59,7 @@ func (d *definition) connectionFlags() {
 		f.StringVarP(&role.Namespace, "namespace", "n", "",
 			"Antrea's namespace (default: antrea-multicluster, or kube-system on a member)")
 		f.StringVar(&role.StateNamespace, "state-namespace", role.StateNamespace,
-			"namespace of parked exports, orders, Leases and published settings")
+			"namespace of the history and all other state; a command looks for the controller's")
 	})
 	d.addFlags(leaderGroup, func(f *pflag.FlagSet) {
 		f.StringSliceVar(&role.KeepMembers, "keep-members", nil, "cluster IDs never to evict, or to drain for silence")
@@ -141,7 +141,9 @@ func (d *definition) graceFlag() {
 func (d *definition) writingFlags() {
 	role := &d.options.Role
 	d.addFlags(guardGroup, func(f *pflag.FlagSet) {
-		f.StringVar(&role.BackupDir, "backup-dir", "", "save each object here before deleting or changing it")
+		f.DurationVar(&role.KeepHistory, "keep-history", role.KeepHistory,
+			"how long a delete or an overwrite can be undone; 0 saves nothing")
+		f.StringVar(&role.BackupDir, "backup-dir", "", "also save each object here before deleting or changing it")
 		f.IntVar(&role.Concurrency, "concurrency", role.Concurrency,
 			"writes in flight; putting exports back gets as many again")
 		f.Float64Var(&role.QPS, "qps", 0, "writes per second, evenly spaced; put-backs aside (default: no limit)")

@@ -16,7 +16,8 @@ func newRecoverPolicies() *definition {
 
 Run it on a member. It prints a ResourceExport, for kubectl apply on the leader, for
 each imported policy that has no export, or that is newer here than on the leader.
-Any other copy that differs is commented out, with the reason.
+Any other copy that differs is commented out, with the reason. So is a policy that
+is only in the history, unless the leader is known to have lost it.
 
 A policy that was revoked on purpose has no export either, so read before you apply.
 
@@ -32,7 +33,7 @@ mcgc recover-policies --context=east > policies.yaml
 	d.clusterFlags()
 	d.routeFlags()
 	d.timeoutFlag()
-	d.hide("role", "state-namespace", "keep-members")
+	d.hide("role", "keep-members")
 	d.runs(func(ctx context.Context, options command.Options, _ []string) error {
 		return command.RecoverPolicies(ctx, options)
 	})

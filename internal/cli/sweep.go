@@ -70,6 +70,10 @@ func (d *definition) sweepFlags(sweep *command.Sweep) {
 		f.BoolVar(&role.Undrain, "undrain", false,
 			"end every drain and every order, whether the member is heard or not")
 	})
+	d.addFlags(memberGroup, func(f *pflag.FlagSet) {
+		f.BoolVar(&role.RepairExports, "repair-exports", role.RepairExports,
+			"in a controller, make and rewrite this member's own exports too; with --once, --repair decides")
+	})
 	d.addFlags(oneShotGroup, func(f *pflag.FlagSet) {
 		f.StringSliceVar(&sweep.Force, "force", nil, "with --once: go past all holds, or those in --force=A,B")
 		f.Lookup("force").NoOptDefVal = command.AllHolds

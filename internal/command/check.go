@@ -73,12 +73,13 @@ func validateRecheck(delay time.Duration) error {
 func (c Check) surveyRequest(role config.Role, progress *progressLine) (survey.Request, error) {
 	contexts, err := c.Contexts.Contexts(role.Connection)
 	return survey.Request{
-		Contexts:       contexts,
-		IgnoreUnjoined: c.Contexts.All,
-		Namespace:      role.Namespace,
-		StateNamespace: role.StateNamespace,
-		OptionsFor:     func(p *survey.Participant) survey.Options { return role.SurveyOptions(p, c.Recheck) },
-		Progress:       progress.show,
+		Contexts:        contexts,
+		IgnoreUnjoined:  c.Contexts.All,
+		Namespace:       role.Namespace,
+		StateNamespace:  role.StateNamespace,
+		FindsController: !role.Given.Has("state-namespace"),
+		OptionsFor:      func(p *survey.Participant) survey.Options { return role.SurveyOptions(p, c.Recheck) },
+		Progress:        progress.show,
 	}, err
 }
 

@@ -11,7 +11,7 @@
 //     and NoMassHold, and must spare Role.KeepMembers. reportOutcome prints the report, and refusalOf that of a
 //     missing right.
 //  2. Add a line to the list in cli.NewRoot, such as
-//     newChange(leader.Name, &command.Undo{}, "undo ID...", "Put back what was deleted: mcgc undo 3f2a").
+//     newChange(leader.Name, &command.Unpark{}, "unpark MEMBER...", "Drop what is parked: mcgc unpark east").
 //  3. Give it a section in docs/cli.md, a line in the changelog, and a test in test/e2e.
 //
 // It then has --dry-run, --yes, --timeout, -o and the flags that name a cluster, and it cannot write before the user

@@ -54,7 +54,8 @@ func (c Controller) run(ctx context.Context, role config.Role, mode kube.Mode) e
 	}
 	place := role.PublishedAt(cluster)
 	asLeader, asMember := role.LeaderOptions(), role.MemberOptions()
-	asMember.EndDrains = true
+	asMember.InController = true
+	asMember.RepairExports = new(role.RepairExports)
 	var earlierTimers *published.EarlierTimers
 	if role.Name == leader.Name {
 		earlierTimers = &published.EarlierTimers{Place: place}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,8 +34,8 @@ func (r Request) connectToLeader(ctx context.Context) (*kube.Cluster, config.Rol
 	if err != nil {
 		return nil, role, err
 	}
-	role = role.In(namespace)
-	return cluster, role, role.Validate()
+	role, err = besideController(ctx, cluster, role.In(namespace))
+	return cluster, role, cmp.Or(err, role.Validate())
 }
 
 func leaderNamespace(ctx context.Context, cluster *kube.Cluster, named string) (string, error) {

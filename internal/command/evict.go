@@ -39,6 +39,10 @@ func (e *Evict) Preview(ctx context.Context, r Request) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
+	r.Role, err = besideController(ctx, cluster, r.Role)
+	if err != nil {
+		return Proposal{Preview: reportOutcome(failedSweep(r.Role, cluster, err), render.Sweep)}, nil
+	}
 	order := &leader.Order{
 		Role:              leader.New(cluster, r.Role.LeaderOptions()),
 		Members:           r.Names,

@@ -4,6 +4,11 @@ import (
 	"context"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/command/past"
+	"github.com/multicluster-gc/mcgc/internal/state/history"
+
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -41,8 +46,10 @@ func (e Explain) Member(ctx context.Context, o Options, id string) error {
 	if id == "" {
 		return config.UsageError("the member's ID is empty")
 	}
-	return e.Check.answer(ctx, o, func(_ context.Context, _ *survey.Survey, result *check.Result) Outcome {
-		return e.outcome(result.ExplainMember(id))
+	return e.Check.answer(ctx, o, func(ctx context.Context, surveyed *survey.Survey, result *check.Result) Outcome {
+		explanation := result.ExplainMember(id)
+		addHistory(ctx, o, surveyed, explanation, past.About("", id))
+		return e.outcome(explanation)
 	})
 }
 
@@ -53,13 +60,39 @@ func (e Explain) explainImport(ctx context.Context, o Options, namespace, name s
 		explain := func(name string) *check.Explanation {
 			return result.ExplainImport(namespace, name, surveyed.Objects(ctx, namespace, name))
 		}
-		if bare, prefixed := strings.CutPrefix(name, antrea.ImportedPrefix); prefixed {
-			if explanation := explain(bare); len(explanation.Chain) > 0 {
-				return e.outcome(explanation)
-			}
+		bare, prefixed := strings.CutPrefix(name, antrea.ImportedPrefix)
+		explanation := explain(bare)
+		if prefixed && len(explanation.Chain) == 0 {
+			explanation = explain(name)
 		}
-		return e.outcome(explain(name))
+		addHistory(ctx, o, surveyed, explanation, past.About(namespace, bare))
+		return e.outcome(explanation)
 	})
+}
+
+// addHistory says when mcgc deleted what is gone, and why: one sentence for the latest delete in each history.
+func addHistory(
+	ctx context.Context, o Options, surveyed *survey.Survey, explanation *check.Explanation,
+	picks func(*history.Entry) bool,
+) {
+	if !explanation.LacksSomething() {
+		return
+	}
+	entries, failures := past.Read(ctx, past.Sources(surveyed), past.Query{Picks: picks})
+	for _, failure := range failures {
+		explanation.Notes = append(explanation.Notes, failure.String())
+	}
+	var deletes []string
+	told := sets.New[*past.Source]()
+	for _, entry := range past.ServicesFirst(entries) {
+		if entry.Action != history.Deleted || told.Has(entry.Source) {
+			continue
+		}
+		told.Insert(entry.Source)
+		undo := o.Role.ForParticipant(entry.Source.Participant).UndoCommand(entry.IDToUndo())
+		deletes = append(deletes, entry.Describe()+"; to put it back: "+undo)
+	}
+	explanation.AddDeletes(deletes)
 }
 
 func (e Explain) outcome(explanation *check.Explanation) Outcome {

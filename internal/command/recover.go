@@ -5,6 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
+
+	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/state/history"
+	"github.com/multicluster-gc/mcgc/internal/state/memory"
+	"github.com/multicluster-gc/mcgc/internal/state/store"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea/recovery"
 	"github.com/multicluster-gc/mcgc/internal/command/config"
@@ -39,7 +46,8 @@ func RecoverPolicies(ctx context.Context, o Options) error {
 	progress.show("reading the policies")
 	var leader recovery.Leader
 	leader.Cluster, leader.Namespace, leader.Err = member.New(cluster, asMember).Leader(ctx)
-	found, err := recovery.Read(ctx, cluster, leader)
+	former, unknown := formerPolicies(ctx, cluster, o.Role)
+	found, err := recovery.Read(ctx, cluster, leader, former)
 	progress.clear()
 	if err != nil {
 		return err
@@ -51,9 +59,42 @@ func RecoverPolicies(ctx context.Context, o Options) error {
 	if _, err := os.Stdout.WriteString(text); err != nil {
 		return fmt.Errorf("cannot write the policies: %w", err)
 	}
+	for _, err := range unknown {
+		fmt.Fprintln(os.Stderr, display.Text("Policies that this member no longer has may be left out: "+err.Error()+"."))
+	}
 	if warning := found.Warning(); warning != "" {
 		fmt.Fprintln(os.Stderr, display.Text(warning))
 	}
 	fmt.Fprintln(os.Stderr, found.Summary())
 	return nil
+}
+
+// formerPolicies returns the last version of each policy that the member's history has, and what could not be read.
+func formerPolicies(ctx context.Context, cluster *kube.Cluster, role config.Role) (map[string]recovery.Former, []error) {
+	role, err := besideController(ctx, cluster, role)
+	if err != nil {
+		return nil, []error{err}
+	}
+	state := &store.Store{Cluster: cluster, Namespace: role.StateNamespace}
+	remembered, memoryErr := memory.NewStore(state, role.AntreaNamespace()).Read(ctx)
+
+	former := map[string]recovery.Former{}
+	saved := history.NewStore(state, member.Name, role.AntreaNamespace(), role.KeepHistory)
+	unknown, err := saved.Read(ctx, history.Query{OnlyPolicies: true}, func(entry *history.Entry) {
+		name := strings.TrimPrefix(entry.Name, antrea.ImportedPrefix)
+		policy := antrea.ParseImportedPolicy(entry.Object)
+		ended := entry.Time
+		if entry.Action == history.InForce { // the controller has yet to see it go
+			ended = cluster.Now().UTC()
+		}
+		// A version and its successor may end within one second, but only the last one ends in a delete.
+		isLater := ended.After(former[name].Ended) || ended.Equal(former[name].Ended) && entry.Action != history.Overwritten
+		if policy != nil && isLater {
+			former[name] = recovery.Former{Policy: policy, Ended: ended, IsLost: slices.Contains(remembered.Lost, name)}
+		}
+	})
+	if err := cmp.Or(err, memoryErr); err != nil {
+		unknown = append(unknown, err)
+	}
+	return former, unknown
 }

@@ -31,6 +31,16 @@ func connect(mode kube.Mode, role config.Role) (*kube.Cluster, error) {
 	return mode.Connect(cmp.Or(role.Name, "cluster"), ownCredentials, loaded)
 }
 
+// besideController returns the configuration with the state namespace of the controller that is installed,
+// unless the user has named one.
+func besideController(ctx context.Context, cluster *kube.Cluster, role config.Role) (config.Role, error) {
+	if role.Given.Has("state-namespace") {
+		return role, nil
+	}
+	namespace, err := role.PublishedAt(cluster).FindStateNamespace(ctx)
+	return role.KeepingStateIn(namespace), err
+}
+
 // newRole takes the options of both roles, and uses those of the one that the configuration names.
 func newRole(
 	role config.Role, cluster *kube.Cluster, asLeader leader.Options, asMember member.Options,
@@ -67,4 +77,13 @@ func recordEvents(ctx context.Context, cluster *kube.Cluster, namespace string, 
 	recorder := events.NewRecorder(cluster, namespace, log)
 	recorder.Record(sweep)
 	recorder.Flush(ctx)
+}
+
+// failedSweep is the report of a run that could not begin.
+func failedSweep(role config.Role, cluster *kube.Cluster, err error) *report.Report {
+	sweep := report.New(role.Name, !cluster.Mode().MayWrite())
+	sweep.Clusters = []report.Cluster{{Name: role.Name, Server: cluster.Server, Namespace: role.AntreaNamespace()}}
+	sweep.Fail(err.Error())
+	sweep.Finish()
+	return sweep
 }

@@ -103,7 +103,11 @@ func (s Status) look(ctx context.Context, role config.Role, loaded *rest.Config)
 	}
 	readCtx, cancel := context.WithTimeout(ctx, settingsTimeout)
 	defer cancel()
-	controller, readErr := role.PublishedAt(cluster).Read(readCtx)
+	var controller *published.Settings
+	role, readErr := besideController(readCtx, cluster, role)
+	if readErr == nil {
+		controller, readErr = role.PublishedAt(cluster).Read(readCtx)
+	}
 	role, origin := role.Adopting(controller)
 
 	sweep, err := s.lastingReport(ctx, role, cluster)

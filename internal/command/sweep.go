@@ -88,6 +88,12 @@ func (s Sweep) runOnce(ctx context.Context, o Options, mode kube.Mode) error {
 	if err != nil {
 		return err
 	}
+	ctx, limit := withTimeLimit(ctx, o.Timeout)
+	defer limit.release()
+	o.Role, err = besideController(ctx, cluster, o.Role)
+	if err != nil {
+		return reportOutcome(failedSweep(o.Role, cluster, err), render.Sweep).print(o.Output)
+	}
 	role, err := newRole(o.Role, cluster, o.Role.LeaderOptions(), o.Role.MemberOptions())
 	if err != nil {
 		return err
@@ -99,8 +105,6 @@ func (s Sweep) runOnce(ctx context.Context, o Options, mode kube.Mode) error {
 		options.Grace = stale.None
 	}
 
-	ctx, limit := withTimeLimit(ctx, o.Timeout)
-	defer limit.release()
 	sweep := newEngine(cluster, role, options).Once(ctx)
 	recordEvents(ctx, cluster, o.Role.AntreaNamespace(), options.Log, sweep)
 	progress.clear()

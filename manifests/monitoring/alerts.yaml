@@ -134,7 +134,7 @@ spec:
               severity="problem",
               reason!~"LeaderUnreachable|LeaderUntrusted|TokenRefused|HeartbeatStopped|MemberSilent",
               reason!~"Missing|Outdated|Stuck",
-              reason!~"NoClusterSet|EmptyLeader|LeaderRebuilt|LeaderBehind|MassDeletion|FleetSilent|UnmergedPolicy|Contested"
+              reason!~"NoClusterSet|EmptyLeader|LeaderRebuilt|LeaderBehind|MassDeletion|FleetSilent|UnmergedPolicy|PolicyWithoutExport|Contested"
             }) > 0
           for: 5m
           labels: {severity: warning}

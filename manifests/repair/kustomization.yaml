@@ -1,4 +1,4 @@
-# Lets the member role set right what is missing or outdated. Add it to `components`
+# Lets the member role set its imported objects right. Add it to `components`
 # beside manifests/member or manifests/member/job. Exports are written with the member's own token.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component

@@ -33,8 +33,8 @@ type Cluster struct {
 	Server string
 	// credentials says where the credentials came from, for error messages.
 	credentials string
-	// History may be replaced by that of an earlier connection to the same server, before the first request.
-	History *History
+	// Revisions may be replaced by that of an earlier connection to the same server, before the first request.
+	Revisions *Revisions
 	// PageSize, if set before the first request, replaces the default.
 	// Larger pages are faster, and take more of the server's memory.
 	PageSize int64
@@ -67,7 +67,7 @@ func (m Mode) Connect(name, credentials string, config *rest.Config) (*Cluster, 
 	cluster := &Cluster{
 		Name:        name,
 		credentials: credentials,
-		History:     &History{},
+		Revisions:   &Revisions{},
 		mode:        m,
 		versions:    map[string]string{},
 	}

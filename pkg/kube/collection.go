@@ -63,6 +63,8 @@ type Collection struct {
 	Urgent bool
 	// Pressing, if set, picks further changes that ask for a sweep at once. Watches call it.
 	Pressing func(Object) bool
+	// Watched, if set, is told of each change that a cache's watch brings, even of one that no sweep will see.
+	Watched func(Object)
 	// EmptyIfUnserved is for resources whose absence proves that no object
 	// exists. Otherwise listing an unserved resource gives ErrNotServed.
 	EmptyIfUnserved bool

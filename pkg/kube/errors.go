@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -53,9 +54,22 @@ func IsDenied(err error) bool {
 	return strings.HasPrefix(message, `admission webhook "`) && strings.Contains(message, `" denied the request`)
 }
 
-// isOverQuota tells a ResourceQuota's refusal from one by RBAC. Only their wording differs.
-func isOverQuota(err error) bool {
+// IsOverQuota tells a ResourceQuota's refusal from one by RBAC. Only their wording differs.
+func IsOverQuota(err error) bool {
 	return apierrors.IsForbidden(err) && strings.Contains(serverMessage(err), " quota: ")
+}
+
+// WasRefused reports whether the server has said that it did not make a write. After any other failure it may have.
+func WasRefused(err error) bool {
+	var reply *apierrors.StatusError
+	if !errors.As(err, &reply) {
+		return false
+	}
+	return reply.ErrStatus.Code < http.StatusInternalServerError || isWebhookDown(err) || IsDenied(err)
+}
+
+func isWebhookDown(err error) bool {
+	return strings.Contains(serverMessage(err), "failed calling webhook")
 }
 
 // IsUnreachable reports whether the request got no reply at all.
@@ -182,9 +196,9 @@ func (c *Collection) cause(verb string, err error) string {
 		return err.Error() + "; " + cmp.Or(c.Advice.Denied, "change that webhook's policy")
 	case strings.Contains(serverMessage(err), "ValidatingAdmissionPolicy '"):
 		return err.Error() + "; change that policy, or its binding"
-	case strings.Contains(serverMessage(err), "failed calling webhook"):
+	case isWebhookDown(err):
 		return err.Error() + "; " + cmp.Or(c.Advice.WebhookDown, "bring that webhook back, or remove its configuration")
-	case isOverQuota(err):
+	case IsOverQuota(err):
 		return err.Error() + "; raise that ResourceQuota, or free some of what it counts"
 	case apierrors.IsForbidden(err):
 		usualAdvice := fmt.Sprintf("grant %s on %s with RBAC to the user in %s",

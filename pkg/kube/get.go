@@ -29,19 +29,31 @@ func (c *Collection) Current(ctx context.Context, namespace, name string) (*Meta
 	if err != nil {
 		return nil, err
 	}
-	return c.metaIn(raw)
+	return c.MetaIn(raw)
 }
 
 // ReadWhole visits the JSON of those objects that still exist, one at a time.
 // It returns ErrChanged if one of them has been replaced.
 func (c *Collection) ReadWhole(ctx context.Context, objects []*Meta, visit func(*Meta, []byte) error) error {
+	return c.ReadByName(ctx, objects, func(wanted, found *Meta, raw []byte) error {
+		if wanted.UID != found.UID {
+			return ErrChanged
+		}
+		return visit(found, raw)
+	})
+}
+
+// ReadByName visits the JSON of whatever has the name of each object now, one at a time.
+func (c *Collection) ReadByName(
+	ctx context.Context, objects []*Meta, visit func(wanted, found *Meta, raw []byte) error,
+) error {
 	wanted := make(map[types.NamespacedName]*Meta, len(objects))
 	for _, object := range objects {
 		wanted[types.NamespacedName{Namespace: object.Namespace, Name: object.Name}] = object
 	}
 	var oneAtATime sync.Mutex
 	offer := func(raw []byte) error {
-		found, err := c.metaIn(raw)
+		found, err := c.MetaIn(raw)
 		if err != nil {
 			return err
 		}
@@ -49,12 +61,9 @@ func (c *Collection) ReadWhole(ctx context.Context, objects []*Meta, visit func(
 		if object == nil {
 			return nil
 		}
-		if object.UID != found.UID {
-			return ErrChanged
-		}
 		oneAtATime.Lock()
 		defer oneAtATime.Unlock()
-		return visit(found, raw)
+		return visit(object, found, raw)
 	}
 
 	if len(objects) > defaultPageSize {
@@ -78,7 +87,8 @@ func (c *Collection) ReadWhole(ctx context.Context, objects []*Meta, visit func(
 	return reads.Wait()
 }
 
-func (c *Collection) metaIn(raw []byte) (*Meta, error) {
+// MetaIn returns the metadata in the JSON of one of the collection's objects.
+func (c *Collection) MetaIn(raw []byte) (*Meta, error) {
 	var object metav1.PartialObjectMetadata
 	if err := fastjson.Unmarshal(raw, &object); err != nil {
 		return nil, err

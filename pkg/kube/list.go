@@ -118,7 +118,7 @@ func (c *Collection) readPage(
 	var floor string
 	consistent := options.ResourceVersion == "" && options.Continue == ""
 	if consistent {
-		floor = c.Cluster.History.latestOf(c.Resource)
+		floor = c.Cluster.Revisions.latestOf(c.Resource)
 	}
 
 	err = c.Cluster.stream(ctx, request, func(reply io.Reader) (err error) {
@@ -131,7 +131,7 @@ func (c *Collection) readPage(
 	case page.ResourceVersion == "":
 		return page, errors.New("the reply is not a Kubernetes list")
 	case options.Continue == "":
-		c.Cluster.History.note(c.Resource, page.ResourceVersion, floor)
+		c.Cluster.Revisions.note(c.Resource, page.ResourceVersion, floor)
 	}
 	return page, nil
 }

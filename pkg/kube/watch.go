@@ -136,7 +136,7 @@ func (w *Watch) next(events fastjson.Stream, apply func(Object, bool)) error {
 		apply(object, change == watch.Deleted || !c.wants(object))
 	}
 	w.revision = object.Metadata().ResourceVersion
-	c.Cluster.History.note(c.Resource, w.revision, "")
+	c.Cluster.Revisions.note(c.Resource, w.revision, "")
 	return nil
 }
 

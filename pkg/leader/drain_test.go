@@ -277,8 +277,8 @@ func TestEveryRunUndrains(t *testing.T) {
 		order := &leader.Order{Role: leader.New(hub.Cluster, leader.Options{}), Members: []string{"west"}, Force: true}
 		sweep := fake.Engine(order).Once(t.Context())
 		assert.Equal(t, fake.IDs(eastWeb), fake.Listed(sweep, report.Undrained))
-		note := "member west is still heard; if it runs mcgc with --repair, " +
-			"it exports everything again, unless its token is revoked"
+		note := "member west is still heard; if it runs mcgc's controller, " +
+			"it returns with all its exports, unless its token is revoked"
 		assert.Equal(t, []string{note}, sweep.Notes)
 	})
 }

@@ -96,7 +96,7 @@ func (r *Role) evict(view mirror.View, m *member, parking bool, reason, message 
 
 	var steps []stale.Step
 	if parking && r.options.ParkFor > 0 && len(exports) > 0 {
-		parkExports := func(ctx context.Context) (string, error) { return r.park(ctx, view, m) }
+		parkExports := func(ctx context.Context) error { return r.park(ctx, view, m) }
 		steps = append(steps, stale.Step{Prepare: parkExports})
 	}
 	releases := stale.Release([]string{finalizer}, finalized...)
@@ -164,19 +164,12 @@ func (r *Role) ordersChanged(view mirror.View, m *member) bool {
 	return newlyOrdered || r.undrainedAt(view, m.Name).After(m.undrainedAt)
 }
 
-// park is the step that saves a member's exports. If the state namespace does not exist, the eviction goes
-// ahead with a remark. Any other failure stops it.
-func (r *Role) park(ctx context.Context, view mirror.View, m *member) (remark string, err error) {
-	err = r.saveExports(ctx, view, m)
-	switch {
-	case kube.IsNamespaceGone(err):
-		return fmt.Sprintf("nothing is parked for member %s, so its eviction cannot be undone: "+
-			"namespace %s (--state-namespace) does not exist",
-			m.Name, r.options.StateNamespace), nil
-	case err != nil:
-		return "", fmt.Errorf("the eviction waits until the exports are parked: %w", err)
+// park is the step that saves a member's exports. A failure stops the eviction.
+func (r *Role) park(ctx context.Context, view mirror.View, m *member) error {
+	if err := r.saveExports(ctx, view, m); err != nil {
+		return fmt.Errorf("the eviction waits until the exports are parked: %w", err)
 	}
-	return "", nil
+	return nil
 }
 
 // saveExports saves a member's exports, whole, beside what is parked for it already.

@@ -1,7 +1,6 @@
 package leader_test
 
 import (
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -100,7 +99,6 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 		refusal    *apierrors.StatusError
 		deleted    objects
 		failure    string
-		note       string
 	}{
 		"parking fails": {
 			verb:    "create",
@@ -108,15 +106,13 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 			refusal: fake.Forbidden,
 			deleted: nil,
 			failure: "the eviction waits until the exports are parked",
-			note:    "",
 		},
-		"mcgc is not installed": {
+		"the state namespace cannot be made": {
 			verb:    "create",
 			kind:    "ConfigMap",
 			refusal: noNamespace,
-			deleted: objects{east, eastService},
-			failure: "",
-			note:    "nothing is parked for member east",
+			deleted: nil,
+			failure: "the eviction waits until the exports are parked",
 		},
 		"announce delete denied": {
 			verb:    "delete",
@@ -124,7 +120,6 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 			refusal: fake.Denied,
 			deleted: nil,
 			failure: "outside Antrea's namespace",
-			note:    "",
 		},
 		"export delete forbidden": {
 			verb:    "delete",
@@ -132,7 +127,6 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 			refusal: fake.Forbidden,
 			deleted: objects{east},
 			failure: "grant delete on resourceexports",
-			note:    "",
 		},
 		"release denied is harmless": {
 			verb:    "patch",
@@ -140,7 +134,6 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 			refusal: fake.Denied,
 			deleted: objects{east, eastService},
 			failure: "",
-			note:    "",
 		},
 		"release forbidden": {
 			verb:    "patch",
@@ -148,7 +141,6 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 			refusal: fake.Forbidden,
 			deleted: objects{east, eastService},
 			failure: "grant patch on memberclusterannounces",
-			note:    "",
 		},
 		"release with webhook down": {
 			verb:    "patch",
@@ -156,7 +148,6 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 			refusal: fake.WebhookDown,
 			deleted: objects{east, eastService},
 			failure: "bring that webhook back",
-			note:    "",
 		},
 	} {
 		fake.Run(t, name, func(t *testing.T) {
@@ -167,7 +158,6 @@ func TestEvictionStopsAtARefusal(t *testing.T) {
 			assert.Equal(t, fake.IDs(c.deleted...), hub.Deleted())
 			assert.Equal(t, c.failure != "", sweep.Troubled())
 			assert.Contains(t, sweep.Findings[0].Message, c.failure)
-			assert.Contains(t, strings.Join(sweep.Notes, "\n"), c.note)
 		})
 	}
 }

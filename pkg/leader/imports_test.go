@@ -55,7 +55,11 @@ func TestImportRule(t *testing.T) {
 		"another policy": {
 			imported: fake.Import(fake.ACNPKind, "", "deny"),
 			export:   fake.Export("", fake.ACNPKind, "", "deny-all"),
-			want:     gone("policy deny"),
+			want: word{
+				report.Held,
+				"PolicyWithoutExport",
+				"there is no ResourceExport for policy deny; held by PolicyWithoutExport",
+			},
 		},
 		"kept": {
 			imported: service.Kept(),

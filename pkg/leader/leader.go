@@ -14,6 +14,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/multicluster-gc/mcgc/internal/state/history"
+	"github.com/multicluster-gc/mcgc/internal/state/store"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/state/orders"
 	"github.com/multicluster-gc/mcgc/internal/state/park"
@@ -48,7 +54,7 @@ func RuleNames() []string { return []string{memberRule, importRule, drainRule} }
 const (
 	DefaultStaleAfter     = 24 * time.Hour
 	DefaultParkFor        = 7 * 24 * time.Hour
-	DefaultStateNamespace = "mcgc-system"
+	DefaultStateNamespace = store.DefaultNamespace
 )
 
 // Options configure the leader role. Their zero value has the defaults of `mcgc --role=leader --once`.
@@ -65,7 +71,9 @@ type Options struct {
 	// MaxDeletePercent is the share of members above which FleetSilent holds. Zero is the strictest.
 	MaxDeletePercent int
 	// ParkFor is how long exports stay parked in StateNamespace; stale.None parks nothing.
-	ParkFor        time.Duration
+	ParkFor time.Duration
+	// KeepHistory is how long what is deleted or overwritten stays there too; stale.None saves nothing.
+	KeepHistory    time.Duration
 	StateNamespace string
 	// Repair sets right the imports that are missing or outdated. Without it, they are only reported.
 	Repair bool
@@ -80,8 +88,8 @@ type Options struct {
 func (o Options) validate() error {
 	drainAfterInRange := o.DrainAfter >= MinDrainAfter && o.DrainAfter < o.StaleAfter
 	switch {
-	case o.StaleAfter < 0 || o.ParkFor < stale.None || o.MaxDeletePercent < 0:
-		return errors.New("the options StaleAfter, ParkFor and MaxDeletePercent must be zero or more")
+	case o.StaleAfter < 0 || o.ParkFor < stale.None || o.KeepHistory < stale.None || o.MaxDeletePercent < 0:
+		return errors.New("the options StaleAfter, ParkFor, KeepHistory and MaxDeletePercent must be zero or more")
 	case o.DrainAfter != 0 && (!drainAfterInRange || o.Undrain):
 		return fmt.Errorf("the option DrainAfter must be at least %s and less than StaleAfter, "+
 			"and does not go with Undrain", MinDrainAfter)
@@ -98,14 +106,18 @@ type Role struct {
 	announces mirror.Of[*antrea.Announce]
 	exports   mirror.Of[*antrea.Export]
 	imports   mirror.Of[*antrea.Import]
+	state     *store.Store
 	parked    *park.Store
 	orders    *orders.Store
+	history   *history.Store
 
 	fleet      fleet
 	evictions  evictions
 	heartbeats heartbeatTracker
 	// drainTargets is read by the watches, to ask for a sweep at once.
 	drainTargets atomic.Pointer[drainTargets]
+	// confirmedOrphans has the policies' imports that a fresh list has shown to lack an export.
+	confirmedOrphans sets.Set[types.UID]
 	// announcesListed is when relistAtMilestone last had the announces listed.
 	announcesListed time.Time
 	// roleChecked is set once the namespace is known not to be a member's.
@@ -120,15 +132,20 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	options.StaleAfter = cmp.Or(options.StaleAfter, DefaultStaleAfter)
 	options.ParkFor = cmp.Or(options.ParkFor, DefaultParkFor)
 	options.StateNamespace = cmp.Or(options.StateNamespace, DefaultStateNamespace)
+	options.KeepHistory = cmp.Or(options.KeepHistory, history.DefaultKeep)
+	state := &store.Store{Cluster: cluster, Namespace: options.StateNamespace}
 	r := &Role{
 		options:   options,
 		cluster:   cluster,
 		announces: antrea.Announces(cluster, options.Namespace),
 		exports:   antrea.Exports(cluster, options.Namespace),
 		imports:   antrea.Imports(cluster, options.Namespace),
-		parked:    park.NewStore(cluster, options.StateNamespace, options.Namespace),
-		orders:    orders.NewStore(cluster, options.StateNamespace, options.Namespace),
+		state:     state,
+		parked:    park.NewStore(state, options.Namespace),
+		orders:    orders.NewStore(state, options.Namespace),
+		history:   history.NewStore(state, Name, options.Namespace, options.KeepHistory),
 	}
+	state.MakeRoom = r.history.MakeRoom
 	r.announces.NeedsNamespace = true
 	r.exports.NeedsNamespace = true
 	r.announces.Pressing = r.mayChangeDrain
@@ -155,13 +172,15 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 	drains := &drainJudge{Role: r}
 	rules := []stale.Rule{r.putBackRule(sweep.DryRun), r.evictionRule(rosterOf), r.importRule(), r.importDriftRule()}
 	return stale.Plan{
-		Clock: r.cluster,
-		Rules: append(rules, drains.rules()...),
+		Clock:   r.cluster,
+		Rules:   append(rules, drains.rules()...),
+		History: r.historyIfKept(),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
 			return slices.Concat(
 				r.fleetSilent(view, rosterOf, tallies),
 				r.emptyLeader(view, tallies),
 				r.unmergedPolicy(view),
+				policyWithoutExport(),
 			)
 		},
 		LastCopies: r.heldPolicies,
@@ -169,7 +188,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			if view.Err(r.announces.Collection, r.exports.Collection) != nil {
 				return nil
 			}
-			return r.relistAtMilestone(rosterOf(view).members, view.Now)
+			return append(r.relistAtMilestone(rosterOf(view).members, view.Now), r.relistForOrphanedPolicy(view)...)
 		},
 		Reads: []*kube.Collection{
 			r.exports.Collection, r.announces.Collection, r.parked.Shards.Collection, r.orders.Collection,
@@ -197,8 +216,16 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 		End: func(view mirror.View) {
 			r.describe(view, members, sweep)
 			drains.reportUnreadOrders(view, sweep)
+			r.state.Tell(sweep)
 		},
 	}, nil
+}
+
+func (r *Role) historyIfKept() stale.History {
+	if r.options.KeepHistory == stale.None {
+		return nil
+	}
+	return r.history
 }
 
 // prepare names the cluster in the report, refuses a member's namespace, and asks for the version of Kubernetes.
@@ -225,15 +252,15 @@ func (r *Role) refuseMemberNamespace(ctx context.Context) error {
 	if r.roleChecked {
 		return nil
 	}
-	sets := antrea.ClusterSets(r.cluster, r.options.Namespace)
-	view := mirror.Direct{}.Read(ctx, []*kube.Collection{sets.Collection})
-	err := view.Err(sets.Collection)
+	clusterSets := antrea.ClusterSets(r.cluster, r.options.Namespace)
+	view := mirror.Direct{}.Read(ctx, []*kube.Collection{clusterSets.Collection})
+	err := view.Err(clusterSets.Collection)
 	if kube.IsUnreachable(err) {
 		return err
 	}
 	// Other errors are ignored. No rule rests on this check, so it should need no permission of its own.
 	if err == nil {
-		for set := range sets.All(view) {
+		for set := range clusterSets.All(view) {
 			if set.OfMember() && !r.hasAnnounces(ctx) {
 				return fmt.Errorf("%s is a member's; pass --role=member, or name the leader's namespace with -n", set)
 			}

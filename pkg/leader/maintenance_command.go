@@ -3,7 +3,6 @@ package leader
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -78,6 +77,7 @@ func (c *Maintenance) Plan(ctx context.Context, reader stale.Reader, sweep *repo
 			return stale.Wake{}
 		},
 		End: func(view mirror.View) {
+			r.state.Tell(sweep)
 			c.view = view
 			c.hasRead = view.Err(reads...) == nil
 			if c.hasRead {
@@ -186,13 +186,7 @@ func (c *Maintenance) Begin(ctx context.Context) error {
 		return c.restartTimers(ctx)
 	}
 	for _, id := range sets.List(c.members) {
-		err := r.orders.Give(ctx, orders.Drain, id)
-		if kube.IsNamespaceGone(err) {
-			return fmt.Errorf("cannot record the order, since namespace %s does not exist; "+
-				"install mcgc's leader role, create that namespace, or name another with --state-namespace",
-				r.options.StateNamespace)
-		}
-		if err != nil {
+		if err := r.orders.Give(ctx, orders.Drain, id); err != nil {
 			return err
 		}
 	}
@@ -210,7 +204,7 @@ func (c *Maintenance) restartTimers(ctx context.Context) error {
 		if r.orders.Find(c.view, orders.Drain, id) != nil {
 			continue
 		}
-		if err := r.restartTimerIfSilent(ctx, c.view, id); err != nil && !kube.IsNamespaceGone(err) {
+		if err := r.restartTimerIfSilent(ctx, c.view, id); err != nil {
 			return err
 		}
 	}

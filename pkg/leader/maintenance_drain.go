@@ -74,11 +74,11 @@ func (j *drainJudge) judgeOrderedDrain(view mirror.View, export *antrea.Export) 
 	// Each rewrite starts afresh. Otherwise a patch that has lost the race to one would be a reason to back off.
 	verdict.Evidence = export.ResourceVersion
 	order := j.orders.Find(view, orders.Drain, id)
-	verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) {
+	verdict.Steps[0].Prepare = func(ctx context.Context) error {
 		if err := j.confirmOrder(ctx, order); err != nil {
-			return "", err
+			return err
 		}
-		return "", j.confirmCover(ctx, cover)
+		return j.confirmCover(ctx, cover)
 	}
 	return verdict
 }

@@ -53,12 +53,12 @@ func (j *drainJudge) judgeOrder(view mirror.View, order *orders.Order) stale.Ver
 	case j.ends(order):
 		verdict := stale.Gone(order, "the maintenance of member "+id+" is over")
 		verdict.Reason = report.ReasonOrdered
-		verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) {
-			return "", j.restartTimerIfSilent(ctx, view, id)
+		verdict.Steps[0].Prepare = func(ctx context.Context) error {
+			return j.restartTimerIfSilent(ctx, view, id)
 		}
 		return verdict
 	case isUndrainRecord(order) && j.hasOutlived(view, order):
-		drop := func(ctx context.Context) (string, error) { return "", order.Drop(ctx) }
+		drop := func(ctx context.Context) error { return order.Drop(ctx) }
 		return stale.Verdict{State: stale.Stale, Steps: []stale.Step{{Prepare: drop}}}
 	}
 	return stale.Verdict{}

@@ -5,6 +5,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	state "github.com/multicluster-gc/mcgc/internal/state/store"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,7 +22,7 @@ var onlyWestWeb = []string{westWeb.Name}
 
 // order only records the orders, and leaves the rest to the controller.
 func (d *drains) order(clusterIDs ...string) {
-	store := orders.NewStore(d.Cluster, leader.DefaultStateNamespace, fake.LeaderNamespace)
+	store := orders.NewStore(&state.Store{Cluster: d.Cluster, Namespace: leader.DefaultStateNamespace}, fake.LeaderNamespace)
 	for _, id := range clusterIDs {
 		require.NoError(d.t, store.Give(d.t.Context(), orders.Drain, id))
 	}
@@ -309,9 +311,9 @@ func TestEvictOfAMemberInMaintenance(t *testing.T) {
 	announce := fake.Heard("east", time.Hour)
 	begin := func(t *testing.T) (*fake.Server, *stale.Engine) {
 		hub := fake.NewServer(t, "leader", announce, eastWeb, eastWebPorts, westWeb)
-		store := orders.NewStore(hub.Cluster, leader.DefaultStateNamespace, fake.LeaderNamespace)
+		store := orders.NewStore(&state.Store{Cluster: hub.Cluster, Namespace: leader.DefaultStateNamespace}, fake.LeaderNamespace)
 		require.NoError(t, store.Give(t.Context(), orders.Drain, "east"))
-		order := &leader.Order{Role: leader.New(hub.Cluster, leader.Options{}), Members: []string{"east"}}
+		order := &leader.Order{Role: leader.New(hub.Cluster, fake.LeaderOptions()), Members: []string{"east"}}
 		return hub, fake.Engine(order)
 	}
 	fake.Run(t, "an export that stays keeps the order, but not the announce", func(t *testing.T) {

@@ -67,7 +67,9 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 	}
 	drains := &drainJudge{Role: r, evicting: o.ordered}
 	plan := stale.Plan{
-		Clock: r.cluster,
+		Clock:   r.cluster,
+		History: r.historyIfKept(),
+		End:     func(mirror.View) { r.state.Tell(sweep) },
 		Rules: []stale.Rule{
 			eviction, o.shardRule(rosterOf), o.leftoverOrderRule(rosterOf),
 			drains.undrainRule(), drains.orderedUndrainRule(),
@@ -101,8 +103,8 @@ func (o *Order) refuse(view mirror.View, members []*member, sweep *report.Report
 		if verdict.State == stale.Live || namedButProtected {
 			sweep.Fail("member " + m.Name + " is not evicted: " + verdict.Message)
 		} else if verdict.State == stale.Stale && stillHeard(view, m) {
-			sweep.Note("member " + m.Name + " is still heard; if it runs mcgc with --repair, " +
-				"it exports everything again, unless its token is revoked")
+			sweep.Note("member " + m.Name + " is still heard; if it runs mcgc's controller, " +
+				"it returns with all its exports, unless its token is revoked")
 		}
 	}
 }
@@ -163,6 +165,7 @@ func (o *Order) shardRule(rosterOf rosterFunc) stale.Rule {
 		Hints:      []*kube.Collection{shards},
 		NoMassHold: true,
 		NoGrace:    true,
+		OwnRecords: true,
 		Subjects:   func(view mirror.View) []kube.Object { return o.orderedShards(view, rosterOf(view)) },
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
 			return o.judgeShard(view, subject.(*orderedShard))

@@ -74,12 +74,12 @@ func (r *Role) judgeParked(view mirror.View, m *parkedMember, dryRun bool) stale
 }
 
 func expire(shards []*park.Shard) stale.Verdict {
-	drop := func(ctx context.Context) (string, error) {
+	drop := func(ctx context.Context) error {
 		var errs []error
 		for _, shard := range shards {
 			errs = append(errs, shard.Drop(ctx))
 		}
-		return "", errors.Join(errs...)
+		return errors.Join(errs...)
 	}
 	return stale.Verdict{
 		State:  stale.Stale,

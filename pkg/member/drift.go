@@ -52,17 +52,19 @@ type driftRule struct {
 	sources, optional []*kube.Collection
 	keepMarks         keepMarks
 	noMassHold        bool
+	// repairs is set if the rule takes its steps.
+	repairs bool
 }
 
 // build adds what all of a member's drift rules share: the keep marks, and the guards of a repair.
 func (d driftRule) build(j driftJudge) stale.Rule {
 	mode := stale.ReportDrift
-	if j.options.Repair {
+	if d.repairs {
 		mode = stale.RepairDrift
 	}
 	sources := d.sources
 	var check func(mirror.View) error
-	if j.options.Repair && j.joined {
+	if d.repairs && j.joined {
 		sources = append(slices.Clip(sources), j.leader.heartbeat.announces.Collection, j.clusterSets.Collection)
 		check = j.checkSameLeader
 	}
@@ -78,7 +80,7 @@ func (d driftRule) build(j driftJudge) stale.Rule {
 		Subjects:   d.slotsToReport,
 		Judge: func(view mirror.View, subject kube.Object) stale.Verdict {
 			verdict := d.judge(view, *subject.(*slot))
-			if j.options.Repair && verdict.State == stale.Stale {
+			if d.repairs && verdict.State == stale.Stale {
 				verdict = withObstacle(j.obstacleToRepair(view), verdict)
 			}
 			return d.keepMarks.protect(view, subject, verdict)

@@ -115,7 +115,13 @@ func runDrift(t *testing.T, cases map[string]driftCase) {
 	}
 }
 
-func (c clusters) versions() map[string]string { return fake.Versions(c.east, c.hub) }
+// versions leaves out the memory, and the announce with its counter.
+func (c clusters) versions() map[string]string {
+	versions := fake.Versions(c.east, c.hub)
+	delete(versions, announce.ID())
+	delete(versions, "ConfigMap mcgc-system/mcgc-member-memory.kube-system")
+	return versions
+}
 
 func TestImportDrift(t *testing.T) {
 	const otherPorts = "its ports are not those of its ResourceImport"

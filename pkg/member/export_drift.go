@@ -18,7 +18,7 @@ import (
 func (j driftJudge) exportRules() []stale.Rule {
 	return []stale.Rule{
 		j.exportRule(driftRule{
-			name:  "service-export",
+			name:  serviceExportRule,
 			slots: j.serviceSlots,
 			judge: j.exportOfService,
 			sources: []*kube.Collection{
@@ -45,7 +45,12 @@ func (j driftJudge) exportRule(declared driftRule) stale.Rule {
 	declared.objects = j.leader.exports.Collection
 	declared.sources = append(declared.sources, j.settings.Collection)
 	declared.keepMarks = j.onWhatIsExported()
-	return declared.build(j)
+	declared.repairs = j.options.repairsExports()
+	rule := declared.build(j)
+	if declared.repairs {
+		j.addMemory(&rule)
+	}
+	return rule
 }
 
 func (j driftJudge) exportSlot(name string, source mirror.Key) slot {
@@ -64,14 +69,14 @@ func (j driftJudge) ownExport(view mirror.View, offers mirror.Key) (first *antre
 
 func (j driftJudge) exporter() antrea.Exporter { return antrea.Exporter{ClusterID: j.leader.ClusterID} }
 
-// outdatedExport returns the verdict on an outdated export. That is expected for a restored export, because its
-// member kept changing while the export was gone.
+// outdatedExport returns the verdict on an outdated export. A rewrite takes no Service away, so it does not count
+// towards MassDeletion. Neither does the delete of a restored export: its member kept changing while it was gone.
 func outdatedExport[G any](
 	export *antrea.RemoteExport, changes []diff.Change, goal G, message string, write stale.Write,
 ) stale.Verdict {
 	current := observed{content: fmt.Sprint(export.UID, export.Own.Digest), editor: export.Own.Editor, changes: changes}
 	verdict := outdated(current, goal, message, write)
-	verdict.Expected = export.Restored
+	verdict.Expected = export.Restored || !verdict.Deletes()
 	return verdict
 }
 

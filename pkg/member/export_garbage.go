@@ -11,13 +11,15 @@ import (
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
+const serviceExportRule = "service-export"
+
 // exportJudge finds the member's own exports, which are on the leader, whose source here is gone.
 type exportJudge struct{ planner }
 
 func (j exportJudge) rules() []stale.Rule {
 	return []stale.Rule{
 		j.rule(exportRule{
-			name:  "service-export",
+			name:  serviceExportRule,
 			judge: j.serviceExport,
 			sources: []*kube.Collection{
 				j.serviceExports.Collection, j.ownServices.Collection, j.readySlices.Collection,
@@ -44,6 +46,7 @@ func (j exportJudge) rule(declared exportRule) stale.Rule {
 	declared.subjects = j.ownExports
 	declared.hints = []*kube.Collection{j.leader.exports.Collection}
 	declared.keepMarks = j.onWhatIsExported()
+	declared.hasStoredHolds = true
 	return declared.build(j.planner)
 }
 

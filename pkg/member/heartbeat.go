@@ -49,14 +49,21 @@ func (h *ownHeartbeat) silence(view mirror.View, joined time.Duration) (silence 
 }
 
 // needsRelist asks for a fresh list before a silence is first reported, because it may be the watch that is silent.
-func (h *ownHeartbeat) needsRelist(view mirror.View, joined time.Duration) []*kube.Collection {
+func (h *ownHeartbeat) needsRelist(view mirror.View, joined time.Duration) bool {
 	if h.stopped || view.Err(h.announces.Collection) != nil {
+		return false
+	}
+	silence, _ := h.silence(view, joined)
+	return silence >= heartbeatWarnAfter
+}
+
+// announceIn returns nil if the member has none, or if that could not be read.
+func (h *ownHeartbeat) announceIn(view mirror.View) *antrea.Announce {
+	if view.Err(h.announces.Collection) != nil {
 		return nil
 	}
-	if silence, _ := h.silence(view, joined); silence < heartbeatWarnAfter {
-		return nil
-	}
-	return []*kube.Collection{h.announces.Collection}
+	announce, _ := h.announces.Named(view, h.announces.Namespace, h.name)
+	return announce
 }
 
 // check warns of a stopped heartbeat, and asks for the next look. The warning gets its remedy when the sweep ends.
@@ -99,4 +106,10 @@ func (h *ownHeartbeat) check(
 	})
 	wake.In(antrea.HeartbeatInterval)
 	return wake
+}
+
+// read asks the server. It returns nil if the member has no announce.
+func (h *ownHeartbeat) read(ctx context.Context) (*antrea.Announce, error) {
+	view := mirror.Direct{}.Read(ctx, []*kube.Collection{h.announces.Collection})
+	return h.announceIn(view), view.Err(h.announces.Collection)
 }

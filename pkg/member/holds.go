@@ -85,7 +85,7 @@ func emptyLeader(view mirror.View, leader *leaderConn, orphans int) []stale.Hold
 // leaderRebuilt returns its hold for the time of --settle after the leader was restored or rebuilt.
 func (r *Role) leaderRebuilt(view mirror.View, leader *leaderConn, orphans []kube.Object) []stale.Hold {
 	sign := "the leader's resourceVersion went back %s ago, as after a restore of its etcd"
-	age := time.Since(leader.cluster.History.RolledBack())
+	age := time.Since(leader.cluster.Revisions.RolledBack())
 
 	oldestOnLeader := leader.oldestObjectAge(view, orphans)
 	predatesLeader := func(orphan kube.Object) bool {

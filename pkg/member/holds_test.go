@@ -58,6 +58,7 @@ func TestEmptyLeader(t *testing.T) {
 				Message: "namespace antrea-multicluster on the leader has no ResourceImport from any member, " +
 					"yet 4 objects here were imported; check that it is the right leader, " +
 					"and that it is not being rebuilt" + adviceOn("old"),
+				LastCopies: []string{"old"},
 			}}, sweep.Holds)
 		})
 	}
@@ -107,6 +108,7 @@ func TestNoClusterSet(t *testing.T) {
 				Objects: len(imported),
 				Message: "namespace kube-system has no ClusterSet; " +
 					"check that this cluster has left its ClusterSet for good" + adviceOn("x"),
+				LastCopies: []string{"x"},
 			}}, sweep.Holds)
 
 			engine.Force = []string{"NoClusterSet"}

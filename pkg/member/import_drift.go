@@ -62,6 +62,7 @@ type compareFunc func(mirror.View, slot, *antrea.Import, *antrea.Local) stale.Ve
 func (j driftJudge) importRule(objects mirror.Of[*antrea.Local], compare compareFunc, declared driftRule) stale.Rule {
 	declared.family = importFamily
 	declared.objects = objects.Collection
+	declared.repairs = j.options.Repair
 	declared.judge = j.judgeBy(compare, objects)
 	declared.sources = append(declared.sources, j.leader.imports.Collection, j.leader.exports.Collection)
 	declared.optional = append(declared.optional, j.leader.exports.Collection)

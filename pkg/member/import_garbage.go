@@ -19,9 +19,10 @@ type importJudge struct{ planner }
 func (j importJudge) rules() []stale.Rule {
 	return []stale.Rule{
 		j.rule(importRule{
-			name:       policyRule,
-			dependents: j.acnps,
-			judge:      j.acnp,
+			name:           policyRule,
+			dependents:     j.acnps,
+			judge:          j.acnp,
+			hasStoredHolds: true,
 		}),
 		j.rule(importRule{
 			name:       "service-import",

@@ -73,15 +73,20 @@ func (r *Role) keepReasonOfLocal(view mirror.View, subject kube.Object) string {
 	return r.keepReasonOfNamespace(view, object.Namespace)
 }
 
-// keepReasonOfExport says why an export, or the slot for one, is to be left alone, or is empty.
-func (r *Role) keepReasonOfExport(view mirror.View, subject kube.Object) string {
-	var source mirror.Key
+// sourceOfExport takes an export, or the slot for one.
+func sourceOfExport(subject kube.Object) mirror.Key {
 	switch subject := subject.(type) {
 	case *antrea.RemoteExport:
-		source = subject.Offers
+		return subject.Offers
 	case *slot:
-		source = subject.source
+		return subject.source
 	}
+	return mirror.Key{}
+}
+
+// keepReasonOfExport says why an export, or the slot for one, is to be left alone, or is empty.
+func (r *Role) keepReasonOfExport(view mirror.View, subject kube.Object) string {
+	source := sourceOfExport(subject)
 	switch antrea.Kind(source.Kind) {
 	case antrea.KindServiceImport, antrea.KindEndpoints:
 		serviceExport, exists := r.serviceExports.Named(view, source.Namespace, source.Name)

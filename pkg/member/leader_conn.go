@@ -28,6 +28,9 @@ type leaderConn struct {
 	exports     mirror.Of[*antrea.RemoteExport]
 	heartbeat   *ownHeartbeat
 	policies    *policyWatch
+	duplicate   *duplicateWatch
+	// counterWasLower is what the last look found, once it had listed the announce afresh.
+	counterWasLower bool
 	// faults is the cluster's count of failed requests when the Secret was last read. mcgc may get the Secret but
 	// not watch it, so it looks for a new token whenever a request has failed.
 	faults uint64
@@ -114,6 +117,8 @@ func (r *Role) newLeaderConn(leader *kube.Cluster, route leaderRoute) *leaderCon
 		policies: r.acnps,
 		imports:  l.imports,
 	}
+	l.duplicate = &duplicateWatch{}
+	l.heartbeat.announces.Watched = l.duplicate.noteAnnounce
 	l.imports.NeedsNamespace = true
 	l.imports.Advice.Missing = "check that the ClusterSet, or the --leader flags, " +
 		"name the leader and Antrea's namespace there"
@@ -162,7 +167,7 @@ func (r *Role) connect(ctx context.Context, route leaderRoute) (*leaderConn, err
 	}
 	leader.RequestTimeout = cmp.Or(leader.RequestTimeout, r.cluster.RequestTimeout)
 	if r.leaderConn != nil && r.leaderConn.cluster.Server == leader.Server { // a restore may come with a new token
-		leader.History = r.leaderConn.cluster.History
+		leader.Revisions = r.leaderConn.cluster.Revisions
 	}
 	fresh := r.newLeaderConn(leader, route)
 	fresh.credentials = secret

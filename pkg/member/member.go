@@ -8,7 +8,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
+
+	"github.com/multicluster-gc/mcgc/internal/state/history"
+	"github.com/multicluster-gc/mcgc/internal/state/memory"
+	"github.com/multicluster-gc/mcgc/internal/state/store"
 
 	"k8s.io/client-go/rest"
 
@@ -38,9 +43,15 @@ type Options struct {
 	SkipNamespaces []string
 	// Repair sets right what is missing or outdated. Without it, that is only reported.
 	Repair bool
-	// EndDrains undrains this member's exports if the leader hears it, and they are still drained for silence.
-	// That takes watching its heartbeats, so it is for a controller.
-	EndDrains bool
+	// RepairExports, if set, takes the place of Repair for this member's own exports.
+	RepairExports *bool
+	// StateNamespace has the history and the member's memory; by default, mcgc-system.
+	StateNamespace string
+	// KeepHistory is how long what is deleted or overwritten stays there; stale.None saves nothing.
+	KeepHistory time.Duration
+	// InController adds the work that takes watching all the time. The role then saves each version of each policy,
+	// and ends its own drain for silence if the leader hears it and no leader role does so.
+	InController bool
 
 	// Leader, LeaderNamespace and ClusterID stand in for the ClusterSet. The first
 	// two override it; an ID that contradicts it is refused.
@@ -55,10 +66,26 @@ func (o Options) leaderGiven() bool {
 	return o.Leader != nil || o.LeaderCluster != nil
 }
 
+func (o Options) repairsExports() bool {
+	if o.RepairExports != nil {
+		return *o.RepairExports
+	}
+	return o.Repair
+}
+
 // Role is the member role.
 type Role struct {
 	options Options
 	local
+	state   *store.Store
+	history *history.Store
+	memory  *memory.Store
+	// recentSources has the ServiceExports that a controller has seen change in the last minutes.
+	recentSources recentSources
+	// recordedRollback is the leader's last rollback that the memory has, by the local clock.
+	recordedRollback atomic.Pointer[time.Time]
+	// counterRaised is when this process last raised the counter on the announce.
+	counterRaised atomic.Pointer[time.Time]
 	// leaderConn is the connection that was used last. It outlasts a plan that fails, and so do its caches.
 	leaderConn *leaderConn
 	// hasLeader is set if the latest plan was made with that connection. clusterSet is the one that it followed, or nil.
@@ -96,6 +123,8 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	assumed := options.Namespace == ""
 	options.Namespace = cmp.Or(options.Namespace, antrea.MemberNamespace)
 	options.Settle = cmp.Or(options.Settle, DefaultSettle)
+	options.StateNamespace = cmp.Or(options.StateNamespace, store.DefaultNamespace)
+	options.KeepHistory = cmp.Or(options.KeepHistory, history.DefaultKeep)
 	r := &Role{options: options, namespaceAssumed: assumed, local: local{
 		cluster:            cluster,
 		clusterSets:        antrea.ClusterSets(cluster, ""),
@@ -115,6 +144,11 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		namespaces:         antrea.Namespaces(cluster),
 		pods:               antrea.Pods(cluster),
 	}}
+	r.state = &store.Store{Cluster: cluster, Namespace: options.StateNamespace}
+	r.history = history.NewStore(r.state, Name, options.Namespace, options.KeepHistory)
+	r.memory = memory.NewStore(r.state, options.Namespace)
+	r.state.MakeRoom = r.history.MakeRoom
+	r.serviceExports.Watched = r.recentSources.note
 	// With no ClusterSet to vouch for the namespace, a typo would read as "no Gateway".
 	r.gateways.NeedsNamespace = options.leaderGiven()
 	r.gateways.Advice.Missing = "name Antrea's namespace on the member with -n, and check that its CRDs are installed"
@@ -141,7 +175,7 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 		return stale.Plan{}, err
 	}
 	if route == nil {
-		return r.planWithoutLeader(view), nil
+		return r.planWithoutLeader(view, sweep), nil
 	}
 
 	sweep.Clusters[0].ClusterID = route.ClusterID
@@ -157,62 +191,94 @@ func (r *Role) Plan(ctx context.Context, reader stale.Reader, sweep *report.Repo
 		Namespace: route.LeaderNamespace,
 	})
 	r.clusterSet, _ = r.ownClusterSet(view) // findRoute has already dealt with the error
-	return r.planWith(r.leaderConn, r.clusterSet, sweep), nil
+	p := r.planner()
+	p.isDryRun = sweep.DryRun
+	_, p.isCached = reader.(mirror.Refresher)
+	return p.plan(ctx, sweep), nil
 }
 
 // planner is for a role that hasLeader.
 func (r *Role) planner() planner {
-	return planner{Role: r, leader: r.leaderConn, joined: r.clusterSet != nil && r.leaderConn.ClusterID != ""}
+	joined := r.clusterSet != nil && r.leaderConn.ClusterID != ""
+	return planner{Role: r, leader: r.leaderConn, set: r.clusterSet, joined: joined}
 }
 
-// planWith plans a sweep against a leader. The ClusterSet is nil if only the options name that leader.
-func (r *Role) planWith(leader *leaderConn, set *antrea.ClusterSet, sweep *report.Report) stale.Plan {
+// plan is that of a sweep against a leader.
+func (p planner) plan(ctx context.Context, sweep *report.Report) stale.Plan {
+	leader := p.leader
 	if leader.ClusterID == "" {
 		sweep.Note("the export rules are skipped: give --cluster-id to say which exports are this member's")
 	}
-	p := r.planner()
-	drift := driftJudge{p}
-
-	sendsHeartbeats := p.joined // without a ClusterSet, Antrea sends none
 	plan := stale.Plan{
-		Clock: r.cluster,
-		Rules: slices.Concat(p.garbageRules(), drift.rules()),
+		Clock:   p.cluster,
+		Rules:   slices.Concat(p.garbageRules(), driftJudge{p}.rules()),
+		History: p.historyIfKept(),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
-			return append(leader.policies.holds(view), r.importHolds(view, leader, tallies)...)
+			return slices.Concat(
+				leader.policies.holds(view),
+				p.importHolds(view, leader, tallies),
+				p.restoreHolds(view),
+				p.duplicateHolds(view),
+			)
 		},
-		LastCopies: r.heldPolicies,
+		LastCopies: p.heldPolicies,
 		Reads:      []*kube.Collection{leader.imports.Collection},
-		Doubts: func(view mirror.View) []*kube.Collection {
-			doubted := leader.policies.needsRelist(view)
-			if sendsHeartbeats {
-				doubted = append(doubted, leader.heartbeat.needsRelist(view, view.Now.Sub(set.Created))...)
-			}
-			return doubted
-		},
+		Doubts:     p.doubts,
 		Begin: func(ctx context.Context, view mirror.View) stale.Wake {
 			leader.policies.examine(ctx, view)
-			if !sendsHeartbeats {
+			if !p.joined { // without a ClusterSet, Antrea sends no heartbeat
 				return stale.Wake{}
 			}
-			return leader.heartbeat.check(ctx, view, view.Now.Sub(set.Created), sweep)
+			wake := leader.heartbeat.check(ctx, view, view.Now.Sub(p.set.Created), sweep)
+			p.watchForDuplicate(ctx, view, &wake)
+			return wake
 		},
 		End: func(view mirror.View) {
 			sweep.LeaderReachable = view.Reached(leader.imports.Collection)
-			r.noteMaintenance(view, leader, sweep)
-			sweep.MissingExports = r.missingExports(view, leader)
-			r.noteForbiddenSources(view, leader, sweep)
-			r.noteUnknownSettings(view, sweep)
-			r.warnOfLeaderBehind(leader.policies.behind(view), sweep)
-			r.warnOfLeftoverSlices(view, sweep)
+			p.noteMaintenance(view, leader, sweep)
+			sweep.MissingExports = p.missingExports(view, leader)
+			p.noteForbiddenSources(view, sweep)
+			p.noteUnknownSettings(view, sweep)
+			p.warnOfLeaderBehind(leader.policies.behind(view), sweep)
+			p.warnOfLeftoverSlices(view, sweep)
+			p.state.Tell(sweep)
+			p.watchDuringGrace(ctx, sweep)
 		},
 	}
-	if sendsHeartbeats {
-		plan.Reads = append(plan.Reads, leader.heartbeat.announces.Collection)
+	if !p.joined {
+		return plan
 	}
-	if sendsHeartbeats && r.options.EndDrains {
+	// The memory comes first: the counter is raised before it is stored, so a later announce never has a lower one.
+	plan.Reads = append(plan.Reads, p.memory.Collection, leader.heartbeat.announces.Collection)
+	if !p.isDryRun {
+		plan.Rules = append(plan.Rules, p.memoryRule())
+	}
+	if p.options.InController {
 		plan.Rules = append(plan.Rules, p.undrainRule())
 	}
+	if p.options.InController && plan.History != nil && !p.isDryRun {
+		plan.Rules = append(plan.Rules, p.policyVersionsRule())
+	}
 	return plan
+}
+
+func (p planner) doubts(view mirror.View) []*kube.Collection {
+	doubted := p.leader.policies.needsRelist(view)
+	if !p.joined {
+		return doubted
+	}
+	heartbeat := p.leader.heartbeat
+	if heartbeat.needsRelist(view, view.Now.Sub(p.set.Created)) || p.counterSeemsNewlyLower(view) {
+		doubted = append(doubted, heartbeat.announces.Collection)
+	}
+	return doubted
+}
+
+func (r *Role) historyIfKept() stale.History {
+	if r.options.KeepHistory == stale.None {
+		return nil
+	}
+	return r.history
 }
 
 func (r *Role) noteMaintenance(view mirror.View, leader *leaderConn, sweep *report.Report) {
@@ -222,20 +288,26 @@ func (r *Role) noteMaintenance(view mirror.View, leader *leaderConn, sweep *repo
 	sweep.InMaintenance = r.inMaintenance
 }
 
-func (r *Role) noteForbiddenSources(view mirror.View, leader *leaderConn, sweep *report.Report) {
-	if view.Forbidden(leader.exports.Collection) && sweep.LeaderReachable {
-		sweep.Note("the leader's imports are the only witness: " + view.Err(leader.exports.Collection).Error())
+func (p planner) noteForbiddenSources(view mirror.View, sweep *report.Report) {
+	exports := p.leader.exports.Collection
+	if view.Forbidden(exports) && sweep.LeaderReachable {
+		sweep.Note("the leader's imports are the only witness: " + view.Err(exports).Error())
+	}
+	if p.joined && p.canDoWithoutMemory() && view.Forbidden(p.memory.Collection) {
+		sweep.Note("the holds that this member has stored are unknown: " + view.Err(p.memory.Collection).Error())
 	}
 }
 
 // planWithoutLeader is for a cluster that has left, or never joined. Everything
 // imported is stale, and all of it is held.
-func (r *Role) planWithoutLeader(view mirror.View) stale.Plan {
+func (r *Role) planWithoutLeader(view mirror.View, sweep *report.Report) stale.Plan {
 	hold := r.noClusterSet(view)
 	return stale.Plan{
 		Clock:      r.cluster,
 		Rules:      planner{Role: r}.garbageRules(),
 		Holds:      func(mirror.View, []stale.Tally) []stale.Hold { return []stale.Hold{hold} },
 		LastCopies: r.heldPolicies,
+		History:    r.historyIfKept(),
+		End:        func(mirror.View) { r.state.Tell(sweep) },
 	}
 }

@@ -27,7 +27,7 @@ func (j importJudge) unlessReexported(view mirror.View, part *antrea.Local, verd
 	}
 }
 
-func (j importJudge) mayReexport() bool { return j.options.Repair && j.joined }
+func (j importJudge) mayReexport() bool { return j.options.repairsExports() && j.joined }
 
 // reexportHints is what unlessReexported reads. They need no proof, since they only ever keep an object.
 func (j importJudge) reexportHints() []*kube.Collection {

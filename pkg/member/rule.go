@@ -3,6 +3,7 @@ package member
 import (
 	"slices"
 
+	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -13,8 +14,12 @@ type planner struct {
 	*Role
 	// leader is nil if the cluster has no ClusterSet, and so no imports.
 	leader *leaderConn
+	// set is nil if only the options name the leader.
+	set *antrea.ClusterSet
 	// joined is set if the cluster has a ClusterSet and an ID.
 	joined bool
+	// isCached is set if watches keep the sweep's views current.
+	isDryRun, isCached bool
 }
 
 // garbageRules returns the rules that delete what has lost its source.
@@ -36,6 +41,8 @@ type garbageRule[T kube.Object] struct {
 
 	sources, optional, hints []*kube.Collection
 	keepMarks                keepMarks
+	// hasStoredHolds is for a rule that a hold in the member's memory may cover.
+	hasStoredHolds bool
 }
 
 // build adds what all of a member's garbage rules share: the keep marks, and the check of the ClusterSet.
@@ -45,7 +52,7 @@ func (g garbageRule[T]) build(p planner) stale.Rule {
 	if check != nil {
 		sources = append(slices.Clip(sources), p.clusterSets.Collection)
 	}
-	return stale.Rule{
+	rule := stale.Rule{
 		Name:       g.name,
 		Family:     g.family,
 		Dependents: g.dependents.Collection,
@@ -59,6 +66,10 @@ func (g garbageRule[T]) build(p planner) stale.Rule {
 		Check:      check,
 		NoMassHold: p.leader == nil, // to force NoClusterSet is to ask for all of it
 	}
+	if g.hasStoredHolds {
+		p.addMemory(&rule)
+	}
+	return rule
 }
 
 // clusterSetCheck stops a rule once the ClusterSet names another leader: the choice of leader needs fresh
@@ -85,6 +96,9 @@ func RuleNames() []string {
 
 // ImportRuleNames lists the rules that judge what Antrea has made of an import.
 func ImportRuleNames() []string { return namesOf(importJudge{plannerForNames()}.rules()) }
+
+// ExportRuleNames lists the rules that judge this member's exports.
+func ExportRuleNames() []string { return namesOf(exportJudge{plannerForNames()}.rules()) }
 
 // plannerForNames has no cluster, so its rules cannot run.
 func plannerForNames() planner {

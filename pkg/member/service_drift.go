@@ -62,15 +62,18 @@ func (j driftJudge) createService(view mirror.View, s slot, imported *antrea.Imp
 			"; if it did, pass --service-imports=all"
 		return nameTaken(new(s.Meta), message)
 	}
-	create := verified(stale.Create(s.Collection, imported.Service()), imported.VerifyService())
-	return missing(s, imported.Content.Digest, missingMessage(s), create)
+	create := stale.Create(s.Collection, imported.Service(""))
+	if formerIP := j.history.ClusterIP(s.Namespace, s.Name); formerIP != "" {
+		create = stale.CreateOr(s.Collection, imported.Service(formerIP), imported.Service(""))
+	}
+	return missing(s, imported.Content.Digest, missingMessage(s), verified(create, imported.VerifyService()))
 }
 
 // replaceService makes the Endpoints again too, since the API server deletes them along with their Service.
 func (j driftJudge) replaceService(
 	view mirror.View, s slot, imported *antrea.Import, service *antrea.Local,
 ) stale.Verdict {
-	replace := verified(stale.Replace(&service.Meta, imported.Service()), imported.VerifyService())
+	replace := verified(stale.Replace(&service.Meta, imported.Service("")), imported.VerifyService())
 	current := observe(service, imported.ServiceChanges(service))
 	verdict := outdated(current, imported.Content.Digest, service.Misroutes().String(), replace)
 	if view.Err(j.endpoints.Collection) != nil {
@@ -82,6 +85,9 @@ func (j driftJudge) replaceService(
 	endpoints, exist := j.endpoints.Named(view, s.Namespace, s.Name)
 	if exist && (endpoints.Keep || !endpoints.Marked || !canCreate) {
 		return withObstacle(endpointsAtRisk, verdict)
+	}
+	if exist {
+		verdict.Steps[0].Writes[0].Takes = &endpoints.Meta
 	}
 	if canCreate {
 		create := verified(stale.Create(j.endpoints.Collection, addresses.Endpoints()), addresses.VerifyEndpoints())
@@ -149,8 +155,8 @@ func (j driftJudge) serviceImport(
 		current := observe(serviceImport, imported.ServiceImportChanges(serviceImport, clusterIP))
 		verdict = outdated(current, goal, message, verified(patch, spec.Verify()))
 	}
-	verdict.Steps[0].Prepare = func(ctx context.Context) (string, error) {
-		return "", j.fetchClusterIP(ctx, s.Namespace, serviceName, spec)
+	verdict.Steps[0].Prepare = func(ctx context.Context) error {
+		return j.fetchClusterIP(ctx, s.Namespace, serviceName, spec)
 	}
 	if getsNewIP {
 		return j.afterService(verdict, s, service)

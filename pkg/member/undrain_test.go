@@ -36,7 +36,7 @@ func TestMemberEndsItsOwnDrain(t *testing.T) {
 		fake.Run(t, name, func(t *testing.T) {
 			set := start(t, c.export, ofAnother, fake.New("ServiceExport", "shop", "web"), fake.Heard("east", time.Hour))
 			options := fake.MemberOptions(set.hub)
-			options.EndDrains = true
+			options.InController = true
 			controller := running.Start(t, fake.Engine(member.New(set.east.Cluster, options)))
 			controller.After(time.Minute)
 

@@ -70,7 +70,7 @@ func TestIdleCacheSpendsTwoCheapRequestsAMinute(t *testing.T) {
 		assert.Len(t, c.Requests("probe"), 10)
 		assert.Len(t, c.Requests("watch"), 11)
 		assert.Zero(t, c.changes.Load())
-		assert.Zero(t, c.History.RolledBack())
+		assert.Zero(t, c.Revisions.RolledBack())
 	})
 }
 
@@ -92,7 +92,7 @@ func TestCacheIsNeverBlindForLong(t *testing.T) {
 			cache.Remove(pod("lost"))
 			cache.Put(pod("new"))
 			assert.Equal(t, []string{"new", "old"}, cache.namesAfter(90*time.Second))
-			assert.Equal(t, c.rollBack, !cache.History.RolledBack().IsZero())
+			assert.Equal(t, c.rollBack, !cache.Revisions.RolledBack().IsZero())
 		})
 	}
 }

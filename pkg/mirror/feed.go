@@ -104,6 +104,9 @@ func (f *feed) listAndWatch(ctx context.Context, freshness kube.Freshness) (last
 
 func (f *feed) apply(listed *table, object kube.Object, gone bool) {
 	c := f.collection
+	if c.Watched != nil {
+		c.Watched(object)
+	}
 	keysChanged := listed.apply(object, gone)
 	if c.KeysOnly && !keysChanged {
 		return

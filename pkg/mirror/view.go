@@ -204,3 +204,16 @@ func (c Of[T]) Under(view View, key Key) iter.Seq[T] {
 		}
 	}
 }
+
+// Assume has the view show an object that does not exist yet, as JSON, in a collection that it has read.
+func (v View) Assume(collection *kube.Collection, raw []byte) error {
+	object, err := collection.Decode(raw)
+	if err != nil {
+		return err
+	}
+	object.Metadata().Collection = collection
+	if v.Err(collection) == nil && (collection.Filter == nil || collection.Filter(object)) {
+		v.tables[collection].apply(object, false)
+	}
+	return nil
+}

@@ -27,10 +27,12 @@ type attempt struct {
 	ended     atomic.Bool
 	running   sync.WaitGroup
 
+	// losses is what the history has saved for it.
+	losses []*Loss
 	// outcomes has one for each write, in order.
-	outcomes   []outcome
-	result     attemptResult
-	needsAudit bool
+	outcomes                   []outcome
+	result                     attemptResult
+	needsAudit, auditHasFailed bool
 }
 
 // attemptResult is what became of an attempt as a whole.
@@ -39,8 +41,6 @@ type attemptResult struct {
 	err error
 	// problems are for the report: the failures that no write's finding can tell of.
 	problems []string
-	// remark is for the report too. It comes from a step's Prepare.
-	remark string
 }
 
 func (r *attemptResult) add(err error) {
@@ -152,7 +152,7 @@ func (a *attempt) prepare(ctx context.Context, step Step) error {
 	}
 	err := a.consult(ctx)
 	if err == nil && !a.batch.DryRun {
-		a.result.remark, err = step.Prepare(ctx)
+		err = step.Prepare(ctx)
 	}
 	return err
 }
@@ -165,6 +165,9 @@ func (a *attempt) getReady(ctx context.Context) (discardBackup func(), err error
 		if earlier.result.err != nil {
 			return nil, goesAfter(a.After[i])
 		}
+	}
+	if err := a.unsaved(); err != nil {
+		return nil, err
 	}
 	if a.batch.Backup == nil || a.batch.DryRun || a.rule.Urgent {
 		return nil, nil

@@ -96,6 +96,7 @@ func audit(attempts []*attempt) {
 		if err != nil {
 			const problem = "cannot tell whether a source came back during the deletes: "
 			a.result.problems = append(a.result.problems, problem+err.Error())
+			a.auditHasFailed = true
 			continue
 		}
 		hasOtherGoal := now.State == Stale && now.Goal != a.Goal

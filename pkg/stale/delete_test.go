@@ -70,8 +70,7 @@ func TestSourceThatOvertakesTheDeleteIsAFailure(t *testing.T) {
 		y := newToy(t, orphan)
 		y.once("delete", "Pod", func() { y.Put(secret("orphan")) })
 		returned := orphan.Is("pod", report.Failed, "SourceReturned",
-			"it was deleted just as its source came back; "+
-				"unless it reappears, follow \"Undo a wrong delete\" in docs/operations.md")
+			"it was deleted just as its source came back, so it is to be made again")
 		assert.Equal(t, findings{returned}, fake.Findings(y.engine.Once(t.Context())))
 		assert.Equal(t, fake.IDs(orphan), y.Deleted())
 	})

@@ -84,6 +84,9 @@ type Engine struct {
 	attempts map[key]*attempt
 	writers  *writers
 	contests contests
+	doubtful doubtfulDeletes
+	// hasInherited is set once the history has been asked for the doubtful deletes of earlier runs.
+	hasInherited bool
 	// lookedAt starts the grace of all that one look finds, so that it falls due together and shares a proof.
 	lookedAt time.Time
 	// pastFirstLook is set while a one-shot run takes no new subjects.
@@ -161,6 +164,7 @@ func (e *Engine) newResult() Result {
 		e.subjects = map[identity]*subject{}
 		e.attempts = map[key]*attempt{}
 		e.contests = contests{}
+		e.doubtful = doubtfulDeletes{}
 		e.writers = newWriters(cmp.Or(max(e.Concurrency, 0), DefaultConcurrency), e.QPS)
 	}
 	if e.Reader == nil {

@@ -2,6 +2,7 @@ package stale
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -31,6 +32,8 @@ type Hold struct {
 	NoCommand bool
 	// LiftsIn, if set, is when time alone ends the hold.
 	LiftsIn time.Duration
+	// Release, if set, ends a hold that the role has stored. A Sweep that is forced past the hold calls it.
+	Release func(context.Context) error
 
 	rule       string
 	lastCopies []string
@@ -76,7 +79,20 @@ func (s *sweep) findHolds(view mirror.View) []Hold {
 			holds[i].lastCopies = s.plan.LastCopies(view, hold.objects(looks))
 		}
 	}
-	return slices.DeleteFunc(holds, func(hold Hold) bool { return slices.Contains(s.Force, hold.Name) })
+	isForced := func(hold Hold) bool { return slices.Contains(s.Force, hold.Name) }
+	s.forced = slices.DeleteFunc(slices.Clone(holds), func(hold Hold) bool { return !isForced(hold) })
+	return slices.DeleteFunc(holds, isForced)
+}
+
+func (s *sweep) releaseForcedHolds(ctx context.Context) {
+	for _, hold := range s.forced {
+		if hold.Release == nil || s.DryRun {
+			continue
+		}
+		if err := hold.Release(ctx); err != nil {
+			s.result.Report.Fail("the hold " + hold.Name + " stays for later runs: " + err.Error())
+		}
+	}
 }
 
 // notAmong returns the holds whose names none of the found ones has.

@@ -102,6 +102,9 @@ type batch struct {
 	releaseRequests context.CancelFunc
 	rules           []Rule
 	notify          func(last bool)
+	history         History
+	// settle is set once the history has saved the batch's objects.
+	settle func(context.Context) error
 
 	// writers.mu guards these.
 	queue                           []*attempt
@@ -112,8 +115,13 @@ type batch struct {
 
 func newBatch(ctx context.Context, s *sweep, attempts []*attempt) *batch {
 	b := &batch{
-		Options: s.Options, ctx: ctx, rules: s.plan.Rules, notify: s.notify,
-		queue: attempts, unfinished: len(attempts), unreported: len(attempts),
+		Options:    s.Options,
+		ctx:        ctx,
+		rules:      s.plan.Rules,
+		notify:     s.notify,
+		history:    s.plan.History,
+		unfinished: len(attempts),
+		unreported: len(attempts),
 	}
 	b.requests, b.releaseRequests = pace.Linger(ctx)
 	for _, a := range attempts {
@@ -156,9 +164,11 @@ func (p *proofParts) partOf(rule *Rule) *ruleProof {
 }
 
 // add queues the batch, and makes its proof the one that all of the lane's attempts use.
-func (l *lane) add(b *batch, parts *proofParts) {
+// The attempts that wait for the history take no worker meanwhile.
+func (l *lane) add(b *batch, attempts []*attempt, parts *proofParts) {
 	p := parts.proof
-	for _, a := range b.queue {
+	ready, unsaved := b.splitByHistory(attempts)
+	for _, a := range attempts {
 		a.lane = l
 		a.proof.Store(parts.partOf(a.rule))
 	}
@@ -174,9 +184,26 @@ func (l *lane) add(b *batch, parts *proofParts) {
 	p.users.Add(1)
 	l.proof.release()
 	l.proof = p
-	l.batches = append(l.batches, b)
-	l.unfinished.Insert(b.queue...)
-	for range min(l.idleWorkers, l.concurrency, len(b.queue)) {
+	l.unfinished.Insert(attempts...)
+	l.enqueue(b, ready)
+	if len(unsaved) == 0 {
+		return
+	}
+	l.writers.busy.Go(func() {
+		b.save(unsaved)
+		l.writers.mu.Lock()
+		defer l.writers.mu.Unlock()
+		l.enqueue(b, unsaved)
+	})
+}
+
+// enqueue needs writers.mu.
+func (l *lane) enqueue(b *batch, attempts []*attempt) {
+	if len(b.queue) == 0 && len(attempts) > 0 {
+		l.batches = append(l.batches, b)
+	}
+	b.queue = append(b.queue, attempts...)
+	for range min(l.idleWorkers, l.concurrency, len(attempts)) {
 		l.idleWorkers--
 		l.writers.busy.Go(l.work)
 	}
@@ -235,17 +262,22 @@ func (l *lane) finish(a *attempt) {
 
 // handOver gives attempts to the goroutine that looks.
 func (l *lane) handOver(attempts ...*attempt) {
-	endsBatch := false
+	var endedBatches []*batch
 	l.writers.mu.Lock()
 	for _, a := range attempts {
+		a.recordFates()
 		a.batch.unreported--
 		if a.batch.unreported == 0 {
-			a.batch.releaseRequests()
-			endsBatch = true
+			endedBatches = append(endedBatches, a.batch)
 		}
 		a.proof.Store(nil) // a failed attempt is kept until its retry
 	}
 	l.writers.ended = append(l.writers.ended, attempts...)
 	l.writers.mu.Unlock()
-	attempts[len(attempts)-1].batch.notify(endsBatch)
+	attempts[len(attempts)-1].batch.notify(len(endedBatches) > 0)
+
+	for _, b := range endedBatches {
+		b.settleHistory()
+		b.releaseRequests()
+	}
 }

@@ -279,9 +279,9 @@ func TestBatchThatWaitsKeepsNoOtherFromBeginning(t *testing.T) {
 		y.judgeBy(func(view mirror.View, subject *kube.Meta) stale.Verdict {
 			verdict := y.judge(view, subject)
 			if subject.Name == orphan.Name {
-				verdict.Steps[0].Prepare = func(context.Context) (string, error) {
+				verdict.Steps[0].Prepare = func(context.Context) error {
 					time.Sleep(time.Minute)
-					return "", nil
+					return nil
 				}
 			}
 			return verdict

@@ -93,6 +93,7 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 		}
 		verdict, err := rule.verdictOn(l.view, record)
 		if err == nil {
+			verdict.heals = e.doubtful.heals(&verdict)
 			err = verdict.complete(rule, record)
 		}
 		if err != nil {
@@ -100,7 +101,7 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 			continue
 		}
 		j := judgement{rule, record, verdict}
-		if e.Withhold != nil && j.State == Stale {
+		if e.Withhold != nil && j.State == Stale && !j.heals {
 			j = e.withheld(j)
 		}
 		l.file(j, e.recall)
@@ -134,7 +135,7 @@ func (v *Verdict) complete(rule *Rule, record kube.Object) error {
 	if subject := record.Metadata(); subject.Collection == nil { // it is no object, but stands for some, as a member does
 		v.Owner = cmp.Or(v.Owner, subject.Name)
 	}
-	if rule.Drift == ReportDrift {
+	if rule.Drift == ReportDrift && !v.heals {
 		v.Steps, v.After = nil, nil
 	}
 	if v.anyWrite((*Write).lacksCollection) {

@@ -15,12 +15,20 @@ type PlannedWrite struct {
 	Rule    *Rule
 	Subject kube.Object
 	Verdict *Verdict
+
+	// history is set in a dry run's Result, if the object would be saved there.
+	history History
 }
 
-// Rights returns what it takes to make the write, beyond what a dry run needs: its verbs, and the watches of its proof.
+// Rights returns what it takes to make the write, beyond what a dry run needs: its verbs, the watches of its proof,
+// and saving its object.
 func (p PlannedWrite) Rights() (rights []kube.Right) {
 	for _, verb := range p.Verbs() {
 		rights = append(rights, kube.Right{Collection: p.Object.Collection, Verb: verb, Namespace: p.Object.Namespace})
+	}
+	if p.history != nil {
+		rights = append(rights, kube.Right{Collection: p.Object.Collection, Verb: "get", Namespace: p.Object.Namespace})
+		rights = append(rights, p.history.Rights()...)
 	}
 	for _, source := range p.Rule.Sources {
 		if !slices.Contains(p.Rule.Optional, source) {
@@ -46,9 +54,14 @@ func (j *judgement) planned(write *Write) PlannedWrite {
 func plannedWrites(attempts []*attempt) (writes []PlannedWrite) {
 	for _, a := range attempts {
 		for _, o := range a.outcomes {
-			if o.err == nil {
-				writes = append(writes, a.planned(o.Write))
+			if o.err != nil {
+				continue
 			}
+			write := a.planned(o.Write)
+			if a.rule.losesObjects() && o.needsBackup() {
+				write.history = a.batch.history
+			}
+			writes = append(writes, write)
 		}
 	}
 	return writes

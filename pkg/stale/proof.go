@@ -254,7 +254,7 @@ func (s *sweep) start(ctx context.Context, lane *lane, p *proof) {
 	if len(attempts) > 0 {
 		s.subjects = shrunk(s.subjects)
 		parts := &proofParts{proof: p, whole: s.viewWith(p), reads: s.plan.reads(), byRule: map[*Rule]*ruleProof{}}
-		lane.add(newBatch(ctx, s, attempts), parts)
+		lane.add(newBatch(ctx, s, attempts), attempts, parts)
 	}
 }
 

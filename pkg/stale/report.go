@@ -117,9 +117,6 @@ func (s *subject) tellOfEachWrite(sweep *report.Report, outcome report.Outcome, 
 
 // tell gives each object of an attempt one finding. What was done is news only once.
 func (a *attempt) tell(sweep *report.Report, news bool) {
-	if a.result.remark != "" && news {
-		sweep.Note(a.result.remark)
-	}
 	for _, problem := range a.result.problems {
 		sweep.Fail(problem, a.rule.Name)
 	}

@@ -57,6 +57,10 @@ func (e *Engine) recordResult(a *attempt, result *Result) {
 		e.contests.repaired(a.judgement, e.lookedAt)
 	}
 
+	if e.doubtful.record(a) {
+		result.lookAgain()
+	}
+
 	isOwnWrite := func(w *Write) bool { return w.Object == a.record.Metadata() && w.isReady() }
 	metObstacle := !isFailure(a.result.err) && !errors.Is(a.result.err, errDenied)
 	// A controller tries again at once only once, since each attempt costs a list of the sources.

@@ -56,6 +56,8 @@ type Plan struct {
 	// Clock is the cluster whose time is "now". It defaults to that of the first rule's dependents.
 	Clock *kube.Cluster
 	Rules []Rule
+	// History, if set, saves each object before it is deleted or overwritten.
+	History History
 	// Holds returns the role's own holds. It does no I/O.
 	Holds func(view mirror.View, tallies []Tally) []Hold
 
@@ -103,8 +105,10 @@ type Rule struct {
 	// NoGrace is for a rule whose verdicts have waited already.
 	NoGrace bool
 	// Urgent is for a rule that undoes mcgc's own writes, or carries out an operator's order. Grace, holds,
-	// keep marks, SkipRules, backups and QPS do not bind it, and its writes queue behind no other rule's.
+	// keep marks, SkipRules, history, backups and QPS do not bind it, and its writes queue behind no other rule's.
 	Urgent bool
+	// OwnRecords is for a rule that deletes what mcgc itself has stored. The history does not get those.
+	OwnRecords bool
 	// Drift is for a rule that judges the content of what the rule of the same
 	// name finds live. A source that is forbidden or not served gives it a note, not an error.
 	Drift DriftMode
@@ -135,9 +139,6 @@ func (r *Rule) judgesDrift() bool { return r.Drift != 0 }
 
 // judgesItsSource reports whether the dependents are among the sources, and so come from the proof.
 func (r *Rule) judgesItsSource() bool { return slices.Contains(r.Sources, r.Dependents) }
-
-// hasGrace reports whether the rule's subjects wait out the grace period.
-func (r *Rule) hasGrace() bool { return !r.Urgent && !r.NoGrace }
 
 func (r *Rule) verdictOn(view mirror.View, record kube.Object) (Verdict, error) {
 	return guarded(r, view, func(view mirror.View) Verdict { return r.Judge(view, record) })

@@ -177,12 +177,15 @@ func (s *subject) startsAfreshWith(j *judgement) bool {
 	return replaced || newEvidence || newlyDoomed
 }
 
+// hasGrace reports whether the subject waits out the grace period.
+func (s *subject) hasGrace() bool { return !s.rule.Urgent && !s.rule.NoGrace && !s.heals }
+
 // isLeftForNextRun keeps a one-shot run to what its dry run has foretold.
-func (s *subject) isLeftForNextRun() bool { return s.seenAfterFirstLook && s.rule.hasGrace() }
+func (s *subject) isLeftForNextRun() bool { return s.seenAfterFirstLook && s.hasGrace() }
 
 // graceEnds is the earliest time at which the subject's steps may begin.
 func (s *subject) graceEnds(grace time.Duration) time.Time {
-	if !s.rule.hasGrace() {
+	if !s.hasGrace() {
 		grace = 0
 	}
 	ends := s.staleSince.Add(max(grace, s.Grace))

@@ -20,9 +20,10 @@ type sweep struct {
 	plan Plan
 	view mirror.View
 	// looks has one for each rule of the plan.
-	looks  []*look
-	holds  []Hold
-	result *Result
+	looks []*look
+	// forced has the holds that this run goes past.
+	holds, forced []Hold
+	result        *Result
 	// notify is Look's function ended.
 	notify func(last bool)
 }
@@ -47,6 +48,7 @@ func (e *Engine) sweep(ctx context.Context, notify func(last bool)) Result {
 	if waits {
 		s.notify = func(bool) {}
 	}
+	s.inheritDoubtfulDeletes(ctx)
 	s.read(ctx)
 	s.judgeAll()
 
@@ -63,6 +65,11 @@ func (e *Engine) sweep(ctx context.Context, notify func(last bool)) Result {
 	if waits {
 		e.writers.wait()
 		ended = append(ended, e.recordResults(&result)...)
+		s.releaseForcedHolds(ctx)
+	}
+	s.pruneHistory(ctx)
+	if waits {
+		e.writers.wait()
 	}
 	e.report(ended, s.looks, s.holds, result.Report)
 	if plan.End != nil {
@@ -146,6 +153,7 @@ func (s *sweep) judgeAll() {
 		s.result.Wake.by(l.wake.at)
 	}
 	s.contests.forgetOld(began)
+	s.doubtful.forgetOld()
 	s.holds = s.findHolds(s.view)
 	s.assignPhases()
 	s.result.Judging = time.Since(began)

@@ -73,6 +73,9 @@ type Verdict struct {
 	Expected bool
 	// Spec, if set, is logged with each write, for an object that may be the last copy.
 	Spec string
+
+	// heals is set by the engine, if the steps make again what it has deleted just as its source came back.
+	heals bool
 }
 
 // Obstacle is why drift cannot be repaired. It fails a one-shot run that was asked to repair.
@@ -85,9 +88,8 @@ type Obstacle struct {
 
 // Step is one stage in setting a subject right.
 type Step struct {
-	// Prepare does what must be done before the writes. It may return a remark
-	// for the report. A dry run skips it.
-	Prepare func(ctx context.Context) (remark string, err error)
+	// Prepare does what must be done before the writes. A dry run skips it.
+	Prepare func(ctx context.Context) error
 	// Writes are made in any order. One that fails stops no other.
 	Writes []Write
 	// DespiteFailures lets the step begin even if writes of the one before have failed.

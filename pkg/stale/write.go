@@ -23,6 +23,8 @@ type Write struct {
 	Wait string
 	// Needs, if set, is the Object of a write in an earlier step that must have been made.
 	Needs *kube.Meta
+	// Takes, if set, is an object that the server deletes along with this one, and that no other write saves.
+	Takes *kube.Meta
 	// MayBeDenied makes an admission webhook's "no" a reason to wait, not a failure.
 	MayBeDenied bool
 	// Verify, if set, gets the JSON of the object as the server has stored it, and words how that
@@ -35,6 +37,8 @@ type Write struct {
 	submit func(context.Context) ([]byte, error)
 	// rehearse, if set, must succeed before the write is made.
 	rehearse func(context.Context) error
+	// loss is set if the history saves the object first.
+	loss *Loss
 }
 
 type verb uint8
@@ -75,6 +79,19 @@ func Create[T metav1.Object](collection *kube.Collection, object T) Write {
 	}}
 }
 
+// CreateOr is Create. If the server finds the object invalid, as when its address is taken, it creates the fallback.
+func CreateOr[T metav1.Object](collection *kube.Collection, object, fallback T) Write {
+	write := Create(collection, object)
+	write.submit = func(ctx context.Context) ([]byte, error) {
+		stored, err := kube.Ensure(ctx, collection, object)
+		if apierrors.IsInvalid(err) {
+			return kube.Ensure(ctx, collection, fallback)
+		}
+		return stored, err
+	}
+	return write
+}
+
 // Patch applies the JSON of change, as a merge patch, to exactly the version that was judged.
 func Patch[T any](object *kube.Meta, change T) Write {
 	return Write{Object: object, verb: patching, submit: func(ctx context.Context) ([]byte, error) {
@@ -101,20 +118,21 @@ func Replace[T metav1.Object](object *kube.Meta, successor T) Write {
 	return write
 }
 
-func (w *Write) send(ctx context.Context) error {
+// send returns what the server has stored for a create, a patch or a replacement.
+func (w *Write) send(ctx context.Context) (stored []byte, err error) {
 	switch w.verb {
 	case deleting:
-		return w.Object.Delete(ctx)
+		return nil, w.Object.Delete(ctx)
 	case releasing:
-		return w.Object.Release(ctx, w.finalizers)
+		return nil, w.Object.Release(ctx, w.finalizers)
 	case creating, patching, replacing:
-		stored, err := w.submit(ctx)
+		stored, err = w.submit(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return w.verify(stored)
+		return stored, w.verify(stored)
 	}
-	return errors.New("its rule made the write without Delete, Release, Create, Patch or Replace")
+	return nil, errors.New("its rule made the write without Delete, Release, Create, Patch or Replace")
 }
 
 // Verbs returns the API's verbs for the requests that the write makes, as RBAC names them.
@@ -169,9 +187,8 @@ var (
 	errGoalMoved  = errors.New("its source moved on during the sweep")
 	errNotReached = errors.New("it waits for an earlier step")
 	errDenied     = errors.New("an admission webhook has denied it")
-	errOvertaken  = errors.New("it was deleted just as its source came back; " +
-		`unless it reappears, follow "Undo a wrong delete" in docs/operations.md`)
-	errNeedless = kube.ErrExists
+	errOvertaken  = errors.New("it was deleted just as its source came back, so it is to be made again")
+	errNeedless   = kube.ErrExists
 )
 
 type (
@@ -207,7 +224,13 @@ func (a *attempt) write(ctx context.Context, w *Write, made sets.Set[*kube.Meta]
 
 	var failure error
 	err := kube.Retry(ctx, func() error {
-		err := send(w.send)
+		err := send(func(ctx context.Context) error {
+			stored, err := w.send(ctx)
+			if stored != nil && w.loss != nil {
+				w.loss.Successor = a.batch.history.Fingerprint(stored)
+			}
+			return err
+		})
 		switch {
 		case w.MayBeDenied && kube.IsDenied(err):
 			return errDenied

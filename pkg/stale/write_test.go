@@ -119,12 +119,12 @@ func TestZeroOptionsAreAsSafeAsTheCommandLine(t *testing.T) {
 		assert.Empty(t, y.Writes())
 		fake.Expect(t, engine.Once(t.Context()), orphanDeleted, y.Server)
 	})
-	fake.Run(t, "parking", func(t *testing.T) {
+	fake.Run(t, "parking and history", func(t *testing.T) {
 		dead, export := fake.Heard("dead", 25*time.Hour), fake.ClusterInfoExport("dead")
 		hub := fake.NewServer(t, "leader", dead, export, fake.Heard("live", 0))
 		(&stale.Engine{Role: leader.New(hub.Cluster, leader.Options{})}).Once(t.Context())
 		assert.Equal(t, fake.IDs(dead, export), hub.Deleted())
-		assert.Len(t, hub.Objects("ConfigMap"), 1)
+		assert.Len(t, hub.Objects("ConfigMap"), 2, "the parked export, and the history")
 	})
 	fake.Run(t, "LeaderRebuilt", func(t *testing.T) {
 		hub := fake.NewServer(t, "leader", fake.ClusterInfoResourceImport("west").Created(time.Minute))

@@ -40,6 +40,8 @@ var kinds = map[string]string{
 // in a dry run has the verb "try".
 type Request struct {
 	Verb, Kind, Namespace, Name string
+	// WritesRecord is set for a write to the history, a member's memory or its counter.
+	WritesRecord bool
 
 	labels labels.Selector
 	fields fields.Selector
@@ -54,6 +56,10 @@ func (r Request) selects(o Object) bool {
 		return true
 	}
 	return r.labels.Matches(labels.Set(o.Labels)) && r.fields.Matches(fields.Set{"metadata.name": o.Name})
+}
+
+func isRecord(name string) bool {
+	return strings.HasPrefix(name, "mcgc-history-") || strings.HasPrefix(name, "mcgc-member-memory.")
 }
 
 // isCreate is also true of a create in a dry run.

@@ -110,20 +110,29 @@ func (s *Server) Objects(kind string) []Object {
 	return s.list(Request{Kind: kind})
 }
 
-// Deleted returns the IDs of all that requests have removed or made terminating.
+// Deleted returns the IDs of all that requests have removed or made terminating, the history's shards aside.
 func (s *Server) Deleted() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Sorted(maps.Keys(s.deleted))
 }
 
-// Requests returns "verb Kind" for each request so far that has one of the verbs.
+// Requests returns "verb Kind" for each request so far that has one of the verbs. It leaves out the RecordWrites.
 func (s *Server) Requests(verbs ...string) []string {
+	return s.requestsWhere(func(r Request) bool { return slices.Contains(verbs, r.Verb) && !r.WritesRecord })
+}
+
+// RecordWrites returns those to the history, a member's memory and its counter.
+func (s *Server) RecordWrites() []string {
+	return s.requestsWhere(func(r Request) bool { return r.WritesRecord })
+}
+
+func (s *Server) requestsWhere(test func(Request) bool) []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var lines []string
 	for _, request := range s.requests {
-		if slices.Contains(verbs, request.Verb) {
+		if test(request) {
 			lines = append(lines, request.Verb+" "+request.Kind)
 		}
 	}

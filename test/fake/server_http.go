@@ -35,6 +35,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if request.isCreate() {
 		request.Name = body.Name
 	}
+	raisesCounter := bytes.Contains(body.raw, []byte("mcgc/policy-counter"))
+	request.WritesRecord = request.Verb != "get" && isRecord(request.Name) || request.Verb == "patch" && raisesCounter
 	refusal := s.callBefore(request)
 
 	s.mu.Lock()

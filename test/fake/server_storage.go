@@ -31,13 +31,13 @@ func (s *Server) create(request Request, o Object) Object {
 	o.Namespace = request.Namespace
 	o.Name = cmp.Or(o.Name, o.GenerateName+strconv.Itoa(len(s.log)))
 	o.CreationTimestamp = metav1.NewTime(s.Time())
-	if o.Kind == "Service" {
+	if o.Kind == "Service" && o.Spec.ClusterIP == "" {
 		o.Spec.ClusterIP = fmt.Sprintf("10.255.%d.%d", s.storeCount/250, s.storeCount%250)
 	}
 	o.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: "mcgc", Time: &o.CreationTimestamp}}
 	o = s.admit(o)
 	s.store(o)
-	return o
+	return s.objects[o.ID()]
 }
 
 func (s *Server) patch(o Object, patch []byte) Object {
@@ -80,7 +80,9 @@ func merge(o Object, patch []byte) (merged Object) {
 
 // finalize marks an object as deleted, and removes it if it has no finalizers.
 func (s *Server) finalize(o Object) {
-	s.deleted[o.ID()] = true
+	if !isRecord(o.Name) {
+		s.deleted[o.ID()] = true
+	}
 	o.DeletionTimestamp = cmp.Or(o.DeletionTimestamp, new(metav1.NewTime(s.Time())))
 	if len(o.Finalizers) == 0 {
 		s.drop(o)

@@ -32,20 +32,21 @@ func Engine(role stale.Role) *stale.Engine {
 	}
 }
 
-// LeaderOptions evict after five minutes, and park nothing.
+// LeaderOptions evict after five minutes, park nothing, and keep no history.
 func LeaderOptions() leader.Options {
 	return leader.Options{
 		Namespace:        LeaderNamespace,
 		StaleAfter:       5 * time.Minute,
 		ParkFor:          stale.None,
+		KeepHistory:      stale.None,
 		MaxDeletePercent: 50,
 	}
 }
 
-// MemberOptions lead to the given leader, or to none if that is nil.
+// MemberOptions lead to the given leader, or to none if that is nil. They keep no history.
 func MemberOptions(hub *Server) member.Options {
 	if hub == nil {
-		return member.Options{}
+		return member.Options{KeepHistory: stale.None}
 	}
-	return member.Options{Settle: 15 * time.Minute, Leader: Config(hub.Name, hub)}
+	return member.Options{Settle: 15 * time.Minute, KeepHistory: stale.None, Leader: Config(hub.Name, hub)}
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	state "github.com/multicluster-gc/mcgc/internal/state/store"
+
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"pgregory.net/rapid"
@@ -47,7 +49,7 @@ func TestOrdersInAnySequence(t *testing.T) {
 			engine := fake.Engine(leader.New(hub.Cluster, fake.LeaderOptions()))
 			engine.SkipRules = []string{"resource-import"} // no Antrea runs here, so the imports do not follow
 			controller := running.Start(rt, engine)
-			store := orders.NewStore(hub.Cluster, leader.DefaultStateNamespace, fake.LeaderNamespace)
+			store := orders.NewStore(&state.Store{Cluster: hub.Cluster, Namespace: leader.DefaultStateNamespace}, fake.LeaderNamespace)
 			isDrained := func(export fake.Object) bool { return hub.Current(export).Annotations["mcgc/drained"] != "" }
 			getsTraffic := func(export fake.Object) bool { return !isDrained(export) }
 

@@ -19,6 +19,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/remedy"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
@@ -134,13 +135,15 @@ func (w *World) optionsFor(participant *survey.Participant) survey.Options {
 		Engine: stale.Options{
 			SkipRules:        cluster.SkipRules,
 			DryRun:           true,
+			Advise:           remedy.Sweep{Recover: "mcgc recover-policies"}.Advise,
 			MaxDeletePercent: 50,
 			ForceCommand:     func(holds string) string { return once("--force=" + holds) },
 		},
-		AsLeader:      leader.Options{Namespace: participant.Namespace, MaxDeletePercent: 50},
-		AsMember:      member.Options{Namespace: participant.Namespace, RecoverCommand: "mcgc recover-policies"},
-		OnceCommand:   once,
-		RepairCommand: "mcgc repair --context=" + participant.Context,
-		LeaderCommand: func(verb string, ids ...string) string { return "mcgc " + verb + " " + strings.Join(ids, " ") },
+		AsLeader:       leader.Options{Namespace: participant.Namespace, MaxDeletePercent: 50},
+		AsMember:       member.Options{Namespace: participant.Namespace},
+		RecoverCommand: "mcgc recover-policies",
+		OnceCommand:    once,
+		RepairCommand:  "mcgc repair --context=" + participant.Context,
+		LeaderCommand:  func(verb string, ids ...string) string { return "mcgc " + verb + " " + strings.Join(ids, " ") },
 	}
 }

@@ -31,6 +31,7 @@ leader:
     - list
     - watch
     - delete
+    - create
   - apiGroups:
     - ""
     resources:
@@ -47,14 +48,6 @@ leader:
     - list
     - watch
     - delete
-    - create
-  - apiGroups:
-    - ""
-    resourceNames:
-    - mcgc-leader.antrea-multicluster
-    resources:
-    - configmaps
-    verbs:
     - create
     - patch
   - apiGroups:
@@ -141,7 +134,6 @@ leader-repair:
     resources:
     - resourceimports
     verbs:
-    - create
     - patch
 member:
   antrea:
@@ -149,6 +141,15 @@ member:
     - multicluster.crd.antrea.io
     resources:
     - clusterinfoimports
+    verbs:
+    - get
+    - list
+    - watch
+    - delete
+    - create
+  - apiGroups:
+    - multicluster.crd.antrea.io
+    resources:
     - gateways
     verbs:
     - get
@@ -196,6 +197,7 @@ member:
     - list
     - watch
     - delete
+    - create
   - apiGroups:
     - multicluster.x-k8s.io
     resources:
@@ -205,6 +207,7 @@ member:
     - list
     - watch
     - delete
+    - create
   - apiGroups:
     - crd.antrea.io
     resources:
@@ -214,6 +217,7 @@ member:
     - list
     - watch
     - delete
+    - create
   - apiGroups:
     - multicluster.crd.antrea.io
     resources:
@@ -223,6 +227,7 @@ member:
     - list
     - watch
     - delete
+    - create
   - apiGroups:
     - crd.antrea.io
     resources:
@@ -276,11 +281,13 @@ member:
   state:
   - apiGroups:
     - ""
-    resourceNames:
-    - mcgc-member.kube-system
     resources:
     - configmaps
     verbs:
+    - get
+    - list
+    - watch
+    - delete
     - create
     - patch
   - apiGroups:
@@ -304,6 +311,11 @@ member-audit:
     - multicluster.crd.antrea.io
     resources:
     - clusterinfoimports
+    verbs:
+    - list
+  - apiGroups:
+    - multicluster.crd.antrea.io
+    resources:
     - gateways
     verbs:
     - list
@@ -400,12 +412,26 @@ member-audit:
     - customresourcedefinitions
     verbs:
     - get
+  state:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
 member-dry-run:
   antrea:
   - apiGroups:
     - multicluster.crd.antrea.io
     resources:
     - clusterinfoimports
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - multicluster.crd.antrea.io
+    resources:
     - gateways
     verbs:
     - get
@@ -519,6 +545,15 @@ member-dry-run:
     - customresourcedefinitions
     verbs:
     - get
+  state:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - get
+    - list
+    - watch
 member-repair:
   antrea:
   - apiGroups:
@@ -526,7 +561,6 @@ member-repair:
     resources:
     - clusterinfoimports
     verbs:
-    - create
     - patch
   cluster:
   - apiGroups:
@@ -535,25 +569,16 @@ member-repair:
     - services
     - endpoints
     verbs:
-    - create
     - patch
   - apiGroups:
     - multicluster.x-k8s.io
     resources:
     - serviceimports
     verbs:
-    - create
     - patch
   - apiGroups:
     - crd.antrea.io
     resources:
     - clusternetworkpolicies
     verbs:
-    - create
     - patch
-  - apiGroups:
-    - multicluster.crd.antrea.io
-    resources:
-    - labelidentities
-    verbs:
-    - create

@@ -11,7 +11,5 @@ The rules of one grant in files/rbac.yaml, with this release's names in them. Ta
   {{- $_ := set $secret "resourceNames" (list (include "mcgc.leaderSecret" $root)) }}
   {{- $_ = set $rules "antrea" (prepend $rules.antrea $secret) }}
 {{- end }}
-{{- /* The name of the controller's published settings ends with Antrea's namespace. */}}
-{{- $settings := printf "mcgc-%s.%s" $role (include "mcgc.antreaNamespace" $root) }}
-{{- regexReplaceAllLiteral (printf "mcgc-%s\\.[a-z-]+" $role) (toYaml $rules) $settings }}
+{{- toYaml $rules }}
 {{- end }}

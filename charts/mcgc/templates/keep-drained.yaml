@@ -1,4 +1,4 @@
-{{- with include "mcgc.admissionAPI" . }}
+{{- with include "mcgc.admissionAPI" (list . "leader" "MutatingAdmissionPolicy") }}
 {{- $name := print (include "mcgc.name" $) "-keep-drained" }}
 {{- $labels := include "mcgc.labels" (list $ "leader" (dict "mcgc/admission" "keep-drained")) }}
 {{- $policy := $.Files.Get "files/keep-drained.yaml" | splitList "\n---\n" | first | fromYaml -}}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/antrea/diff"
@@ -75,6 +76,21 @@ func (p *planner) withoutExport(name string, local *antrea.Policy) []Entry {
 	}
 	why = fmt.Sprintf("This member's copy of policy %s is commented out, since %s.", name, doubt)
 	return []Entry{fromImport, {Export: withSpec(export, spec), Why: []string{why, lastWriter(local)}, Doubtful: true}}
+}
+
+// entriesForFormer is for a policy that only the member's history has.
+func (p *planner) entriesForFormer(name string, former Former) []Entry {
+	if len(p.exports[name]) > 0 {
+		return nil
+	}
+	export := withSpec(antrea.NewPolicyManifest(p.namespace, p.takeName(name), name), former.Policy.Spec)
+	went := "It went from this member at " + former.Ended.Format(time.RFC3339) + "."
+	if former.IsLost {
+		why := "Policy " + name + " has had no export since the leader went back."
+		return []Entry{{Export: export, Why: []string{why, went}}}
+	}
+	why := "Policy " + name + " is commented out, since it may have been revoked on purpose."
+	return []Entry{{Export: export, Why: []string{why, went}, Doubtful: true}}
 }
 
 // specForExport returns the spec to put in a policy's export, and why that may be wrong.

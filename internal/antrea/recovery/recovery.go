@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -23,7 +25,7 @@ type Leader struct {
 type Recovery struct {
 	// LeaderErr is why the leader could not be read. Every policy then has an entry.
 	LeaderErr error
-	// Entries is sorted by policy.
+	// Entries is sorted by policy. Those that the member no longer has come last.
 	Entries []Entry
 }
 
@@ -36,8 +38,17 @@ type Entry struct {
 	Doubtful bool
 }
 
-// Read compares a member's policies with the leader. It fails only if the member's cannot be read.
-func Read(ctx context.Context, member *kube.Cluster, leader Leader) (*Recovery, error) {
+// Former is the last version of a policy that the member once had.
+type Former struct {
+	Policy *antrea.Policy
+	Ended  time.Time
+	// IsLost is set if the leader is known to have lost it. Otherwise it may have been revoked.
+	IsLost bool
+}
+
+// Read compares a member's policies with the leader, and the former ones, which are by name.
+// It fails only if the member's cannot be read.
+func Read(ctx context.Context, member *kube.Cluster, leader Leader, former map[string]Former) (*Recovery, error) {
 	policies := antrea.ACNPs(member)
 	view := mirror.Direct{}.Read(ctx, []*kube.Collection{policies.Collection})
 	if err := view.Err(policies.Collection); err != nil {
@@ -59,6 +70,11 @@ func Read(ctx context.Context, member *kube.Cluster, leader Leader) (*Recovery, 
 		name, isImported := strings.CutPrefix(local.Name, antrea.ImportedPrefix)
 		if isImported && local.Policy != nil {
 			recovery.Entries = append(recovery.Entries, plan.entriesFor(name, local.Policy)...)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(former)) {
+		if _, isHere := policies.Named(view, "", antrea.ImportedPrefix+name); !isHere {
+			recovery.Entries = append(recovery.Entries, plan.entriesForFormer(name, former[name])...)
 		}
 	}
 	return recovery, nil

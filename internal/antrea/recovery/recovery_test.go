@@ -32,7 +32,7 @@ func copyWith(rules string) fake.Object {
 
 func printed(t *testing.T, east, hub *fake.Server) string {
 	source := recovery.Leader{Cluster: hub.Cluster, Namespace: fake.LeaderNamespace}
-	found, err := recovery.Read(t.Context(), east.Cluster, source)
+	found, err := recovery.Read(t.Context(), east.Cluster, source, nil)
 	require.NoError(t, err)
 	text, err := found.YAML()
 	require.NoError(t, err)

@@ -21,7 +21,7 @@ func (r Role) OnceCommand(flags ...string) string {
 		"kubeconfig", "context", "as", "as-group", "namespace", "state-namespace", "keep-members", "stale-after",
 		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
 		"service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent",
-		"park-for", "backup-dir", "qps",
+		"park-for", "keep-history", "backup-dir", "qps",
 	)
 	return r.command("--role="+r.Name, slices.Concat([]string{"--once"}, flags, repeated))
 }
@@ -37,9 +37,15 @@ func (r Role) ForceCommand(holds string) string {
 // RecoverCommand returns the command line of recover-policies.
 func (r Role) RecoverCommand() string {
 	return r.command("recover-policies", r.Flags(
-		"kubeconfig", "context", "as", "as-group", "namespace",
+		"kubeconfig", "context", "as", "as-group", "namespace", "state-namespace",
 		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
 	))
+}
+
+// UndoCommand returns the command line of undo.
+func (r Role) UndoCommand(ids ...string) string {
+	flags := r.Flags("kubeconfig", "context", "as", "as-group", "namespace", "state-namespace")
+	return r.command("undo", append(flags, operands(ids)...))
 }
 
 // LeaderCommand returns the command line of evict, drain or undrain.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/multicluster-gc/mcgc/internal/state/history"
+
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -44,6 +46,7 @@ type Role struct {
 	Grace            time.Duration
 	MaxDeletePercent int
 	SkipRules        []string
+	KeepHistory      time.Duration
 	BackupDir        string
 	Concurrency      int
 	QPS              float64
@@ -59,6 +62,8 @@ type Role struct {
 	ServiceImports                                   string
 	Settle                                           time.Duration
 	SkipNamespaces                                   []string
+	// RepairExports counts only if it was given, or in a controller.
+	RepairExports bool
 }
 
 // The values of ServiceImports.
@@ -75,6 +80,8 @@ func Default() Role {
 		StateNamespace:   leader.DefaultStateNamespace,
 		Grace:            stale.DefaultGrace,
 		MaxDeletePercent: 50,
+		KeepHistory:      history.DefaultKeep,
+		RepairExports:    true,
 		Concurrency:      stale.DefaultConcurrency,
 		StaleAfter:       leader.DefaultStaleAfter,
 		ParkFor:          leader.DefaultParkFor,
@@ -88,7 +95,7 @@ var (
 	leaderFlags = []string{"keep-members", "stale-after", "park-for", "drain-after", "undrain"}
 	memberFlags = []string{
 		"leader-kubeconfig", "leader-context", "leader-namespace", "cluster-id",
-		"service-imports", "settle", "skip-namespaces",
+		"service-imports", "settle", "skip-namespaces", "repair-exports",
 	}
 )
 
@@ -124,6 +131,15 @@ func (r Role) In(namespace string) Role {
 	return r
 }
 
+// KeepingStateIn returns the configuration for the namespace in which the controller was found, if one was.
+func (r Role) KeepingStateIn(namespace string) Role {
+	if namespace != "" && namespace != r.StateNamespace {
+		r.StateNamespace = namespace
+		r.markGiven("state-namespace", true)
+	}
+	return r
+}
+
 func (r *Role) markGiven(flag string, isGiven bool) {
 	r.Given = r.Given.Clone().Delete(flag)
 	if isGiven {
@@ -156,11 +172,12 @@ func (r Role) Rules() []string {
 func (r Role) Holds() []string {
 	if r.Name == leader.Name {
 		return []string{
-			stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader, leader.UnmergedPolicy, stale.Contested,
+			stale.MassDeletion, leader.FleetSilent, leader.EmptyLeader, leader.UnmergedPolicy,
+			leader.PolicyWithoutExport, stale.Contested,
 		}
 	}
 	return []string{
 		stale.MassDeletion, member.NoClusterSet, member.EmptyLeader,
-		member.LeaderRebuilt, member.LeaderBehind, stale.Contested,
+		member.LeaderRebuilt, member.LeaderBehind, member.DuplicateClusterID, stale.Contested,
 	}
 }

@@ -23,6 +23,7 @@ func (r Role) LeaderOptions() leader.Options {
 		KeepMembers:      r.KeepMembers,
 		MaxDeletePercent: r.MaxDeletePercent,
 		ParkFor:          cmp.Or(r.ParkFor, stale.None),
+		KeepHistory:      cmp.Or(r.KeepHistory, stale.None),
 		StateNamespace:   r.StateNamespace,
 		DrainAfter:       r.DrainAfter,
 		Undrain:          r.Undrain,
@@ -32,7 +33,9 @@ func (r Role) LeaderOptions() leader.Options {
 
 // MemberOptions returns those of the member role. They lack the leader, which takes a kubeconfig to be loaded.
 func (r Role) MemberOptions() member.Options {
-	return member.Options{
+	options := member.Options{
+		KeepHistory:       cmp.Or(r.KeepHistory, stale.None),
+		StateNamespace:    r.StateNamespace,
 		Settle:            cmp.Or(r.Settle, stale.None),
 		Repair:            r.Repair,
 		Namespace:         r.Namespace,
@@ -41,6 +44,10 @@ func (r Role) MemberOptions() member.Options {
 		LeaderNamespace:   r.LeaderNamespace,
 		ClusterID:         r.ClusterID,
 	}
+	if r.Given.Has("repair-exports") {
+		options.RepairExports = new(r.RepairExports)
+	}
+	return options
 }
 
 // EngineOptions returns those of the engine. They have no log.

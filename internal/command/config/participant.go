@@ -12,7 +12,7 @@ import (
 
 // ForParticipant returns the configuration that leads to one participant, and to its leader.
 func (r Role) ForParticipant(participant *survey.Participant) Role {
-	r = r.For(participant.Role).In(participant.Namespace)
+	r = r.For(participant.Role).In(participant.Namespace).KeepingStateIn(participant.Place.StateNamespace)
 	r.Kubeconfig = participant.Login.Kubeconfig
 	r.Context = participant.Login.Context
 	r.LeaderContext = participant.LeaderLogin.Context

@@ -26,7 +26,7 @@ var adoptedFlags = map[string][]string{
 // timingFlags are published only so that explain can say what happens when.
 var timingFlags = map[string][]string{
 	leader.Name: {"grace", "drain-after", "repair"},
-	member.Name: {"grace", "repair"},
+	member.Name: {"grace", "repair", "repair-exports"},
 }
 
 // PublishedAt is where the controller of this role publishes.

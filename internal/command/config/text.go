@@ -21,6 +21,7 @@ func (r *Role) byFlag() *pflag.FlagSet {
 	f.DurationVar(&r.Grace, "grace", r.Grace, "")
 	f.IntVar(&r.MaxDeletePercent, "max-delete-percent", r.MaxDeletePercent, "")
 	f.StringSliceVar(&r.SkipRules, "skip-rules", r.SkipRules, "")
+	f.DurationVar(&r.KeepHistory, "keep-history", r.KeepHistory, "")
 	f.StringVar(&r.BackupDir, "backup-dir", r.BackupDir, "")
 	f.Float64Var(&r.QPS, "qps", r.QPS, "")
 
@@ -36,6 +37,7 @@ func (r *Role) byFlag() *pflag.FlagSet {
 	f.StringVar(&r.ServiceImports, "service-imports", r.ServiceImports, "")
 	f.DurationVar(&r.Settle, "settle", r.Settle, "")
 	f.StringSliceVar(&r.SkipNamespaces, "skip-namespaces", r.SkipNamespaces, "")
+	f.BoolVar(&r.RepairExports, "repair-exports", r.RepairExports, "")
 	return f
 }
 

@@ -69,6 +69,7 @@ func (r Role) Validate() error {
 		Require(r.Grace >= 0, "--grace must not be negative"),
 		Require(r.StaleAfter > 0, "--stale-after must be above zero, such as 5m"),
 		Require(r.ParkFor >= 0, "--park-for must not be negative; 0 parks nothing"),
+		Require(r.KeepHistory >= 0, "--keep-history must not be negative; 0 saves nothing"),
 		Require(r.Settle >= 0, "--settle must not be negative; 0 turns LeaderRebuilt off"),
 		Require(r.MaxDeletePercent >= 0 && r.MaxDeletePercent <= 100, "--max-delete-percent must be from 0 to 100"),
 		Require(r.Concurrency >= 1, "--concurrency must be 1 or more"),

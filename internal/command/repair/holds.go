@@ -13,7 +13,7 @@ import (
 // foundByAnyRun are the holds that need no memory. A repair finds them by itself, and on newer evidence.
 var foundByAnyRun = []string{
 	stale.MassDeletion, member.NoClusterSet, member.EmptyLeader, member.LeaderBehind,
-	leader.FleetSilent, leader.UnmergedPolicy,
+	leader.FleetSilent, leader.UnmergedPolicy, leader.PolicyWithoutExport,
 }
 
 // holdsOf returns the holds that only a cluster's controller knows of. Its settings may be nil.
@@ -42,6 +42,8 @@ func covers(hold published.Hold, rule string, verdict *stale.Verdict) bool {
 	switch hold.Name {
 	case member.LeaderRebuilt:
 		return slices.Contains(importRules, rule)
+	case member.DuplicateClusterID:
+		return slices.Contains(exportRules, rule)
 	case stale.Contested:
 		mayBeUnnamed := hold.IsCutShort() && verdict.Drift != ""
 		return mayBeUnnamed || namesAWriteOf(hold, verdict)

@@ -124,5 +124,5 @@ func concernsPolicy(subject kube.Object) bool {
 		return imported.Kind == antrea.KindACNP
 	}
 	collection := subject.Metadata().Collection
-	return collection != nil && collection.Kind == "ClusterNetworkPolicy"
+	return collection != nil && collection.Kind == antrea.PolicyKind
 }

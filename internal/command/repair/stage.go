@@ -26,7 +26,7 @@ const (
 // stages has each source before what depends on it. So nothing is deleted for want of a source that is being repaired.
 var stages = []stage{membersExports, parkedOrDrained, leadersImports, importedObjects}
 
-var importRules = member.ImportRuleNames()
+var importRules, exportRules = member.ImportRuleNames(), member.ExportRuleNames()
 
 func (c *Cluster) stageOf(rule *stale.Rule) stage {
 	isLeader := c.Role.Name() == leader.Name

@@ -65,7 +65,7 @@ func TestRemediesSavePoliciesFirst(t *testing.T) {
 		},
 		"the delete of a policy's import": {
 			func(w *world) { w.hub.Put(fake.Import(fake.ACNPKind, "", "old")) },
-			checks.Stale, `^# This deletes policy old.*\n` + saves + `sweep hub --skip-rules=member$`,
+			"PolicyWithoutExport", `# This deletes policy old.*\n` + saves + `sweep hub --force=PolicyWithoutExport$`,
 		},
 		"a hold that is forced": {
 			func(w *world) {

@@ -22,7 +22,7 @@ const (
 )
 
 // controllersHolds are those that take a controller's memory, or its --repair. A dry run finds all others by itself.
-var controllersHolds = []string{stale.Contested, member.LeaderRebuilt, leader.UnmergedPolicy}
+var controllersHolds = []string{stale.Contested, member.LeaderRebuilt, member.DuplicateClusterID, leader.UnmergedPolicy}
 
 var controllers = &Check{
 	Title:   "No controller of mcgc is down, failing or contested",
@@ -41,8 +41,9 @@ func findBrokenControllers(s *model.Set) (problems []*Problem) {
 			problems = append(problems, brokenController(c))
 		}
 		for _, hold := range c.Controller.StandingHolds() {
-			isNews := slices.Contains(controllersHolds, hold.Name) && !c.Report.Holding(hold.Name)
-			if isNews && hold.Count > 0 {
+			isSeenByContexts := hold.Name == DuplicateClusterID && len(s.Member(c.Name).Clusters) > 1
+			isNews := slices.Contains(controllersHolds, hold.Name) && !c.Report.Holding(hold.Name) && !isSeenByContexts
+			if isNews && (hold.Count > 0 || hold.Name == DuplicateClusterID) {
 				problems = append(problems, publishedHold(s, c, hold))
 			}
 		}
@@ -76,6 +77,10 @@ func publishedHold(s *model.Set, c *model.Cluster, hold published.Hold) *Problem
 		Remedy: remedy.Advice(`See "Holds" in docs/safety.md, before you paste what deletes or repairs.`),
 		Stage:  RecoverPolicies,
 		Group:  Group{Noun: "object"},
+	}
+	if hold.Name == DuplicateClusterID {
+		problem.Message = "mcgc's controller on " + c.Name + " holds its exports: " + hold.Message
+		problem.Remedy = remedy.FindOtherCluster(c, "")
 	}
 	if hold.Name != stale.Contested {
 		return problem

@@ -36,7 +36,7 @@ var findings = &Check{
 	reasons: []string{
 		Stale, Outdated, Missing, Stuck, LeftoverSlices,
 		member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, member.LeaderBehind,
-		leader.UnmergedPolicy, stale.MassDeletion, stale.Contested,
+		member.DuplicateClusterID, leader.UnmergedPolicy, leader.PolicyWithoutExport, stale.MassDeletion, stale.Contested,
 	},
 	needs: []need{needMembers, needSettings, needLeaderRules},
 	find:  findInReports,
@@ -61,7 +61,7 @@ func findInReports(s *model.Set) []*Problem {
 
 func findingsOnLeader(s *model.Set) (problems []*Problem) {
 	l, cluster := s.Leader, &s.Leader.Cluster
-	collect := remedy.CollectOnLeader(s)
+	collect := remedy.RepairLeader(l)
 	for _, f := range l.Report.Findings {
 		switch {
 		case l.IsContested(f): // the check of the controllers reports that
@@ -176,7 +176,8 @@ func impactOf(s *model.Set, c *model.Cluster, f report.Finding) Impact {
 // holds returns a problem for each hold that is not worded elsewhere. force words the remedy.
 func holds(s *model.Set, c *model.Cluster, force func(report.Hold) string) (problems []*Problem) {
 	for _, hold := range c.Report.Holds {
-		if hold.Name == leader.FleetSilent || hold.Name == member.LeaderBehind {
+		isSeenByContexts := hold.Name == DuplicateClusterID && len(s.Member(c.Name).Clusters) > 1
+		if hold.Name == leader.FleetSilent || hold.Name == member.LeaderBehind || isSeenByContexts {
 			continue
 		}
 		problem := &Problem{
@@ -187,6 +188,14 @@ func holds(s *model.Set, c *model.Cluster, force func(report.Hold) string) (prob
 			Remedy: force(hold),
 			Stage:  ForceHolds,
 			Group:  Group{Key: "hold", Noun: "rule"},
+		}
+		if hold.Objects == 0 {
+			problem.Message = "on " + c.Name + ": " + hold.Message
+		}
+		if hold.Name == DuplicateClusterID {
+			problem.Remedy = remedy.FindOtherCluster(c, hold.Command)
+			problem.Stage = Reconnect
+			problem.Breaks = servedBy(c.Name)
 		}
 		for _, f := range c.Report.Findings {
 			if f.Reason == hold.Name {

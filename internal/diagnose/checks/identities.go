@@ -5,14 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/multicluster-gc/mcgc/pkg/member"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/remedy"
 )
 
 const (
-	// DuplicateClusterID means that two of the contexts are different clusters with one ID.
-	DuplicateClusterID = "DuplicateClusterID"
+	// DuplicateClusterID means that two of the contexts are different clusters with one ID, or that a member has
+	// the hold of that name.
+	DuplicateClusterID = member.DuplicateClusterID
 	// AmbiguousID means that the leader would refuse a new announce of the member, for the ID of another.
 	AmbiguousID = "AmbiguousID"
 )
@@ -50,7 +53,7 @@ func duplicateID(m *model.Member) *Problem {
 		Object:  clusterSetObject(clusters[len(clusters)-1]),
 		Message: fmt.Sprintf("contexts %s are different clusters with the one ID %s, "+
 			"so they overwrite and delete each other's exports", model.FirstFew(contexts), m.ID),
-		Remedy: remedy.KeepOneCluster(clusters[0], clusters[1:]),
+		Remedy: remedy.KeepOneCluster(clusters),
 		Impact: Impact{Breaks: servedBy(m.ID)},
 	}
 }

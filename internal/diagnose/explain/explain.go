@@ -19,6 +19,8 @@ type Explanation struct {
 	Problems  []checks.Problem   `json:"problems"`
 	Unchecked []checks.Unchecked `json:"unchecked"`
 	Notes     []string           `json:"notes,omitempty"`
+	// Deleted says when the subject's objects were deleted, and why.
+	Deleted []string `json:"deleted,omitempty"`
 	// Routine has those of the Notes that ask nothing of the reader.
 	Routine []string `json:"-"`
 }
@@ -41,6 +43,20 @@ func (e *Explanation) Add(s *model.Set, trace Trace) {
 	e.Chain = append(e.Chain, trace.Chain...)
 	e.Ends = append(e.Ends, trace.Ends...)
 	e.Problems = append(e.Problems, trace.Problems...)
+}
+
+// LacksSomething reports whether the subject is nowhere, or some link of its chain may be gone.
+func (e *Explanation) LacksSomething() bool {
+	isGone := func(link Link) bool { return link.State == Absent || link.State == Broken }
+	return len(e.Chain) == 0 || slices.ContainsFunc(e.Chain, isGone)
+}
+
+// AddDeletes takes sentences from the history. For a subject that is nowhere, they show that its name is right.
+func (e *Explanation) AddDeletes(deletes []string) {
+	e.Deleted = deletes
+	if len(deletes) > 0 && len(e.Chain) == 0 {
+		e.Errors[len(e.Errors)-1].Message = "no cluster that could be read has " + e.Subject + " any more"
+	}
 }
 
 // problemList is the problems that concern the subject.

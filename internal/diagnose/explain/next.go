@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
@@ -44,7 +45,7 @@ func nextForObject(c *model.Cluster, f report.Finding) string {
 		return "the controller deletes it within " + c.Controller.Flags["grace"] + " (--grace)"
 	case c.Controller == nil:
 		return noController + "mcgc repairs it only with --repair"
-	case c.Controller.Flags["repair"] == "true":
+	case repairs(c, f):
 		return "the controller repairs it within " + c.Controller.Flags["grace"] + " (--grace)"
 	}
 	return "the controller only reports it, since it runs without --repair"
@@ -82,4 +83,13 @@ func nextForMember(l *model.Leader, m *model.Member) string {
 			drainAfter, when)
 	}
 	return fmt.Sprintf("the controller evicts it %s, after a grace of %s", when, l.Controller.Flags["grace"])
+}
+
+// repairs reports whether the cluster's controller repairs the finding's object.
+func repairs(c *model.Cluster, f report.Finding) bool {
+	flags := c.Controller.Flags
+	if f.Kind == "ResourceExport" {
+		return cmp.Or(flags["repair-exports"], flags["repair"]) == "true"
+	}
+	return flags["repair"] == "true"
 }

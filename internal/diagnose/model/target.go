@@ -10,7 +10,7 @@ import (
 )
 
 // PolicyKind is the kind of an imported policy.
-const PolicyKind = "ClusterNetworkPolicy"
+const PolicyKind = antrea.PolicyKind
 
 // Target is a Service, or with no namespace, a policy. The zero Target is neither.
 type Target types.NamespacedName

@@ -3,14 +3,15 @@ package remedy
 import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
 // This file has the remedies for what the roles' own rules find: garbage, drift and holds.
 
-// repairLeader runs mcgc repair on the leader.
-func repairLeader(l *model.Leader) string { return Script(leaderHint(l), l.Commands.Repair) }
+// RepairLeader runs mcgc repair on the leader.
+func RepairLeader(l *model.Leader) string { return Script(leaderHint(l), l.Commands.Repair) }
 
 // Collect deletes what is stale on a member. mcgc repair deletes no policy, so that takes a one-shot run.
 func Collect(c *model.MemberCluster) string {
@@ -21,16 +22,6 @@ func Collect(c *model.MemberCluster) string {
 	return deleting(policies, c, c.Commands.Once())
 }
 
-// CollectOnLeader leaves out the rule for members, and so evicts nobody, whatever settings it lacks.
-func CollectOnLeader(s *model.Set) string {
-	policies := s.Leader.PoliciesWith(report.WouldDelete)
-	if len(policies) == 0 {
-		return repairLeader(s.Leader)
-	}
-	command := s.Leader.Commands.Once("--skip-rules=member")
-	return Script(leaderHint(s.Leader), deleting(policies, anyCompared(s), command))
-}
-
 // Repair is for an object that has drifted on a member. It offers no repair that would do nothing.
 func Repair(s *model.Set, c *model.MemberCluster, obstacle string) string {
 	// A controller that has only flags to go by has neither, and prints no remedy.
@@ -39,7 +30,7 @@ func Repair(s *model.Set, c *model.MemberCluster, obstacle string) string {
 	case obstacle == "":
 		return c.Commands.Repair
 	case obstacle == member.NoExport && knowsBothSides:
-		return Script(Advice("Export it again if it is wanted. If not, collect its import:"), CollectOnLeader(s))
+		return Script(Advice("Export it again if it is wanted. If not, collect its import:"), collectImports(s))
 	case obstacle == member.SettingsNotInEffect && knowsBothSides:
 		cost := "This has " + c.ID + " export addresses of the new endpointIPType, which all members must share."
 		return Script(Advice(cost), ExportAgain(c))
@@ -47,12 +38,22 @@ func Repair(s *model.Set, c *model.MemberCluster, obstacle string) string {
 	return removeObstacle
 }
 
+// collectImports deletes those that have no export. That of a policy goes only by force.
+func collectImports(s *model.Set) string {
+	for _, hold := range s.Leader.Report.Holds {
+		if hold.Name == leader.PolicyWithoutExport {
+			return ForceOnLeader(s, hold)
+		}
+	}
+	return RepairLeader(s.Leader)
+}
+
 // RepairImport is for an import on the leader that is not what its exports say.
 func RepairImport(l *model.Leader, obstacle string) string {
 	if obstacle != "" {
 		return removeObstacle
 	}
-	return repairLeader(l)
+	return RepairLeader(l)
 }
 
 var (
@@ -85,7 +86,7 @@ func deleting(policies []string, c *model.MemberCluster, command string) string 
 	}
 	cost := "This deletes " + antrea.NamePolicies(policies)
 	if c == nil {
-		return Script(Advice(cost+" from every member. The log has each spec."), command)
+		return Script(Advice(cost+" from every member. The history keeps a copy."), command)
 	}
 	return Script(Advice(cost+". A copy is saved to a file first."), andThen(savePolicies(c), command))
 }

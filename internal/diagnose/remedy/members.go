@@ -23,7 +23,7 @@ func DiscardParked(l *model.Leader, id string) string {
 
 // PutBack is for an evicted member that has returned.
 func PutBack(l *model.Leader) string {
-	return Script(Advice("A leader controller puts them back at once. Without one:"), repairLeader(l))
+	return Script(Advice("A leader controller puts them back at once. Without one:"), RepairLeader(l))
 }
 
 // EndDrain is for a member that is drained for its silence.
@@ -38,7 +38,7 @@ func EndDrain(l *model.Leader, id string) string {
 // EndDueDrains is for the drains that the leader role would end.
 func EndDueDrains(l *model.Leader) string {
 	advice := Advice("Start mcgc's leader controller, or see in its log why it fails. This undrains once:")
-	return Script(advice, repairLeader(l))
+	return Script(advice, RepairLeader(l))
 }
 
 // Undrain is for a drain that does harm, and that the leader role was not seen to end.

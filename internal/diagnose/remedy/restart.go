@@ -75,12 +75,24 @@ func Rebuild(m *model.Member, rangeKind string) string {
 	return Script(advice, leave(m.Cluster))
 }
 
-// KeepOneCluster has the others leave. Leaving deletes the announce, and with it the exports of the cluster that
-// stays, so the remedy ends with a repair there.
-func KeepOneCluster(stays *model.MemberCluster, others []*model.MemberCluster) string {
-	parts := []string{Advice("Take out all but the first to join. Join them again with IDs and tokens of their own.")}
-	for _, c := range others {
-		parts = append(parts, leave(c))
+const replacingMember = `"Replace a member" in docs/members.md`
+
+// KeepOneCluster is for clusters that share an ID. Only a person knows which is meant to have it, so it is all comments.
+func KeepOneCluster(clusters []*model.MemberCluster) string {
+	parts := []string{Advice("Decide which of them is to be " + clusters[0].ID + ". On the other, stop Antrea:")}
+	for _, c := range clusters {
+		stop := c.Commands.Kubectl.Command("scale", "deployment", "antrea-mc-controller", "--replicas=0")
+		parts = append(parts, Advice("  "+stop))
 	}
-	return Script(Script(parts...), "sleep 15", stays.Commands.Repair)
+	return Script(append(parts, Advice("Remove mcgc there too, and go on with "+replacingMember+"."))...)
+}
+
+// FindOtherCluster is for a member that has seen signs of another with its ID. The command, if there is one, ends
+// the hold.
+func FindOtherCluster(c *model.Cluster, force string) string {
+	advice := Advice("Find the other cluster that has the token of " + c.Name + ", and follow " + replacingMember + ".")
+	if force == "" {
+		return advice
+	}
+	return Script(advice, Advice("Once you know that this is the only one: "+force))
 }

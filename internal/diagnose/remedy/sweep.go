@@ -25,10 +25,11 @@ func (s Sweep) Advise(role stale.Role, view mirror.View, sweep *report.Report) {
 	}
 	adviseSavingPolicies(sweep, s.Recover)
 	facts := asMember.FollowUp(view, sweep)
-	if facts.CanRepair {
+	isOnlyCluster := !sweep.Holding(member.DuplicateClusterID)
+	if facts.CanRepair && isOnlyCluster {
 		s.adviseRepair(sweep)
 	}
-	if len(sweep.MissingExports) > 0 {
+	if len(sweep.MissingExports) > 0 && isOnlyCluster {
 		s.adviseExportingAgain(facts, sweep)
 	}
 	for i := range sweep.Warnings {

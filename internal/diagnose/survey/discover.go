@@ -184,13 +184,7 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 		}
 	}
 	for _, participant := range participants {
-		participant.Place = published.Place{
-			Cluster:        participant.Cluster,
-			Role:           participant.Role,
-			Namespace:      participant.Namespace,
-			StateNamespace: s.request.StateNamespace,
-		}
-		participant.Published, participant.PublishedErr = participant.Place.Read(ctx)
+		s.readController(ctx, &participant)
 		if err := participant.PublishedErr; err != nil {
 			v.notes = append(v.notes, context.Name+": the controller's settings are unknown: "+err.Error())
 		}
@@ -205,6 +199,25 @@ func (s *Survey) visit(ctx context.Context, context Context) (v visit) {
 		}
 	}
 	return v
+}
+
+func (s *Survey) readController(ctx context.Context, p *Participant) {
+	p.Place = published.Place{
+		Cluster:        p.Cluster,
+		Role:           p.Role,
+		Namespace:      p.Namespace,
+		StateNamespace: s.request.StateNamespace,
+	}
+	p.Published, p.PublishedErr = p.Place.Read(ctx)
+	if p.Published != nil || p.PublishedErr != nil || !s.request.FindsController {
+		return
+	}
+	namespace, err := p.Place.FindStateNamespace(ctx)
+	p.PublishedErr = err
+	if err == nil && namespace != p.Place.StateNamespace {
+		p.Place.StateNamespace = namespace
+		p.Published, p.PublishedErr = p.Place.Read(ctx)
+	}
 }
 
 // discover also connects each participant.

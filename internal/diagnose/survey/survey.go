@@ -43,6 +43,8 @@ type Request struct {
 	// Namespace, if set, picks one of several in which a cluster plays the same role.
 	Namespace      string
 	StateNamespace string
+	// FindsController has the state namespace of each cluster be that of its controller, if one is installed.
+	FindsController bool
 	// OptionsFor returns the options of a participant. It does no I/O.
 	OptionsFor func(*Participant) Options
 	// Progress, if set, is told what is going on, from one goroutine at a time.

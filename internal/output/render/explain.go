@@ -19,6 +19,7 @@ var linkMarks = map[explain.State]mark{
 // Explain prints the chain, link by link, and then the problems that concern it.
 func Explain(p *Page, explanation *explain.Explanation) {
 	if len(explanation.Chain) == 0 {
+		p.deletes(explanation.Deleted)
 		return
 	}
 	for chain := explanation.Chain; len(chain) > 0; {
@@ -33,9 +34,17 @@ func Explain(p *Page, explanation *explain.Explanation) {
 		chain = chain[end:]
 	}
 	p.ends(explanation.Ends)
+	p.deletes(explanation.Deleted)
 	p.problems(explanation.Problems)
 	p.notes(explanation.Notes, explanation.Routine)
 	p.summary(explanation.Problems, 0, len(explanation.Errors), explanation.Unchecked)
+}
+
+func (p *Page) deletes(sentences []string) {
+	for _, sentence := range sentences {
+		p.gap()
+		p.line(sentence)
+	}
 }
 
 // ends prints what was asked for, and below that what is in effect on each member.

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
+	"github.com/multicluster-gc/mcgc/internal/state/store"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
@@ -58,18 +58,15 @@ type Store struct {
 	mirror.Of[*Order]
 	// antreaNamespace is where the ClusterSet's exports are.
 	antreaNamespace string
+	state           *store.Store
 }
 
-// NewStore returns the store in stateNamespace for Antrea's namespace.
-func NewStore(leader *kube.Cluster, stateNamespace, antreaNamespace string) *Store {
-	s := &Store{antreaNamespace: antreaNamespace}
-	configMaps := kube.Collection{
-		Resource:  kube.Core("ConfigMap", "configmaps"),
-		Cluster:   leader,
-		Namespace: stateNamespace,
-		Selector:  namespaceLabel + "=" + antreaNamespace,
-		Pressing:  func(kube.Object) bool { return true },
-	}
+// NewStore returns the store for Antrea's namespace.
+func NewStore(state *store.Store, antreaNamespace string) *Store {
+	s := &Store{antreaNamespace: antreaNamespace, state: state}
+	configMaps := state.ConfigMaps()
+	configMaps.Selector = namespaceLabel + "=" + antreaNamespace
+	configMaps.Pressing = func(kube.Object) bool { return true }
 	s.Of = mirror.Define(configMaps, s.decode)
 	return s
 }
@@ -157,8 +154,8 @@ func (s *Store) Give(ctx context.Context, action Action, clusterID string) error
 			clusterIDKey: clusterID,
 		},
 	}
-	err := kube.Retry(ctx, func() error { return kube.Create(ctx, s.Collection, configMap) })
-	if apierrors.IsAlreadyExists(err) {
+	_, err := s.state.Create(ctx, configMap)
+	if errors.Is(err, kube.ErrExists) {
 		return nil
 	}
 	return err

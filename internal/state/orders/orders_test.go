@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/multicluster-gc/mcgc/internal/state/store"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +15,10 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-var store = NewStore(nil, "mcgc-system", "antrea-multicluster")
+var (
+	state  = &store.Store{Namespace: "mcgc-system"}
+	orders = NewStore(state, "antrea-multicluster")
+)
 
 func example(t *testing.T) *corev1.ConfigMap {
 	text, err := os.ReadFile("testdata/v1.yaml")
@@ -25,12 +30,12 @@ func example(t *testing.T) *corev1.ConfigMap {
 
 func TestVersion1IsRead(t *testing.T) {
 	stored := example(t)
-	order := store.decode(stored)
+	order := orders.decode(stored)
 	require.NoError(t, order.Problem)
 	assert.Equal(t, Drain, order.Action)
 	assert.Equal(t, "west", order.ClusterID)
 	assert.Equal(t, time.Date(2026, 12, 29, 10, 0, 0, 0, time.UTC), order.Given.UTC())
-	assert.Equal(t, store.Selector, labels.Set(stored.Labels).String())
+	assert.Equal(t, orders.Selector, labels.Set(stored.Labels).String())
 }
 
 func TestDamagedOrderIsStillItsMembers(t *testing.T) {
@@ -44,16 +49,16 @@ func TestDamagedOrderIsStillItsMembers(t *testing.T) {
 	} {
 		stored := example(t)
 		stored.Data[c.key] = c.value
-		order := store.decode(stored)
+		order := orders.decode(stored)
 		assert.ErrorContains(t, order.Problem, c.says)
-		assert.True(t, store.IsFor(order, "west"))
-		assert.False(t, store.IsFor(order, "east"))
+		assert.True(t, orders.IsFor(order, "west"))
+		assert.False(t, orders.IsFor(order, "east"))
 	}
 }
 
 func TestAnyClusterIDGivesAValidName(t *testing.T) {
-	assert.Empty(t, validation.IsDNS1123Subdomain(store.nameOf(Drain, "../A b,c=\x1b")))
-	assert.NotEqual(t, store.nameOf(Drain, "west"), NewStore(nil, "mcgc-system", "other").nameOf(Drain, "west"))
+	assert.Empty(t, validation.IsDNS1123Subdomain(orders.nameOf(Drain, "../A b,c=\x1b")))
+	assert.NotEqual(t, orders.nameOf(Drain, "west"), NewStore(state, "other").nameOf(Drain, "west"))
 }
 
 func TestRank(t *testing.T) {

@@ -3,12 +3,9 @@
 package park
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -18,6 +15,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/fastjson"
+	"github.com/multicluster-gc/mcgc/internal/state/store"
 )
 
 const formatVersion = "1"
@@ -30,13 +28,6 @@ const (
 	clusterIDKey   = "clusterID"
 	expiresKey     = "expires"
 	exportsKey     = "exports.json.gz"
-)
-
-const (
-	// maxPacked leaves room for the other keys within a ConfigMap's 1 MiB.
-	maxPacked = 900 << 10
-	// maxUnpacked bounds the memory that a shard can claim.
-	maxUnpacked = 8 << 20
 )
 
 // Entry is one parked export.
@@ -61,29 +52,25 @@ type Times struct {
 	Expires   time.Time `json:"expires"`
 }
 
-// encode packs entries into as many shards as it takes. Each stands alone.
-func encode(namespace, clusterID string, entries []Entry) ([]*corev1.ConfigMap, error) {
-	if len(entries) == 0 {
-		return nil, nil
-	}
-	packed, err := pack(entries)
-	if errors.Is(err, errTooLarge) && len(entries) > 1 {
-		var shards []*corev1.ConfigMap
-		for half := range slices.Chunk(entries, (len(entries)+1)/2) {
-			more, err := encode(namespace, clusterID, half)
-			if err != nil {
-				return nil, err
-			}
-			shards = append(shards, more...)
-		}
-		return shards, nil
-	}
+// encode packs entries into as many ConfigMaps as it takes.
+func encode(namespace, clusterID string, entries []Entry) (configMaps []*corev1.ConfigMap, _ error) {
+	shards, err := store.Pack(entries)
 	if err != nil {
-		return nil, fmt.Errorf("export %s: %w", entries[0].Name, err)
+		return nil, fmt.Errorf("an export cannot be parked: %w", err)
 	}
+	for _, shard := range shards {
+		if len(shard.Packed) > store.MaxPacked {
+			return nil, fmt.Errorf("export %s: it does not fit into a ConfigMap, even compressed; "+
+				"delete it, or evict the member for good", shard.Entries[0].Name)
+		}
+		configMaps = append(configMaps, configMapOf(namespace, clusterID, shard))
+	}
+	return configMaps, nil
+}
 
-	last := slices.MaxFunc(entries, func(a, b Entry) int { return a.Expires.Compare(b.Expires) })
-	return []*corev1.ConfigMap{{
+func configMapOf(namespace, clusterID string, shard store.Shard[Entry]) *corev1.ConfigMap {
+	last := slices.MaxFunc(shard.Entries, func(a, b Entry) int { return a.Expires.Compare(b.Expires) })
+	return &corev1.ConfigMap{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
 		// A cluster ID may be any text, so it is in neither the name nor a label.
 		ObjectMeta: metav1.ObjectMeta{
@@ -96,31 +83,8 @@ func encode(namespace, clusterID string, entries []Entry) ([]*corev1.ConfigMap, 
 			clusterIDKey: clusterID,
 			expiresKey:   last.Expires.UTC().Format(time.RFC3339),
 		},
-		BinaryData: map[string][]byte{exportsKey: packed},
-	}}, nil
-}
-
-var errTooLarge = errors.New("it does not fit into a ConfigMap, even compressed; " +
-	"delete it, or evict the member for good")
-
-func pack(entries []Entry) ([]byte, error) {
-	plain, err := json.Marshal(entries)
-	if err != nil {
-		return nil, err
+		BinaryData: map[string][]byte{exportsKey: shard.Packed},
 	}
-	if len(plain) > maxUnpacked {
-		return nil, errTooLarge
-	}
-	var packed bytes.Buffer
-	compressor := gzip.NewWriter(&packed)
-	_, err = compressor.Write(plain)
-	if err := errors.Join(err, compressor.Close()); err != nil {
-		return nil, err
-	}
-	if packed.Len() > maxPacked {
-		return nil, errTooLarge
-	}
-	return packed.Bytes(), nil
 }
 
 // decode returns a shard's entries and its expiry, or why it cannot be trusted.
@@ -145,24 +109,14 @@ func unpack(shard *corev1.ConfigMap, namespace string) (entries []Entry, expires
 	if err != nil {
 		return nil, expires, fmt.Errorf("%s: %w", expiresKey, err)
 	}
-	decompressor, err := gzip.NewReader(bytes.NewReader(shard.BinaryData[exportsKey]))
-	if err != nil {
-		return nil, expires, fmt.Errorf("%s: %w", exportsKey, err)
-	}
-	plain, err := io.ReadAll(io.LimitReader(decompressor, maxUnpacked+1))
-	if len(plain) > maxUnpacked {
-		return nil, expires, fmt.Errorf("%s unpacks to more than %d MiB", exportsKey, maxUnpacked>>20)
-	}
-	if err == nil {
-		err = fastjson.Unmarshal(plain, &entries)
-	}
-	if err != nil {
-		return nil, expires, fmt.Errorf("%s: %w", exportsKey, err)
-	}
-	for i := range entries {
-		if err := entries[i].identify(shard.Data[clusterIDKey]); err != nil {
-			return nil, expires, fmt.Errorf("entry %q: %w", entries[i].Name, err)
+	entries, err = store.Unpack(shard.BinaryData[exportsKey], func(entry *Entry) error {
+		if err := entry.identify(shard.Data[clusterIDKey]); err != nil {
+			return fmt.Errorf("entry %q: %w", entry.Name, err)
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, expires, fmt.Errorf("%s: %w", exportsKey, err)
 	}
 	return entries, expires, nil
 }

@@ -66,7 +66,7 @@ func TestUnreadableShards(t *testing.T) {
 		`exports.json.gz: unexpected EOF`:                                        shardOf(good[:len(good)-3]),
 		`exports.json.gz: gzip: invalid checksum`:                                shardOf(flipped),
 		`exports.json.gz: jsontext: unexpected EOF`:                              edited("}]", "}"),
-		`exports.json.gz unpacks to more than 8 MiB`:                             oversized,
+		`exports.json.gz: it unpacks to more than 8 MiB`:                         oversized,
 		`entry "e": no member exports the kind "AntreaClusterNetworkPolicy"`:     ofPolicy,
 		`entry "../e": that is no object's name`:                                 edited(`"e"`, `"../e"`),
 		`entry "e": it has no expiry`:                                            edited("expires", "other"),

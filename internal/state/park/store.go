@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
+	"github.com/multicluster-gc/mcgc/internal/state/store"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
@@ -24,6 +25,7 @@ type Store struct {
 	Shards mirror.Of[*Shard]
 	// namespace is Antrea's, where the exports belong.
 	namespace string
+	state     *store.Store
 }
 
 // Shard is one ConfigMap of parked exports. It is kept packed.
@@ -47,17 +49,13 @@ func (s *Shard) IndexKeys() []mirror.Key {
 	return []mirror.Key{{Name: s.ClusterID}}
 }
 
-// NewStore returns the store in stateNamespace for Antrea's namespace.
-func NewStore(leader *kube.Cluster, stateNamespace, namespace string) *Store {
-	configMaps := kube.Collection{
-		Resource:  kube.Core("ConfigMap", "configmaps"),
-		Cluster:   leader,
-		Namespace: stateNamespace,
-		Selector:  namespaceLabel + "=" + namespace,
-		PageSize:  50,
-	}
+// NewStore returns the store for Antrea's namespace.
+func NewStore(state *store.Store, namespace string) *Store {
+	configMaps := state.ConfigMaps()
+	configMaps.Selector = namespaceLabel + "=" + namespace
+	configMaps.PageSize = 50
 	shards := mirror.Define(configMaps, func(stored *corev1.ConfigMap) *Shard { return newShard(stored, namespace) })
-	return &Store{namespace: namespace, Shards: shards}
+	return &Store{namespace: namespace, state: state, Shards: shards}
 }
 
 // newShard makes the record of a ConfigMap. If that cannot be used, the record's Problem says why.
@@ -157,8 +155,7 @@ func (e *Exports) Save(ctx context.Context) error {
 		return err
 	}
 	for _, shard := range shards {
-		create := func() error { return kube.Create(ctx, e.store.Shards.Collection, shard) }
-		if err := kube.Retry(ctx, create); err != nil {
+		if _, err := e.store.state.Create(ctx, shard); err != nil {
 			return err
 		}
 	}

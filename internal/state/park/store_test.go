@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	state "github.com/multicluster-gc/mcgc/internal/state/store"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
@@ -25,7 +27,7 @@ func fixture(t *testing.T) (shard fake.Object) {
 }
 
 func open(t *testing.T, server *fake.Server, namespace, clusterID string, now time.Time) *park.Exports {
-	store := park.NewStore(server.Cluster, "mcgc-system", namespace)
+	store := park.NewStore(&state.Store{Cluster: server.Cluster, Namespace: "mcgc-system"}, namespace)
 	view := mirror.Direct{}.Read(t.Context(), []*kube.Collection{store.Shards.Collection})
 	parked, err := store.Open(clusterID, store.ByMember(view)[clusterID], now)
 	require.NoError(t, err)
@@ -102,7 +104,7 @@ func TestOfMemberHasOnlyItsReadableShards(t *testing.T) {
 	damaged := fixture(t).Named("damaged")
 	damaged.BinaryData = nil
 	server := fake.NewServer(t, "leader", fixture(t), damaged, fixture(t).Named("kept").Kept())
-	store := park.NewStore(server.Cluster, "mcgc-system", fake.LeaderNamespace)
+	store := park.NewStore(&state.Store{Cluster: server.Cluster, Namespace: "mcgc-system"}, fake.LeaderNamespace)
 	view := mirror.Direct{}.Read(t.Context(), []*kube.Collection{store.Shards.Collection})
 
 	shards := slices.Collect(store.OfMember(view, "east"))

@@ -14,7 +14,7 @@ pinned:
     rules:
       - apiGroups: [multicluster.crd.antrea.io]
         resources: [resourceimports]
-        verbs: [create, patch]
+        verbs: [patch]
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding
     metadata:

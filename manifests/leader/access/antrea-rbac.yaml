@@ -20,9 +20,10 @@ pinned:
       - apiGroups: [multicluster.crd.antrea.io]
         resources: [resourceexports]
         verbs: [get, list, watch, delete, create, patch]
+      # Create makes again what was deleted just as its export came back.
       - apiGroups: [multicluster.crd.antrea.io]
         resources: [resourceimports]
-        verbs: [get, list, watch, delete]
+        verbs: [get, list, watch, delete, create]
       - apiGroups: [""]
         resources: [events]
         verbs: [create]

@@ -14,15 +14,10 @@ metadata:
   namespace: mcgc-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: leader}
 rules:
-  # Parked exports.
+  # Parked exports, orders, the history, and the controller's settings.
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [get, list, watch, delete, create]
-  # The controller's settings, for status, check and explain.
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [mcgc-leader.antrea-multicluster]
-    verbs: [create, patch]
+    verbs: [get, list, watch, delete, create, patch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]

@@ -13,7 +13,10 @@ pinned:
       labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
     rules:
       - apiGroups: [multicluster.crd.antrea.io]
-        resources: [clusterinfoimports, gateways]
+        resources: [clusterinfoimports]
+        verbs: [get, list, watch, delete, create]
+      - apiGroups: [multicluster.crd.antrea.io]
+        resources: [gateways]
         verbs: [get, list, watch, delete]
       - apiGroups: [multicluster.crd.antrea.io]
         resources: [clusterclaims]

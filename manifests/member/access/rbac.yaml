@@ -11,19 +11,19 @@ metadata:
   name: mcgc-member
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
 rules:
-  # What Antrea imports.
+  # What Antrea imports. Create makes again what was deleted just as its source came back.
   - apiGroups: [""]
     resources: [services, endpoints]
-    verbs: [get, list, watch, delete]
+    verbs: [get, list, watch, delete, create]
   - apiGroups: [multicluster.x-k8s.io]
     resources: [serviceimports]
-    verbs: [get, list, watch, delete]
+    verbs: [get, list, watch, delete, create]
   - apiGroups: [crd.antrea.io]
     resources: [clusternetworkpolicies]
-    verbs: [get, list, watch, delete]
+    verbs: [get, list, watch, delete, create]
   - apiGroups: [multicluster.crd.antrea.io]
     resources: [labelidentities]
-    verbs: [get, list, watch, delete]
+    verbs: [get, list, watch, delete, create]
   # A policy is imported only where its Tier is.
   - apiGroups: [crd.antrea.io]
     resources: [tiers]
@@ -68,11 +68,10 @@ metadata:
   namespace: mcgc-system
   labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member}
 rules:
-  # The controller's settings, for status, check and explain.
+  # The history, the member's memory, and the controller's settings.
   - apiGroups: [""]
     resources: [configmaps]
-    resourceNames: [mcgc-member.kube-system]
-    verbs: [create, patch]
+    verbs: [get, list, watch, delete, create, patch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]

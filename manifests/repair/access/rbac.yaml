@@ -6,17 +6,13 @@ metadata:
 rules:
   - apiGroups: [""]
     resources: [services, endpoints]
-    verbs: [create, patch]
+    verbs: [patch]
   - apiGroups: [multicluster.x-k8s.io]
     resources: [serviceimports]
-    verbs: [create, patch]
+    verbs: [patch]
   - apiGroups: [crd.antrea.io]
     resources: [clusternetworkpolicies]
-    verbs: [create, patch]
-  # One that is wrong is deleted and made anew.
-  - apiGroups: [multicluster.crd.antrea.io]
-    resources: [labelidentities]
-    verbs: [create]
+    verbs: [patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -25,10 +25,3 @@ replacements:
       - select: {kind: CronJob, labelSelector: app.kubernetes.io/name=mcgc}
         fieldPaths: ["spec.jobTemplate.spec.template.spec.containers.0.args.[=--namespace]"]
         options: {delimiter: "=", index: 1}
-      # The ConfigMap of the controller's settings is named after it.
-      - select: {kind: Role, name: mcgc-leader}
-        fieldPaths: [rules.*.resourceNames.0]
-        options: {delimiter: ".", index: 1}
-      - select: {kind: Role, name: mcgc-member}
-        fieldPaths: [rules.*.resourceNames.0]
-        options: {delimiter: ".", index: 1}

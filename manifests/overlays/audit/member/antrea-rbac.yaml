@@ -17,6 +17,11 @@ pinned:
         - multicluster.crd.antrea.io
         resources:
         - clusterinfoimports
+        verbs:
+        - list
+      - apiGroups:
+        - multicluster.crd.antrea.io
+        resources:
         - gateways
         verbs:
         - list

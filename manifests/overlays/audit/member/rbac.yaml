@@ -91,3 +91,27 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: mcgc-member-audit}
 subjects:
   - {kind: ServiceAccount, name: mcgc-member-audit, namespace: mcgc-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcgc-member-audit
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
+rules:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcgc-member-audit
+  namespace: mcgc-system
+  labels: {app.kubernetes.io/name: mcgc, app.kubernetes.io/component: member-audit}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: mcgc-member-audit}
+subjects:
+  - {kind: ServiceAccount, name: mcgc-member-audit, namespace: mcgc-system}
