@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"os/exec"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
@@ -37,6 +40,12 @@ func (b *bench) measureMember(ctx context.Context) error {
 		}
 		fmt.Printf("%d orphans: floor %.1f s, mcgc %.1f s (first delete at %.1f s), %.1f s of CPU, peak %.0f MiB\n",
 			len(orphans), floor.Seconds(), sweep.last.Seconds(), sweep.first.Seconds(), sweep.cpuSeconds, sweep.peakMiB)
+		if len(measured) == 0 {
+			err = b.timeHistory(ctx, len(orphans))
+		}
+		if err != nil {
+			return err
+		}
 		floors = append(floors, floor)
 		measured = append(measured, sweep.last)
 	}
@@ -78,6 +87,21 @@ func (b *bench) timeSweep(ctx context.Context, orphans []sandbox.Object) (sweepR
 		return sweepResult{}, err
 	}
 	return sweepResult{first: deletes.first.Sub(began), last: deletes.last.Sub(began), usage: used}, nil
+}
+
+func (b *bench) timeHistory(ctx context.Context, deleted int) error {
+	began := time.Now()
+	printed, err := exec.CommandContext(ctx, *binary, "history", "-o=json", "--kubeconfig="+b.member.Kubeconfig).Output()
+	took := time.Since(began)
+	var history sandbox.History
+	if err := errors.Join(err, json.Unmarshal(printed, &history)); err != nil {
+		return err
+	}
+	if len(history.Entries) < deleted {
+		return fmt.Errorf("the history has %d entries, after %d deletes", len(history.Entries), deleted)
+	}
+	fmt.Printf("mcgc history of %d entries: %.1f s\n", len(history.Entries), took.Seconds())
+	return nil
 }
 
 // checkOnlyLiveAreLeft only counts objects. If an orphan were among them, the next round would fail to create it.

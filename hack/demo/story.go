@@ -56,6 +56,7 @@ func (s *story) runSteps(ctx context.Context) error {
 		s.evictAndReturn,
 		s.finishDrain,
 		s.maintain,
+		s.undo,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

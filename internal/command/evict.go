@@ -112,7 +112,7 @@ func warnOfAccess(ctx context.Context, cluster *kube.Cluster, role config.Role, 
 		if evicted.Has(account.ClusterID) {
 			sweep.Warnings = append(sweep.Warnings, report.Warning{
 				Reason:  report.LeftoverAccess,
-				Message: account.Leftover(),
+				Message: account.Leftover() + ", so that member comes back if it is alive",
 				Remedy:  role.Kubectl().Revoke(account),
 			})
 		}

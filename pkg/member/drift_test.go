@@ -115,13 +115,7 @@ func runDrift(t *testing.T, cases map[string]driftCase) {
 	}
 }
 
-// versions leaves out the memory, and the announce with its counter.
-func (c clusters) versions() map[string]string {
-	versions := fake.Versions(c.east, c.hub)
-	delete(versions, announce.ID())
-	delete(versions, "ConfigMap mcgc-system/mcgc-member-memory.kube-system")
-	return versions
-}
+func (c clusters) versions() map[string]string { return fake.Versions(c.east, c.hub) }
 
 func TestImportDrift(t *testing.T) {
 	const otherPorts = "its ports are not those of its ResourceImport"

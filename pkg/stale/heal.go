@@ -65,15 +65,15 @@ func (d doubtfulDeletes) forgetOld() {
 	maps.DeleteFunc(d, func(_ ObjectName, at time.Time) bool { return time.Since(at) >= HealingTime })
 }
 
-// inheritDoubtfulDeletes asks the history, once, what a run that was killed has left unaudited.
+// inheritDoubtfulDeletes asks the history, until that answers, what a run that was killed has left unaudited.
 func (s *sweep) inheritDoubtfulDeletes(ctx context.Context) {
 	if s.plan.History == nil || s.DryRun || s.hasInherited {
 		return
 	}
-	s.hasInherited = true
 	objects, err := s.plan.History.Unsettled(ctx)
-	if err != nil && !apierrors.IsForbidden(err) { // without the right, the first write says so
-		s.result.Report.Note("it is not known whether an earlier run was killed as it deleted: " + err.Error())
+	s.hasInherited = err == nil || apierrors.IsForbidden(err) // without the right, the first write says so
+	if !s.hasInherited {
+		s.result.Report.Fail("it is not known whether an earlier run was killed as it deleted: " + err.Error())
 	}
 	for _, object := range objects {
 		s.doubtful[object] = time.Now()

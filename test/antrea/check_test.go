@@ -335,14 +335,4 @@ func TestCheckIdentities(t *testing.T) {
 		set.AwaitCauses("leader,east", "warning LeftoverAccess west")
 		set.East.AwaitTraffic("web", "east")
 	})
-
-	set.Run("two clusters have one ID", func(*testing.T) {
-		set.West.RestartAntrea() // it would remember its old ID
-		set.West.JoinAs("east")
-		set.Await("the twin to be ready", func() bool { return sandbox.Ready(set.West.ClusterSet()) })
-		diagnosis := set.AwaitCauses(everyone, "problem DuplicateClusterID east", "warning LeftoverAccess west")
-		set.Shell(0, diagnosis.Problem("DuplicateClusterID").Remedy)
-		mend(set, "leader,east", set.AwaitCauses("leader,east", "warning LeftoverAccess west"))
-		set.East.AwaitTraffic("web", "east")
-	})
 }

@@ -22,7 +22,7 @@ func TestRepairDoesNoHarm(t *testing.T) {
 		set.West.Remove(sandbox.Policy("revoked"))
 		assert.Contains(t, set.West.Shell(1, repairOnce), "no export for that ResourceImport")
 		assert.Nil(t, set.West.Find(sandbox.Policy("revoked")))
-		mend(set, everyone, awaitCause(set, "problem Stale leader"))
+		mend(set, everyone, awaitCause(set, "problem PolicyWithoutExport leader"))
 		assert.NotNil(t, set.West.Find(sandbox.Policy("lockdown")))
 	})
 

@@ -1,7 +1,6 @@
 package antrea
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -39,8 +38,7 @@ func TestHealthyClusterSetIsLeftAlone(t *testing.T) {
 	}
 }
 
-// TestUndo follows each row of the runbook's table but that of lost exports.
-func TestUndo(t *testing.T) {
+func TestRestartsAndBackups(t *testing.T) {
 	set := start(t)
 	restart := set.Runbook("Restart Antrea's controller")
 
@@ -66,7 +64,8 @@ func TestUndo(t *testing.T) {
 	set.Leader.Shell(0, restart[1])
 	set.Leader.AwaitPresent(sandbox.PolicyImport("lockdown"))
 
-	set.West.Shell(0, strings.Join(set.Runbook("Undo a wrong delete"), ""))
+	set.West.Shell(0, "kubectl create -f ./backup\n"+
+		"kubectl label clusternetworkpolicies.crd.antrea.io antrea-mc-old mcgc/keep=true")
 	set.West.Shell(0, "mcgc --role=member --once --settle=0")
 	assert.Equal(t, "protected Keep", set.West.Status().Verdict(sandbox.Policy("old")))
 	awaitWhole(set)

@@ -2,11 +2,14 @@ package antrea
 
 import (
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/multicluster-gc/mcgc/test/clusterset"
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
@@ -78,4 +81,64 @@ func TestLeaderIsEmptied(t *testing.T) {
 	)
 	awaitWhole(set)
 	awaitAllClear(set)
+}
+
+func awaitCounter(set *clusterset.Set, member *clusterset.Member, policy string) {
+	memory := sandbox.New("v1", "ConfigMap", "mcgc-system", "mcgc-member-memory.kube-system", "")
+	set.Await("the counter to vouch for "+policy, func() bool {
+		stored := member.Find(memory)
+		return stored != nil && strings.Contains(sandbox.Field(stored, "data", "memory.json"), `"`+policy+`":`)
+	})
+}
+
+// East's mcgc runs throughout, and west's is stopped across the restore. The revision is bumped, so neither sees a
+// resourceVersion go back.
+func TestLeaderIsRestoredToBeforeAPolicy(t *testing.T) {
+	set := start(t)
+	east, west := set.East.StartMcgc("--settle=20s"), set.West.StartMcgc("--settle=20s")
+	awaitCounter(set, set.East, "lockdown")
+	awaitCounter(set, set.West, "lockdown")
+	restore, err := set.Leader.Snapshot()
+	require.NoError(t, err)
+	set.Policy("later", "ingress: [{action: Drop}]")
+	set.East.Export("new")
+	set.West.AwaitTraffic("new", "east")
+	awaitCounter(set, set.East, "later")
+	awaitCounter(set, set.West, "later")
+
+	west.Stop()
+	set.West.StopAntrea() // so that what west loses, it loses to mcgc
+	set.East.CutOff()
+	revision := set.Leader.Revision()
+	require.NoError(t, restore())
+	set.Leader.BumpRevisionPast(revision)
+	set.East.Reconnect()
+
+	set.Run("a one-shot run holds the last copy", func(t *testing.T) {
+		assert.Regexp(t, "LeaderRebuilt.*policy later", set.West.Shell(3, "mcgc --role=member --once --settle=1s"))
+		assert.Regexp(t, "(?m)^  name: later", set.West.Shell(0, "mcgc recover-policies"))
+	})
+
+	set.Run("a running controller has it, whatever Antrea deletes, and exports its Service again", func(t *testing.T) {
+		east.AwaitMetric(1, "mcgc_hold", "LeaderRebuilt")
+		assert.Regexp(t, "(?m)^  name: later", set.East.Shell(0, "mcgc recover-policies"))
+		set.Leader.RestartAntrea()
+		set.Leader.AwaitPresent(sandbox.Import("Endpoints", shop, "new"))
+		assert.NotRegexp(t, `"Deleted".*antrea-mc-later`, east.Log.String())
+	})
+
+	set.Run("the hold outlasts --settle, and lifts with the export", func(t *testing.T) {
+		west := set.West.StartMcgc("--settle=1s")
+		west.AwaitMetric(1, "mcgc_objects", `rule="acnp"`, `outcome="held"`)
+		time.Sleep(5 * time.Second)
+		assert.NotNil(t, set.West.Find(sandbox.Policy("later")))
+
+		runbook := set.Runbook("The leader was restored or rebuilt")
+		set.East.Shell(0, runbook[0])
+		set.Leader.Shell(0, runbook[1])
+		set.Await("the hold to lift", func() bool { return west.Metric("mcgc_hold", "LeaderRebuilt") <= 0 })
+		set.Leader.AwaitPresent(sandbox.PolicyImport("later"))
+		assert.Contains(t, sandbox.JSON(set.Leader.Find(sandbox.PolicyImport("later")), "spec"), "Drop")
+		assert.NotRegexp(t, `"Deleted".*antrea-mc-later`, west.Log.String())
+	})
 }

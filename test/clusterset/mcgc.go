@@ -28,8 +28,11 @@ type Controller struct {
 // arguments with its ServiceAccount's rights alone. Grace is 2 s, unless the flags say otherwise.
 func (s *Site) StartMcgc(flags ...string) *Controller {
 	s.Shell(0, "kubectl apply -k manifests/"+s.role)
-	return s.startDeployment(flags)
+	return s.startDeployment(flags).AwaitFirstSweep()
 }
+
+// StartStandby starts another Pod of the Deployment that runs, which waits for the Lease.
+func (s *Site) StartStandby() *Controller { return s.startDeployment(nil) }
 
 // StartRepair is StartMcgc with the component that lets the site's role repair.
 func (s *Site) StartRepair(flags ...string) *Controller {
@@ -38,7 +41,7 @@ func (s *Site) StartRepair(flags ...string) *Controller {
 		overlay = "leader-repair"
 	}
 	s.Shell(0, "kubectl apply -k manifests/overlays/"+overlay)
-	return s.startDeployment(flags)
+	return s.startDeployment(flags).AwaitFirstSweep()
 }
 
 func (s *Site) startDeployment(flags []string) *Controller {
@@ -66,7 +69,12 @@ func (s *Site) startDeployment(flags []string) *Controller {
 		c.Stop()
 		assert.NotContains(t, c.Log.String(), "DATA RACE")
 	})
-	set.Await("the first sweep on "+s.Name, func() bool {
+	return c
+}
+
+// AwaitFirstSweep returns the controller once it has made a good sweep.
+func (c *Controller) AwaitFirstSweep() *Controller {
+	c.set.Await("the first sweep on "+c.site.Name, func() bool {
 		return c.Metric("mcgc_last_good_sweep_timestamp_seconds") > 0
 	})
 	return c

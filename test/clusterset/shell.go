@@ -12,7 +12,7 @@ import (
 // shellPrelude makes the commands of the docs quick, and answers their questions.
 // A repair exits 4 while the remedy of another problem is still to come, which stops no paste into a terminal.
 const shellPrelude = `mcgc() { case "$*" in
-  evict*|drain*|undrain*) "$MCGC" "$@" --yes ;;
+  evict*|drain*|undrain*|undo*) "$MCGC" "$@" --yes ;;
   repair*) "$MCGC" "$@" --yes --grace=1s --recheck=1s || test $? = 4 ;;
   *--once*) "$MCGC" --grace=1s "$@" ;;
   status*) "$MCGC" "$@" --recheck=0 ;;

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -144,4 +145,24 @@ func (s *Site) RunKubernetes(controllers ...string) {
 	}
 	s.set.ok(err)
 	s.set.t.Cleanup(stop)
+}
+
+// Revision returns that of the site's etcd. It takes a write.
+func (s *Site) Revision() int {
+	probe := sandbox.New("v1", "ConfigMap", "default", "revision", "")
+	s.Create(probe)
+	s.Remove(probe)
+	revision, err := strconv.Atoi(probe.GetResourceVersion())
+	s.set.ok(err)
+	return revision
+}
+
+// BumpRevisionPast does for a restored etcd what Kubernetes advises: its revision is higher than any that a client
+// has seen, and no watch can resume.
+func (s *Site) BumpRevisionPast(revision int) {
+	const margin = 50
+	for current := 0; current < revision+margin; {
+		current = s.Revision()
+	}
+	s.set.ok(s.WhileDown(func() {}))
 }

@@ -96,9 +96,9 @@ func TestIdleControllerIsSilent(t *testing.T) {
 	w.forgetRequests()
 	log := p.stderr.String()
 
-	w.live(append(several(5, func(name string) Object { return Pod("a", name) }), PolicyImport("new"))...)
-	w.live(Policy("new"))
-	p.awaitMetric(1, "mcgc_objects", `rule="acnp"`, `outcome="live"`)
+	w.live(append(several(5, func(name string) Object { return Pod("a", name) }), InfoImport("new"))...)
+	w.live(ClusterInfoImport("new"))
+	p.awaitMetric(1, "mcgc_objects", `rule="cluster-info"`, `outcome="live"`)
 	assert.Empty(t, w.requests(func(call *Call) bool { return !isSettings(call.Name) }))
 	assert.Equal(t, log, p.stderr.String())
 }

@@ -99,7 +99,7 @@ func TestFaults(t *testing.T) {
 // prepare makes a run whose writes come one at a time.
 func (s scenario) prepare(w *world, flags ...string) *process {
 	if s.command != nil {
-		return w.prepare(s.cluster, slices.Concat(s.command, flags, []string{"-o=json"})...)
+		return w.prepare(s.cluster, slices.Concat(s.command, w.operands, flags, []string{"-o=json"})...)
 	}
 	flags = slices.Concat(s.flags, flags, []string{"--concurrency=1"})
 	return w.prepare(s.cluster, onceFlags(s.cluster, flags...)...)
@@ -120,6 +120,7 @@ func (s scenario) runFault(t *testing.T, f fault, at faultPoint, cleanEnd []stri
 	})
 	w.checkLive()
 	w.checkNoneLost(exports)
+	w.checkSaved()
 	reportedNoFailure := code == 0 || code == s.ends
 	if reportedNoFailure && !s.excused(f, p) {
 		assert.Equal(t, cleanEnd, s.endState(w), "it reported no failure, with work left")

@@ -99,6 +99,7 @@ func TestLabelIdentityStaysIfItMayNotBeMadeAnew(t *testing.T) {
 	w.forget(identity)
 	w.freeze(identity)
 	arguments := append(w.install(member, "member/job"), "--grace=0s", "--repair", "-o=json")
+	w.refuse("create", "labelidentities", http.StatusForbidden)
 	finding := w.run(1, member, arguments...).report().On(identity)
 	assert.Equal(t, "failed", finding.Outcome)
 	assert.Regexp(t, "create.*labelidentities", finding.Message)
@@ -107,8 +108,9 @@ func TestLabelIdentityStaysIfItMayNotBeMadeAnew(t *testing.T) {
 func TestRefusedRepairsStillCountAsDrift(t *testing.T) {
 	w, missing, outdated := driftedMember(t)
 	p := w.controller(member, append(w.install(member, "member"), "--repair")...)
-	p.awaitMetric(2, "mcgc_repairs_total") // the member's token may write its exports
-	p.awaitMetric(float64(len(missing)+len(outdated)-2), "mcgc_drifted_objects")
+	const patches = 2 // of the Endpoints and the policy, which the default rights do not allow
+	p.awaitMetric(float64(len(missing)+len(outdated)-patches), "mcgc_repairs_total")
+	p.awaitMetric(patches, "mcgc_drifted_objects")
 }
 
 func TestRepairWithoutAnAnnounceFails(t *testing.T) {

@@ -86,7 +86,8 @@ func TestLeaderDriftIsReportedAndThenRepaired(t *testing.T) {
 	assert.Empty(t, w.requests(changes))
 
 	refused := w.run(1, leader, append(w.install(leader, "leader/job"), "--repair", "--grace=0s", "-o=json")...)
-	assert.Equal(t, Names(drifted), refused.report().With("failed"), "the rights to repair are opt-in")
+	assert.Equal(t, Names(drifted[1:]), refused.report().With("failed"), "the right to overwrite is opt-in")
+	w.ok(leader.Purge(ctx, drifted[0]))
 
 	backup := t.TempDir()
 	assert.Equal(t, Names(drifted), w.once(0, leader, "--repair", "--backup-dir="+backup).With("repaired"))

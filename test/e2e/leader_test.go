@@ -171,7 +171,7 @@ func TestImportWithoutAnExportGoes(t *testing.T) {
 	})...)
 	ambiguous := Import("ServiceImport", "a", "b-c")
 	ambiguous.SetName("other")
-	w.garbage(ambiguous, InfoImport("north"), LabelImport(Label("a", "")), PolicyImport("old"))
+	w.garbage(ambiguous, InfoImport("north"), LabelImport(Label("a", "")))
 	assert.Equal(t, []string{Name(Import("Widget", "a", "w"))}, w.once(0, leader).With("foreign"))
 	w.checkClean()
 }

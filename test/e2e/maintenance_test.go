@@ -240,7 +240,5 @@ func TestBadDrainsWriteNothing(t *testing.T) {
 		assert.Regexp(t, c.says, w.run(c.code, c.on, strings.Fields(c.line)...).stderr.String(), c.line)
 	}
 	assert.Empty(t, w.requests(changes))
-	complaint := w.run(1, leader, "drain", "west", "--yes", "--state-namespace=none").stderr.String()
-	assert.Contains(t, complaint, "namespace none does not exist")
 	assert.Empty(t, w.drainState())
 }

@@ -78,7 +78,7 @@ var leases = schema.GroupKind{Group: "coordination.k8s.io", Kind: "Lease"}
 
 func TestLeaderManifestsSuffice(t *testing.T) {
 	w, exports := silentEast(t)
-	w.garbage(PolicyImport("old"))
+	w.garbage(Import("Endpoints", "b", "old"))
 	antrea := w.antrea()
 	p := w.controller(leader, append(w.install(leader, "leader"), fiveMinutes)...)
 	w.awaitClean()

@@ -190,22 +190,25 @@ func TestOldAnnounceBringsNothingBack(t *testing.T) {
 func TestEvictionWaitsIfParkingFails(t *testing.T) {
 	w, _ := silentEast(t)
 	w.refuse("create", "configmaps", http.StatusForbidden)
-	assert.Contains(t, w.once(1, leader, fiveMinutes).Findings[0].Message, "waits until the exports are parked")
+	assert.Contains(t, w.once(1, leader, fiveMinutes).Findings[0].Message, "cannot be saved in the history")
+	refused := w.once(1, leader, fiveMinutes, "--keep-history=0")
+	assert.Contains(t, refused.Findings[0].Message, "waits until the exports are parked")
 	w.checkUntouched()
 }
 
 func TestEvictionWithoutParking(t *testing.T) {
-	for flag, notes := range map[string]int{"--state-namespace=absent": 1, "--park-for=0": 0} {
-		t.Run(flag, func(t *testing.T) {
-			w, _ := silentEast(t)
-			if !w.leaderRecordsHeartbeats() {
-				notes++ // one says that the silence is watched first
-			}
-			assert.Len(t, w.once(0, leader, fiveMinutes, flag).Notes, notes)
-			w.checkClean()
-			assert.Empty(t, w.shards())
-		})
-	}
+	w, _ := silentEast(t)
+	w.once(0, leader, fiveMinutes, "--park-for=0")
+	w.checkClean()
+	assert.Empty(t, w.shards())
+}
+
+func TestEvictionParksWhereMcgcIsNotInstalled(t *testing.T) {
+	w, exports := silentEast(t)
+	notes := w.once(0, leader, fiveMinutes, "--state-namespace=absent").Notes
+	assert.Contains(t, notes, "namespace absent was created for mcgc's state, since no controller is installed")
+	w.checkClean()
+	assert.Len(t, w.parked(), len(exports))
 }
 
 func TestParkedExportsExpire(t *testing.T) {

@@ -120,6 +120,20 @@ func scenarios() []scenario {
 			content: (*world).nightsContent,
 			ends:    4,
 		},
+		{
+			name:    "undo",
+			cluster: member,
+			command: []string{"undo", "--yes"},
+			setUp: func(t *testing.T) (*world, []Object) {
+				w, deleted := swept(t)
+				w.operands = []string{sweepOf(w.history(0, member).On(deleted[0]))}
+				return w, nil
+			},
+			content: (*world).keepMarks,
+		},
+		{name: "healing", cluster: member, setUp: overtakenAndKilled},
+		{name: "policy counter", cluster: member, setUp: newPolicySeen, content: (*world).remembered},
+		{name: "restored leader", cluster: member, setUp: wentBack, content: (*world).remembered, ends: 3},
 	}
 }
 
@@ -159,7 +173,15 @@ func beatingBehindAProxy(t *testing.T) (*world, []Object) {
 	w.setClock(leader, time.Hour)
 	w.live(exportsOf("east", "a", "web")...)
 	w.add(NewAnnounce("east"))
-	w.garbage(PolicyImport("old"))
+	w.garbage(Import("Endpoints", "b", "old"))
 	w.keepBeating("east")
 	return w, nil
+}
+
+// keepMarks has the labels of what an undo must mark, or the next sweep would delete it again.
+func (w *world) keepMarks() []string {
+	return []string{
+		JSON(w.orEmpty(Service("b", "web")), "metadata.labels"),
+		JSON(w.orEmpty(Policy("old")), "metadata.labels"),
+	}
 }

@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"bytes"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -97,8 +99,19 @@ func anyCall(*Call) bool { return true }
 // changes picks the writes that are more than bookkeeping.
 func changes(call *Call) bool {
 	bookkeeping := []string{"events", "leases", "selfsubjectaccessreviews"}
-	return call.Writes() && !slices.Contains(bookkeeping, call.Resource) && !isSettings(call.Name)
+	return call.Writes() && !slices.Contains(bookkeeping, call.Resource) && !isSettings(call.Name) && !isRecord(call)
 }
+
+// isRecord reports whether the call is about the history, a member's memory or its counter.
+func isRecord(call *Call) bool {
+	isCounter := call.Is("patch", "memberclusterannounces") && bytes.Contains(call.Body, []byte("mcgc/policy-counter"))
+	isMemory := strings.HasPrefix(call.Name, "mcgc-member-memory.")
+	isHistory := strings.HasPrefix(call.Name, "mcgc-history-")
+	isCreated := call.Is("create", "configmaps") && recordName.Match(call.Body)
+	return isCounter || isMemory || isHistory || isCreated
+}
+
+var recordName = regexp.MustCompile(`"name":"mcgc-(history-|member-memory\.)`)
 
 func isSettings(name string) bool {
 	return strings.HasPrefix(name, "mcgc-leader.") || strings.HasPrefix(name, "mcgc-member.")

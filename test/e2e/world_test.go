@@ -27,6 +27,8 @@ type world struct {
 	kubeconfigs map[*Cluster]string
 	// env has further variables for mcgc.
 	env []string
+	// operands follow a scenario's command.
+	operands []string
 
 	mu           sync.Mutex
 	expectations map[Object]expectation

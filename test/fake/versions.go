@@ -1,14 +1,24 @@
 package fake
 
-import "k8s.io/apimachinery/pkg/util/sets"
+import (
+	"fmt"
 
-// Versions returns the resource version of every object, by ID.
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// Versions returns the resource version of every object, by ID. It does not show the RecordWrites.
 func Versions(servers ...*Server) map[string]string {
 	versions := map[string]string{}
 	for _, s := range servers {
 		s.mu.Lock()
 		for id, o := range s.objects {
-			versions[id] = o.ResourceVersion
+			switch {
+			case isRecord(o.Name):
+			case o.Kind == "MemberClusterAnnounce":
+				versions[id] = fmt.Sprint(o.UID, o.Finalizers, o.DeletionTimestamp, o.Labels, o.Annotations["touch-ts"])
+			default:
+				versions[id] = o.ResourceVersion
+			}
 		}
 		s.mu.Unlock()
 	}

@@ -15,14 +15,15 @@ import (
 // That holds however its export comes and goes, and whichever sweeps fail.
 func TestGraceOverAnyHistory(t *testing.T) {
 	const grace = 30 * time.Second
-	export := fake.Export("", fake.ACNPKind, "", "deny")
-	imported := fake.Import(fake.ACNPKind, "", "deny")
+	export := fake.Export("east", "Endpoints", "a", "web")
+	imported := fake.Import("Endpoints", "a", "web")
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
 			hub := fake.NewServer(t, "leader",
 				imported,
-				fake.Import(fake.ACNPKind, "", "deny-all"),
-				fake.Export("", fake.ACNPKind, "", "deny-all"),
+				fake.Import("Endpoints", "a", "web-2"),
+				fake.Export("east", "Endpoints", "a", "web-2"),
+fake.Heard("east", 0).Kept(),
 			)
 			engine := fake.Engine(leader.New(hub.Cluster, fake.LeaderOptions()))
 			engine.Grace = grace

@@ -14,45 +14,50 @@ import (
 func TestMember(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
-			east, hub := fake.NewServer(t, "member", fake.ClusterSet("east")), fake.NewServer(t, "leader")
-			w := &memberWorld{
-				world:     newWorld(rt, east, hub),
-				east:      east,
-				hub:       hub,
-				wiped:     rarely(rt, "the leader is wiped"),
-				witnessed: map[string]fate{},
-			}
-			for _, namespace := range namespaces {
-				east.Put(fake.Namespace(namespace))
-				for _, name := range names {
-					w.addExports(namespace, name)
-					w.addImportedService(namespace, name)
-					label := fake.AppLabel(namespace, name)
-					w.addLocal(fake.LabelIdentity(label), w.source(fake.LabelImport(label), label))
-				}
-			}
-			clusterInfoOf := func(id string) (fake.Object, string) {
-				return fake.ClusterInfoExport(id), "gateway of " + id
-			}
-			w.addExport(clusterInfoOf, fake.New("Gateway", fake.MemberNamespace, "node"))
-			for _, id := range clusterIDs {
-				w.addLocal(fake.ClusterInfoImport(id), w.source(fake.ClusterInfoResourceImport(id), "gateway of "+id))
-				if rarely(rt, "a policy is exported") && w.add(hub, fake.Export("", fake.ACNPKind, "", id), false) {
-					w.witnessed["policy "+id] = stays
-				}
-				w.addLocal(fake.ACNP(id), w.source(fake.Import(fake.ACNPKind, "", id), "policy "+id))
-			}
-
-			east.Put(fake.New("ClusterNetworkPolicy", "", "antrea-mc-mine"))
-			hub.Put(
-				fake.Export("east", fake.ACNPKind, "", "deny"),
-				fake.Export("east", "Novelty", "a", "d"),
-				fake.LabelExport("east", "a label of a later release"),
-			)
+			w := newMemberWorld(t, rt)
 			w.checkConfusion()
-			w.check(func(int) stale.Role { return member.New(east.Cluster, fake.MemberOptions(hub)) })
+			w.check(func(int) stale.Role { return member.New(w.east.Cluster, fake.MemberOptions(w.hub)) })
 		})
 	})
+}
+
+func newMemberWorld(t *testing.T, rt *rapid.T) *memberWorld {
+	east, hub := fake.NewServer(t, "member", fake.ClusterSet("east")), fake.NewServer(t, "leader")
+	w := &memberWorld{
+		world:     newWorld(rt, east, hub),
+		east:      east,
+		hub:       hub,
+		wiped:     rarely(rt, "the leader is wiped"),
+		witnessed: map[string]fate{},
+	}
+	for _, namespace := range namespaces {
+		east.Put(fake.Namespace(namespace))
+		for _, name := range names {
+			w.addExports(namespace, name)
+			w.addImportedService(namespace, name)
+			label := fake.AppLabel(namespace, name)
+			w.addLocal(fake.LabelIdentity(label), w.source(fake.LabelImport(label), label))
+		}
+	}
+	clusterInfoOf := func(id string) (fake.Object, string) {
+		return fake.ClusterInfoExport(id), "gateway of " + id
+	}
+	w.addExport(clusterInfoOf, fake.New("Gateway", fake.MemberNamespace, "node"))
+	for _, id := range clusterIDs {
+		w.addLocal(fake.ClusterInfoImport(id), w.source(fake.ClusterInfoResourceImport(id), "gateway of "+id))
+		if rarely(rt, "a policy is exported") && w.add(hub, fake.Export("", fake.ACNPKind, "", id), false) {
+			w.witnessed["policy "+id] = stays
+		}
+		w.addLocal(fake.ACNP(id), w.source(fake.Import(fake.ACNPKind, "", id), "policy "+id))
+	}
+
+	east.Put(fake.New("ClusterNetworkPolicy", "", "antrea-mc-mine"))
+	hub.Put(
+		fake.Export("east", fake.ACNPKind, "", "deny"),
+		fake.Export("east", "Novelty", "a", "d"),
+		fake.LabelExport("east", "a label of a later release"),
+	)
+	return w
 }
 
 type memberWorld struct {

@@ -21,7 +21,7 @@ var (
 	names      = []string{"c", "b-c", "c-d", "antrea-mc-c"}
 )
 
-var everyHold = []string{"MassDeletion", "FleetSilent", "EmptyLeader", "LeaderRebuilt"}
+var everyHold = []string{"MassDeletion", "FleetSilent", "EmptyLeader", "LeaderRebuilt", "PolicyWithoutExport"}
 
 func pick[T any](t *rapid.T, what string, choices ...T) T {
 	return rapid.SampledFrom(choices).Draw(t, what)

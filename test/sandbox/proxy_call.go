@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -20,6 +21,8 @@ type Call struct {
 	// Verb is as in RBAC, or "discover".
 	Verb, Resource, Name string
 	Request              *http.Request
+	// Body is that of a create or a patch.
+	Body []byte
 
 	// Rewrite, if the hook sets it, may change the server's reply.
 	Rewrite func(*http.Response)
@@ -51,6 +54,10 @@ func (c *Call) classify() {
 		c.Verb = "watch"
 	} else if c.Verb == "get" && c.Name == "" {
 		c.Verb = "list"
+	}
+	if c.Verb == "create" || c.Verb == "patch" {
+		c.Body, _ = io.ReadAll(c.Request.Body) // the server refuses one that is cut short
+		c.Request.Body = io.NopCloser(bytes.NewReader(c.Body))
 	}
 }
 

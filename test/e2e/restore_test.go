@@ -1,0 +1,116 @@
+package e2e
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/multicluster-gc/mcgc/test/sandbox"
+)
+
+func policySources(name string) []Object { return []Object{PolicyExport("", name), PolicyImport(name)} }
+
+// newPolicySeen is a member that has a policy for which no counter vouches yet, and one that was revoked.
+func newPolicySeen(t *testing.T) (*world, []Object) {
+	w := importingMember(t)
+	w.keepBeating("east")
+	w.live(append(policySources("later"), Policy("later"))...)
+	w.garbage(Policy("revoked"))
+	return w, nil
+}
+
+// wentBack is a member whose leader was restored to before the policy later, with a bumped revision.
+func wentBack(t *testing.T) (*world, []Object) {
+	w, _ := newPolicySeen(t)
+	w.once(0, member)
+	w.forget(policySources("later")...)
+	w.ok(Each(policySources("later"), func(source Object) error { return leader.Purge(ctx, source) }))
+	w.ok(leader.Merge(ctx, NewAnnounce("east"), `{"metadata":{"annotations":{"mcgc/policy-counter":null}}}`))
+	return w, nil
+}
+
+// remembered returns the policies that the memory has. It follows docs/history.md.
+func (w *world) remembered() []string {
+	memory, err := member.Current(ctx, New("v1", "ConfigMap", stateNamespace, "mcgc-member-memory.kube-system", ""))
+	w.ok(err)
+	if memory == nil {
+		return nil
+	}
+	stored := New("v1", "Memory", "", "", Field(memory, "data", "memory.json"))
+	return []string{"vouched for " + JSON(stored, "policies"), "lost " + JSON(stored, "lost")}
+}
+
+func TestAPolicyThatARestoreHasLostIsHeld(t *testing.T) {
+	t.Run("until it is exported again", func(t *testing.T) {
+		w, _ := wentBack(t)
+		held := w.once(3, member)
+		assert.Equal(t, "held LeaderRebuilt", held.Verdict(Policy("later")))
+		assert.Equal(t, "held LeaderRebuilt", w.once(3, member, "--settle=1ms").Verdict(Policy("later")))
+		assert.Regexp(t, "(?m)^  name: later", w.run(0, member, "recover-policies").stdout.String())
+
+		w.garbage(Policy("revoked-since"))
+		assert.Equal(t, "deleted SourceGone", w.once(3, member, "--settle=1ms").Verdict(Policy("revoked-since")))
+
+		w.add(policySources("later")...)
+		assert.Empty(t, w.once(0, member, "--settle=1ms").Holds)
+		w.remove(policySources("later")...)
+		w.forget(Policy("later"))
+		assert.Equal(t, "deleted SourceGone", w.once(0, member, "--settle=1ms").Verdict(Policy("later")))
+	})
+
+	for _, flag := range []string{"--force=LeaderRebuilt", "--settle=0"} {
+		t.Run("but not with "+flag, func(t *testing.T) {
+			w, _ := wentBack(t)
+			w.once(3, member)
+			w.forget(Policy("later"))
+			assert.Equal(t, "deleted SourceGone", w.once(0, member, flag).Verdict(Policy("later")))
+			assert.Empty(t, w.once(0, member, "--settle=1ms", flag).Holds)
+		})
+	}
+}
+
+func TestANewAnnounceOrAHigherCounterProvesNoRestore(t *testing.T) {
+	for name, change := range map[string]func(*world){
+		"a new announce": func(w *world) {
+			w.ok(leader.Purge(ctx, NewAnnounce("east")))
+			w.await("the announce", w.eastIsAnnounced)
+		},
+		"a higher counter": func(w *world) {
+			w.ok(leader.Merge(ctx, NewAnnounce("east"), `{"metadata":{"annotations":{"mcgc/policy-counter":"41"}}}`))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, _ := newPolicySeen(t)
+			w.once(0, member)
+			change(w)
+			w.forget(append(policySources("later"), Policy("later"))...)
+			w.remove(policySources("later")...)
+			assert.Equal(t, "deleted SourceGone", w.once(0, member).Verdict(Policy("later")))
+		})
+	}
+}
+
+func TestTheCounterVouchesForNoSilentMember(t *testing.T) {
+	w := newMember(t)
+	w.frozen(append(policySources("later"), Announce("east", 0), Policy("later"))...)
+	w.setClock(leader, 2*time.Minute)
+	w.once(0, member)
+	require.Empty(t, w.requests((*Call).Writes))
+}
+
+func TestAPolicysImportWithoutExportIsHeld(t *testing.T) {
+	w := newWorld(t)
+	w.live(NewAnnounce("east"), ClusterInfoExport("east"))
+	orphan := PolicyImport("restored")
+	w.live(orphan)
+	w.garbage(Import("Endpoints", "b", "old"))
+	assert.Equal(t, "held PolicyWithoutExport", w.once(3, leader).Verdict(orphan))
+	w.checkClean()
+
+	w.expect(false, orphan)
+	w.once(0, leader, "--force=PolicyWithoutExport")
+	w.checkClean()
+	w.checkSaved()
+}
