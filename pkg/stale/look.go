@@ -22,6 +22,8 @@ type look struct {
 	err error
 	// unserved is set if the dependents' kind is not served, which is no error.
 	unserved bool
+	// mayHeal is set while a doubtful delete is remembered, which only a look for drift can heal.
+	mayHeal bool
 	// misuse is the first mistake of the rule's that has made a verdict void.
 	misuse error
 
@@ -76,7 +78,7 @@ func (e *Engine) judge(rule *Rule, view mirror.View, earlier *look) *look {
 	if earlier != nil && earlier.err != nil {
 		return earlier
 	}
-	l := &look{rule: rule, view: rule.narrow(view)}
+	l := &look{rule: rule, view: rule.narrow(view), mayHeal: len(e.doubtful) > 0}
 	if earlier == nil {
 		l.err = view.Err(rule.Dependents)
 		l.unserved = errors.Is(l.err, kube.ErrNotServed) && !rule.judgesItsSource()
@@ -218,5 +220,6 @@ func (l *look) failsSweep() bool {
 		return !l.unserved
 	}
 	isByDesign := apierrors.IsForbidden(l.err) || errors.Is(l.err, kube.ErrNotServed)
-	return l.rule.Drift == RepairDrift && !isByDesign
+	isToWrite := l.rule.Drift == RepairDrift || l.mayHeal
+	return isToWrite && !isByDesign
 }

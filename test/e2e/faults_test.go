@@ -137,6 +137,9 @@ func (s scenario) excused(f fault, p *process) bool {
 	if f.name == "403" && slices.Contains(s.command, "repair") {
 		return p.wait() == 4 // the check at its end fails for what is left
 	}
+	if f.name == "403" && s.name == "healing" {
+		return true // a run that may not read the history cannot know that there is something to heal
+	}
 	if f.name != "403" || !slices.Contains(s.flags, "--repair") {
 		return false
 	}

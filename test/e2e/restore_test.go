@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
 	"testing"
 	"time"
 
@@ -38,8 +40,12 @@ func (w *world) remembered() []string {
 	if memory == nil {
 		return nil
 	}
-	stored := New("v1", "Memory", "", "", Field(memory, "data", "memory.json"))
-	return []string{"vouched for " + JSON(stored, "policies"), "lost " + JSON(stored, "lost")}
+	var stored struct {
+		Policies map[string]string
+		Lost     []string
+	}
+	w.ok(json.Unmarshal([]byte(Field(memory, "data", "memory.json")), &stored))
+	return []string{fmt.Sprint("vouched for ", stored.Policies), fmt.Sprint("lost ", stored.Lost)}
 }
 
 func TestAPolicyThatARestoreHasLostIsHeld(t *testing.T) {
