@@ -16,6 +16,8 @@ func SubjectOf(kind, namespace, name string, object []byte) types.NamespacedName
 	switch kind {
 	case AnnounceKind:
 		return types.NamespacedName{Name: strings.TrimPrefix(name, AnnounceName(""))}
+	case "ServiceImport": // it has the Service's own name
+		return types.NamespacedName{Namespace: namespace, Name: name}
 	case "ResourceExport", "ResourceImport":
 		spec := orZero(parse[struct{ Spec ExportSpec }](object)).Spec
 		if spec.Kind == KindACNP || spec.Kind == KindClusterInfo {

@@ -36,7 +36,8 @@ func assertHeldPastGrace(t *testing.T, controllers ...*clusterset.Controller) {
 	}
 	time.Sleep(patientGrace + 3*time.Second)
 	for _, controller := range controllers {
-		assert.NotRegexp(t, `"(Deleted|Repaired)".*cluster="leader"`, controller.Log.String())
+		const harm = `"(Deleted|Repaired)" rule="(service|cluster-info)-export".*reason="(SourceGone|Outdated)"`
+		assert.NotRegexp(t, harm, controller.Log.String())
 	}
 }
 
@@ -113,7 +114,8 @@ func TestReplaceAMember(t *testing.T) {
 		set.Leader.Shell(0, steps[0])
 		set.East.AwaitTraffic("web", "east")
 		set.West.Shell(0, steps[1])
-		set.Await("west to be silent", func() bool { return set.Leader.Status().Members[1].State == "silent" })
+		set.West.AwaitAntrea(false)
+		time.Sleep(32 * time.Second) // as the runbook says
 		set.Leader.Shell(0, steps[2])
 		set.Leader.AwaitAbsent(sandbox.NewAnnounce("west"))
 		set.AwaitCauses("leader,east", "warning LeftoverAccess west")

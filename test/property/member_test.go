@@ -1,6 +1,7 @@
 package property_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -141,7 +142,8 @@ func (w *memberWorld) addImportedService(namespace, name string) {
 	}
 	importFate := w.addLocal(serviceImport, service)
 	endpointsFate := w.addLocal(fake.Endpoints(namespace, name), endpoints)
-	w.addLocal(fake.Service(namespace, name), max(importFate, endpointsFate))
+	address := fmt.Sprint("10.96.0.", w.taken.Len())
+	w.addLocal(fake.Service(namespace, name).WithIP(address), max(importFate, endpointsFate))
 }
 
 func (w *memberWorld) addExports(namespace, name string) {

@@ -21,7 +21,8 @@ func TestAnUndoOfAllGivesBackEveryObject(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		rapid.SyncTest(rt, func(rt *rapid.T) {
 			w := newMemberWorld(t, rt)
-			w.hub.Put(fake.Heard("east", 0))
+			w.hub.Put(fake.Heard("east", 0), fake.Namespace(fake.LeaderNamespace))
+			w.east.Put(fake.Namespace(fake.MemberNamespace))
 			w.finishTerminating()
 			before := w.contents()
 

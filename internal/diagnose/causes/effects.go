@@ -98,7 +98,7 @@ func (k *knownCauses) explainDrift(p *Problem) bool {
 		return true
 	case p.OfExport && k.leaderDown:
 		return true
-	case p.OfExport && k.duplicateIDs.Has(p.Cluster): // each of the two clusters finds the other's exports stale
+	case k.duplicateIDs.Has(p.Cluster): // neither of the two is to be repaired until it is known which one stays
 		return true
 	}
 	followsFromMissing := p.Reason == checks.Outdated && k.missing.overlap(p)
