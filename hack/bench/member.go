@@ -91,7 +91,8 @@ func (b *bench) timeSweep(ctx context.Context, orphans []sandbox.Object) (sweepR
 
 func (b *bench) timeHistory(ctx context.Context, deleted int) error {
 	began := time.Now()
-	printed, err := exec.CommandContext(ctx, *binary, "history", "-o=json", "--kubeconfig="+b.member.Kubeconfig).Output()
+	command := exec.CommandContext(ctx, *binary, "history", "-o=json", "--kubeconfig="+b.member.Kubeconfig)
+	printed, err := command.Output()
 	took := time.Since(began)
 	var history sandbox.History
 	if err := errors.Join(err, json.Unmarshal(printed, &history)); err != nil {

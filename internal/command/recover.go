@@ -60,7 +60,8 @@ func RecoverPolicies(ctx context.Context, o Options) error {
 		return fmt.Errorf("cannot write the policies: %w", err)
 	}
 	for _, err := range unknown {
-		fmt.Fprintln(os.Stderr, display.Text("Policies that this member no longer has may be left out: "+err.Error()+"."))
+		const warning = "Policies that this member no longer has may be left out: "
+		fmt.Fprintln(os.Stderr, display.Text(warning+err.Error()+"."))
 	}
 	if warning := found.Warning(); warning != "" {
 		fmt.Fprintln(os.Stderr, display.Text(warning))
@@ -70,7 +71,9 @@ func RecoverPolicies(ctx context.Context, o Options) error {
 }
 
 // formerPolicies returns the last version of each policy that the member's history has, and what could not be read.
-func formerPolicies(ctx context.Context, cluster *kube.Cluster, role config.Role) (map[string]recovery.Former, []error) {
+func formerPolicies(
+	ctx context.Context, cluster *kube.Cluster, role config.Role,
+) (map[string]recovery.Former, []error) {
 	role, err := besideController(ctx, cluster, role)
 	if err != nil {
 		return nil, []error{err}
@@ -88,7 +91,8 @@ func formerPolicies(ctx context.Context, cluster *kube.Cluster, role config.Role
 			ended = cluster.Now().UTC()
 		}
 		// A version and its successor may end within one second, but only the last one ends in a delete.
-		isLater := ended.After(former[name].Ended) || ended.Equal(former[name].Ended) && entry.Action != history.Overwritten
+		winsTie := ended.Equal(former[name].Ended) && entry.Action != history.Overwritten
+		isLater := ended.After(former[name].Ended) || winsTie
 		if policy != nil && isLater {
 			former[name] = recovery.Former{Policy: policy, Ended: ended, IsLost: slices.Contains(remembered.Lost, name)}
 		}

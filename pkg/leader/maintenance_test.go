@@ -22,7 +22,8 @@ var onlyWestWeb = []string{westWeb.Name}
 
 // order only records the orders, and leaves the rest to the controller.
 func (d *drains) order(clusterIDs ...string) {
-	store := orders.NewStore(&state.Store{Cluster: d.Cluster, Namespace: leader.DefaultStateNamespace}, fake.LeaderNamespace)
+	namespace := &state.Store{Cluster: d.Cluster, Namespace: leader.DefaultStateNamespace}
+	store := orders.NewStore(namespace, fake.LeaderNamespace)
 	for _, id := range clusterIDs {
 		require.NoError(d.t, store.Give(d.t.Context(), orders.Drain, id))
 	}
@@ -311,7 +312,8 @@ func TestEvictOfAMemberInMaintenance(t *testing.T) {
 	announce := fake.Heard("east", time.Hour)
 	begin := func(t *testing.T) (*fake.Server, *stale.Engine) {
 		hub := fake.NewServer(t, "leader", announce, eastWeb, eastWebPorts, westWeb)
-		store := orders.NewStore(&state.Store{Cluster: hub.Cluster, Namespace: leader.DefaultStateNamespace}, fake.LeaderNamespace)
+		namespace := &state.Store{Cluster: hub.Cluster, Namespace: leader.DefaultStateNamespace}
+		store := orders.NewStore(namespace, fake.LeaderNamespace)
 		require.NoError(t, store.Give(t.Context(), orders.Drain, "east"))
 		order := &leader.Order{Role: leader.New(hub.Cluster, fake.LeaderOptions()), Members: []string{"east"}}
 		return hub, fake.Engine(order)

@@ -161,5 +161,6 @@ func (s *recentSources) has(namespace, name string) bool {
 func (s *recentSources) forgetOld() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.changed, func(_ types.NamespacedName, at time.Time) bool { return time.Since(at) >= sourceMemory })
+	isOld := func(_ types.NamespacedName, at time.Time) bool { return time.Since(at) >= sourceMemory }
+	maps.DeleteFunc(s.changed, isOld)
 }

@@ -126,6 +126,7 @@ func TestReplaceAMember(t *testing.T) {
 		set.East.AwaitTraffic("web", "east")
 		set.Linger()
 		assert.Empty(t, set.East.Status().HoldNames())
+		assert.Equal(t, 1.0, controller.Metric("mcgc_leader_reachable"))
 		assert.NotContains(t, controller.Log.String(), "DuplicateClusterID")
 	})
 }

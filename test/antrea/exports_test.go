@@ -31,7 +31,10 @@ func TestAMemberKeepsItsExports(t *testing.T) {
 	set.Run("a Service becomes ExternalName, and changes back", func(*testing.T) {
 		const patch = "kubectl -n shop patch service pay --type=merge -p "
 		set.East.Shell(0, patch+`'{"spec":{"type":"ExternalName","externalName":"example.com"}}'`)
-		set.Leader.AwaitAbsent(sandbox.Export("east", "Service", shop, "pay"), sandbox.Export("east", "Endpoints", shop, "pay"))
+		set.Leader.AwaitAbsent(
+			sandbox.Export("east", "Service", shop, "pay"),
+			sandbox.Export("east", "Endpoints", shop, "pay"),
+		)
 		set.West.AwaitTraffic("pay")
 		set.East.Shell(0, patch+`'{"spec":{"type":"ClusterIP","externalName":null}}'`)
 		set.West.AwaitTraffic("pay", "east")

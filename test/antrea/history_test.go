@@ -79,8 +79,13 @@ func beforeDeleteOf(t *testing.T, member *clusterset.Member, policy sandbox.Obje
 	}
 	server := httptest.NewTLSServer(&admission.Webhook{Handler: admission.HandlerFunc(delay)})
 	t.Cleanup(server.Close)
-	webhook := sandbox.LeaderWebhook("Validating", "delays", server.URL, sandbox.CertificateOf(server), "clusternetworkpolicies")
-	toPolicies := strings.NewReplacer(sandbox.Group+`"]`, `crd.antrea.io"]`, "v1alpha1", "v1beta1", `"CREATE","UPDATE",`, "")
+	ca := sandbox.CertificateOf(server)
+	webhook := sandbox.LeaderWebhook("Validating", "delays", server.URL, ca, "clusternetworkpolicies")
+	toPolicies := strings.NewReplacer(
+		sandbox.Group+`"]`, `crd.antrea.io"]`,
+		"v1alpha1", "v1beta1",
+		`"CREATE","UPDATE",`, "",
+	)
 	sandbox.With(webhook, "webhooks: "+toPolicies.Replace(sandbox.JSON(webhook, "webhooks")))
 	member.Create(webhook)
 	t.Cleanup(func() { member.Remove(webhook) })

@@ -142,6 +142,7 @@ func (m *Member) Heartbeat() string {
 
 // JoinAs has a member that has left join again, with that ID and its token.
 func (m *Member) JoinAs(id string) {
-	m.issueToken(id, id+"-token")
-	m.Create(m.clusterSet(id, m.leaderJSON(id+"-token")))
+	m.Remove(sandbox.New("v1", "Secret", sandbox.MemberNamespace, "leader-token", ""))
+	m.issueToken(id, "leader-token")
+	m.Create(m.clusterSet(id, m.leaderJSON("leader-token")))
 }

@@ -21,6 +21,8 @@ import (
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
+const expired = `{"metadata":{"annotations":{"mcgc/expires":"2001-01-01T00:00:00Z"}}}`
+
 func (w *world) history(code int, cluster *Cluster, arguments ...string) *History {
 	w.t.Helper()
 	var history History
@@ -174,7 +176,7 @@ func TestUndoRefusesBeforeItsFirstWrite(t *testing.T) {
 		"an expired ID": {
 			func(w *world, sweep string) string {
 				for _, shard := range w.historyShards(member) {
-					w.ok(member.Merge(ctx, shard, `{"metadata":{"annotations":{"mcgc/expires":"2001-01-01T00:00:00Z"}}}`))
+					w.ok(member.Merge(ctx, shard, expired))
 				}
 				return sweep
 			},
@@ -318,7 +320,7 @@ func TestExpiredHistoryIsDropped(t *testing.T) {
 	w, _ := swept(t)
 	shards := w.historyShards(member)
 	require.Len(t, shards, 2, "policies have their own")
-	w.ok(member.Merge(ctx, shards[0], `{"metadata":{"annotations":{"mcgc/expires":"2001-01-01T00:00:00Z"}}}`))
+	w.ok(member.Merge(ctx, shards[0], expired))
 	w.once(0, member)
 	assert.Equal(t, shards[1:], w.historyShards(member))
 }
@@ -363,7 +365,8 @@ func (w *world) limitConfigMaps(cluster *Cluster) (free func()) {
 func TestWhatAQuotaKeepsFromBeingSavedStays(t *testing.T) {
 	w := mixedMember(t)
 	w.limitConfigMaps(member)
-	assert.Regexp(t, "cannot be saved in the history.*exceeded quota: frugal", w.once(1, member).On(Policy("old")).Message)
+	refused := w.once(1, member).On(Policy("old"))
+	assert.Regexp(t, "cannot be saved in the history.*exceeded quota: frugal", refused.Message)
 	w.checkUntouched()
 }
 
@@ -381,7 +384,8 @@ func TestHistoryMakesRoomForAnOrder(t *testing.T) {
 func TestAControllerSavesPoliciesThatAntreaDeletes(t *testing.T) {
 	w := importingMember(t)
 	w.keepBeating("east")
-	sources := []Object{PolicyExport("", "deny"), With(PolicyImport("deny"), "spec: {clusternetworkpolicy: "+dropRule+"}")}
+	imported := With(PolicyImport("deny"), "spec: {clusternetworkpolicy: "+dropRule+"}")
+	sources := []Object{PolicyExport("", "deny"), imported}
 	policy := With(Policy("deny"), "spec: "+dropRule)
 	w.add(append(sources, Tier("ops"), policy)...)
 	w.controller(member, append(w.install(member, "member"), "--grace=1h")...)
@@ -422,7 +426,10 @@ func overtakenAndKilled(t *testing.T) (*world, []Object) {
 }
 
 func TestTheWindowHeals(t *testing.T) {
-	for resource, object := range map[string]Object{"clusternetworkpolicies": Policy("old"), "services": Service("b", "web")} {
+	for resource, object := range map[string]Object{
+		"clusternetworkpolicies": Policy("old"),
+		"services":               Service("b", "web"),
+	} {
 		t.Run(resource, func(t *testing.T) {
 			w := importingMember(t)
 			w.garbage(object)

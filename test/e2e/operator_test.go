@@ -134,7 +134,8 @@ func TestEvictFindsMissingRightsBeforeItsFirstDelete(t *testing.T) {
 	w, _ := silentEast(t)
 	w.allowReaders()
 	p := w.run(1, leader, "evict", "east", "--yes", "--as=reader", "--as-group=readers", "-o=json")
-	assert.Regexp(t, "may not create configmaps.*, delete memberclusterannounces.*, delete resourceexports", p.stderr.String())
+	const lacking = "may not create configmaps.*, delete memberclusterannounces.*, delete resourceexports"
+	assert.Regexp(t, lacking, p.stderr.String())
 	assert.Len(t, p.report().Errors, 1)
 	assert.Empty(t, p.report().Findings)
 	assert.Empty(t, w.requests(storesSomething))

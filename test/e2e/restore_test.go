@@ -12,13 +12,13 @@ import (
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-func policySources(name string) []Object { return []Object{PolicyExport("", name), PolicyImport(name)} }
+func laterSources() []Object { return []Object{PolicyExport("", "later"), PolicyImport("later")} }
 
 // newPolicySeen is a member that has a policy for which no counter vouches yet, and one that was revoked.
 func newPolicySeen(t *testing.T) (*world, []Object) {
 	w := importingMember(t)
 	w.keepBeating("east")
-	w.live(append(policySources("later"), Policy("later"))...)
+	w.live(append(laterSources(), Policy("later"))...)
 	w.garbage(Policy("revoked"))
 	return w, nil
 }
@@ -27,8 +27,8 @@ func newPolicySeen(t *testing.T) (*world, []Object) {
 func wentBack(t *testing.T) (*world, []Object) {
 	w, _ := newPolicySeen(t)
 	w.once(0, member)
-	w.forget(policySources("later")...)
-	w.ok(Each(policySources("later"), func(source Object) error { return leader.Purge(ctx, source) }))
+	w.forget(laterSources()...)
+	w.ok(Each(laterSources(), func(source Object) error { return leader.Purge(ctx, source) }))
 	w.ok(leader.Merge(ctx, NewAnnounce("east"), `{"metadata":{"annotations":{"mcgc/policy-counter":null}}}`))
 	return w, nil
 }
@@ -59,9 +59,9 @@ func TestAPolicyThatARestoreHasLostIsHeld(t *testing.T) {
 		w.garbage(Policy("revoked-since"))
 		assert.Equal(t, "deleted SourceGone", w.once(3, member, "--settle=1ms").Verdict(Policy("revoked-since")))
 
-		w.add(policySources("later")...)
+		w.add(laterSources()...)
 		assert.Empty(t, w.once(0, member, "--settle=1ms").Holds)
-		w.remove(policySources("later")...)
+		w.remove(laterSources()...)
 		w.forget(Policy("later"))
 		assert.Equal(t, "deleted SourceGone", w.once(0, member, "--settle=1ms").Verdict(Policy("later")))
 	})
@@ -91,8 +91,8 @@ func TestANewAnnounceOrAHigherCounterProvesNoRestore(t *testing.T) {
 			w, _ := newPolicySeen(t)
 			w.once(0, member)
 			change(w)
-			w.forget(append(policySources("later"), Policy("later"))...)
-			w.remove(policySources("later")...)
+			w.forget(append(laterSources(), Policy("later"))...)
+			w.remove(laterSources()...)
 			assert.Equal(t, "deleted SourceGone", w.once(0, member).Verdict(Policy("later")))
 		})
 	}
@@ -100,7 +100,7 @@ func TestANewAnnounceOrAHigherCounterProvesNoRestore(t *testing.T) {
 
 func TestTheCounterVouchesForNoSilentMember(t *testing.T) {
 	w := newMember(t)
-	w.frozen(append(policySources("later"), Announce("east", 0), Policy("later"))...)
+	w.frozen(append(laterSources(), Announce("east", 0), Policy("later"))...)
 	w.setClock(leader, 2*time.Minute)
 	w.once(0, member)
 	require.Empty(t, w.requests((*Call).Writes))

@@ -23,7 +23,7 @@ func TestGraceOverAnyHistory(t *testing.T) {
 				imported,
 				fake.Import("Endpoints", "a", "web-2"),
 				fake.Export("east", "Endpoints", "a", "web-2"),
-fake.Heard("east", 0).Kept(),
+				fake.Heard("east", 0).Kept(),
 			)
 			engine := fake.Engine(leader.New(hub.Cluster, fake.LeaderOptions()))
 			engine.Grace = grace

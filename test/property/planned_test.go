@@ -49,7 +49,8 @@ func TestOrdersInAnySequence(t *testing.T) {
 			engine := fake.Engine(leader.New(hub.Cluster, fake.LeaderOptions()))
 			engine.SkipRules = []string{"resource-import"} // no Antrea runs here, so the imports do not follow
 			controller := running.Start(rt, engine)
-			store := orders.NewStore(&state.Store{Cluster: hub.Cluster, Namespace: leader.DefaultStateNamespace}, fake.LeaderNamespace)
+			namespace := &state.Store{Cluster: hub.Cluster, Namespace: leader.DefaultStateNamespace}
+			store := orders.NewStore(namespace, fake.LeaderNamespace)
 			isDrained := func(export fake.Object) bool { return hub.Current(export).Annotations["mcgc/drained"] != "" }
 			getsTraffic := func(export fake.Object) bool { return !isDrained(export) }
 

@@ -20,7 +20,8 @@ var ErrUnknownID = errors.New("no history that was read has the ID")
 // choose returns the entries that the IDs stand for, one for each object.
 func choose(ctx context.Context, sources []*Source, ids []string) (chosen []*Entry, _ error) {
 	for _, id := range ids {
-		query := Query{withObjects: true, Picks: func(e *history.Entry) bool { return e.ID == id || history.SweepOf(e.ID) == id }}
+		isMeant := func(e *history.Entry) bool { return e.ID == id || history.SweepOf(e.ID) == id }
+		query := Query{withObjects: true, Picks: isMeant}
 		query.Sweep = history.SweepOf(id)
 		entries, failures := Read(ctx, sources, query)
 		switch {

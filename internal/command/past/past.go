@@ -11,13 +11,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/multicluster-gc/mcgc/internal/output/display"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/state/history"
 	"github.com/multicluster-gc/mcgc/internal/state/store"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -231,17 +230,18 @@ func withoutRepeats(entries []*Entry) []*Entry {
 			if isObserved(e) {
 				return other.Action == e.Action && other.Time.Sub(e.Time).Abs() < together
 			}
-			isSameWrite := other.Action == e.Action && (e.Action == history.Deleted || other.saved.Version == e.saved.Version)
-			return isSameWrite && supersedes(other, e)
+			isSameVersion := e.Action == history.Deleted || other.saved.Version == e.saved.Version
+			return other.Action == e.Action && isSameVersion && supersedes(other, e)
 		})
 	})
 }
 
+func hasKnownFate(e *Entry) bool { return e.saved.Fate != stale.FateUnknown }
+
 // supersedes prefers the try that is known to have been made, and then the later one.
 func supersedes(a, b *Entry) bool {
-	isKnown := func(e *Entry) bool { return e.saved.Fate != stale.FateUnknown }
-	if isKnown(a) != isKnown(b) {
-		return isKnown(a)
+	if hasKnownFate(a) != hasKnownFate(b) {
+		return hasKnownFate(a)
 	}
 	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) > 0
 }
@@ -249,8 +249,7 @@ func supersedes(a, b *Entry) bool {
 // withoutUnmade asks the servers about the writes whose fate is unknown, and leaves out those that were not made.
 // An entry stays if its object cannot be read.
 func (s *Source) withoutUnmade(ctx context.Context, entries []*Entry) []*Entry {
-	isUnknown := func(e *Entry) bool { return e.saved.Fate == stale.FateUnknown }
-	present, _ := s.readPresent(ctx, slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return !isUnknown(e) }))
+	present, _ := s.readPresent(ctx, slices.DeleteFunc(slices.Clone(entries), hasKnownFate))
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
 		now := present[e]
 		if now == nil || now.UID != e.saved.UID {
@@ -290,8 +289,13 @@ func (s *Source) collections(entries []*Entry) map[*kube.Collection][]*Entry {
 		at := place{e.saved.Cluster, e.saved.APIVersion, e.saved.Resource, e.Namespace}
 		if byPlace[at] == nil {
 			version := schema.FromAPIVersionAndKind(e.saved.APIVersion, e.Kind)
-			resource := kube.Resource{Kind: e.Kind, Group: version.Group, Plural: at.resource, Versions: []string{version.Version}}
-			byPlace[at] = &kube.Collection{Resource: antrea.WithLaterVersions(resource), Cluster: cluster, Namespace: e.Namespace}
+			resource := antrea.WithLaterVersions(kube.Resource{
+				Kind:     e.Kind,
+				Group:    version.Group,
+				Plural:   at.resource,
+				Versions: []string{version.Version},
+			})
+			byPlace[at] = &kube.Collection{Resource: resource, Cluster: cluster, Namespace: e.Namespace}
 		}
 		grouped[byPlace[at]] = append(grouped[byPlace[at]], e)
 	}
@@ -309,13 +313,15 @@ func (s *Source) readPresent(ctx context.Context, entries []*Entry) (map[*Entry]
 			byName[e.Name] = append(byName[e.Name], e)
 			names = append(names, &kube.Meta{Namespace: e.Namespace, Name: e.Name})
 		}
-		note := func(_, now *kube.Meta, raw []byte) error {
-			for _, e := range byName[now.Name] {
-				found[e] = &present{now, raw}
-			}
-			return nil
-		}
-		errs = append(errs, kube.Retry(ctx, func() error { return collection.ReadByName(ctx, names, note) }))
+		err := kube.Retry(ctx, func() error {
+			return collection.ReadByName(ctx, names, func(_, now *kube.Meta, raw []byte) error {
+				for _, e := range byName[now.Name] {
+					found[e] = &present{now, raw}
+				}
+				return nil
+			})
+		})
+		errs = append(errs, err)
 	}
 	return found, cmp.Or(errs...)
 }

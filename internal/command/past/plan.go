@@ -68,7 +68,9 @@ type Undo struct {
 
 // Plan finds out what to write. It returns an error that names the cause and the fix if any of it cannot be done.
 // RoleOf returns the role that would judge a source's objects.
-func Plan(ctx context.Context, sources []*Source, ids []string, roleOf func(*Source) (stale.Role, error)) (*Undo, error) {
+func Plan(
+	ctx context.Context, sources []*Source, ids []string, roleOf func(*Source) (stale.Role, error),
+) (*Undo, error) {
 	entries, err := choose(ctx, sources, ids)
 	if err != nil {
 		return nil, err
@@ -240,7 +242,8 @@ func checkNamespaces(ctx context.Context, steps []*Step) error {
 			}
 		}
 		if len(names) > 0 {
-			return fmt.Errorf("namespace %s is gone; create it, and run this again", display.FirstFew(sets.List(names), 5))
+			gone := display.FirstFew(sets.List(names), 5)
+			return fmt.Errorf("namespace %s is gone; create it, and run this again", gone)
 		}
 	}
 	return nil

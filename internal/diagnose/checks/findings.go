@@ -36,7 +36,8 @@ var findings = &Check{
 	reasons: []string{
 		Stale, Outdated, Missing, Stuck, LeftoverSlices,
 		member.NoClusterSet, member.EmptyLeader, member.LeaderRebuilt, member.LeaderBehind,
-		member.DuplicateClusterID, leader.UnmergedPolicy, leader.PolicyWithoutExport, stale.MassDeletion, stale.Contested,
+		member.DuplicateClusterID, leader.UnmergedPolicy, leader.PolicyWithoutExport,
+		stale.MassDeletion, stale.Contested,
 	},
 	needs: []need{needMembers, needSettings, needLeaderRules},
 	find:  findInReports,

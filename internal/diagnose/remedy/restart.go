@@ -77,7 +77,7 @@ func Rebuild(m *model.Member, rangeKind string) string {
 
 const replacingMember = `"Replace a member" in docs/members.md`
 
-// KeepOneCluster is for clusters that share an ID. Only a person knows which is meant to have it, so it is all comments.
+// KeepOneCluster is for clusters that share an ID. Only a person knows which is to stay, so it is all comments.
 func KeepOneCluster(clusters []*model.MemberCluster) string {
 	parts := []string{Advice("Decide which of them is to be " + clusters[0].ID + ". On the other, stop Antrea:")}
 	for _, c := range clusters {

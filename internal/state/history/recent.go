@@ -22,7 +22,8 @@ func (s *Store) Unsettled(ctx context.Context) (objects []stale.ObjectName, _ er
 		return nil, err
 	}
 	since := s.now().Add(-stale.HealingTime)
-	if !slices.ContainsFunc(shards, func(shard *shard) bool { return shard.isUnsettled && shard.created.After(since) }) {
+	mayNeedHealing := func(shard *shard) bool { return shard.isUnsettled && shard.created.After(since) }
+	if !slices.ContainsFunc(shards, mayNeedHealing) {
 		return nil, nil
 	}
 	// A shard that is damaged must not block the others. mcgc history reports it.

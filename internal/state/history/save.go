@@ -95,7 +95,8 @@ func (sw *sweep) read(ctx context.Context, collection *kube.Collection, losses [
 			return err
 		}
 		apiVersion := schema.GroupVersion{Group: collection.Group, Version: version}.String()
-		return collection.ReadByName(ctx, slices.Collect(maps.Keys(unread)), func(wanted, found *kube.Meta, raw []byte) error {
+		objects := slices.Collect(maps.Keys(unread))
+		return collection.ReadByName(ctx, objects, func(wanted, found *kube.Meta, raw []byte) error {
 			if wanted.UID == found.UID {
 				sw.add(ctx, unread[wanted], entryOf(found, apiVersion, raw))
 			}

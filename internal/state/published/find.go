@@ -51,7 +51,12 @@ type binding struct {
 // grantsRightsTo reports whether a ServiceAccount of that namespace is known to have rights in Antrea's. Any tenant
 // can write a ConfigMap in its own namespace, and the leader role would export whatever it finds parked there.
 func (p Place) grantsRightsTo(ctx context.Context, namespace string) bool {
-	resource := kube.Resource{Kind: "RoleBinding", Group: rbacv1.GroupName, Plural: "rolebindings", Versions: []string{"v1"}}
+	resource := kube.Resource{
+		Kind:     "RoleBinding",
+		Group:    rbacv1.GroupName,
+		Plural:   "rolebindings",
+		Versions: []string{"v1"},
+	}
 	collection := kube.Collection{Resource: resource, Cluster: p.Cluster, Namespace: p.Namespace}
 	bindings := mirror.Define(collection, func(full *rbacv1.RoleBinding) *binding {
 		return &binding{kube.MetaOf(&full.ObjectMeta), full.Subjects}
