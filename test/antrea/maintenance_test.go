@@ -25,7 +25,6 @@ func TestUpgradeOfAMember(t *testing.T) {
 	flags := []string{"--drain-after=30s", "--stale-after=40s"}
 	set.West.Export("solo")
 	set.East.AwaitTraffic("solo", "west")
-	set.Leader.Create(sandbox.Namespace("mcgc-system"))
 	assert.Contains(t, set.Shell(0, steps[0]+"mcgc undrain west --context=leader"), "NoController")
 	leader := set.Leader.StartMcgc(flags...)
 	west := set.West.StartRepair()

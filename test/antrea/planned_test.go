@@ -59,7 +59,6 @@ func TestBadNight(t *testing.T) {
 			return set.Diagnose("check --all-contexts --recheck=1s").Problem("NamespaceMissing").Cluster == "west"
 		})
 		assert.Contains(t, set.Shell(0, gate[0]), "1 ignored.")
-		set.Leader.Create(sandbox.Namespace("mcgc-system"))
 		set.Leader.Shell(0, "mcgc drain west")
 		assert.Contains(t, set.Shell(4, gate[0]), "1 warning, 1 ignored.")
 		set.Leader.Shell(0, "mcgc undrain west")

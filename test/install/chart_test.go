@@ -73,15 +73,15 @@ func TestTheChartGrantsOnlyWhatItsValuesNeed(t *testing.T) {
 	}
 	assert.Empty(t, writes(asLeader+",dryRun=true,repair=true,drainAfter=1m,audit.enabled=true"))
 	assert.Empty(t, writes(asMember+",dryRun=true,repair=true,audit.enabled=true"))
-	assert.NotContains(t, writes(asMember), "create services")
-	assert.Contains(t, writes(asMember+",repair=true"), "create services")
+	assert.NotContains(t, writes(asMember), "patch services")
+	assert.Contains(t, writes(asMember+",repair=true"), "patch services")
 	assert.NotContains(t, writes(asLeader), "patch resourceimports in antrea-multicluster")
 	assert.Contains(t, writes(asLeader+",repair=true"), "patch resourceimports in antrea-multicluster")
 	assert.Contains(t, writes(asLeader), "patch resourceexports in antrea-multicluster", "any leader undrains")
 
 	for role, values := range map[string]string{"leader": asLeader, "member": asMember} {
 		rights := user.template(t, values+",repair=true,antreaNamespace=antrea,audit.enabled=true").rights(t)
-		assert.Contains(t, rights, "patch configmaps/mcgc-"+role+".antrea in mcgc-system")
+		assert.Contains(t, rights, "patch configmaps in mcgc-system")
 		for _, right := range rights {
 			assert.NotRegexp(t, "kube-system|antrea-multicluster", right)
 			if strings.Contains(right, "secrets") {

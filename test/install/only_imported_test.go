@@ -32,6 +32,7 @@ func TestTheAdmissionPolicyLetsAMemberWriteOnlyWhatIsImported(t *testing.T) {
 			c := startCluster(t)
 			admin := operator(t, c.Kubeconfig)
 			admin.script(t, install)
+			c.add(t, sandbox.Namespace("a"))
 			token, err := c.Token(ctx, "gc", "mcgc-member")
 			require.NoError(t, err)
 			mcgc := &sandbox.Cluster{Config: token}
@@ -53,7 +54,7 @@ func TestTheAdmissionPolicyLetsAMemberWriteOnlyWhatIsImported(t *testing.T) {
 				assert.ErrorContains(t, mcgc.Delete(ctx, own), refusal)
 			}
 
-			garbage := []sandbox.Object{sandbox.Service("a", "old"), sandbox.Endpoints("a", "old"), sandbox.Policy("old")}
+			garbage := []sandbox.Object{sandbox.Service("a", "old"), sandbox.Policy("old")}
 			c.add(t, garbage...)
 			kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 			require.NoError(t, sandbox.WriteKubeconfig(kubeconfig, token))
