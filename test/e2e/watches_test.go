@@ -37,9 +37,9 @@ func laggards() map[string]lagging {
 			w.live(LabelExport("east", Label("a", "")))
 		}, func() Object { return LabelExport("east", Label("b", "")) }},
 		"export": {leader, "resourceexports", newWorld, func(w *world) {
-			w.live(PolicyExport("", "new"))
-			w.live(PolicyImport("new"))
-		}, func() Object { return PolicyImport("old") }},
+			w.live(ClusterInfoExport("new"))
+			w.live(InfoImport("new"))
+		}, func() Object { return InfoImport("old") }},
 	}
 }
 
