@@ -127,6 +127,7 @@ spec:
       served: true
       storage: true
       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+      subresources: {status: {}}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

@@ -1,11 +1,6 @@
 package antrea
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -19,26 +14,16 @@ const (
 	ControllerFile = "antrea-controller.conf"
 )
 
-// WireGuardMode is the value of AgentConfig.Encryption that turns WireGuard on.
-const WireGuardMode = "wireguard"
-
 // Config is what antrea-config says about traffic and policy between clusters.
 type Config struct {
 	kube.Meta
-	Agent      AgentConfig
-	Controller ControllerConfig
-	// Problem is why the rest is unknown.
-	Problem error
+	// Each of these is nil if its file is missing or does not parse. Its error then says why.
+	Agent                   *AgentConfig
+	Controller              *ControllerConfig
+	AgentErr, ControllerErr error
+
 	// hasAgentFile tells this ConfigMap from Antrea's others.
 	hasAgentFile bool
-}
-
-// AgentConfig is the settings of antrea-agent, with their defaults filled in and in lower case.
-type AgentConfig struct {
-	FeatureGate, Gateway, Stretched, PodToPod bool
-	// Namespace is where the agent looks for Gateways and ClusterInfoImports.
-	Namespace                         string
-	TunnelType, EncapMode, Encryption string
 }
 
 // ControllerConfig is the settings of antrea-controller.
@@ -66,62 +51,40 @@ func ConfigsIn(member *kube.Cluster, namespace string) mirror.Of[*Config] {
 	return mirror.Define(collection, trimConfig).Where(func(c *Config) bool { return c.hasAgentFile })
 }
 
-// configYAML has the fields of both files.
-type configYAML struct {
-	FeatureGates map[string]bool `yaml:"featureGates"`
-	TunnelType   string          `yaml:"tunnelType"`
-	EncapMode    string          `yaml:"trafficEncapMode"`
+// featureGates is that key of either file.
+type featureGates map[string]bool
+
+func (gates featureGates) hasMulticluster() bool {
+	if on, isSet := gates["Multicluster"]; isSet {
+		return on
+	}
+	return gates["AllAlpha"]
+}
+
+type controllerYAML struct {
+	FeatureGates featureGates `yaml:"featureGates"`
 	Multicluster struct {
-		// Enable is the name that EnableGateway had first. Releases up to v1.15 take both.
-		Enable        bool   `yaml:"enable"`
-		EnableGateway bool   `yaml:"enableGateway"`
-		Namespace     string `yaml:"namespace"`
-		Stretched     bool   `yaml:"enableStretchedNetworkPolicy"`
-		PodToPod      bool   `yaml:"enablePodToPodConnectivity"`
-		Encryption    string `yaml:"trafficEncryptionMode"`
+		Stretched bool `yaml:"enableStretchedNetworkPolicy"`
 	} `yaml:"multicluster"`
 }
 
-func (file *configYAML) hasFeatureGate() bool {
-	if on, isSet := file.FeatureGates["Multicluster"]; isSet {
-		return on
-	}
-	return file.FeatureGates["AllAlpha"]
-}
-
 func trimConfig(full *corev1.ConfigMap) *Config {
-	agent, agentErr := parseConfig(full, AgentFile)
-	controller, controllerErr := parseConfig(full, ControllerFile)
-	_, hasAgentFile := full.Data[AgentFile]
-	return &Config{
-		Meta: kube.MetaOf(&full.ObjectMeta),
-		Agent: AgentConfig{
-			FeatureGate: agent.hasFeatureGate(),
-			Gateway:     agent.Multicluster.EnableGateway || agent.Multicluster.Enable,
-			Stretched:   agent.Multicluster.Stretched,
-			PodToPod:    agent.Multicluster.PodToPod,
-			Namespace:   cmp.Or(agent.Multicluster.Namespace, full.Namespace),
-			TunnelType:  cmp.Or(strings.ToLower(agent.TunnelType), "geneve"),
-			EncapMode:   cmp.Or(strings.ToLower(agent.EncapMode), "encap"),
-			Encryption:  cmp.Or(strings.ToLower(agent.Multicluster.Encryption), "none"),
-		},
-		Controller: ControllerConfig{
-			FeatureGate: controller.hasFeatureGate(),
-			Stretched:   controller.Multicluster.Stretched,
-		},
-		Problem:      cmp.Or(agentErr, controllerErr),
-		hasAgentFile: hasAgentFile,
-	}
-}
+	config := &Config{Meta: kube.MetaOf(&full.ObjectMeta)}
+	_, config.hasAgentFile = full.Data[AgentFile]
 
-// parseConfig uses the decoder that Antrea does, so it too ignores unknown keys and refuses repeated ones.
-func parseConfig(full *corev1.ConfigMap, key string) (file configYAML, _ error) {
-	text, present := full.Data[key]
-	if !present {
-		return file, fmt.Errorf("it has no key %s", key)
+	agent, err := readFile[agentYAML](full, AgentFile, refuseRepeats)
+	config.AgentErr = err
+	if err == nil {
+		config.Agent = agent.withDefaults(full.Namespace)
 	}
-	if err := yaml.Unmarshal([]byte(text), &file); err != nil {
-		return file, fmt.Errorf("its %s does not parse: %s", key, strings.Join(strings.Fields(err.Error()), " "))
+
+	controller, err := readFile[controllerYAML](full, ControllerFile, refuseRepeats)
+	config.ControllerErr = err
+	if err == nil {
+		config.Controller = &ControllerConfig{
+			FeatureGate: controller.FeatureGates.hasMulticluster(),
+			Stretched:   controller.Multicluster.Stretched,
+		}
 	}
-	return file, nil
+	return config
 }

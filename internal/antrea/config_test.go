@@ -1,10 +1,12 @@
 package antrea
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -18,7 +20,17 @@ func configOf(agentFile string) *Config {
 
 func TestAgentSettingsReadAsAntreaReadsThem(t *testing.T) {
 	const file = "featureGates:\n  Multicluster: true\nmulticluster:\n  enableGateway: true\n"
-	off := AgentConfig{Namespace: "kube-system", TunnelType: "geneve", EncapMode: "encap", Encryption: "none"}
+	off := AgentConfig{
+		Namespace:        "kube-system",
+		ProxyFeatureGate: true,
+		ProxyEnabled:     true,
+		TunnelType:       "geneve",
+		TunnelPort:       6081,
+		EncapMode:        "encap",
+		Encryption:       "none",
+		LocalEncryption:  "none",
+		WireGuardPort:    51821,
+	}
 	on := off
 	on.FeatureGate = true
 	on.Gateway = true
@@ -39,17 +51,58 @@ func TestAgentSettingsReadAsAntreaReadsThem(t *testing.T) {
 		"the older name":    {strings.Replace(file, "enableGateway", "enable", 1), on},
 		"all alpha gates":   {strings.Replace(file, "Multicluster", "AllAlpha", 1), on},
 		"keys in caps":      {strings.NewReplacer("enableG", "EnableG", "featureG", "FeatureG").Replace(file), off},
+		"yes for true":      {strings.ReplaceAll(file, "true", "yes"), on},
+		"an anchor":         {"featureGates: {Multicluster: &on true}\nmulticluster: {enableGateway: *on}", on},
+		"a merge key":       {"base: &b {enableGateway: true}\nmulticluster: {<<: *b}\nfeatureGates: {Multicluster: true}", on},
+		"document marks":    {"---\n" + file + "...\n", on},
+		"port 0":            {file + "tunnelPort: 0\n", on},
 		"commented out":     {"featureGates:\n#  Multicluster: true\nmulticluster:\n#  enableGateway: true\n", off},
 	} {
 		config := configOf(c.file)
-		assert.NoError(t, config.Problem, name)
-		assert.Equal(t, c.want, config.Agent, name)
+		require.NoError(t, config.AgentErr, name)
+		assert.Equal(t, c.want, *config.Agent, name)
+		assert.Nil(t, config.Agent.Refusal(), name)
 	}
 }
 
-func TestAgentSettingsThatAntreaRefusesAreNamed(t *testing.T) {
-	files := []string{"a: [", "multicluster: {enableGateway: maybe}", "tunnelType: a\ntunnelType: b", "\ta: b"}
-	for _, file := range files {
-		assert.ErrorContains(t, configOf(file).Problem, "antrea-agent.conf does not parse", file)
+func TestAFileThatDoesNotParseIsNamedWithItsLine(t *testing.T) {
+	for file, want := range map[string]string{
+		"a: b\nc: [":                             "line 2",
+		"multicluster:\n\tenableGateway: true":   "line 2: found character that cannot start any token",
+		"\nmulticluster: {enableGateway: maybe}": "line 2: that setting does not take the !!str `maybe`",
+		"tunnelType: a\ntunnelType: b":           `line 2: the key "tunnelType" is already on line 1`,
+	} {
+		config := configOf(file)
+		require.NotNil(t, Invalid(config.AgentErr), file)
+		assert.ErrorContains(t, config.AgentErr, "its antrea-agent.conf does not parse: "+want)
+		assert.NotNil(t, config.Controller, "the other file is still read")
+	}
+}
+
+func TestSettingsWithWhichTheAgentDoesNotStart(t *testing.T) {
+	const gateway = "featureGates: {Multicluster: true}\nmulticluster: {enableGateway: true%s}\n"
+	plainGateway := fmt.Sprintf(gateway, "")
+	withWireGuard := fmt.Sprintf(gateway, ", trafficEncryptionMode: wireGuard")
+	for file, want := range map[string]string{
+		"tunnelType: Geneve":         `tunnelType "Geneve"`,
+		"tunnelPort: 70000":          "tunnelPort 70000",
+		"trafficEncapMode: tunnel":   `trafficEncapMode "tunnel"`,
+		"trafficEncryptionMode: tls": `trafficEncryptionMode "tls"`,
+		"noSNAT: true":               "noSNAT",
+		"trafficEncryptionMode: ipsec\ntrafficEncapMode: noEncap": "needs trafficEncapMode encap",
+		plainGateway + "trafficEncryptionMode: wireGuard":         "wireGuard beside multicluster.enableGateway",
+		withWireGuard + "trafficEncryptionMode: ipsec":            "needs trafficEncryptionMode none",
+
+		"trafficEncryptionMode: wireGuard":            "",
+		"noSNAT: true\ntrafficEncapMode: noEncap":     "",
+		plainGateway + "trafficEncryptionMode: ipsec": "",
+		withWireGuard: "",
+	} {
+		refusal := configOf(file).Agent.Refusal()
+		if want == "" {
+			assert.Nil(t, refusal, file)
+		} else if assert.NotNil(t, refusal, file) {
+			assert.Contains(t, refusal.Fault, want)
+		}
 	}
 }

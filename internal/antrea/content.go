@@ -92,6 +92,12 @@ type Address struct {
 	IP string `json:"ip"`
 }
 
+// IsIPv6 is false of what is no address at all.
+func (a Address) IsIPv6() bool {
+	ip, _ := netip.ParseAddr(a.IP) // the zero address is of neither family
+	return ip.Is6()
+}
+
 // IsWithin reports whether the address is in one of the CIDRs. What does not parse is in none, and has none.
 func (a Address) IsWithin(cidrs ...string) bool {
 	ip, err := netip.ParseAddr(a.IP)
@@ -110,6 +116,28 @@ type Subset struct {
 
 // Subsets is the content of Endpoints.
 type Subsets []Subset
+
+// MaxTargets limits the pairs of an address and a port in one object. Each pair is compared by itself, and a few
+// kilobytes of addresses and ports can make a great many.
+const MaxTargets = 500_000
+
+// AreTooMany reports whether the subsets have over MaxTargets. mcgc takes such an object to have no addresses that
+// it can read.
+func (s Subsets) AreTooMany() bool {
+	targets := 0
+	for _, subset := range s {
+		targets += (len(subset.Ready) + len(subset.NotReady)) * len(subset.Ports)
+	}
+	return targets > MaxTargets
+}
+
+// readable returns the subsets without repeats, or nil if they AreTooMany.
+func (s Subsets) readable() Subsets {
+	if unique := s.withoutRepeats(); !unique.AreTooMany() {
+		return unique
+	}
+	return nil
+}
 
 // target is one port of one address.
 type target struct {

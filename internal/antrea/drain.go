@@ -58,6 +58,9 @@ func servingOf(full *exportJSON) *Serving {
 		return nil
 	}
 	subsets := payload.Subsets.withoutRepeats()
+	if subsets.AreTooMany() {
+		return nil
+	}
 	serving := &Serving{
 		Subsets: subsets,
 		Digest:  subsets.Digest(),

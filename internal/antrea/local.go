@@ -55,6 +55,8 @@ type Routing struct {
 	Ports       Ports
 	Subsets     Subsets
 	ClusterInfo *ClusterInfo
+	// Mirroring goes with Subsets.
+	Mirroring Mirroring
 
 	// ip is set for a Service and a ServiceImport.
 	ip string
@@ -97,6 +99,7 @@ type localJSON struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
 	Spec     json.RawMessage   `json:"spec"`
 	Subsets  json.RawMessage   `json:"subsets"`
+	Status   json.RawMessage   `json:"status"`
 }
 
 // serviceSpecJSON is the spec of a Service or a ServiceImport.
@@ -127,7 +130,8 @@ func Services(member *kube.Cluster) mirror.Of[*Local] {
 func Endpoints(member *kube.Cluster) mirror.Of[*Local] {
 	resource := kube.Core("Endpoints", "endpoints")
 	return prefixedLocals(member, resource, importedServiceMark, func(l *Local, full *localJSON) {
-		l.Routing = &Routing{Subsets: orZero(parse[Subsets](full.Subsets)).withoutRepeats()}
+		subsets := orZero(parse[Subsets](full.Subsets))
+		l.Routing = &Routing{Subsets: subsets.readable(), Mirroring: mirroringOf(&full.Metadata, subsets)}
 		l.Digest = l.Routing.Subsets.Digest()
 	})
 }
@@ -142,7 +146,7 @@ type Addresses struct {
 func EndpointAddresses(member *kube.Cluster) mirror.Of[*Addresses] {
 	collection := kube.Collection{Resource: kube.Core("Endpoints", "endpoints"), Cluster: member}
 	return mirror.Define(collection, func(full *localJSON) *Addresses {
-		return &Addresses{kube.MetaOf(&full.Metadata), orZero(parse[Subsets](full.Subsets))}
+		return &Addresses{kube.MetaOf(&full.Metadata), orZero(parse[Subsets](full.Subsets)).readable()}
 	})
 }
 
@@ -168,7 +172,10 @@ func ACNPs(member *kube.Cluster) mirror.Of[*Local] {
 	resource := policyResource(PolicyKind, "clusternetworkpolicies")
 	return prefixedLocals(member, resource, importedACNPMark, func(l *Local, full *localJSON) {
 		l.Policy = policyIn(&full.Metadata, full.Spec)
-		l.Digest = orZero(l.Policy).Digest
+		if l.Policy != nil {
+			l.Digest = l.Policy.Digest
+			l.Policy.Status = policyStatusIn(&full.Metadata, full.Status)
+		}
 	})
 }
 

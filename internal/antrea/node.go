@@ -1,6 +1,7 @@
 package antrea
 
 import (
+	"net/netip"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +14,8 @@ import (
 // GatewayMark is the annotation that lets a Node be the Gateway. Antrea does not read its value.
 const GatewayMark = "multicluster.antrea.io/gateway"
 
-const gatewayIPMark = "multicluster.antrea.io/gateway-ip"
+// GatewayIPMark is the annotation that chooses the address at which other members reach a Node.
+const GatewayIPMark = "multicluster.antrea.io/gateway-ip"
 
 // Node is what decides whether a Node can be the Gateway.
 type Node struct {
@@ -28,6 +30,16 @@ type Node struct {
 // HasAddressesOf reports whether the Gateway's addresses are this Node's.
 func (n *Node) HasAddressesOf(gateway *Gateway) bool {
 	return slices.Contains(n.gatewayIPs, gateway.IP()) && slices.Contains(n.internalIPs, gateway.InternalIP)
+}
+
+// IPv4 returns the first of the Node's own addresses of that family, or "".
+func (n *Node) IPv4() string {
+	for _, ip := range slices.Concat(n.internalIPs, n.gatewayIPs) {
+		if address, err := netip.ParseAddr(ip); err == nil && address.Is4() {
+			return ip
+		}
+	}
+	return ""
 }
 
 // Nodes is all Nodes. They are large, so narrow it to one.
@@ -59,7 +71,7 @@ func trimNode(full *corev1.Node) *Node {
 			node.gatewayIPs = append(node.gatewayIPs, address.Address)
 		}
 	}
-	if chosen, isSet := full.Annotations[gatewayIPMark]; isSet {
+	if chosen, isSet := full.Annotations[GatewayIPMark]; isSet {
 		node.gatewayIPs = []string{chosen}
 	}
 	return node

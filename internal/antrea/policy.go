@@ -44,6 +44,11 @@ type Policy struct {
 	Tier      string
 	Spec      json.RawMessage
 	LastWrite SpecWrite
+	// Stretch and References are what it needs of each member, beside its Tier.
+	Stretch    Stretch
+	References []Reference
+	// Status is nil but for a policy on a member for which antrea-controller has written one.
+	Status *PolicyStatus
 }
 
 // Within returns the policy as a CRD with that schema for its spec would store it.
@@ -99,6 +104,8 @@ func parsePolicy(spec json.RawMessage) *Policy {
 	policy := &Policy{PolicyShape: PolicyShape{Digest: digestOf(string(text)), RuleNames: ruleNames}, Spec: spec}
 	policy.Version = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(text, "%q", ruleNames)))
 	policy.Tier, _ = tree["tier"].(string)
+	policy.Stretch = stretchOf(tree)
+	policy.References = referencesIn(tree)
 	return policy
 }
 

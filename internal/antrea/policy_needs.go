@@ -22,9 +22,7 @@ func (p *Policy) DroppedBy(spec *schema.Schema) (fields []string) {
 // Stretch says which of a policy's rules have a peer with the scope ClusterSet.
 type Stretch struct{ Ingress, Egress bool }
 
-// Stretch says in which directions the policy reaches into other clusters.
-func (p *Policy) Stretch() Stretch {
-	tree := orZero(parse[policyTree](p.Spec))
+func stretchOf(tree policyTree) Stretch {
 	return Stretch{
 		Ingress: hasClusterSetPeer(objectsIn(tree, "ingress")),
 		Egress:  hasClusterSetPeer(objectsIn(tree, "egress")),
@@ -34,9 +32,11 @@ func (p *Policy) Stretch() Stretch {
 func hasClusterSetPeer(rules []policyTree) bool {
 	for _, rule := range rules {
 		peers := slices.Concat(objectsIn(rule, "from"), objectsIn(rule, "to"), objectsIn(rule, "toServices"))
-		if slices.ContainsFunc(peers, func(peer policyTree) bool { return peer["scope"] == "ClusterSet" }) {
+		if slices.ContainsFunc(peers, hasClusterSetScope) {
 			return true
 		}
 	}
 	return false
 }
+
+func hasClusterSetScope(peer policyTree) bool { return peer["scope"] == "ClusterSet" }

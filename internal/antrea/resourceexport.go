@@ -5,6 +5,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -136,11 +137,25 @@ func (e *Export) ProtectsMember() bool { return !e.Terminating() && (e.Keep || !
 // Protected is the key that the exports which protect a member provide.
 func Protected(clusterID string) mirror.Key { return internalKey("protected", clusterID) }
 
+// FromMember is the key that all of a member's own exports provide.
+func FromMember(clusterID string) mirror.Key { return internalKey("from", clusterID) }
+
+// ReadyAt is the key that those Endpoints exports of a Service provide which have the address as ready.
+func ReadyAt(endpoints mirror.Key, address Address) mirror.Key {
+	endpoints.Kind = "\xff@" + address.IP
+	return endpoints
+}
+
 // Keys returns what the export provides.
 func (e *Export) Keys() []mirror.Key {
-	keys := append(make([]mirror.Key, 0, 2), e.Offers)
+	keys := append(make([]mirror.Key, 0, 4), e.Offers)
 	if e.Kind.FromMember() {
-		keys = append(keys, FromAnyMember)
+		keys = append(keys, FromAnyMember, FromMember(e.ClusterID))
+	}
+	if e.Serving != nil && !e.Terminating() {
+		for address := range sets.New(e.Serving.Subsets.Ready()...) {
+			keys = append(keys, ReadyAt(e.Offers, address))
+		}
 	}
 	if e.ProtectsMember() {
 		keys = append(keys, Protected(e.ClusterID))

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -24,6 +26,19 @@ type Import struct {
 	// LabelID is zero, and Content nil, unless the import has them.
 	LabelID uint32
 	Content *Content
+	// IsTooLarge is set if it has no Content since it has over MaxTargets.
+	IsTooLarge bool
+
+	// ready is nil until it is first asked for.
+	ready atomic.Pointer[sets.Set[Address]]
+}
+
+// ReadyAddresses returns those of an import that has Content. It gathers them once, however many exports ask.
+func (i *Import) ReadyAddresses() sets.Set[Address] {
+	if i.ready.Load() == nil {
+		i.ready.Store(new(sets.New(i.Content.Subsets.Ready()...)))
+	}
+	return *i.ready.Load()
 }
 
 // Content is what an import has for its kind.
@@ -78,8 +93,9 @@ func (full *importJSON) content() *Content {
 		}
 	case KindEndpoints:
 		if endpoints := parse[endpointsJSON](spec.Endpoints); endpoints != nil {
-			subsets := endpoints.Subsets.withoutRepeats()
-			return &Content{Digest: subsets.Digest(), Subsets: subsets}
+			if subsets := endpoints.Subsets.withoutRepeats(); !subsets.AreTooMany() {
+				return &Content{Digest: subsets.Digest(), Subsets: subsets}
+			}
 		}
 	case KindClusterInfo:
 		return clusterInfoContent(spec.ClusterInfo)
@@ -87,6 +103,10 @@ func (full *importJSON) content() *Content {
 		return policyContent(&full.Metadata, spec.Policy)
 	}
 	return nil
+}
+
+func hasTooManyTargets(endpoints json.RawMessage) bool {
+	return len(endpoints) > 0 && orZero(parse[endpointsJSON](endpoints)).Subsets.withoutRepeats().AreTooMany()
 }
 
 func clusterInfoContent(raw json.RawMessage) *Content {
@@ -111,7 +131,7 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 		Resource: multicluster("ResourceImport", "resourceimports"), Cluster: leader, Namespace: namespace,
 	}, func(full *importJSON) *Import {
 		spec := &full.Spec
-		return &Import{
+		imported := &Import{
 			Meta:    kube.MetaOf(&full.Metadata),
 			Kind:    kube.Shared(spec.Kind),
 			Created: full.Metadata.CreationTimestamp.Time,
@@ -120,6 +140,8 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 			LabelID: spec.LabelIdentity.ID,
 			Content: full.content(),
 		}
+		imported.IsTooLarge = imported.Content == nil && hasTooManyTargets(spec.Endpoints)
+		return imported
 	})
 }
 

@@ -3,11 +3,10 @@ package antrea
 import (
 	"encoding/json"
 	"net/netip"
-	"strings"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -23,6 +22,8 @@ type OwnService struct {
 	kube.Meta
 	// ExternalName Services are never exported, and Headless ones only where endpointIPType is PodIP.
 	ExternalName, Headless bool
+	// OnlyIPv6 is set if that is its one family. Kubernetes then gives it no IPv4 endpoint.
+	OnlyIPv6 bool
 	// IPv4 is the ClusterIP of that family, or empty.
 	IPv4  string
 	Ports Ports
@@ -94,6 +95,7 @@ type serviceJSON struct {
 		Type       corev1.ServiceType `json:"type"`
 		ClusterIP  string             `json:"clusterIP"`
 		ClusterIPs []string           `json:"clusterIPs"`
+		IPFamilies []corev1.IPFamily  `json:"ipFamilies"`
 		Ports      json.RawMessage    `json:"ports"`
 	} `json:"spec"`
 }
@@ -113,6 +115,7 @@ func trimService(full *serviceJSON) *OwnService {
 	service.Changed = full.Metadata.changed()
 	service.ExternalName = spec.Type == corev1.ServiceTypeExternalName
 	service.Headless = spec.ClusterIP == corev1.ClusterIPNone
+	service.OnlyIPv6 = slices.Equal(spec.IPFamilies, []corev1.IPFamily{corev1.IPv6Protocol})
 	service.rawPorts = spec.Ports
 	service.Ports = orZero(parse[Ports](spec.Ports))
 	for i := range service.Ports {
@@ -124,76 +127,4 @@ func trimService(full *serviceJSON) *OwnService {
 		}
 	}
 	return service
-}
-
-// Slice is an EndpointSlice.
-type Slice struct {
-	kube.Meta
-	Service string
-	// Subset has the ready addresses.
-	Subset
-	// Changed is the time of its last write, by the server's clock.
-	Changed time.Time
-	ready   bool
-	// bySelector is set if Kubernetes made the slice from its Service's selector.
-	bySelector bool
-}
-
-// Keys returns what the slice provides.
-func (s *Slice) Keys() []mirror.Key { return []mirror.Key{ServiceKey(s.Namespace, s.Service)} }
-
-// SelectedForImport is the index key of the slices that a selector has given to a Service named as imported.
-var SelectedForImport = internalKey("selected for an import", "")
-
-// IndexKeys lets a Service's slices be found.
-func (s *Slice) IndexKeys() []mirror.Key {
-	if s.bySelector && strings.HasPrefix(s.Service, ImportedPrefix) {
-		return append(s.Keys(), SelectedForImport)
-	}
-	return s.Keys()
-}
-
-type sliceJSON struct {
-	Metadata    labelledJSON            `json:"metadata"`
-	AddressType discoveryv1.AddressType `json:"addressType"`
-	Endpoints   []endpointJSON          `json:"endpoints"`
-	Ports       Ports                   `json:"ports"`
-}
-
-type endpointJSON struct {
-	Addresses  []string `json:"addresses"`
-	Conditions struct {
-		Ready bool `json:"ready"` // to Antrea, unset is not ready
-	} `json:"conditions"`
-}
-
-// ReadySlices is the IPv4 EndpointSlices that have a ready endpoint.
-func ReadySlices(member *kube.Cluster) mirror.Of[*Slice] {
-	resource := kube.Resource{
-		Kind:     "EndpointSlice",
-		Group:    discoveryv1.GroupName,
-		Plural:   "endpointslices",
-		Versions: []string{"v1", "v1beta1"},
-	}
-	return mirror.Define(kube.Collection{Resource: resource, Cluster: member}, trimSlice).
-		Where(func(s *Slice) bool { return s.ready })
-}
-
-func trimSlice(full *sliceJSON) *Slice {
-	slice := &Slice{
-		Meta:    full.Metadata.meta(),
-		Service: full.Metadata.Labels[discoveryv1.LabelServiceName],
-		Subset:  Subset{Ports: full.Ports},
-		Changed: full.Metadata.changed(),
-	}
-	slice.bySelector = full.Metadata.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io"
-	for _, endpoint := range full.Endpoints {
-		if endpoint.Conditions.Ready && full.AddressType == discoveryv1.AddressTypeIPv4 {
-			slice.ready = true
-			for _, ip := range endpoint.Addresses {
-				slice.Ready = append(slice.Ready, Address{ip})
-			}
-		}
-	}
-	return slice
 }

@@ -2,11 +2,10 @@ package antrea
 
 import (
 	"fmt"
+	"net/netip"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/json"
-	"sigs.k8s.io/yaml"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -72,11 +71,11 @@ func ReadSettings(view mirror.View, in mirror.Of[*Settings]) (*Settings, error) 
 	return settings, nil
 }
 
-type settingsJSON struct {
-	EndpointIPType string   `json:"endpointIPType"`
-	Stretched      bool     `json:"enableStretchedNetworkPolicy"`
-	PodCIDRs       []string `json:"podCIDRs"`
-	ServiceCIDR    string   `json:"serviceCIDR"`
+type settingsYAML struct {
+	EndpointIPType string   `yaml:"endpointIPType"`
+	Stretched      bool     `yaml:"enableStretchedNetworkPolicy"`
+	PodCIDRs       []string `yaml:"podCIDRs"`
+	ServiceCIDR    string   `yaml:"serviceCIDR"`
 }
 
 func trimSettings(full *corev1.ConfigMap) *Settings {
@@ -91,21 +90,30 @@ func trimSettings(full *corev1.ConfigMap) *Settings {
 	}
 }
 
-func parseSettings(full *corev1.ConfigMap) (file settingsJSON, _ error) {
-	text, present := full.Data[SettingsFile]
-	if !present {
-		return file, fmt.Errorf("it has no key %s", SettingsFile)
-	}
-	asJSON, err := yaml.YAMLToJSON([]byte(text))
+func parseSettings(full *corev1.ConfigMap) (settingsYAML, error) {
+	file, err := readFile[settingsYAML](full, SettingsFile, lastRepeatWins)
 	if err != nil {
 		return file, err
 	}
-	// Antrea ignores a key that is in the wrong case, and so does this decoder. encoding/json would take it.
-	if err := json.Unmarshal(asJSON, &file); err != nil {
-		return file, err
-	}
-	if !slices.Contains([]string{"", ClusterIP, PodIP}, file.EndpointIPType) {
-		return file, fmt.Errorf("its endpointIPType is %q, not ClusterIP or PodIP", file.EndpointIPType)
+	if fault := file.fault(); fault != "" {
+		return file, &InvalidFile{SettingsFile, fault}
 	}
 	return file, nil
+}
+
+// fault says why the controller does not start with these settings, or is empty.
+func (file *settingsYAML) fault() string {
+	isNoCIDR := func(text string) bool {
+		_, err := netip.ParsePrefix(text)
+		return text != "" && err != nil
+	}
+	switch at := slices.IndexFunc(file.PodCIDRs, isNoCIDR); {
+	case !slices.Contains([]string{"", ClusterIP, PodIP}, file.EndpointIPType):
+		return fmt.Sprintf("has endpointIPType %.60q, which is not ClusterIP or PodIP", file.EndpointIPType)
+	case isNoCIDR(file.ServiceCIDR):
+		return fmt.Sprintf("has serviceCIDR %.60q, which is no CIDR", file.ServiceCIDR)
+	case at >= 0:
+		return fmt.Sprintf("has %.60q in podCIDRs, which is no CIDR", file.PodCIDRs[at])
+	}
+	return ""
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const checkExitCodes = `Exit codes: 0 nothing is wrong, warnings aside; 1 something could not be read;
-2 wrong usage; 4 there is a problem.`
+2 wrong usage; 4 there is a problem, or what --fail-on names.`
 
 func newCheck() *definition {
 	d := define("check [--contexts A,B,C | --all-contexts]",
@@ -30,8 +30,8 @@ mcgc check --all-contexts -o json
 # One kubeconfig file for each cluster
 mcgc check --kubeconfig=hub.yaml --kubeconfig=east.yaml --kubeconfig=west.yaml
 
-# In a pipeline: fail on warnings too, but accept a known problem
-mcgc check --all-contexts --fail-on=warning --ignore='NamespaceMissing:west/*'`
+# In a pipeline: wait until all is in effect and was read, but accept a known problem
+mcgc check --all-contexts --wait=5m --fail-on=warning,unchecked --ignore='NamespaceMissing:west/*'`
 	d.Args = cobra.NoArgs
 
 	check := command.DefaultCheck()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/command"
 	"github.com/multicluster-gc/mcgc/internal/command/kubeconfig"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
 // definition is a command of cobra's, with the options that its shared flags fill.
@@ -68,11 +69,11 @@ func trimItems(flag *pflag.Flag) {
 	}
 }
 
-// newChange defines a command that previews and asks, on one cluster that has the role.
-func newChange(role string, change command.Change, use, short string) *definition {
+// newLeaderChange defines a command that previews and asks, on the leader among its contexts.
+func newLeaderChange(change command.Change, use, short string) *definition {
 	d := define(use, short)
-	d.options.Role.Name = role
-	d.clusterFlags()
+	d.options.Role.Name = leader.Name
+	d.contextsFlags(&kubeconfig.Selection{})
 	d.runsChange(change)
 	return d
 }
@@ -89,6 +90,7 @@ func (d *definition) runsChange(change command.Change) {
 	d.runs(func(ctx context.Context, options command.Options, names []string) error {
 		request.Options = options
 		request.Names = names
+		request.Contexts = d.selection()
 		return request.Run(ctx, change)
 	})
 }

@@ -5,15 +5,14 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/command"
-	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
 const drainExitCodes = `Exit codes: 0 the leader's imports show it; 1 something failed; 2 wrong usage.`
 
 func newDrain() *definition {
-	d := newChange(leader.Name, &command.Drain{}, "drain MEMBER...",
+	d := newLeaderChange(&command.Drain{}, "drain MEMBER...",
 		"Take the traffic off a member, for maintenance: mcgc drain west")
-	d.Long = `Take the traffic off members, for maintenance. Run it on the leader.
+	d.Long = `Take the traffic off members, for maintenance. It finds the leader among its contexts.
 
 It shows what it will do, and asks first. It then records the order, drains each Service
 that another member serves, and waits until the leader's imports show that. A Service
@@ -24,7 +23,7 @@ Until undrain, mcgc's leader controller keeps the member drained, and does not e
 ` + drainExitCodes
 	d.Example = `
 # Before an upgrade of west
-mcgc drain west --context=hub
+mcgc drain west --all-contexts
 
 # Which Services would stay on it?
 mcgc drain west --context=hub --dry-run`
@@ -35,8 +34,8 @@ mcgc drain west --context=hub --dry-run`
 
 func newUndrain() *definition {
 	undrain := &command.Undrain{}
-	d := newChange(leader.Name, undrain, "undrain MEMBER... | --all", "Give a member its traffic back: mcgc undrain west")
-	d.Long = `End the maintenance of members, and give them their traffic back. Run it on the leader.
+	d := newLeaderChange(undrain, "undrain MEMBER... | --all", "Give a member its traffic back: mcgc undrain west")
+	d.Long = `End the maintenance of members, and give them their traffic back.
 
 It waits until the leader's imports show that. It asks first if a member is silent,
 or has no Gateway where the members that serve its Services have one.

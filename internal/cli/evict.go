@@ -5,12 +5,11 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/command"
-	"github.com/multicluster-gc/mcgc/pkg/leader"
 )
 
 func newEvict() *definition {
 	evict := &command.Evict{}
-	d := newChange(leader.Name, evict, "evict MEMBER... | --all",
+	d := newLeaderChange(evict, "evict MEMBER... | --all",
 		"Remove a member, now and for good: mcgc evict east")
 	d.Long = `Remove members from the leader, now and for good.
 

@@ -120,10 +120,11 @@ func (d *definition) verdictFlags(c *command.Check) {
 		return err
 	}
 	d.addFlags(ownGroup, func(f *pflag.FlagSet) {
-		f.StringVar(&c.FailOn, "fail-on", c.FailOn, "the least that exits 4: problem or warning")
+		f.DurationVar(&c.Wait, "wait", 0, "look again until the check passes, for at most this long")
+		f.StringSliceVar(&c.FailOn, "fail-on", c.FailOn, "what exits 4: problem always; add warning, unchecked or both")
 		f.Func("ignore", "accept REASON, or REASON:GLOB over cluster/namespace/name; it may be repeated", addIgnore)
 	})
-	d.complete("fail-on", fixed(command.Severities))
+	d.complete("fail-on", completeList(fixed(command.FailOnValues)))
 	d.complete("ignore", fixed(check.Reasons()))
 }
 

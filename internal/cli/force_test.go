@@ -15,7 +15,7 @@ func TestForceCommand(t *testing.T) {
 		" --kubeconfig='/my files/config'":              {"--kubeconfig=/my files/config"},
 		` --context='it'\''s'`:                          {"--context=it's"},
 		" --context='$HOME;`a`|b'":                      {"--context=$HOME;`a`|b"},
-		" --context='a\n'":                              {"--context=a\n"},
+		` --context=$'a\012'`:                           {"--context=a\n"},
 		" --backup-dir='~/*'":                           {"--backup-dir=~/*"},
 		" --context=":                                   {"--context="},
 	} {

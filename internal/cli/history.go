@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/multicluster-gc/mcgc/internal/command"
+	"github.com/multicluster-gc/mcgc/internal/command/kubeconfig"
 )
 
 func newHistory() *definition {
@@ -55,9 +56,8 @@ mcgc undo x7kq2m9d-1 --context=east
 # All of a sweep
 mcgc undo x7kq2m9d --all-contexts`
 
-	undo := &command.Undo{}
-	d.runsChange(undo)
-	d.contextsFlags(&undo.Contexts)
+	d.runsChange(&command.Undo{})
+	d.contextsFlags(&kubeconfig.Selection{})
 	d.routeFlags()
 	d.hide("keep-members")
 	return d

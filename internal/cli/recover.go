@@ -14,7 +14,7 @@ func newRecoverPolicies() *definition {
 		"Print the policies that the leader has lost: mcgc recover-policies > policies.yaml")
 	d.Long = `Print the policies that a member has and its leader has lost. It changes nothing.
 
-Run it on a member. It prints a ResourceExport, for kubectl apply on the leader, for
+Run it on a member. It prints a ResourceExport, to apply on the leader, for
 each imported policy that has no export, or that is newer here than on the leader.
 Any other copy that differs is commented out, with the reason. So is a policy that
 is only in the history, unless the leader is known to have lost it.
@@ -25,7 +25,7 @@ Exit codes: 0 the member's policies could be read; 1 they could not; 2 wrong usa
 	d.Example = `
 # After the leader was restored or replaced
 mcgc recover-policies --context=east > policies.yaml
-  kubectl --context=hub apply -f policies.yaml`
+  kubectl --context=hub apply --server-side --force-conflicts -f policies.yaml`
 	d.Args = cobra.NoArgs
 
 	d.options.Role.Name = member.Name

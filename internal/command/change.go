@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/multicluster-gc/mcgc/internal/command/config"
+	"github.com/multicluster-gc/mcgc/internal/command/kubeconfig"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -20,7 +21,7 @@ type Change interface {
 	// It sends no request.
 	Validate(Request) error
 	// Preview finds out what there is to do, and refuses a name that the cluster does not know. It connects with
-	// Request.connect, and those clients cannot write until the Proposal's Apply is called. The context lasts until
+	// the Request's mode, and those clients cannot write until the Proposal's Apply is called. The context lasts until
 	// the command ends.
 	Preview(context.Context, Request) (Proposal, error)
 }
@@ -30,6 +31,7 @@ type Request struct {
 	Options
 	// Names are the arguments that are no flags.
 	Names       []string
+	Contexts    kubeconfig.Selection
 	DryRun, Yes bool
 
 	mode     kube.Mode
@@ -117,9 +119,6 @@ func (r Request) canAsk(who string) error {
 	return config.Require(r.Yes || r.DryRun || isTerminal(os.Stdin),
 		who+" asks first, and there is no terminal to ask on; look with --dry-run, then pass --yes")
 }
-
-// connect returns the cluster that the configuration names.
-func (r Request) connect(role config.Role) (*kube.Cluster, error) { return connect(r.mode, role) }
 
 // refusalOf is the Refusal of a command whose document is a report. It leaves out what would have been done.
 func refusalOf(preview *report.Report, layout render.Layout) func(error) Outcome {

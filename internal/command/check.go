@@ -3,6 +3,8 @@ package command
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/command/config"
@@ -17,26 +19,33 @@ import (
 // DefaultRecheck is the usual wait between the two looks of a command that only reads.
 const DefaultRecheck = 5 * time.Second
 
-// Severities are the values of Check.FailOn.
-var Severities = []string{string(check.SeverityProblem), string(check.SeverityWarning)}
+// The values of Check.FailOn. A problem fails the check whatever that has.
+const (
+	FailOnProblem   = string(check.SeverityProblem)
+	FailOnWarning   = string(check.SeverityWarning)
+	FailOnUnchecked = "unchecked"
+)
+
+// FailOnValues lists them.
+var FailOnValues = []string{FailOnProblem, FailOnWarning, FailOnUnchecked}
 
 // Check says what is wrong with some ClusterSets. Explain and Repair make one too.
 type Check struct {
-	Contexts kubeconfig.Selection
-	Recheck  time.Duration
-	FailOn   string
-	Ignore   []check.Ignore
+	Contexts      kubeconfig.Selection
+	Recheck, Wait time.Duration
+	FailOn        []string
+	Ignore        []check.Ignore
 }
 
 // DefaultCheck is the one that no flag has changed.
 func DefaultCheck() Check {
-	return Check{Recheck: DefaultRecheck, FailOn: string(check.SeverityProblem)}
+	return Check{Recheck: DefaultRecheck, FailOn: []string{FailOnProblem}}
 }
 
 // Run prints the problems.
 func (c Check) Run(ctx context.Context, o Options) error {
 	return c.answer(ctx, o, func(_ context.Context, _ *survey.Survey, result *check.Result) Outcome {
-		return c.withCode(outcomeOf(result, render.Check), result.Errors, result.Problems)
+		return outcomeOf(result, render.Check).failingFor(result.Errors, c.fails(result))
 	})
 }
 
@@ -49,20 +58,25 @@ func (c Check) answer(
 	}
 	heap.Use(heap.ForPerson)
 	progress := newProgress()
-	request, err := c.surveyRequest(o.Role, progress)
+	request, err := c.surveyRequest(ctx, o.Role, progress)
 	if err != nil {
 		return err
 	}
 	ctx, limit := withTimeLimit(ctx, o.Timeout)
 	defer limit.release()
-	surveyed, result := c.look(ctx, request)
+	surveyed, result := c.lookUntilItPasses(ctx, request, limit)
 	outcome := conclude(ctx, surveyed, result)
 	progress.clear()
 	return outcome.print(o.Output)
 }
 
 func (c Check) validate() error {
-	return cmp.Or(config.OneOf("fail-on", Severities, c.FailOn), validateRecheck(c.Recheck))
+	return cmp.Or(
+		config.OneOf("fail-on", FailOnValues, c.FailOn...),
+		config.Require(len(c.FailOn) > 0, "--fail-on is empty; name some of "+strings.Join(FailOnValues, ", ")),
+		config.Require(c.Wait >= 0, "--wait must not be negative; 0 does not wait"),
+		validateRecheck(c.Recheck),
+	)
 }
 
 func validateRecheck(delay time.Duration) error {
@@ -70,8 +84,8 @@ func validateRecheck(delay time.Duration) error {
 }
 
 // surveyRequest returns one whose clients cannot write.
-func (c Check) surveyRequest(role config.Role, progress *progressLine) (survey.Request, error) {
-	contexts, err := c.Contexts.Contexts(role.Connection)
+func (c Check) surveyRequest(ctx context.Context, role config.Role, progress *progressLine) (survey.Request, error) {
+	contexts, err := c.Contexts.Contexts(ctx, role.Connection)
 	return survey.Request{
 		Contexts:        contexts,
 		IgnoreUnjoined:  c.Contexts.All,
@@ -97,18 +111,20 @@ func (c Check) look(ctx context.Context, request survey.Request) (*survey.Survey
 	return surveyed, result
 }
 
-// withCode adds the errors and the exit code of an answer that comes of a check.
-func (c Check) withCode(outcome Outcome, failures []survey.Failure, problems []check.Problem) Outcome {
-	for _, failure := range failures {
-		outcome.errors = append(outcome.errors, failure.String())
+// fails reports whether the result has something that --fail-on names.
+func (c Check) fails(result *check.Result) bool { return c.firstFault(result) != "" }
+
+// firstFault words the first such thing, or is empty.
+func (c Check) firstFault(result *check.Result) string {
+	for _, problem := range result.Problems {
+		if problem.Severity == check.SeverityProblem || slices.Contains(c.FailOn, FailOnWarning) {
+			return problem.Reason + " on " + problem.Cluster
+		}
 	}
-	switch {
-	case len(failures) > 0:
-		outcome.code = ExitFailed
-	case check.Count(problems, check.SeverityProblem) > 0:
-		outcome.code = ExitProblem
-	case c.FailOn == string(check.SeverityWarning) && len(problems) > 0:
-		outcome.code = ExitProblem
+	for _, unchecked := range result.Unchecked {
+		if !unchecked.NeedsPackets && slices.Contains(c.FailOn, FailOnUnchecked) {
+			return "not checked: " + unchecked.What + " of " + unchecked.Cluster
+		}
 	}
-	return outcome
+	return ""
 }

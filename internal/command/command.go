@@ -11,10 +11,10 @@
 //     and NoMassHold, and must spare Role.KeepMembers. reportOutcome prints the report, and refusalOf that of a
 //     missing right.
 //  2. Add a line to the list in cli.NewRoot, such as
-//     newChange(leader.Name, &command.Unpark{}, "unpark MEMBER...", "Drop what is parked: mcgc unpark east").
+//     newLeaderChange(&command.Unpark{}, "unpark MEMBER...", "Drop what is parked: mcgc unpark east").
 //  3. Give it a section in docs/cli.md, a line in the changelog, and a test in test/e2e.
 //
-// It then has --dry-run, --yes, --timeout, -o and the flags that name a cluster, and it cannot write before the user
+// It then has --dry-run, --yes, --timeout, -o and the flags that name contexts, and it cannot write before the user
 // has agreed. For flags or a longer help of its own, make that line a function, as internal/cli/evict.go does, and
 // run make generate.
 package command

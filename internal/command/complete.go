@@ -15,7 +15,7 @@ const completionTimeout = 3 * time.Second
 
 // Names returns what one cluster knows of a kind of import, for a shell to offer. A shell has no place for an error.
 func Names(ctx context.Context, role config.Role, kind antrea.Kind) []string {
-	cluster, err := connect(kube.ReadOnly(), role)
+	cluster, err := connect(ctx, kube.ReadOnly(), role)
 	if err != nil {
 		return nil
 	}

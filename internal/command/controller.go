@@ -42,7 +42,7 @@ func validateAddress(flag, value string) error {
 }
 
 func (c Controller) run(ctx context.Context, role config.Role, mode kube.Mode) error {
-	loaded, err := kubeconfig.Load(role.Connection)
+	loaded, err := kubeconfig.Load(ctx, role.Connection)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (c Controller) run(ctx context.Context, role config.Role, mode kube.Mode) e
 		earlierTimers = &published.EarlierTimers{Place: place}
 		asLeader.EarlierTimers = earlierTimers.Read
 	}
-	sweeper, err := newRole(role, cluster, asLeader, asMember)
+	sweeper, err := newRole(ctx, role, cluster, asLeader, asMember)
 	if err != nil {
 		return err
 	}
@@ -80,6 +80,9 @@ func (c Controller) run(ctx context.Context, role config.Role, mode kube.Mode) e
 		Holds:          role.Holds(),
 		Events:         events.NewRecorder(cluster, place.Namespace, log),
 		Log:            log,
+	}
+	if asLeader, isLeader := sweeper.(*leader.Role); isLeader {
+		options.Servers = asLeader.Servers
 	}
 	// A dry run takes no Lease. That is a write, and would keep a controller that does work from sweeping.
 	if mode.MayWrite() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/command/config"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -35,11 +36,15 @@ func (e *Evict) Validate(r Request) error {
 
 // Preview implements Change. A member that must stay is an error of the dry run, so it stops every delete.
 func (e *Evict) Preview(ctx context.Context, r Request) (Proposal, error) {
-	cluster, err := r.connect(r.Role)
-	if err != nil {
+	found, err := r.leaderToEmpty(ctx)
+	if found.Cluster == nil {
 		return Proposal{}, err
 	}
-	r.Role, err = besideController(ctx, cluster, r.Role)
+	cluster := found.Cluster
+	r.Role = found.role
+	if err == nil {
+		r.Role, err = besideController(ctx, cluster, r.Role)
+	}
 	if err != nil {
 		return Proposal{Preview: reportOutcome(failedSweep(r.Role, cluster, err), render.Sweep)}, nil
 	}
@@ -70,7 +75,7 @@ func (e *Evict) Preview(ctx context.Context, r Request) (Proposal, error) {
 		Preview:  reportOutcome(preview, render.Sweep),
 		Rights:   dryRun.Rights(),
 		Refusal:  refusalOf(preview, render.Sweep),
-		Question: e.question(toDelete),
+		Question: e.question(toDelete, order.ServicesLost()),
 		Apply: func(ctx context.Context) Outcome {
 			sweep := newEngine(cluster, order, options).Once(ctx)
 			recordEvents(ctx, cluster, r.Role.AntreaNamespace(), options.Log, sweep)
@@ -80,8 +85,31 @@ func (e *Evict) Preview(ctx context.Context, r Request) (Proposal, error) {
 	}, nil
 }
 
-func (e *Evict) question(toDelete int) string {
+// leaderToEmpty falls back on the one context that it was given, in the namespace that is named or else the usual one.
+// A leader from which Antrea is uninstalled shows no sign of being one. The Cluster is nil if there is no client.
+func (r Request) leaderToEmpty(ctx context.Context) (foundLeader, error) {
+	contexts, err := r.discoverContexts(ctx)
+	if err != nil {
+		return foundLeader{}, err
+	}
+	found, err := soleLeader(contexts, r.Role.Namespace)
+	if err == nil || len(contexts) > 1 || contexts[0].cluster == nil {
+		return found, err
+	}
+
+	only := contexts[0]
+	found = foundLeader{survey.Participant{Cluster: only.cluster}, only.role}
+	if kube.IsUnreachable(only.err) {
+		return found, only.err
+	}
+	return found, nil
+}
+
+func (e *Evict) question(toDelete int, servicesLost []string) string {
 	objects := display.Count(toDelete, "object")
+	if len(servicesLost) > 0 {
+		objects += ", and so " + display.Count(len(servicesLost), "Service") + ","
+	}
 	if e.ReleaseFinalizers {
 		return "Remove Antrea's finalizers, and delete " + objects + " for good?"
 	}

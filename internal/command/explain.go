@@ -96,5 +96,6 @@ func addHistory(
 }
 
 func (e Explain) outcome(explanation *check.Explanation) Outcome {
-	return e.Check.withCode(outcomeOf(explanation, render.Explain), explanation.Errors, explanation.Problems)
+	hasProblem := check.Count(explanation.Problems, check.SeverityProblem) > 0
+	return outcomeOf(explanation, render.Explain).failingFor(explanation.Errors, hasProblem)
 }

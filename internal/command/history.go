@@ -25,7 +25,7 @@ func (h History) Run(ctx context.Context, o Options, names []string) error {
 		return err
 	}
 	progress := newProgress()
-	request, err := Check{Contexts: h.Contexts}.surveyRequest(o.Role, progress)
+	request, err := Check{Contexts: h.Contexts}.surveyRequest(ctx, o.Role, progress)
 	if err != nil {
 		return err
 	}
@@ -48,5 +48,5 @@ func (h History) Run(ctx context.Context, o Options, names []string) error {
 		Errors:   append(append([]survey.Failure{}, surveyed.Failures...), failures...),
 		Unfolded: len(names) > 0,
 	}
-	return Check{}.withCode(outcomeOf(listing, render.History), listing.Errors, nil).print(o.Output)
+	return outcomeOf(listing, render.History).failingFor(listing.Errors, false).print(o.Output)
 }

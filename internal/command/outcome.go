@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -57,4 +58,18 @@ func (o Outcome) print(format string) error {
 		complain(message)
 	}
 	return o.code.orNil()
+}
+
+// failingFor adds the errors and the exit code of an answer that comes of a survey.
+func (o Outcome) failingFor(failures []survey.Failure, hasProblem bool) Outcome {
+	for _, failure := range failures {
+		o.errors = append(o.errors, failure.String())
+	}
+	switch {
+	case len(failures) > 0:
+		o.code = ExitFailed
+	case hasProblem:
+		o.code = ExitProblem
+	}
+	return o
 }

@@ -30,12 +30,12 @@ func RecoverPolicies(ctx context.Context, o Options) error {
 	); err != nil {
 		return err
 	}
-	cluster, err := connect(kube.ReadOnly(), o.Role)
+	cluster, err := connect(ctx, kube.ReadOnly(), o.Role)
 	if err != nil {
 		return err
 	}
 	asMember := o.Role.MemberOptions()
-	asMember.Leader, err = kubeconfig.LoadLeader(o.Role)
+	asMember.Leader, err = kubeconfig.LoadLeader(ctx, o.Role)
 	if err != nil {
 		return err
 	}

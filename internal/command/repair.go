@@ -11,7 +11,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/command/config"
 	"github.com/multicluster-gc/mcgc/internal/command/heap"
 	"github.com/multicluster-gc/mcgc/internal/command/repair"
-	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/internal/output/render"
@@ -38,7 +37,7 @@ func (c *Repair) Validate(r Request) error {
 // Preview implements Change.
 func (c *Repair) Preview(ctx context.Context, r Request) (Proposal, error) {
 	heap.Use(heap.ForPerson)
-	toCheck, err := c.Check.surveyRequest(r.Role, r.progress)
+	toCheck, err := c.Check.surveyRequest(ctx, r.Role, r.progress)
 	if err != nil {
 		return Proposal{}, err
 	}
@@ -63,7 +62,7 @@ func (c *Repair) Preview(ctx context.Context, r Request) (Proposal, error) {
 		plan.Apply(ctx, r.Role.Grace)
 		r.limit.restart() // the check has as long as it would have by itself
 		done := render.Repairs{Repairs: plan.Done(), Skipped: skipped}
-		return c.checkWhatIsLeft(ctx, toCheck, done, surveyed.Failures)
+		return c.checkWhatIsLeft(ctx, toCheck, r.limit, done, surveyed.Failures)
 	}
 	return proposal, nil
 }
@@ -131,12 +130,13 @@ func clusterToRepair(r Request, participant *survey.Participant, set *survey.Set
 
 // checkWhatIsLeft ends a repair. Unreached has the contexts that the repair could not read.
 func (c *Repair) checkWhatIsLeft(
-	ctx context.Context, request survey.Request, done render.Repairs, unreached []survey.Failure,
+	ctx context.Context, request survey.Request, limit *timeLimit, done render.Repairs, unreached []survey.Failure,
 ) Outcome {
 	if ctx.Err() != nil {
 		return c.outcome(done, append(unreached, survey.Failure{Message: context.Cause(ctx).Error()}))
 	}
-	_, done.Result = c.Check.look(ctx, request)
+	request.FailedWrites = failedWritesOf(done.Repairs)
+	_, done.Result = c.Check.lookUntilItPasses(ctx, request, limit)
 	// A context that only the check could read has not been repaired.
 	for _, failure := range unreached {
 		if !slices.Contains(done.Errors, failure) {
@@ -166,9 +166,21 @@ func (c *Repair) outcome(repairs render.Repairs, failures []survey.Failure) Outc
 	if repairs.DryRun && len(repairs.Repairs)+len(failures) == 0 {
 		add("", "no context leads to a cluster that can be repaired; mcgc check says why")
 	}
-	var problems []check.Problem
-	if repairs.Result != nil {
-		problems = repairs.Problems
+	isStillWrong := repairs.Result != nil && c.Check.fails(repairs.Result)
+	return outcomeOf(repairs, render.Repair).failingFor(failures, isStillWrong)
+}
+
+// failedWritesOf lets the check that follows a repair offer something else for what has just failed.
+func failedWritesOf(repairs []repair.Report) func(*survey.Participant) []report.Finding {
+	return func(participant *survey.Participant) (failed []report.Finding) {
+		for _, done := range repairs {
+			isThere := done.Role == participant.Role && done.Clusters[0].Server == participant.Cluster.Server
+			for _, f := range done.Findings {
+				if isThere && f.Outcome == report.Failed {
+					failed = append(failed, f)
+				}
+			}
+		}
+		return failed
 	}
-	return c.Check.withCode(outcomeOf(repairs, render.Repair), failures, problems)
 }

@@ -1,9 +1,7 @@
 package command
 
 import (
-	"cmp"
 	"context"
-	"os"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -23,12 +21,12 @@ import (
 // ownCredentials is what errors call those of the cluster that mcgc looks after.
 const ownCredentials = "the kubeconfig or ServiceAccount that mcgc runs with"
 
-func connect(mode kube.Mode, role config.Role) (*kube.Cluster, error) {
-	loaded, err := kubeconfig.Load(role.Connection)
+func connect(ctx context.Context, mode kube.Mode, role config.Role) (*kube.Cluster, error) {
+	loaded, err := kubeconfig.Load(ctx, role.Connection)
 	if err != nil {
 		return nil, err
 	}
-	return mode.Connect(cmp.Or(role.Name, "cluster"), ownCredentials, loaded)
+	return mode.Connect(role.Name, ownCredentials, loaded)
 }
 
 // besideController returns the configuration with the state namespace of the controller that is installed,
@@ -43,25 +41,26 @@ func besideController(ctx context.Context, cluster *kube.Cluster, role config.Ro
 
 // newRole takes the options of both roles, and uses those of the one that the configuration names.
 func newRole(
-	role config.Role, cluster *kube.Cluster, asLeader leader.Options, asMember member.Options,
+	ctx context.Context, role config.Role, cluster *kube.Cluster, asLeader leader.Options, asMember member.Options,
 ) (_ stale.Role, err error) {
 	if role.Name == leader.Name {
 		return leader.New(cluster, asLeader), nil
 	}
-	asMember.Leader, err = kubeconfig.LoadLeader(role)
+	asMember.Leader, err = kubeconfig.LoadLeader(ctx, role)
 	if err != nil {
 		return nil, err
 	}
 	return member.New(cluster, asMember), nil
 }
 
-// oneShotOptions returns those of an engine that a person may be waiting for.
+// oneShotOptions returns those of an engine that a person is waiting for. The report says all, so there is no log
+// unless -v asks for one.
 func oneShotOptions(role config.Role, progress *progressLine) stale.Options {
 	options := role.EngineOptions()
 	options.Progress = progress.show
-	options.Log = klog.Background()
-	if isTerminal(os.Stderr) {
-		options.Log = logr.Discard() // the report follows at once, so a log is not needed
+	options.Log = logr.Discard()
+	if role.Given.Has("v") {
+		options.Log = klog.Background()
 	}
 	return options
 }

@@ -36,7 +36,7 @@ func (s Status) Run(ctx context.Context, o Options) error {
 	if err := cmp.Or(o.validate(), validateRecheck(s.Recheck)); err != nil {
 		return err
 	}
-	loaded, err := kubeconfig.Load(o.Role.Connection)
+	loaded, err := kubeconfig.Load(ctx, o.Role.Connection)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func findRoles(ctx context.Context, given config.Role, loaded *rest.Config) (rol
 	if given.Name != "" {
 		return []config.Role{given}, nil
 	}
-	cluster, err := kube.ReadOnly().Connect("cluster", ownCredentials, loaded)
+	cluster, err := kube.ReadOnly().Connect("", ownCredentials, loaded)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func findRoles(ctx context.Context, given config.Role, loaded *rest.Config) (rol
 		found = append(found[:firstMember], survey.Participant{Role: member.Name})
 	}
 	for _, participant := range found {
-		role := given.For(participant.Role).In(participant.Namespace)
+		role := given.For(participant.Role).In(&participant)
 		if err := role.Validate(); err != nil {
 			return nil, err
 		}
@@ -131,7 +131,7 @@ func (s Status) look(ctx context.Context, role config.Role, loaded *rest.Config)
 func (s Status) lastingReport(ctx context.Context, role config.Role, cluster *kube.Cluster) (*report.Report, error) {
 	asLeader := role.LeaderOptions()
 	asLeader.AlwaysReportFleetSilent = true
-	sweeper, err := newRole(role, cluster, asLeader, role.MemberOptions())
+	sweeper, err := newRole(ctx, role, cluster, asLeader, role.MemberOptions())
 	if err != nil {
 		return nil, err
 	}

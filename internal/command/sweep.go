@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
+
+	"k8s.io/klog/v2"
 
 	"github.com/multicluster-gc/mcgc/internal/command/config"
 	"github.com/multicluster-gc/mcgc/internal/command/heap"
@@ -84,7 +87,7 @@ func (s Sweep) validate(o Options) error {
 }
 
 func (s Sweep) runOnce(ctx context.Context, o Options, mode kube.Mode) error {
-	cluster, err := connect(mode, o.Role)
+	cluster, err := connect(ctx, mode, o.Role)
 	if err != nil {
 		return err
 	}
@@ -94,13 +97,16 @@ func (s Sweep) runOnce(ctx context.Context, o Options, mode kube.Mode) error {
 	if err != nil {
 		return reportOutcome(failedSweep(o.Role, cluster, err), render.Sweep).print(o.Output)
 	}
-	role, err := newRole(o.Role, cluster, o.Role.LeaderOptions(), o.Role.MemberOptions())
+	role, err := newRole(ctx, o.Role, cluster, o.Role.LeaderOptions(), o.Role.MemberOptions())
 	if err != nil {
 		return err
 	}
 	progress := newProgress()
 	options := oneShotOptions(o.Role, progress)
 	options.Force = s.Force
+	if !isTerminal(os.Stderr) { // a Job that is killed leaves nothing but its log
+		options.Log = klog.Background()
+	}
 	if !s.waitsOutGrace() {
 		options.Grace = stale.None
 	}

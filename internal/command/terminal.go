@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -36,7 +38,13 @@ func (p *progressLine) show(status string) {
 	}
 	p.shown = time.Now()
 	p.status = status
-	fmt.Fprint(os.Stderr, eraseLine+status)
+
+	// A line that wraps could not be erased.
+	text := []rune(display.Text(status))
+	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
+		text = text[:min(len(text), width-1)]
+	}
+	fmt.Fprint(os.Stderr, eraseLine+string(text))
 }
 
 func (p *progressLine) clear() {

@@ -17,9 +17,7 @@ import (
 )
 
 // Undo puts back what was deleted or overwritten. Package past has its plan.
-type Undo struct {
-	Contexts kubeconfig.Selection
-}
+type Undo struct{}
 
 // Validate implements Change.
 func (*Undo) Validate(r Request) error {
@@ -28,13 +26,16 @@ func (*Undo) Validate(r Request) error {
 
 // Preview implements Change.
 func (u *Undo) Preview(ctx context.Context, r Request) (Proposal, error) {
-	request, err := Check{Contexts: u.Contexts}.surveyRequest(r.Role, r.progress)
+	request, err := Check{Contexts: r.Contexts}.surveyRequest(ctx, r.Role, r.progress)
 	if err != nil {
 		return Proposal{}, err
 	}
 	request.Mode = r.mode
+	if _, err := kubeconfig.LoadLeader(ctx, r.Role); err != nil { // its login comes before any progress is shown
+		return Proposal{}, err
+	}
 	surveyed := survey.Begin(ctx, request)
-	roleOf := func(source *past.Source) (stale.Role, error) { return u.roleOf(r.Role, source) }
+	roleOf := func(source *past.Source) (stale.Role, error) { return u.roleOf(ctx, r.Role, source) }
 	undo, err := past.Plan(ctx, past.Sources(surveyed), r.Names, roleOf)
 	if errors.Is(err, past.ErrUnknownID) && len(surveyed.Failures) > 0 {
 		err = errors.New(surveyed.Failures[0].String())
@@ -57,7 +58,7 @@ func (u *Undo) Preview(ctx context.Context, r Request) (Proposal, error) {
 }
 
 // roleOf judges as the source's controller does. It has the leader that a sweep with these flags would have.
-func (*Undo) roleOf(given config.Role, source *past.Source) (stale.Role, error) {
+func (*Undo) roleOf(ctx context.Context, given config.Role, source *past.Source) (stale.Role, error) {
 	role, _ := given.ForParticipant(source.Participant).Adopting(source.Published)
 	if given.LeaderKubeconfig != "" || given.LeaderContext != "" {
 		role.LeaderKubeconfig = given.LeaderKubeconfig
@@ -65,7 +66,7 @@ func (*Undo) roleOf(given config.Role, source *past.Source) (stale.Role, error) 
 	}
 	asMember := role.MemberOptions()
 	asMember.Namespace = source.Namespace
-	return newRole(role, source.Cluster, role.LeaderOptions(), asMember)
+	return newRole(ctx, role, source.Cluster, role.LeaderOptions(), asMember)
 }
 
 func undoOutcome(undo *past.Undo, isDryRun bool) Outcome {

@@ -15,6 +15,8 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/multicluster-gc/mcgc/internal/controller/events"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
+	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
@@ -32,7 +34,10 @@ type Options struct {
 	// Elected, if set, runs once this process is the one that sweeps.
 	Elected func(context.Context)
 	// Check, if set, adds the problems to the report of each look, and returns the time within which it needs another.
-	Check func(context.Context, stale.Result) time.Duration
+	// It may call changed, from any goroutine, to have one at once.
+	Check func(_ context.Context, _ stale.Result, changed func()) time.Duration
+	// Servers, if set, says who serves each Service in the view of the latest look. Each scrape calls it.
+	Servers func(mirror.View) []leader.Server
 	// Swept, if set, gets the report of each look.
 	Swept func(*report.Report)
 }

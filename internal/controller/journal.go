@@ -69,6 +69,9 @@ func (j *journal) write(sweep *report.Report, stopping bool) {
 			if f.Changes != nil {
 				log = log.WithValues("changes", display.Text(strings.Join(f.Changes.Lines(), "; ")))
 			}
+			if f.Drift != "" && f.Obstacle == "" && f.Outcome == f.Drift && sweep.Repair != "" {
+				log = log.WithValues("remedy", display.Text(sweep.Repair))
+			}
 			log.Info(line, "rule", f.Rule, "cluster", f.Cluster, "kind", f.Kind, "namespace", f.Namespace,
 				"name", f.Name, "reason", f.Reason, "why", display.Text(f.Message))
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/controller/events"
 	"github.com/multicluster-gc/mcgc/internal/controller/metrics"
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 	"github.com/multicluster-gc/mcgc/pkg/stale"
@@ -44,7 +45,8 @@ var everything = reconcile.Request{NamespacedName: types.NamespacedName{Name: "s
 // Loop has the engine look at each change and each deadline.
 type Loop struct {
 	engine  *stale.Engine
-	check   func(context.Context, stale.Result) time.Duration
+	check   func(context.Context, stale.Result, func()) time.Duration
+	servers func(mirror.View) []leader.Server
 	swept   func(*report.Report)
 	cache   *mirror.Cache
 	metrics *metrics.Metrics
@@ -64,6 +66,7 @@ func NewLoop(engine *stale.Engine, options Options) *Loop {
 	r := &Loop{
 		engine:  engine,
 		check:   options.Check,
+		servers: options.Servers,
 		swept:   options.Swept,
 		events:  options.Events,
 		journal: journal{log: options.Log},
@@ -151,7 +154,10 @@ func (r *Loop) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Re
 
 	took := time.Since(began)
 	if r.check != nil {
-		result.Wake.In(r.check(ctx, result))
+		result.Wake.In(r.check(ctx, result, func() { r.queue.Add(everything) }))
+	}
+	if view := result.View; view != nil && r.servers != nil {
+		r.metrics.ObserveServers(func() []leader.Server { return r.servers(*view) })
 	}
 	r.metrics.Observe(result.Report, took)
 	r.journal.write(result.Report, ctx.Err() != nil)

@@ -27,7 +27,7 @@ const UserAgent = "mcgc"
 
 // Cluster is one API server, reached with one set of credentials.
 type Cluster struct {
-	// Name is what reports and errors call the cluster.
+	// Name is what reports and errors call the cluster. It is empty while its role is unknown.
 	Name string
 	// Server is the address, without any password.
 	Server string
@@ -85,7 +85,7 @@ func (m Mode) Connect(name, credentials string, config *rest.Config) (*Cluster, 
 
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
-		return nil, fmt.Errorf("cannot set up a client for the %s cluster: %w; check %s", name, err, credentials)
+		return nil, fmt.Errorf("cannot set up a client for the %s: %w; check %s", cluster.title(), err, credentials)
 	}
 	address := client.Get().AbsPath().URL()
 	cluster.client = client
@@ -93,6 +93,9 @@ func (m Mode) Connect(name, credentials string, config *rest.Config) (*Cluster, 
 	cluster.Server = server.String()
 	return cluster, nil
 }
+
+// title follows "the" in a message.
+func (c *Cluster) title() string { return strings.TrimSpace(c.Name + " cluster") }
 
 // Now is the server's time, or the zero time if no reply has carried it yet.
 func (c *Cluster) Now() time.Time { return c.clock.now() }

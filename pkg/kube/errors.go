@@ -78,6 +78,13 @@ func IsUnreachable(err error) bool {
 	return errors.As(err, &transport) || errors.Is(err, context.DeadlineExceeded)
 }
 
+// IsLoginFailure reports whether the kubeconfig's credential plugin gave no credentials.
+// client-go marks that by its wording alone.
+func IsLoginFailure(err error) bool {
+	var transport *url.Error
+	return errors.As(err, &transport) && strings.HasPrefix(transport.Err.Error(), "getting credentials: ")
+}
+
 // IsUntrusted reports whether the server's certificate did not pass.
 func IsUntrusted(err error) bool {
 	var untrusted *tls.CertificateVerificationError
@@ -124,7 +131,7 @@ func (c *Collection) explain(verb, namespace, name string, err error) error {
 	if namespace != "" {
 		what += " in namespace " + namespace
 	}
-	sentence := fmt.Sprintf("cannot %s %s on the %s cluster: %s", verb, what, c.Cluster.Name, c.cause(verb, err))
+	sentence := fmt.Sprintf("cannot %s %s on the %s: %s", verb, what, c.Cluster.title(), c.cause(verb, err))
 	return &explained{sentence, err}
 }
 
@@ -134,12 +141,14 @@ func (c *Cluster) connectionFault(err error) string {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return "stopped before the work was done; run again to finish"
+	case IsLoginFailure(err):
+		return fmt.Sprintf("the login to the %s at %s has failed; log in, and run this again", c.title(), c.Server)
 	case apierrors.IsUnauthorized(err):
-		return fmt.Sprintf("the %s cluster at %s rejects the credentials, which have expired or been revoked; "+
-			"renew them in %s", c.Name, c.Server, c.credentials)
+		return fmt.Sprintf("the %s at %s rejects the credentials, which have expired or been revoked; "+
+			"renew them in %s", c.title(), c.Server, c.credentials)
 	case errors.As(err, &untrusted):
-		return fmt.Sprintf("the certificate of the %s cluster at %s is not trusted: %v; check the CA in %s",
-			c.Name, c.Server, untrusted.Err, c.credentials)
+		return fmt.Sprintf("the certificate of the %s at %s is not trusted: %v; check the CA in %s",
+			c.title(), c.Server, untrusted.Err, c.credentials)
 	case errors.Is(err, context.DeadlineExceeded):
 		return c.wordUnreachable("it did not answer in time")
 	case errors.As(err, &transport):
@@ -160,8 +169,8 @@ func isBrokenOff(err error) bool {
 const cannotReach = "cannot reach the "
 
 func (c *Cluster) wordUnreachable(cause string) string {
-	return fmt.Sprintf("%s%s cluster at %s: %s; check its address, its health and the network",
-		cannotReach, c.Name, c.Server, cause)
+	return fmt.Sprintf("%s%s at %s: %s; check its address, its health and the network",
+		cannotReach, c.title(), c.Server, cause)
 }
 
 // withoutLocalAddress leaves out the port that each connection has anew, so that one fault has one wording.

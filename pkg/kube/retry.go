@@ -43,7 +43,7 @@ func isTransient(err error) bool {
 	var transport *url.Error
 	var reply *apierrors.StatusError
 	switch {
-	case !errors.As(err, &request):
+	case !errors.As(err, &request), IsLoginFailure(err):
 		return false
 	case errors.As(err, &transport) && transport.Timeout():
 		return false

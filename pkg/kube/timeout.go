@@ -114,7 +114,8 @@ func (c *Cluster) tryToReach(ctx context.Context, limit time.Duration) error {
 	}
 	sentence := cmp.Or(
 		c.connectionFault(err),
-		fmt.Sprintf("the %s cluster at %s does not answer as an API server does: %v", c.Name, c.Server, err),
+		fmt.Sprintf("the %s at %s does not answer as an API server does: %.100s; check its address",
+			c.title(), c.Server, err),
 	)
 	return &explained{sentence, err}
 }

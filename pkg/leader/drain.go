@@ -39,6 +39,8 @@ type drainJudge struct {
 	// ordersAreFresh is set if the plan lists the orders at each sweep. If not, orderReads confirms them.
 	ordersAreFresh bool
 	orderReads     orderReads
+
+	searches coverSearches
 }
 
 func (j *drainJudge) rules() []stale.Rule {
@@ -106,7 +108,10 @@ func (j *drainJudge) drainIfCovered(
 	view mirror.View, export *antrea.Export, reason, message string, patch func(lastSign time.Time) json.Marshaler,
 ) (_ stale.Verdict, cover *antrea.Export) {
 	verdict := stale.Verdict{State: stale.Live, Owner: export.ClusterID, Reason: report.ReasonNotCovered}
-	cover = j.heardCover(view, j.imported(view, j.eligibleCovers(view, export)...))
+	needs := j.needsOf(view, export)
+	needs.imported = true
+	needs.heard = true
+	cover = j.findCover(view, needs, j.allowedByOrders(view, export))
 	shared := j.sharedAddress(view, export)
 	switch {
 	case shared != "":

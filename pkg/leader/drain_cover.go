@@ -13,74 +13,69 @@ import (
 // A cover is another member that serves the same Service. A Service is drained only while it has one.
 // Reports give the reason NotCovered for a Service that has none.
 
-// heardCover returns the export of one of the covers that is heard, or nil.
-func (j *drainJudge) heardCover(view mirror.View, covers []*antrea.Export) *antrea.Export {
-	for _, cover := range covers {
-		_, beat := j.latestHeartbeat(view, cover.ClusterID)
-		if beat.IsHeard() {
-			return cover
-		}
-	}
-	return nil
+// coverNeeds is what an export must be, to count as a cover.
+type coverNeeds struct {
+	service mirror.Key
+	// Its member must have a Gateway, and route its ClusterIP, if the drained one does.
+	gateway, route bool
+	// imported asks that its addresses are in the import, and heard that its member is.
+	imported, heard bool
 }
 
-// stillHasCover also counts a silent cover while the silence may be the leader's fault.
-// That is enough to keep a drain, but not to begin one.
-func (j *drainJudge) stillHasCover(view mirror.View, covers []*antrea.Export) bool {
-	if time.Now().Before(j.heartbeats.outageGraceUntil) {
-		return len(covers) > 0
+// needsOf returns what any cover of the export needs.
+func (j *drainJudge) needsOf(view mirror.View, export *antrea.Export) coverNeeds {
+	return coverNeeds{
+		service: export.Offers,
+		gateway: j.hasGateway(view, export.ClusterID),
+		route:   j.hasRoutedClusterIP(view, export),
 	}
-	return j.heardCover(view, covers) != nil
 }
 
-// coversConfirmedSilentAt is the local time from which the covers' silence may end the drain.
+// meets reports whether the export could take another member's traffic.
+func (j *drainJudge) meets(view mirror.View, needs coverNeeds, cover *antrea.Export) bool {
+	id := cover.ClusterID
+	switch {
+	case cover.Serving.Drained, !cover.Serving.Subsets.HasReady(), j.evicting.Has(id):
+		return false
+	case !j.announces.Has(view, antrea.Announced(id)):
+		return false
+	case needs.heard && !j.isHeard(view, id):
+		return false
+	case needs.gateway && !j.hasGateway(view, id):
+		return false
+	case needs.route && !j.hasRoutedClusterIP(view, cover):
+		return false
+	case needs.imported && !j.isImported(view, cover):
+		return false
+	}
+	return j.isMerged(view, cover)
+}
+
+func (j *drainJudge) isHeard(view mirror.View, clusterID string) bool {
+	_, beat := j.latestHeartbeat(view, clusterID)
+	return beat.IsHeard()
+}
+
+// mayBeLeadersOutage is true while a cover's silence may be the leader's fault.
+// Such a cover is enough to keep a drain, but not to begin one.
+func (j *drainJudge) mayBeLeadersOutage() bool {
+	return time.Now().Before(j.heartbeats.outageGraceUntil)
+}
+
+// coversConfirmedSilentAt is the local time from which the silence of the export's covers may end its drain.
 // It is zero if there is no need to wait.
-func (j *drainJudge) coversConfirmedSilentAt(covers []*antrea.Export) (at time.Time) {
+func (j *drainJudge) coversConfirmedSilentAt(view mirror.View, needs coverNeeds, accepts coverTest) (at time.Time) {
 	if j.cluster.RecordsWriteTimes() {
 		return at
 	}
-	for _, cover := range covers {
-		if watched := j.heartbeats.byMember[cover.ClusterID].WatchedUntil(); watched.After(at) {
+	needs.heard = false
+	for cover := range j.exports.Under(view, needs.service) {
+		watched := j.heartbeats.byMember[cover.ClusterID].WatchedUntil()
+		if watched.After(at) && accepts(cover) && j.meets(view, needs, cover) {
 			at = watched
 		}
 	}
 	return at
-}
-
-// eligibleCovers are the possible covers, less those that an order rules out.
-func (j *drainJudge) eligibleCovers(view mirror.View, export *antrea.Export) []*antrea.Export {
-	return slices.DeleteFunc(j.possibleCovers(view, export), func(cover *antrea.Export) bool {
-		return !j.mayCover(view, cover.ClusterID, export.ClusterID)
-	})
-}
-
-// possibleCovers returns the exports of the members that can serve the export's Service,
-// if they are heard and their addresses are in the import.
-func (j *drainJudge) possibleCovers(view mirror.View, export *antrea.Export) (covers []*antrea.Export) {
-	needsGateway := j.hasGateway(view, export.ClusterID)
-	needsRoute := j.hasRoutedClusterIP(view, export)
-	for other := range j.exports.Under(view, export.Offers) {
-		id := other.ClusterID
-		if id == export.ClusterID || j.evicting.Has(id) {
-			continue
-		}
-		if other.Serving.Drained || !other.Serving.Subsets.HasReady() {
-			continue
-		}
-		if !j.announces.Has(view, antrea.Announced(id)) {
-			continue
-		}
-		if needsGateway && !j.hasGateway(view, id) {
-			continue
-		}
-		if needsRoute && !j.hasRoutedClusterIP(view, other) {
-			continue
-		}
-		if j.isMerged(view, other) {
-			covers = append(covers, other)
-		}
-	}
-	return covers
 }
 
 // clusterInfoOf returns the member's ClusterInfo export, or nil. Antrea deletes it along with the Gateway.
@@ -110,6 +105,9 @@ func (j *drainJudge) hasRoutedClusterIP(view mirror.View, export *antrea.Export)
 // sharedAddress words an address of the export that another export has as ready, or is empty. In an EndpointSlice,
 // not ready wins over ready. So a drain would take that address from the other member too.
 func (j *drainJudge) sharedAddress(view mirror.View, export *antrea.Export) string {
+	if !j.hasSharedAddress(view, export) {
+		return ""
+	}
 	own := sets.New(export.Serving.Subsets.Addresses()...)
 	for other := range j.exports.Under(view, export.Offers) {
 		if other.Name == export.Name {
@@ -123,6 +121,23 @@ func (j *drainJudge) sharedAddress(view mirror.View, export *antrea.Export) stri
 	return ""
 }
 
+// hasSharedAddress only counts, so that it takes no longer where many members export the Service.
+func (j *drainJudge) hasSharedAddress(view mirror.View, export *antrea.Export) bool {
+	// The export itself counts too, as it is now. That may be later than the version that is judged.
+	ownReady := sets.New[antrea.Address]()
+	current, exists := j.exports.Named(view, export.Namespace, export.Name)
+	if exists && current.Serving != nil && !current.Terminating() && current.Offers == export.Offers {
+		ownReady.Insert(current.Serving.Subsets.Ready()...)
+	}
+	return slices.ContainsFunc(export.Serving.Subsets.Addresses(), func(address antrea.Address) bool {
+		others := j.exports.Count(view, antrea.ReadyAt(export.Offers, address))
+		if ownReady.Has(address) {
+			others--
+		}
+		return others > 0
+	})
+}
+
 // isMerged reports whether Antrea follows changes to an Endpoints export. Antrea does so only if it finds the
 // member's export of the Service, which it looks up by name.
 func (j *drainJudge) isMerged(view mirror.View, export *antrea.Export) bool {
@@ -131,27 +146,22 @@ func (j *drainJudge) isMerged(view mirror.View, export *antrea.Export) bool {
 	return exists && !service.Terminating() && !service.Conflicted
 }
 
-// imported returns those of a Service's exports that have an address which is ready in its import. If the imports
-// cannot be read, that is all of them: no drain begins then, and none should end just because they are unreadable.
-func (j *drainJudge) imported(view mirror.View, exports ...*antrea.Export) []*antrea.Export {
-	if len(exports) == 0 || view.Err(j.imports.Collection) != nil {
-		return exports
-	}
-	ready := j.readyInImport(view, exports[0].Offers)
-	return slices.DeleteFunc(slices.Clone(exports), func(export *antrea.Export) bool {
-		return !ready.HasAny(export.Serving.Subsets.Ready()...)
-	})
+// isImported reports whether the export has an address that is ready in its import. If the imports cannot be read,
+// that is taken to be so: no drain begins then, and none should end just because they are unreadable.
+func (j *drainJudge) isImported(view mirror.View, export *antrea.Export) bool {
+	return view.Err(j.imports.Collection) != nil || j.importHasAny(view, export.Offers, export.Serving.Subsets.Ready())
 }
 
 // stillGetsTraffic reports whether the import has an address of a drained export as ready.
 func (j *drainJudge) stillGetsTraffic(view mirror.View, export *antrea.Export) bool {
-	return j.readyInImport(view, export.Offers).HasAny(export.Serving.Subsets.Addresses()...)
+	return j.importHasAny(view, export.Offers, export.Serving.Subsets.Addresses())
 }
 
-func (j *drainJudge) readyInImport(view mirror.View, key mirror.Key) sets.Set[antrea.Address] {
-	ready := sets.New[antrea.Address]()
+func (j *drainJudge) importHasAny(view mirror.View, key mirror.Key, addresses []antrea.Address) bool {
 	for imported := range j.imports.Under(view, key) {
-		ready.Insert(imported.Content.Subsets.Ready()...)
+		if imported.ReadyAddresses().HasAny(addresses...) {
+			return true
+		}
 	}
-	return ready
+	return false
 }

@@ -61,8 +61,8 @@ func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members [
 	r.drainTargets.Store(&targets)
 }
 
-// mayChangeDrain reports whether a change may end a drain, or begin one that is ordered. That is a heartbeat of its
-// member, a change to a cover, or a write to an export of a member in maintenance.
+// mayChangeDrain reports whether a change may end a drain, or begin one that is ordered. That is a heartbeat of a
+// member that is drained for its silence, a change to a cover, or a write to an export of a member in maintenance.
 func (r *Role) mayChangeDrain(changed kube.Object) bool {
 	targets := r.drainTargets.Load()
 	if targets == nil || len(targets.members) == 0 {
@@ -70,7 +70,7 @@ func (r *Role) mayChangeDrain(changed kube.Object) bool {
 	}
 	switch changed := changed.(type) {
 	case *antrea.Announce:
-		return targets.members.Has(changed.ClusterID)
+		return targets.members.Has(changed.ClusterID) && !targets.ordered.Has(changed.ClusterID)
 	case *antrea.Import:
 		return targets.services.Has(antrea.ServiceKey(changed.Needs.Namespace, changed.Needs.Name))
 	case *antrea.Export:

@@ -183,7 +183,7 @@ func (r *Role) saveExports(ctx context.Context, view mirror.View, m *member) err
 	if err := view.Err(r.parked.Shards.Collection); err != nil {
 		return err
 	}
-	parked, err := r.parked.Open(m.Name, r.parked.ByMember(view)[m.Name], now)
+	parked, err := r.parked.Open(m.Name, slices.Collect(r.parked.OfMember(view, m.Name)), now)
 	if err != nil {
 		return err
 	}

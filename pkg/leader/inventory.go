@@ -28,3 +28,29 @@ func (r *Role) Inventory(view mirror.View) Inventory {
 		Imports:   slices.Collect(r.imports.All(view)),
 	}
 }
+
+// Server is a member that exports a Service's addresses.
+type Server struct {
+	// Service is its namespace and name, with a slash between.
+	Service, ClusterID string
+	GetsTraffic        bool
+}
+
+// Servers has each pair of a Service and a member once. Any goroutine may call it.
+func (r *Role) Servers(view mirror.View) (servers []Server) {
+	if view.Err(r.exports.Collection) != nil {
+		return nil
+	}
+	getsTraffic := map[Server]bool{}
+	for export := range r.exports.All(view) {
+		if export.Serving != nil && !export.Terminating() {
+			server := Server{Service: serviceOf(export), ClusterID: export.ClusterID}
+			getsTraffic[server] = getsTraffic[server] || export.Serving.Subsets.HasReady()
+		}
+	}
+	for server, gets := range getsTraffic {
+		server.GetsTraffic = gets
+		servers = append(servers, server)
+	}
+	return servers
+}

@@ -153,10 +153,16 @@ func (c *Maintenance) resolve(view mirror.View, reads []*kube.Collection) error 
 	c.members = members
 	c.progress.drained = sets.New[memberService]()
 	c.ending = sets.New[types.UID]()
-	for order := range r.orders.All(view) {
-		isFor := func(clusterID string) bool { return r.orders.IsFor(order, clusterID) }
-		if c.All || slices.ContainsFunc(c.Members, isFor) {
+	if c.All {
+		for order := range r.orders.All(view) {
 			c.ending.Insert(order.UID)
+		}
+	}
+	for _, id := range c.Members {
+		for _, action := range []orders.Action{orders.Drain, orders.Undrain} {
+			if order := r.orders.Find(view, action, id); order != nil {
+				c.ending.Insert(order.UID)
+			}
 		}
 	}
 	c.drainedAtFirst = map[types.UID]string{}

@@ -53,20 +53,19 @@ func (j *drainJudge) judgeOrder(view mirror.View, order *orders.Order) stale.Ver
 	case j.ends(order):
 		verdict := stale.Gone(order, "the maintenance of member "+id+" is over")
 		verdict.Reason = report.ReasonOrdered
-		verdict.Steps[0].Prepare = func(ctx context.Context) error {
-			return j.restartTimerIfSilent(ctx, view, id)
+		if id != "" {
+			verdict.Steps[0].Prepare = func(ctx context.Context) error { return j.restartTimerIfSilent(ctx, view, id) }
 		}
 		return verdict
 	case isUndrainRecord(order) && j.hasOutlived(view, order):
-		drop := func(ctx context.Context) error { return order.Drop(ctx) }
-		return stale.Verdict{State: stale.Stale, Steps: []stale.Step{{Prepare: drop}}}
+		return stale.Verdict{State: stale.Stale, Steps: []stale.Step{{Prepare: order.Drop}}}
 	}
 	return stale.Verdict{}
 }
 
-// memberOf goes by the name of an order whose data cannot be read.
+// memberOf goes by the name of an order whose data cannot be read. It is empty if that is no known member's.
 func (j *drainJudge) memberOf(view mirror.View, order *orders.Order) (clusterID string) {
-	if order.Problem == nil || view.Err(j.exports.Collection) != nil {
+	if order.ClusterID != "" || view.Err(j.exports.Collection) != nil {
 		return order.ClusterID
 	}
 	for id := range j.knownMembers(view) {
@@ -85,12 +84,7 @@ func (j *drainJudge) hasOutlived(view mirror.View, record *orders.Order) bool {
 	if view.Err(j.exports.Collection) != nil || view.Now.Sub(record.Given) < time.Minute {
 		return false
 	}
-	for export := range j.exports.All(view) {
-		if export.ClusterID == record.ClusterID && export.Kind.FromMember() {
-			return false
-		}
-	}
-	return true
+	return !j.exports.Has(view, antrea.FromMember(record.ClusterID))
 }
 
 // restartTimerIfSilent gives a silent member a full StaleAfter from now on, whichever controller counts it.

@@ -136,8 +136,8 @@ func (c *Maintenance) followUndrain(view mirror.View, drains *drainJudge, export
 	if !export.Serving.Drained || drains.hasGateway(view, export.ClusterID) {
 		return
 	}
-	hasGateway := func(cover *antrea.Export) bool { return drains.hasGateway(view, cover.ClusterID) }
-	if slices.ContainsFunc(drains.possibleCovers(view, export), hasGateway) {
+	withGateway := coverNeeds{service: export.Offers, gateway: true}
+	if drains.findCover(view, withGateway, ofAnotherMember(export)) != nil {
 		facts := c.progress.facts[export.ClusterID]
 		facts.WithoutGateway = append(facts.WithoutGateway, serviceOf(export))
 	}
@@ -150,5 +150,5 @@ func (c *Maintenance) isUndrainPending(view mirror.View, drains *drainJudge, exp
 		return !isOrderedAgain && (export.Serving.ByOrder || export.ResourceVersion == versionAtFirst)
 	}
 	isToBeImported := wasDrained && export.Serving.Subsets.HasReady() && drains.isMerged(view, export)
-	return isToBeImported && len(drains.imported(view, export)) == 0
+	return isToBeImported && !drains.isImported(view, export)
 }

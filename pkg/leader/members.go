@@ -3,13 +3,13 @@ package leader
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/antrea/heartbeat"
+	"github.com/multicluster-gc/mcgc/internal/output/display"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
 )
@@ -192,7 +192,7 @@ func (r *Role) chooseMembers(known sets.Set[string], named []string, all bool) (
 			return nil, fmt.Errorf("there is no member %q: namespace %s has no members at all", id, r.options.Namespace)
 		}
 		if !known.Has(id) {
-			members := strings.Join(sets.List(known), ", ")
+			members := display.FirstFew(sets.List(known), 20)
 			return nil, fmt.Errorf("there is no member %q; the members are: %s", id, members)
 		}
 	}

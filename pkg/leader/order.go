@@ -34,6 +34,8 @@ type Order struct {
 	ReleaseFinalizers bool
 
 	ordered sets.Set[string]
+	// servicesLost is nil until a sweep has read the exports.
+	servicesLost []string
 }
 
 // Name implements stale.Role.
@@ -81,6 +83,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 				r.remember(members, sweep)
 				drains.heartbeats = r.heartbeats
 				o.refuse(view, members, sweep)
+				o.noteServicesLost(view, members, sweep)
 			}
 			return stale.Wake{}
 		},

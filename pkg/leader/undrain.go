@@ -64,19 +64,23 @@ func (j *drainJudge) undrainIfNotCovered(view mirror.View, export *antrea.Export
 	if shared := j.sharedAddress(view, export); shared != "" {
 		return undrain(export, report.ReasonNotCovered, whyDrained+", but "+shared)
 	}
-	covers := j.eligibleCovers(view, export)
+	accepts := j.allowedByOrders(view, export)
 	if !export.Serving.ByOrder && !j.heardSinceDrain(view, export) {
 		// An order to drain the cover must not send the traffic back to a member that is silent.
-		covers = j.possibleCovers(view, export)
+		accepts = ofAnotherMember(export)
 	}
-	imported := j.imported(view, covers...)
-	if j.stillHasCover(view, imported) {
+	inExport := j.needsOf(view, export)
+	inExport.heard = !j.mayBeLeadersOutage()
+	inImport := inExport
+	inImport.imported = true
+	if j.findCover(view, inImport, accepts) != nil {
 		return stale.Verdict{}
 	}
+
 	message := whyDrained + ", but no other member can serve " + serviceOf(export) + " any more"
 	verdict := undrain(export, report.ReasonNotCovered, message)
-	verdict.NotBefore = j.coversConfirmedSilentAt(imported)
-	if j.stillHasCover(view, covers) {
+	verdict.NotBefore = j.coversConfirmedSilentAt(view, inImport, accepts)
+	if j.findCover(view, inExport, accepts) != nil {
 		verdict.Grace = mergeGrace
 		verdict.Evidence = "" // a rewrite of this export must not start that grace afresh
 	}

@@ -40,9 +40,16 @@ func (r *Role) desiredExportOf(view mirror.View, namespace, name string) desired
 		desired.byPodIP = append(desired.byPodIP, slice.Subset)
 	}
 	if desired.byPodIP == nil {
-		return desiredExport{refusal: noReadyEndpoint}
+		return desiredExport{refusal: whyNoEndpoint(service)}
 	}
 	return desired
+}
+
+func whyNoEndpoint(service *antrea.OwnService) string {
+	if service.OnlyIPv6 {
+		return "has only IPv6, and Antrea exports only IPv4"
+	}
+	return noReadyEndpoint
 }
 
 func (desired desiredExport) subsets(podIPs bool) antrea.Subsets {

@@ -27,6 +27,10 @@ type InEffect struct {
 	Services, Endpoints, Policies map[types.NamespacedName]*antrea.Local
 	// ClusterInfos has the way to each other member, by its ID.
 	ClusterInfos map[string]*antrea.ClusterInfo
+	// Slices has the EndpointSlices in which the proxies find a ready address of each Service.
+	Slices map[types.NamespacedName][]*antrea.Slice
+	// MakesSlices is set if there is any sign that something on the cluster makes EndpointSlices.
+	MakesSlices bool
 }
 
 // ends returns what offers and inEffect read, and what the obstacles to those are found in.
@@ -59,7 +63,14 @@ func (r *Role) inEffect(view mirror.View) InEffect {
 		Endpoints:    importedByName(view, r.endpoints),
 		Policies:     importedByName(view, r.acnps),
 		ClusterInfos: map[string]*antrea.ClusterInfo{},
+		Slices:       map[types.NamespacedName][]*antrea.Slice{},
 	}
+	for slice := range r.readySlices.Under(view, antrea.OfAnyImport) {
+		name := strings.TrimPrefix(slice.Service, antrea.ImportedPrefix)
+		service := types.NamespacedName{Namespace: slice.Namespace, Name: name}
+		inEffect.Slices[service] = append(inEffect.Slices[service], slice)
+	}
+	inEffect.MakesSlices = len(inEffect.Slices) > 0 || r.readySlices.Has(view, antrea.MadeByKubernetes)
 	for local := range r.clusterInfoImports.All(view) {
 		inEffect.ClusterInfos[local.Routing.ClusterInfo.ClusterID] = local.Routing.ClusterInfo
 	}

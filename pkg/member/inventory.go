@@ -25,14 +25,19 @@ const (
 	TierMissing = "TierMissing"
 )
 
+// NoPorts follows the name of a Service that Antrea exports, but whose import the leader's CRD refuses.
+const NoPorts = "has no ports, and the leader imports no such Service"
+
 // Obstacle is why Antrea is right not to export or import something that was asked for. No rule writes because of it.
 type Obstacle struct {
 	Reason string
 	// NamespacedName is that of the Service or the policy.
 	types.NamespacedName
 	// Tier is the one that is missing.
-	Tier    string
-	Message string
+	Tier string
+	// LacksPorts is set if that is why the Service is NotExportable.
+	LacksPorts bool
+	Message    string
 }
 
 // Inventory is what the rules have seen of a member, beside their verdicts. What could not be read is left out.
@@ -132,7 +137,10 @@ func (j driftJudge) obstacleToExport(view mirror.View, source *antrea.ServiceExp
 	if source.Terminating() || view.Err(j.ownServices.Collection) != nil {
 		return nil
 	}
-	refusal, _ := j.refusalHere(view, source)
+	refusal := j.lastingRefusal(view, source)
+	if refusal == "" {
+		refusal, _ = j.refusalHere(view, source)
+	}
 	if refusal == "" {
 		return nil
 	}
@@ -141,7 +149,27 @@ func (j driftJudge) obstacleToExport(view mirror.View, source *antrea.ServiceExp
 		reason = NoEndpoints
 	}
 	name := types.NamespacedName{Namespace: source.Namespace, Name: source.Name}
-	return []Obstacle{{Reason: reason, NamespacedName: name, Message: fmt.Sprintf("Service %s %s", name, refusal)}}
+	return []Obstacle{{
+		Reason:         reason,
+		NamespacedName: name,
+		LacksPorts:     refusal == NoPorts,
+		Message:        fmt.Sprintf("Service %s %s", name, refusal),
+	}}
+}
+
+// lastingRefusal says why the Service would not reach other members even with a ready Pod, or is empty.
+func (j driftJudge) lastingRefusal(view mirror.View, source *antrea.ServiceExport) string {
+	service, exists := j.ownServices.Named(view, source.Namespace, source.Name)
+	settings, unknown := j.knownSettings(view)
+	switch {
+	case !exists || !service.Headless:
+		return ""
+	case unknown == nil && !settings.PodIPs:
+		return noClusterIP
+	case len(service.Ports) == 0:
+		return NoPorts
+	}
+	return ""
 }
 
 func (j driftJudge) obstacleToImport(view mirror.View, imported *antrea.Import) []Obstacle {

@@ -142,7 +142,7 @@ func TestWhatCannotBeToldIsANote(t *testing.T) {
 		"an unknown address type": {
 			spoil: func(c clusters) { c.east.Put(fake.Settings(stretched + "\nendpointIPType: NodeIP")) },
 			gone:  identity,
-			note:  `its endpointIPType is "NodeIP"`,
+			note:  `has endpointIPType "NodeIP"`,
 		},
 		"no right to the settings": {
 			spoil: func(c clusters) { c.east.Refuse("list", "ConfigMap", fake.Forbidden) },

@@ -32,6 +32,8 @@ type table struct {
 	// news is what a proof's watch has seen written.
 	news news
 	err  error
+	// changes counts the changes since the list.
+	changes uint64
 	// revision is where the list ended. It is empty for an unserved resource.
 	revision string
 }
@@ -62,6 +64,7 @@ func (t *table) finish(revision string) *table {
 func (t *table) apply(object kube.Object, gone bool) (keysChanged bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.changes++
 	var previous kube.Object
 	t.objects, previous = put(t.objects, object, gone)
 
@@ -219,6 +222,7 @@ func (t *table) fail(err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.err = err
+	t.changes++
 }
 
 func (t *table) failure() error {

@@ -19,6 +19,9 @@ const (
 	DefaultConcurrency = 16
 )
 
+// MaxConcurrency is far more writes at once than an API server takes.
+const MaxConcurrency = 10_000
+
 // None turns off an option that is a length of time, here and in the roles. Zero stands for its default.
 const None time.Duration = -1
 
@@ -165,7 +168,7 @@ func (e *Engine) newResult() Result {
 		e.attempts = map[key]*attempt{}
 		e.contests = contests{}
 		e.doubtful = doubtfulDeletes{}
-		e.writers = newWriters(cmp.Or(max(e.Concurrency, 0), DefaultConcurrency), e.QPS)
+		e.writers = newWriters(cmp.Or(min(max(e.Concurrency, 0), MaxConcurrency), DefaultConcurrency), e.QPS)
 	}
 	if e.Reader == nil {
 		e.Reader = mirror.Direct{}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -101,6 +102,9 @@ func (e *Engine) makePlan(ctx context.Context, sweep *report.Report) (Plan, erro
 	}
 	if e.Grace < None || e.Concurrency < 0 || !(e.QPS >= 0) || e.MaxDeletePercent < 0 {
 		return Plan{}, errors.New("the options Grace, Concurrency, QPS and MaxDeletePercent must be zero or more")
+	}
+	if e.Concurrency > MaxConcurrency {
+		return Plan{}, fmt.Errorf("the option Concurrency must be at most %d", MaxConcurrency)
 	}
 	sweep.Role = e.Role.Name()
 	plan, err := e.Role.Plan(ctx, e.Reader, sweep)

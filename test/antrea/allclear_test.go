@@ -113,7 +113,7 @@ func TestCheckPortsAndNames(t *testing.T) {
 		set.West.AwaitTraffic("pay", "10.97.99.99", "east")
 		diagnosis := set.AwaitCauses(everyone, "problem Outdated leader")
 		shown := set.Shell(4, "mcgc check --all-contexts")
-		assert.Regexp(t, `shop/pay +Outdated +Outdated\nshop/web +exports +exports`, shown)
+		assert.Regexp(t, `shop/pay +east +Outdated +Outdated\nshop/web +east, west +ok +ok`, shown)
 		assert.Regexp(t, `(?s)Asked for: port 80 to [0-9.]+:80\n.*In effect on west: .*10.97.99.99:80`,
 			set.Shell(4, "mcgc explain svc shop/pay --all-contexts"))
 		mend(set, everyone, diagnosis)

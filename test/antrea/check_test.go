@@ -60,7 +60,23 @@ func TestCheckServicesAndPolicies(t *testing.T) {
 			assert.Empty(t, set.Diagnose("check --context="+context).Causes(), context)
 		}
 		shown := set.Shell(0, "mcgc check --all-contexts")
-		assert.Regexp(t, `(?s)shop/pay +exports +imports\nshop/web +exports +exports\n.*Nothing is wrong`, shown)
+		assert.Regexp(t, `^ClusterSet set, leader leader, mcgc: none seen
+
+MEMBER +HEARD +GATEWAY +MCGC
+east +\d+s ago +192.0.2.10 +none seen
+west +\d+s ago +192.0.2.20 +none seen
+
+SERVICE +SERVED BY +east +west
+shop/pay +east +ok +ok
+shop/web +east, west +ok +ok
+
+\d+ checks passed. No packet was sent.
+$`, shown)
+		assert.Equal(t, []sandbox.ServedService{
+			{Namespace: shop, Name: "pay", ServedBy: []string{"east"}},
+			{Namespace: shop, Name: "web", ServedBy: []string{"east", "west"}},
+		}, healthy.Services)
+		assert.Equal(t, "192.0.2.20", healthy.Members[1].Gateway)
 		assert.Contains(t, set.Shell(0, set.Runbook("Start here")[0]), "Service shop/web in ClusterSet set")
 		for _, subject := range []string{
 			"service shop/web",
@@ -253,14 +269,31 @@ func TestCheckSilences(t *testing.T) {
 	set := start(t)
 	set.AwaitCauses(everyone)
 
-	set.Run("Antrea's leader controller is down", func(t *testing.T) {
+	deleteImports := func() {
 		set.Leader.Remove(
 			sandbox.Import("Endpoints", shop, "web"),
 			sandbox.Import("Endpoints", shop, "pay"),
 			sandbox.PolicyImport("lockdown"),
 		)
-		set.Leader.StopAntrea()
+	}
+
+	set.Run("imports were deleted", func(t *testing.T) {
+		deleteImports()
 		diagnosis := set.AwaitCauses(everyone, "problem ImportPending leader")
+		assert.Equal(t, "mcgc repair --context=leader", diagnosis.Problems[0].Remedy)
+		assert.Contains(t, set.Shell(0, "mcgc status --context=leader"), "mcgc repair --context=leader")
+		mend(set, everyone, diagnosis)
+		awaitWhole(set)
+	})
+
+	set.Run("Antrea's leader controller is down", func(t *testing.T) {
+		deleteImports()
+		set.Leader.StopAntrea()
+		var diagnosis *sandbox.Diagnosis
+		set.Await("the heartbeats to be late", func() bool {
+			diagnosis = set.AwaitCauses(everyone, "problem ImportPending leader")
+			return strings.Contains(diagnosis.Problems[0].Message, "leader controller is down")
+		})
 		assert.Contains(t, diagnosis.Problems[0].Message, "3 more exports")
 		mend(set, everyone, diagnosis)
 		awaitWhole(set)
@@ -306,8 +339,11 @@ func TestCheckSilences(t *testing.T) {
 		set.West.AwaitTraffic("pay", "east")
 
 		set.East.StopAntrea()
-		set.AwaitCauses(others, "problem MemberSilent east")
-		assert.Contains(t, set.Shell(0, silent.Problems[0].Remedy), "delete serviceaccount east")
+		set.Shell(0, set.AwaitCauses(others, "problem MemberSilent east").Problems[0].Remedy)
+		set.West.AwaitTraffic("web", "west")
+		set.AwaitCauses(others, "warning Maintenance east")
+		_, evict, _ := strings.Cut(silent.Problems[0].Remedy, "gone for good: ")
+		assert.Contains(t, set.Shell(0, evict), "delete serviceaccount east")
 		mend(set, others, set.AwaitCauses(others, "warning LeftoverAccess east"))
 		set.West.AwaitTraffic("web", "west")
 	})

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,7 +61,8 @@ func TestBadNight(t *testing.T) {
 		})
 		assert.Contains(t, set.Shell(0, gate[0]), "1 ignored.")
 		set.Leader.Shell(0, "mcgc drain west")
-		assert.Contains(t, set.Shell(4, gate[0]), "1 warning, 1 ignored.")
+		impatient := strings.Replace(gate[0], "--wait=5m", "--wait=3s", 1)
+		assert.Contains(t, set.Shell(4, impatient), "1 warning, 1 ignored.")
 		set.Leader.Shell(0, "mcgc undrain west")
 	})
 
@@ -69,7 +71,7 @@ func TestBadNight(t *testing.T) {
 			require.NoError(t, sandbox.WriteKubeconfig(set.Path(site.Name+".yaml"), site.Operator))
 		}
 		shown := set.Shell(0, set.Runbook("Gate a pipeline")[1])
-		assert.Regexp(t, `members: east \(context east.yaml:\S+\), west \(context west.yaml:`, shown)
+		assert.Regexp(t, `(?s)leader leader.yaml:.*\neast .*\nwest `, shown)
 		paste(set, set.Diagnose("check --kubeconfig=leader.yaml --kubeconfig=east.yaml --kubeconfig=west.yaml"))
 		set.West.AwaitPresent(sandbox.Service("lab", "db"))
 		set.AwaitCauses(everyone)

@@ -2,6 +2,7 @@ package antrea
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -24,14 +25,16 @@ func TestPoliciesOutliveTheirLeader(t *testing.T) {
 	policies := []sandbox.Object{sandbox.Policy("lockdown"), sandbox.Policy("guard"), sandbox.Policy("later")}
 
 	set.Run("the leader is restored to before a rule and a policy", func(t *testing.T) {
-		set.Policy("guard", "ingress: [{action: Allow}]")
+		set.Policy("guard", "ingress: [{action: Allow}]", "egress: [{action: Drop}]")
 		set.West.AwaitPresent(sandbox.Policy("guard"))
 		restore, err := set.Leader.Snapshot()
 		require.NoError(t, err)
 		time.Sleep(8 * time.Second) // a copy counts as later only by over 5 s
 		set.Leader.Shell(0, `kubectl -n antrea-multicluster patch resourceexport guard --type=merge \
-  -p '{"spec":{"clusterNetworkPolicy":{"ingress":[{"action":"Drop"},{"action":"Allow"}]}}}'`)
-		set.Policy("later")
+  -p '{"spec":{"clusterNetworkPolicy":{"ingress":[{"action":"Drop"},{"action":"Allow"}],"egress":null}}}'`)
+		// This one is too large for the annotation that a client-side apply would give it.
+		blocks := strings.Repeat("{ipBlock: {cidr: 198.51.100.128/25}},", 8000)
+		set.Policy("later", "ingress: [{action: Drop, from: ["+blocks+"]}]")
 		set.West.AwaitPresent(policies...)
 		set.Await("the Drop rule", func() bool { return firstAction(set.West) == "Drop" })
 		set.West.StopAntrea()
@@ -57,6 +60,7 @@ func TestPoliciesOutliveTheirLeader(t *testing.T) {
 		mendWhatIsLeft(set)
 		assert.Equal(t, "Drop", firstAction(set.West))
 		assert.Equal(t, "Drop", firstAction(set.East))
+		assert.Equal(t, "null", sandbox.JSON(set.East.Find(sandbox.Policy("guard")), "spec.egress"))
 		assert.Empty(t, set.West.Shell(0, "mcgc recover-policies"))
 	})
 

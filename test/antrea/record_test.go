@@ -19,6 +19,15 @@ var record = flag.Bool("record", false, "write the healthy ClusterSets of test/r
 const stretchedRule = "ingress: [{action: Drop, from: [{scope: ClusterSet, podSelector: {matchLabels: {app: pay}}}], " +
 	"ports: [{port: 80}]}]"
 
+// agentDefaults spells out what the agent assumes, so that there is something to change.
+const agentDefaults = `
+tunnelType: geneve
+tunnelPort: 6081
+trafficEncapMode: encap
+trafficEncryptionMode: none
+noSNAT: false
+antreaProxy: {enable: true}`
+
 func TestRecord(t *testing.T) {
 	if !suite.Real() || !*record {
 		t.Skip("it needs -real and -record")
@@ -28,13 +37,22 @@ func TestRecord(t *testing.T) {
 			t.Parallel()
 			suite := suite
 			suite.Settings = "enableStretchedNetworkPolicy: true\nendpointIPType: " + ipType
+			suite.AgentSettings = agentDefaults
 			if ipType == recorded.PodIP {
-				suite.AgentSettings = "enablePodToPodConnectivity: true"
+				suite.AgentSettings = "enablePodToPodConnectivity: true" + agentDefaults
 			}
 			set := suite.Start(t)
 			set.East.Export("web", "pay")
 			set.West.Export("web")
-			set.Policy("lockdown", stretchedRule)
+			set.Policy("lockdown", stretchedRule, "appliedTo: [{group: all}]")
+			for _, member := range []*clusterset.Member{set.East, set.West} {
+				member.ServeGroups()
+				member.Create(
+					sandbox.ClusterGroup("all", "{childGroups: [web]}"),
+					sandbox.ClusterGroup("web", "{serviceReference: {namespace: shop, name: web}}"),
+				)
+				member.Realize("lockdown", "Realized", 1, 1)
+			}
 			if ipType == recorded.PodIP {
 				givePodCIDR(set, set.East, "172.16", "web", "pay")
 				givePodCIDR(set, set.West, "172.17", "web")

@@ -46,6 +46,7 @@ func TestNewToken(t *testing.T) {
 	set.West.AwaitHeartbeat()
 	east.AwaitMetric(0, "mcgc_heartbeat_stopped")
 	awaitAllClear(set)
+	set.Shell(0, steps[3])
 	assert.Subset(t, set.East.Inventory(), before)
 	assertDeletedNothing(t, leader, east, west)
 	assert.NotContains(t, east.Log.String()+west.Log.String(), "forbidden")

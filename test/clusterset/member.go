@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
@@ -145,4 +148,24 @@ func (m *Member) JoinAs(id string) {
 	m.Remove(sandbox.New("v1", "Secret", sandbox.MemberNamespace, "leader-token", ""))
 	m.issueToken(id, "leader-token")
 	m.Create(m.clusterSet(id, m.leaderJSON("leader-token")))
+}
+
+// ServeGroups has the member serve ClusterGroups.
+func (m *Member) ServeGroups() {
+	m.Create(sandbox.GroupCRD())
+	m.Shell(0, "kubectl wait --for=condition=Established crd/clustergroups.crd.antrea.io")
+	m.set.Await("ClusterGroups on "+m.Name, func() bool {
+		_, err := m.RESTMapper().RESTMapping(sandbox.Groups, "v1beta1")
+		return err == nil
+	})
+}
+
+// Realize writes an imported policy's status, as antrea-controller would. That does not run in the tests.
+func (m *Member) Realize(policy, phase string, realized, desired int) {
+	m.AwaitPresent(sandbox.Policy(policy))
+	current := m.Find(sandbox.Policy(policy))
+	status := fmt.Sprintf(
+		`{"status": {"phase": %q, "observedGeneration": %d, "currentNodesRealized": %d, "desiredNodesRealized": %d}}`,
+		phase, current.GetGeneration(), realized, desired)
+	m.set.ok(m.Cluster.Status().Patch(m.set.ctx, current, client.RawPatch(types.MergePatchType, []byte(status))))
 }

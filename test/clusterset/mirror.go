@@ -32,6 +32,9 @@ func (m *Member) startMirror() {
 	m.hasMirror = true
 }
 
+// HasMirror reports whether Kubernetes mirrors the member's Endpoints.
+func (m *Member) HasMirror() bool { return m.hasMirror }
+
 // readyAddresses returns the addresses that a proxy would use for a Service without a selector.
 // The EndpointSlices decide. If they differ from the Endpoints, they first get time to catch up.
 func (m *Member) readyAddresses(service string) []string {

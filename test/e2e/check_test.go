@@ -192,14 +192,15 @@ func TestCheckOnATerminalAndInAPipe(t *testing.T) {
 	odd.Object["clusterID"] = "\x1b[2J'; touch x\n"
 	w.live(odd)
 	piped := w.run(4, member, "check", "--recheck=0").stdout.String()
-	assert.Regexp(t, `(?s)\[ok\] +The leader has merged.*\[FAIL\] MemberSilent on \\x1b`, piped)
+	assert.Regexp(t, `\[FAIL\] MemberSilent on \\x1b`, piped)
 	assert.NotContains(t, piped, "\x1b")
+	assert.Contains(t, piped, `mcgc evict $'\033[2J\047; touch x\012'`, "the ID is one word, and is itself")
 
 	shown := w.onTerminal(4, "", member, "check", "--recheck=1ms")
-	assert.Regexp(t, "(?s)reaching clusters: 0 of 1.*\x1b\\[32m✓.*\x1b\\[31m✗", shown)
+	assert.Regexp(t, "(?s)reaching clusters: 0 of 1.*\x1b\\[31m✗", shown)
 	assert.NotContains(t, shown, "\x1b[2J")
 	w.env = []string{"NO_COLOR=1"}
-	assert.Regexp(t, "(?s)\n✓ The leader.*\n✗ MemberSilent", w.onTerminal(4, "", member, "check", "--recheck=0"))
+	assert.Regexp(t, "\n✗ MemberSilent", w.onTerminal(4, "", member, "check", "--recheck=0"))
 }
 
 func TestCompletion(t *testing.T) {

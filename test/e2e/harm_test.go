@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -142,6 +143,27 @@ func TestRepairThatAWebhookChanges(t *testing.T) {
 	swept := w.once(1, member, "--repair")
 	assert.Equal(t, "failed NotStored", swept.Verdict(webEndpoints()))
 	assert.Contains(t, swept.On(webEndpoints()).Message, `ip: "192.0.2.77", should be "192.0.2.1"`)
+
+	// Neither the check after a repair, nor one beside a controller that has tried, offers the same again.
+	w.keepBeating("east")
+	w.useContexts(nil)
+	remedy := w.diagnose(1, repairAll).Problem("Outdated").Remedy
+	condition := regexp.MustCompile(`matchConditions of that one: (.*)`).FindStringSubmatch(remedy)
+	require.NotNil(t, condition, remedy)
+	controller := w.controller(member, "--repair")
+	w.await("check to know of the webhook", func() bool {
+		p := w.prepare(member, "check", "--all-contexts", "--recheck=0").start()
+		p.wait()
+		return strings.Contains(p.stdout.String(), condition[1])
+	})
+	controller.stop()
+
+	const exempt = `[{"op": "add", "path": "/webhooks/0/matchConditions", "value": [{"name": "a", "expression": %q}]}]`
+	w.kubectl(member, "patch", "mutatingwebhookconfiguration", "rewrites", "--type=json", "-p", fmt.Sprintf(exempt, condition[1]))
+	w.await("the repair to hold", func() bool {
+		w.prepare(member, strings.Fields(repairAll+" --recheck=0")...).start().wait()
+		return strings.Contains(JSON(w.current(webEndpoints()), "subsets"), `"192.0.2.1"`)
+	})
 }
 
 func TestRepairThatAQuotaBlocks(t *testing.T) {

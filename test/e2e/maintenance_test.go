@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	. "github.com/multicluster-gc/mcgc/test/sandbox"
@@ -106,14 +108,17 @@ func TestDrainAndUndrainCommands(t *testing.T) {
 	assert.Equal(t, westIsDrained, w.drainState())
 	assert.Contains(t, JSON(w.current(webImport()), "spec"), `"notReadyAddresses":[{"ip":"192.0.2.2"}]`)
 	assert.Equal(t, []string{"MemberDrained"}, w.eventReasons(leader))
-	repeated := w.run(0, leader, "drain", "west", "--yes").stdout.String()
-	assert.Contains(t, repeated, "west is already drained of 1 Service")
+	repeated := w.run(0, leader, "drain", "west", "--yes")
+	assert.Empty(t, repeated.stderr.String())
+	assert.Contains(t, repeated.stdout.String(), "west is already drained of 1 Service")
 	assert.Regexp(t, `west +maintenance, drained of 1 Service`, w.status(leader))
 
 	undrainPreview := w.run(0, leader, "undrain", "west", "--dry-run").stdout.String()
 	assert.Contains(t, undrainPreview, "west would get its traffic back")
 	assert.Equal(t, westIsDrained, w.drainState())
-	assert.Contains(t, w.run(0, leader, "undrain", "west").stdout.String(), "west has its traffic back")
+	undrained := w.run(0, leader, "undrain", "west")
+	assert.Contains(t, undrained.stdout.String(), "west has its traffic back")
+	assert.Empty(t, undrained.stderr.String(), "it prints no log")
 	assert.Empty(t, w.drainState())
 	assert.Equal(t, before, JSON(w.current(westWeb()), "spec"))
 	assert.Empty(t, w.current(westWeb()).GetAnnotations())
@@ -129,6 +134,9 @@ func TestReleasedManifestsSufficeToKeepAMemberDrained(t *testing.T) {
 	p.awaitMetric(1, "mcgc_member_maintenance", `member="west"`)
 	westRewrites.do(w)
 	p.awaitLog(`"Drained"`)
+	p.awaitMetric(0, "mcgc_service_served", `name="a/web"`, `member="west"`)
+	p.awaitMetric(1, "mcgc_service_served", `name="a/web"`, `member="east"`)
+	p.awaitMetric(1, "mcgc_service_served", `name="a/solo"`, `member="west"`)
 	assert.Equal(t, westIsDrained, w.drainState())
 	w.await("drain to know of the controller", func() bool {
 		return !strings.Contains(w.run(0, leader, "drain", "west", "--dry-run").stdout.String(), "NoController")
@@ -198,6 +206,39 @@ func TestDamagedOrderLeavesItsMemberDrained(t *testing.T) {
 	assert.Contains(t, w.run(1, leader, "drain", "west", "--yes").stderr.String(), complaint)
 	assert.Equal(t, westIsDrained, w.drainState())
 	w.run(0, leader, "undrain", "west")
+	assert.Empty(t, w.drainState())
+}
+
+func TestADamagedOrderIsNotThatOfTheMemberItNames(t *testing.T) {
+	w, _ := westInMaintenance(t)
+	w.ok(leader.Merge(ctx, w.orders()[0], `{"data":{"clusterID":"east"}}`))
+	damaged := w.orders()
+	w.prepare(leader, "undrain", "east").start().wait()
+	assert.Equal(t, damaged, w.orders())
+	assert.Contains(t, w.drainState(), westWeb().GetName())
+
+	w.run(0, leader, "undrain", "west")
+	assert.Empty(t, w.drainState())
+}
+
+func TestTheLeaderIsFoundAmongTheContexts(t *testing.T) {
+	w := servedByBoth(t)
+	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, eastToken)))
+	dead := w.newProxy(member)
+	dead.Close()
+	w.useContexts(map[string]*rest.Config{"west": dead.Config})
+	w.run(0, member, "drain", "west", "--all-contexts", "--yes")
+	assert.Equal(t, westIsDrained, w.drainState())
+	assert.Contains(t, w.run(0, member, "evict", "west", "--contexts=east,hub", "--force", "--dry-run").stdout.String(), "a/solo")
+
+	// With a second ClusterSet, the command that check prints must name the first.
+	w.live(In("b", NewAnnounce("blue")))
+	assert.Contains(t, w.run(2, member, "undrain", "west", "--all-contexts").stderr.String(), "several ClusterSets")
+	printed := w.prepare(member, "check", "--context=hub", "--recheck=0")
+	printed.start().wait()
+	undrain := regexp.MustCompile(`(?m)^ +mcgc (undrain .*)$`).FindStringSubmatch(printed.stdout.String())
+	require.NotNil(t, undrain)
+	w.run(0, member, append(strings.Fields(undrain[1]), "--yes")...)
 	assert.Empty(t, w.drainState())
 }
 

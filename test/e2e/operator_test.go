@@ -90,7 +90,7 @@ func TestMemberStatus(t *testing.T) {
 
 	screen := w.run(0, member, "status", "--role=member", "--recheck=0").stdout.String()
 	assert.Contains(t, screen, "leader: "+w.proxies[leader].Config.Host)
-	assert.Regexp(t, `acnp +1 +1 +0`, screen)
+	assert.Regexp(t, `RULE +LIVE +STALE.*\nacnp +1 +1`, screen)
 	assert.Contains(t, screen, "Missing on the leader (1 ServiceExport): a/lost\n")
 	assert.NotContains(t, screen, "rollout")
 	assert.Empty(t, w.requests((*Call).Writes))
@@ -104,7 +104,9 @@ func TestEvictAsksFirst(t *testing.T) {
 	w, exports := silentEast(t)
 	w.antrea()
 	shown := w.onTerminal(1, "n\n", leader, "evict", "east")
-	assert.Less(t, strings.Index(shown, exports[0].GetName()), strings.Index(shown, "Delete 5 objects for good?"))
+	const question = "Delete 5 objects, and so 1 Service, for good?"
+	assert.Less(t, strings.Index(shown, exports[0].GetName()), strings.Index(shown, question))
+	assert.Contains(t, shown, "every member loses 1 Service that no other exports: a/web")
 	assert.Contains(t, shown, exports[0].GetName())
 	w.checkUntouched()
 

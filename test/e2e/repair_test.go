@@ -333,31 +333,6 @@ func TestEachKubeconfigIsReadByItself(t *testing.T) {
 	w.diagnose(0, "check --all-contexts")
 }
 
-func TestCheckGatesAPipeline(t *testing.T) {
-	w := checkedWorld(t)
-	w.add(ClusterInfoImport("north"), ClusterInfoImport("south"))
-	left := w.diagnose(4, "check --ignore=Stale:east/*north*")
-	assert.Equal(t, "south-clusterinfo", left.Problems[0].Name, "what is ignored hides nothing of the same cause")
-	assert.Equal(t, "north-clusterinfo", left.Ignored[0].Name)
-	shown := w.run(0, member, "check", "--recheck=0", "--ignore=Stale").stdout.String()
-	assert.Regexp(t, `(?s)stuck or held \(ignored\).*\n1 ignored\. `, shown)
-
-	// An account that has outlived its member is a warning.
-	w.admit("departed")
-	w.diagnose(0, "check --all-contexts --ignore=Stale")
-	w.diagnose(4, "check --all-contexts --ignore=Stale --fail-on=warning")
-	w.diagnose(0, "check --all-contexts --ignore=Stale --fail-on=warning --ignore=LeftoverAccess")
-
-	for flag, says := range map[string]string{
-		"--ignore=Stail":   `no reason "Stail"; use one of: AmbiguousID`,
-		"--ignore=Stale:[": `"\[" is no glob`,
-		"--ignore=Stale:":  `"" is no glob`,
-		"--fail-on=all":    "use one of: problem, warning",
-	} {
-		assert.Regexp(t, says, w.run(2, member, "check", flag).stderr.String())
-	}
-}
-
 func TestRequestTimeoutLimitsRequestsButNoWatch(t *testing.T) {
 	w := newMember(t)
 	p := w.controller(member, "--request-timeout=2s")

@@ -75,15 +75,7 @@ func TestFaultPersonIsSlowToLogIn(t *testing.T) {
 	w := newMember(t)
 	w.garbage(Policy("old"))
 	w.editKubeconfig(member, func(_ *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) {
-		const credential = `{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential",` +
-			`"status":{"token":"person"}}`
-		user.Exec = &clientcmdapi.ExecConfig{
-			APIVersion:      "client.authentication.k8s.io/v1",
-			InteractiveMode: clientcmdapi.NeverExecInteractiveMode,
-			Command:         "/bin/sh",
-			Env:             []clientcmdapi.ExecEnvVar{{Name: "PATH", Value: os.Getenv("PATH")}},
-			Args:            []string{"-c", fmt.Sprintf("sleep %d; echo '%s'", sized(0, 40), credential)},
-		}
+		user.Exec = plugin(fmt.Sprintf("sleep %d; %s", sized(0, 40), printCredential), "slow")
 	})
 	w.requireToken("person")
 	w.once(0, member)

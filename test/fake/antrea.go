@@ -146,7 +146,10 @@ func ACNP(name string) Object {
 func Slice(namespace, service, addressType string, ready *bool) Object {
 	o := New("EndpointSlice", namespace, service+"-slice").Labelled(discoveryv1.LabelServiceName, service)
 	o.AddressType = addressType
-	o.Endpoints = []discoveryv1.Endpoint{{Conditions: discoveryv1.EndpointConditions{Ready: ready}}}
+	o.Endpoints = []discoveryv1.Endpoint{{
+		Addresses:  []string{"172.16.0.1"},
+		Conditions: discoveryv1.EndpointConditions{Ready: ready},
+	}}
 	return o
 }
 

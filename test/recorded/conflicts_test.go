@@ -33,7 +33,7 @@ func TestConflicts(t *testing.T) {
 			changePort(w, "west")
 		},
 		causes: []string{"problem ExportConflict east", "problem ExportConflict west"},
-		says:   `no member exports any more.*shop-web-service .*"port":81.*east-shop-web-service.*west-shop-web-service`,
+		says:   `no member exports any more.*shop-web-service .*"port":81.*sourceName=web.*xargs`,
 		cells:  web,
 	}, {
 		name:   "an export is still marked, though its ports are right",

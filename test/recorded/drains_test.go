@@ -123,6 +123,8 @@ func firstBrokenLink(t *testing.T, explanation *explain.Explanation) explain.Lin
 func TestExplainTakesAnAddressThatIsAlsoNotReadyForNotReady(t *testing.T) {
 	w := recorded.Load(t, recorded.PodIP)
 	drainSharedAddress(w)
+	w.East.Mirror()
+	w.West.Mirror()
 	explanation := w.Explain("shop", "web")
 
 	assert.Equal(t, "west-shop-web-endpoints", firstBrokenLink(t, explanation).Name)

@@ -111,8 +111,9 @@ func namesCulprit(result *check.Result, context string, object sandbox.Object) b
 		sandbox.Field(object, "spec", "name"),
 		sandbox.Field(object, "spec", "clusterID"),
 		sandbox.Field(object, "clusterID"),
+		object.GetLabels()["kubernetes.io/service-name"],
 	}
-	memberKinds := []string{"ClusterSet", "Secret", "ConfigMap", "Gateway", "Node", "Pod"}
+	memberKinds := []string{"ClusterSet", "Secret", "ConfigMap", "Gateway", "Node", "Pod", "ClusterGroup"}
 	isAboutMember := slices.Contains(memberKinds, object.GetKind())
 	mentions := func(text string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.Contains(text, name) })

@@ -32,6 +32,8 @@ func TestPicture(t *testing.T) {
 	w.West.Find("ClusterNetworkPolicy", "antrea-mc-lockdown").SetManagedFields(nil) // it was not Antrea that wrote it
 	w.East.Remove("Endpoints", "antrea-mc-web")
 
+	w.East.Mirror()
+
 	const line = "check --all-contexts"
 	picture := toSVG("$ mcgc " + line + "\n" + onTerminal(t, w, strings.Fields(line)...))
 	path := sandbox.Path("docs", "check.svg")

@@ -24,6 +24,8 @@ type fault struct {
 	// contexts is empty for all.
 	contexts []string
 	spoil    func(*recorded.World)
+	// mirrorIsDown keeps the EndpointSlices from following the Endpoints.
+	mirrorIsDown bool
 	// causes has each problem. Their messages and remedies must match says, and must not match neverSays.
 	causes          []string
 	says, neverSays string
@@ -44,6 +46,10 @@ var (
 func (f fault) test(t *testing.T) {
 	w := recorded.Load(t, f.recording)
 	f.spoil(w)
+	if !f.mirrorIsDown {
+		w.East.Mirror()
+		w.West.Mirror()
+	}
 	result := w.Check(f.contexts...)
 
 	var said []string
@@ -175,7 +181,7 @@ func TestTheLeadersImports(t *testing.T) {
 	}, {
 		name:   "an import is absent",
 		spoil:  func(w *recorded.World) { w.Leader.Remove("ResourceImport", "shop-pay-endpoints") },
-		causes: []string{"problem ImportPending leader"}, cells: pay,
+		causes: []string{"problem ImportPending leader"}, says: "mcgc repair --context=leader$", cells: pay,
 	}, {
 		name: "the leader is empty",
 		spoil: func(w *recorded.World) {
@@ -340,12 +346,12 @@ func TestSettings(t *testing.T) {
 		causes: []string{"problem FeatureOff west"}, says: "no public key", cells: bothWays,
 	}, {
 		name:   "tunnelType differs",
-		spoil:  func(w *recorded.World) { editAgent(w.East, "featureGates", "tunnelType: vxlan\nfeatureGates") },
+		spoil:  func(w *recorded.World) { editAgent(w.East, "geneve", "vxlan") },
 		causes: []string{"problem SettingsMismatch east"}, says: `tunnelType.*"geneve" on west, and "vxlan" on east`,
 		cells: bothWays,
 	}, {
 		name:  "the default tunnelType is spelled out on one",
-		spoil: func(w *recorded.World) { editAgent(w.East, "featureGates", "tunnelType: geneve\nfeatureGates") },
+		spoil: func(w *recorded.World) { editAgent(w.East, "tunnelType: geneve", "") },
 	}, {
 		name:   "endpointIPType differs",
 		spoil:  func(w *recorded.World) { editController(w.West, "ClusterIP", "PodIP") },
@@ -552,10 +558,11 @@ func TestWhatCannotBeReadIsNotPassed(t *testing.T) {
 		{name: "ConfigMaps", spoil: forbid("configmaps"), gaps: []string{
 			"antrea-config of west", "antrea-mc-controller-config of west", "mcgc's controller of west",
 		}},
+		{name: "ClusterGroups", spoil: forbid("clustergroups"), gaps: []string{"what policies name of west"}},
 		{
-			name:  "a file that does not parse",
-			spoil: func(w *recorded.World) { editAgent(w.West, enableGateway, "enableGateway: [") },
-			gaps:  []string{"antrea-config of west"},
+			name:  "a file that is past the limit",
+			spoil: func(w *recorded.World) { editAgent(w.West, "noSNAT", strings.Repeat("# a\n", 70_000)+"noSNAT") },
+			gaps:  []string{"antrea-agent.conf of west"},
 		},
 		{
 			name: "antrea-config has a suffix",

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
@@ -17,7 +18,8 @@ import (
 )
 
 // The recordings, by their endpointIPType. In each, east and west export shop/web, east exports shop/pay, and the
-// policy lockdown has an ingress rule with the scope ClusterSet.
+// policy lockdown applies to a ClusterGroup, and has an ingress rule with the scope ClusterSet. Kubernetes has
+// mirrored the imported Endpoints. The policy's status is the test's, since antrea-controller did not run.
 const (
 	ClusterIP = "ClusterIP"
 	PodIP     = "PodIP"
@@ -30,11 +32,11 @@ func Dir(recording string) string {
 
 // Save writes a cluster's objects to a file, without its credentials.
 func Save(ctx context.Context, cluster *sandbox.Cluster, path string) error {
-	more := []schema.GroupKind{{Kind: "Namespace"}, {Kind: "Node"}, {Kind: "ServiceAccount"}}
+	more := []schema.GroupKind{{Kind: "Namespace"}, {Kind: "Node"}, {Kind: "ServiceAccount"}, sandbox.Groups}
 	var documents []string
 	for _, kind := range slices.Concat(sandbox.Kinds, more) {
 		objects, err := cluster.All(ctx, kind)
-		if err != nil {
+		if err != nil && !meta.IsNoMatchError(err) { // the leader serves no ClusterGroups
 			return err
 		}
 		for _, object := range slices.DeleteFunc(objects, isUnrelated) {

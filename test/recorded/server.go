@@ -135,7 +135,7 @@ func (c *Cluster) list(resource, namespace string, r *http.Request) (found []san
 }
 
 func servedResources() (served metav1.APIResourceList) {
-	for _, kind := range sandbox.Kinds {
+	for _, kind := range append(slices.Clone(sandbox.Kinds), sandbox.Groups) {
 		served.APIResources = append(served.APIResources, metav1.APIResource{Name: pluralOf(kind.Kind)})
 	}
 	return served

@@ -8,6 +8,8 @@ import (
 // Diagnosis is the report of check or explain. It repeats mcgc's types, so that a renamed field fails a test.
 type Diagnosis struct {
 	Clusters []struct{ Context, Role, ClusterSet, ClusterID, Server, Namespace string }
+	Members  []struct{ ClusterID, State, Gateway, Mcgc string }
+	Services []ServedService
 	Errors   []struct{ Context, Message string }
 	Problems []Problem
 	Ignored  []Problem
@@ -26,6 +28,12 @@ type Diagnosis struct {
 		Cluster, Asked, InEffect string
 		Same                     bool
 	}
+}
+
+// ServedService is one that is exported, and the members that get its traffic.
+type ServedService struct {
+	Namespace, Name string
+	ServedBy        []string
 }
 
 // Problem is one thing that check finds wrong.

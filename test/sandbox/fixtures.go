@@ -282,3 +282,24 @@ func AntreaConfig(multicluster string) Object {
 	data := fmt.Sprintf("data: {antrea-agent.conf: %q, antrea-controller.conf: %q}", agent, common)
 	return New("v1", "ConfigMap", MemberNamespace, "antrea-config", data)
 }
+
+// Groups is the kind of a ClusterGroup. Only a cluster that has been given GroupCRD serves it.
+var Groups = schema.GroupKind{Group: "crd.antrea.io", Kind: "ClusterGroup"}
+
+// GroupCRD returns a simple CRD for them.
+func GroupCRD() Object {
+	return New("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "clustergroups.crd.antrea.io", `spec:
+  group: crd.antrea.io
+  names: {kind: ClusterGroup, plural: clustergroups}
+  scope: Cluster
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}`)
+}
+
+// ClusterGroup returns one with that spec, in YAML.
+func ClusterGroup(name, spec string) Object {
+	return New("crd.antrea.io/v1beta1", Groups.Kind, "", name, "spec: "+spec)
+}

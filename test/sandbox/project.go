@@ -19,13 +19,21 @@ func Path(elements ...string) string {
 // CRDs returns the path of the CRDs to test on: ANTREA_CRD_DIR, or else the project's own.
 func CRDs() string { return cmp.Or(os.Getenv("ANTREA_CRD_DIR"), Path("examples", "crds.yaml")) }
 
+// LastRelease is the commit of the release from which the tests upgrade.
+const LastRelease = "c298c4e"
+
+// HasRaceDetector reports whether this program was built with it.
+func HasRaceDetector() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 // Build compiles mcgc into dir, with the race detector if the caller has it, and
 // returns the binary's path.
 func Build(dir string) (string, error) {
 	binary := filepath.Join(dir, "mcgc")
 	arguments := []string{"build", "-o", binary}
-	info, _ := debug.ReadBuildInfo()
-	if slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if HasRaceDetector() {
 		arguments = append(arguments, "-race")
 	}
 	arguments = append(arguments, "./cmd/mcgc")

@@ -34,6 +34,28 @@ func (r Role) ForceCommand(holds string) string {
 	return r.OnceCommand("--force=" + holds)
 }
 
+// RepairCommand returns the command line that repairs this cluster. If the member's token does not work from here, it
+// has the leader's context too. mcgc repair needs both contexts by name for that, and else a one-shot run does it.
+func (r Role) RepairCommand() string {
+	flags := r.Flags("kubeconfig", "context")
+	if r.LeaderKubeconfig != "" || r.LeaderContext != "" {
+		mixesUsualFiles := r.Kubeconfig == "" && r.LeaderKubeconfig != ""
+		if r.Context == "" || r.LeaderContext == "" || mixesUsualFiles {
+			return r.OnceCommand("--repair")
+		}
+		flags = r.Flags("kubeconfig")
+		if r.LeaderKubeconfig != "" {
+			flags = append(flags, "--kubeconfig="+r.LeaderKubeconfig)
+		}
+		contexts := slices.Compact([]string{r.LeaderContext, r.Context})
+		flags = append(flags, "--contexts="+strings.Join(contexts, ","))
+	}
+	return r.command("repair", append(flags, r.Flags(
+		"as", "as-group", "namespace", "state-namespace",
+		"service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent",
+	)...))
+}
+
 // RecoverCommand returns the command line of recover-policies.
 func (r Role) RecoverCommand() string {
 	return r.command("recover-policies", r.Flags(

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/internal/state/history"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -119,15 +120,25 @@ func (r Role) For(name string) Role {
 	return r
 }
 
-// In returns the configuration for the namespace in which the role was found, if one was.
-// Printed commands name it, unless it is the role's default and the user has not named it.
-func (r Role) In(namespace string) Role {
-	if namespace == r.defaultNamespace() && namespace != r.Namespace {
+// In returns the configuration for the namespace in which the role was found, if one was. Printed commands name it,
+// unless it is the role's default, the cluster's only one, and the user has not named it.
+func (r Role) In(found *survey.Participant) Role {
+	goesWithoutSaying := found.Namespace == r.defaultNamespace() && !found.IsOneOfSeveral
+	if goesWithoutSaying && found.Namespace != r.Namespace {
 		r.Namespace = ""
 	} else {
-		r.Namespace = cmp.Or(namespace, r.Namespace)
+		r.Namespace = cmp.Or(found.Namespace, r.Namespace)
 	}
 	r.markGiven("namespace", r.Namespace != "")
+	return r
+}
+
+// Through returns the configuration that reaches its cluster by that login.
+func (r Role) Through(login survey.Login) Role {
+	r.Kubeconfig = login.Kubeconfig
+	r.Context = login.Context
+	r.markGiven("kubeconfig", r.Kubeconfig != "")
+	r.markGiven("context", r.Context != "")
 	return r
 }
 

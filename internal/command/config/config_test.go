@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/command/config"
+	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/internal/state/published"
 )
 
@@ -43,8 +44,13 @@ func TestCommandsNameANamespaceThatIsNotTheUsualOne(t *testing.T) {
 	} {
 		role := config.Default().For("member")
 		role.Namespace = c.named
-		assert.Equal(t, c.want, role.In(c.found).Flags("namespace"), name)
+		assert.Equal(t, c.want, role.In(&survey.Participant{Namespace: c.found}).Flags("namespace"), name)
 	}
+}
+
+func TestCommandsNameTheUsualNamespaceIfItIsOneOfSeveral(t *testing.T) {
+	role := config.Default().For("leader").In(&survey.Participant{Namespace: "antrea-multicluster", IsOneOfSeveral: true})
+	assert.Equal(t, "mcgc undrain --namespace=antrea-multicluster west", role.LeaderCommand("undrain", "west"))
 }
 
 func TestWhatIsPublishedIsAdoptedAsItWas(t *testing.T) {

@@ -54,7 +54,7 @@ func (r Role) MemberOptions() member.Options {
 func (r Role) EngineOptions() stale.Options {
 	remedies := remedy.Sweep{
 		Kubectl: r.Kubectl(),
-		Repair:  r.OnceCommand("--repair"),
+		Repair:  r.RepairCommand(),
 		Recover: r.RecoverCommand(),
 	}
 	options := stale.Options{

@@ -1,8 +1,6 @@
 package config
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
@@ -12,16 +10,13 @@ import (
 
 // ForParticipant returns the configuration that leads to one participant, and to its leader.
 func (r Role) ForParticipant(participant *survey.Participant) Role {
-	r = r.For(participant.Role).In(participant.Namespace).KeepingStateIn(participant.Place.StateNamespace)
-	r.Kubeconfig = participant.Login.Kubeconfig
-	r.Context = participant.Login.Context
+	r = r.For(participant.Role).Through(participant.Login).In(participant)
+	r = r.KeepingStateIn(participant.Place.StateNamespace)
 	r.LeaderContext = participant.LeaderLogin.Context
 	r.LeaderKubeconfig = ""
 	if file := participant.LeaderLogin.Kubeconfig; file != r.Kubeconfig {
 		r.LeaderKubeconfig = file
 	}
-	r.markGiven("kubeconfig", r.Kubeconfig != "")
-	r.markGiven("context", r.Context != "")
 	r.markGiven("leader-kubeconfig", r.LeaderKubeconfig != "")
 	r.markGiven("leader-context", r.LeaderContext != "")
 	return r
@@ -37,7 +32,7 @@ func (r Role) SurveyOptions(participant *survey.Participant, recheck time.Durati
 		AsLeader:       r.LeaderOptions(),
 		AsMember:       r.MemberOptions(),
 		OnceCommand:    r.OnceCommand,
-		RepairCommand:  r.repairCommand(participant.LeaderLogin),
+		RepairCommand:  r.RepairCommand(),
 		RecoverCommand: r.RecoverCommand(),
 		LeaderCommand:  r.LeaderCommand,
 		Origin:         origin,
@@ -45,22 +40,4 @@ func (r Role) SurveyOptions(participant *survey.Participant, recheck time.Durati
 	options.AsLeader.AlwaysReportFleetSilent = true
 	options.AsMember.Namespace = participant.Namespace
 	return options
-}
-
-// repairCommand returns the short command that repairs this cluster.
-// It has the leader's login too, if that is set: the member's token does not work from here then.
-func (r Role) repairCommand(leader survey.Login) string {
-	flags := r.Flags("kubeconfig", "context")
-	if leader != (survey.Login{}) {
-		flags = r.Flags("kubeconfig")
-		if leader.Kubeconfig != r.Kubeconfig {
-			flags = append(flags, "--kubeconfig="+leader.Kubeconfig)
-		}
-		contexts := slices.Compact([]string{leader.Context, r.Context})
-		flags = append(flags, "--contexts="+strings.Join(contexts, ","))
-	}
-	return r.command("repair", append(flags, r.Flags(
-		"as", "as-group", "namespace", "state-namespace",
-		"service-imports", "settle", "skip-namespaces", "skip-rules", "max-delete-percent",
-	)...))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/member"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // UsageError is a mistake on the command line.
@@ -72,7 +73,8 @@ func (r Role) Validate() error {
 		Require(r.KeepHistory >= 0, "--keep-history must not be negative; 0 saves nothing"),
 		Require(r.Settle >= 0, "--settle must not be negative; 0 turns LeaderRebuilt off"),
 		Require(r.MaxDeletePercent >= 0 && r.MaxDeletePercent <= 100, "--max-delete-percent must be from 0 to 100"),
-		Require(r.Concurrency >= 1, "--concurrency must be 1 or more"),
+		Require(r.Concurrency >= 1 && r.Concurrency <= stale.MaxConcurrency,
+			fmt.Sprint("--concurrency must be from 1 to ", stale.MaxConcurrency)),
 		Require(r.QPS >= 0 && !math.IsInf(r.QPS, 0), "--qps must be a number of writes per second, or 0 for no limit"),
 		Require(r.BackupDir != "" || !r.Given.Has("backup-dir"),
 			"--backup-dir is empty; name a directory, or leave the flag out"),

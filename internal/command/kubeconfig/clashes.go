@@ -19,7 +19,11 @@ func refuseClashes() error {
 	if err != nil {
 		return cannotLoad(err)
 	}
-	for _, path := range merged.access.GetLoadingPrecedence() {
+	paths := merged.access.GetLoadingPrecedence()
+	if len(paths) == 1 { // it may be a pipe, which has been read
+		return nil
+	}
+	for _, path := range paths {
 		file, err := loadFiles(path)
 		if errors.Is(err, fs.ErrNotExist) { // kubectl allows that too
 			continue

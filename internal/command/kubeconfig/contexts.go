@@ -2,6 +2,7 @@ package kubeconfig
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,7 +25,7 @@ type Selection struct {
 }
 
 // Contexts returns those that are picked. A name that no kubeconfig has is a usage error.
-func (s Selection) Contexts(connection config.Connection) (contexts []survey.Context, _ error) {
+func (s Selection) Contexts(ctx context.Context, connection config.Connection) (contexts []survey.Context, _ error) {
 	named, err := s.namedContexts(connection)
 	if err != nil {
 		return nil, err
@@ -57,10 +58,18 @@ func (s Selection) Contexts(connection config.Connection) (contexts []survey.Con
 		}
 	}
 	if len(contexts) == 0 {
-		return inClusterContext(s.First(connection))
+		return inClusterContext(ctx, s.First(connection))
+	}
+	for i := range contexts {
+		if contexts[i].Err == nil {
+			contexts[i].Err = logIn(ctx, contexts[i].Config)
+		}
 	}
 	return withDistinctNames(contexts), nil
 }
+
+// IsList reports whether it may pick other contexts than that of the connection.
+func (s Selection) IsList() bool { return s.All || s.Names != nil || len(s.Files) > 1 }
 
 // First returns the connection to the first context that is picked, without reading any file.
 func (s Selection) First(connection config.Connection) config.Connection {
@@ -137,12 +146,14 @@ func (f mergedFiles) contextOf(login survey.Login, connection config.Connection)
 	if errors.Is(err, errNoCluster) {
 		err = fmt.Errorf("the kubeconfig has no server for its cluster %q; check the context's cluster",
 			f.Contexts[login.Context].Cluster)
+	} else if err != nil {
+		err = fmt.Errorf("%w; correct that in the kubeconfig", err)
 	}
 	return survey.Context{Name: login.Context, Login: login, Config: loaded, Err: err}
 }
 
-func inClusterContext(connection config.Connection) ([]survey.Context, error) {
-	loaded, err := Load(connection)
+func inClusterContext(ctx context.Context, connection config.Connection) ([]survey.Context, error) {
+	loaded, err := Load(ctx, connection)
 	if err != nil {
 		return nil, err
 	}
@@ -152,12 +163,12 @@ func inClusterContext(connection config.Connection) ([]survey.Context, error) {
 // withDistinctNames puts the file before each name that several files have.
 func withDistinctNames(contexts []survey.Context) []survey.Context {
 	uses := map[string]int{}
-	for _, context := range contexts {
-		uses[context.Name]++
+	for _, each := range contexts {
+		uses[each.Name]++
 	}
-	for i, context := range contexts {
-		if uses[context.Name] > 1 {
-			contexts[i].Name = context.Login.Kubeconfig + ":" + context.Name
+	for i, each := range contexts {
+		if uses[each.Name] > 1 {
+			contexts[i].Name = each.Login.Kubeconfig + ":" + each.Name
 		}
 	}
 	return contexts

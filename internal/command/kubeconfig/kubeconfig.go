@@ -1,11 +1,15 @@
-// Package kubeconfig finds the clusters that the flags name, as kubectl would. It sends no request.
+// Package kubeconfig finds the clusters that the flags name, as kubectl would, and logs in to them.
+// It sends no request.
 package kubeconfig
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"sync"
 
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // the auth providers that kubectl has, such as oidc
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -17,7 +21,7 @@ import (
 var errNoCluster = errors.New("none was found that names a cluster")
 
 // Load returns the way to the cluster that mcgc looks after. If nothing names one, that is the one it runs in.
-func Load(connection config.Connection) (*rest.Config, error) {
+func Load(ctx context.Context, connection config.Connection) (*rest.Config, error) {
 	loaded, err := load(connection)
 	isUnnamed := connection.Kubeconfig == "" && connection.Context == ""
 	if errors.Is(err, errNoCluster) && isUnnamed {
@@ -26,12 +30,12 @@ func Load(connection config.Connection) (*rest.Config, error) {
 	if err != nil {
 		return nil, cannotLoad(err)
 	}
-	return loaded, nil
+	return loaded, logIn(ctx, loaded)
 }
 
 // LoadLeader returns the way to a member's leader, or nil if no flag names one.
 // It never falls back to the cluster that mcgc runs in: a member must not pass for its own leader.
-func LoadLeader(role config.Role) (*rest.Config, error) {
+func LoadLeader(ctx context.Context, role config.Role) (*rest.Config, error) {
 	if role.LeaderKubeconfig == "" && role.LeaderContext == "" {
 		return nil, nil
 	}
@@ -43,7 +47,7 @@ func LoadLeader(role config.Role) (*rest.Config, error) {
 		return nil, fmt.Errorf("cannot load the leader's kubeconfig: %w; "+
 			"check --leader-kubeconfig and --leader-context", err)
 	}
-	return loaded, nil
+	return loaded, logIn(ctx, loaded)
 }
 
 func cannotLoad(err error) error {
@@ -76,22 +80,40 @@ type mergedFiles struct {
 	access clientcmd.ConfigAccess
 }
 
+// loadedFiles has the mergedFiles of each path that has been read. A pipe can be read only once.
+var loadedFiles sync.Map
+
 // loadFiles takes the path "" for kubectl's usual files.
 func loadFiles(path string) (mergedFiles, error) {
+	if known, isKnown := loadedFiles.Load(path); isKnown {
+		return known.(mergedFiles), nil
+	}
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = path
 	files, err := rules.Load()
-	return mergedFiles{files, rules}, err
+	if err != nil {
+		return mergedFiles{}, firstOf(err)
+	}
+	loadedFiles.Store(path, mergedFiles{files, rules})
+	return mergedFiles{files, rules}, nil
 }
 
-func (f mergedFiles) configOf(context string, connection config.Connection) (*rest.Config, error) {
+// firstOf returns the first of the faults that client-go has gathered. The others mostly follow from that one.
+func firstOf(err error) error {
+	if all, isList := errors.AsType[utilerrors.Aggregate](err); isList {
+		return all.Errors()[0]
+	}
+	return err
+}
+
+func (f mergedFiles) configOf(name string, connection config.Connection) (*rest.Config, error) {
 	noOverrides := &clientcmd.ConfigOverrides{}
-	loaded, err := clientcmd.NewNonInteractiveClientConfig(*f.Config, context, noOverrides, f.access).ClientConfig()
+	loaded, err := clientcmd.NewNonInteractiveClientConfig(*f.Config, name, noOverrides, f.access).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errNoCluster
 	}
 	if err != nil {
-		return nil, err
+		return nil, firstOf(err)
 	}
 	return withRequestFlags(loaded, connection)
 }

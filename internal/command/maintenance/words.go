@@ -20,8 +20,9 @@ func (r *Run) describePreview(ctx context.Context, controllerDoubt <-chan string
 		sweep.Notes = append(sweep.Notes, r.undrainCosts...)
 		return
 	}
+	toDrain := countByMember(sweep, report.WouldDrain)
 	for _, m := range sweep.Members {
-		wouldDrain := countOf(sweep, m.ClusterID, report.WouldDrain)
+		wouldDrain := toDrain[m.ClusterID]
 		if m.State == report.MemberMaintenance && wouldDrain == 0 {
 			sweep.Note(m.ClusterID + " is drained already")
 		} else {
@@ -63,9 +64,14 @@ func (r *Run) describeResult(sweep *report.Report) {
 		sweep.Notes = append(sweep.Notes, r.undrainCosts...)
 		return
 	}
+	wasInMaintenance := map[string]bool{}
+	for _, m := range r.preview.Members {
+		wasInMaintenance[m.ClusterID] = m.State == report.MemberMaintenance
+	}
+	drained := countByMember(sweep, report.Drained)
 	for _, m := range sweep.Members {
 		verb := " is drained of "
-		if r.wasInMaintenance(m.ClusterID) && countOf(sweep, m.ClusterID, report.Drained) == 0 {
+		if wasInMaintenance[m.ClusterID] && drained[m.ClusterID] == 0 {
 			verb = " is already drained of "
 		}
 		sweep.Note(m.ClusterID + verb + display.Count(m.Drained, "Service") + ", as the leader's imports show")
@@ -76,15 +82,6 @@ func (r *Run) describeResult(sweep *report.Report) {
 		sweep.Note(r.podNote)
 	}
 	sweep.Warnings = r.preview.Warnings
-}
-
-func (r *Run) wasInMaintenance(clusterID string) bool {
-	for _, m := range r.preview.Members {
-		if m.ClusterID == clusterID {
-			return m.State == report.MemberMaintenance
-		}
-	}
-	return false
 }
 
 func (r *Run) describeStaying(sweep *report.Report, clusterID string) {
@@ -112,13 +109,14 @@ func (r *Run) describeUndrain(sweep *report.Report, outcome string) {
 
 func isDrained(m report.Member) bool { return m.Drained > 0 || m.State == report.MemberMaintenance }
 
-func countOf(sweep *report.Report, clusterID string, outcome report.Outcome) (count int) {
+func countByMember(sweep *report.Report, outcome report.Outcome) map[string]int {
+	counts := map[string]int{}
 	for _, f := range sweep.Findings {
-		if f.Unit == clusterID && f.Outcome == outcome {
-			count++
+		if f.Outcome == outcome {
+			counts[f.Unit]++
 		}
 	}
-	return count
+	return counts
 }
 
 func nameFirstFew(names []string) string { return display.FirstFew(names, 10) }

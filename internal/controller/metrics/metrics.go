@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/multicluster-gc/mcgc/pkg/leader"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
@@ -18,7 +19,7 @@ type Metrics struct {
 
 	objects, holds, errors, reachable, lastGood, unheard *prometheus.Desc
 	silence, eviction, parked, parkedExports, missing    *prometheus.Desc
-	drifted, drained, problems, maintenance              *prometheus.Desc
+	drifted, drained, problems, maintenance, served      *prometheus.Desc
 
 	holdNames []string
 
@@ -27,6 +28,8 @@ type Metrics struct {
 	stillWrong int
 	latestAt   time.Time
 	lastGoodAt time.Time
+	// servers is nil but on a leader.
+	servers func() []leader.Server
 }
 
 // New returns the metrics of a role that has the given holds.
@@ -74,6 +77,8 @@ func New(role string, holdNames []string) *Metrics {
 			"Services of the member whose traffic is taken off it.", "member"),
 		maintenance: gauge("mcgc_member_maintenance",
 			"1 while the member is drained by an operator's order.", "member"),
+		served: gauge("mcgc_service_served",
+			"1 if the member gets traffic for the Service that it exports, and 0 if it is drained.", "name", "member"),
 		unheard: gauge("mcgc_heartbeat_stopped",
 			"1 while this member reaches the leader, but has not been heard there for a minute."),
 		missing: gauge("mcgc_missing_exports",
@@ -120,6 +125,13 @@ func (m *Metrics) Observe(sweep *report.Report, took time.Duration) {
 	}
 }
 
+// ObserveServers takes what each scrape is to ask, so that a sweep has no work with it.
+func (m *Metrics) ObserveServers(servers func() []leader.Server) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.servers = servers
+}
+
 // Describe implements prometheus.Collector. The series come and go, so it
 // declares none.
 func (*Metrics) Describe(chan<- *prometheus.Desc) {}
@@ -132,6 +144,7 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	age := time.Since(m.latestAt).Seconds()
 	lastGood := m.lastGoodAt
 	stillWrong := m.stillWrong
+	servers := m.servers
 	m.mu.Unlock()
 	if sweep == nil {
 		return
@@ -165,6 +178,12 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 
 	if sweep.InMaintenance && len(sweep.Clusters) > 0 {
 		gauge(m.maintenance, 1, sweep.Clusters[0].ClusterID)
+	}
+
+	if servers != nil {
+		for _, server := range servers() {
+			gauge(m.served, oneIf(server.GetsTraffic), server.Service, server.ClusterID)
+		}
 	}
 
 	parked := 0

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/go-logr/logr/funcr"
 	"github.com/stretchr/testify/assert"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/multicluster-gc/mcgc/internal/controller"
 	"github.com/multicluster-gc/mcgc/internal/controller/events"
@@ -28,6 +30,7 @@ type running struct {
 	mu       sync.Mutex
 	problems []report.Problem
 	logged   int
+	sweeps   atomic.Int32
 }
 
 func start(t *testing.T, own *fake.Server, role stale.Role, namespace string) *running {
@@ -51,6 +54,7 @@ func start(t *testing.T, own *fake.Server, role stale.Role, namespace string) *r
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			r.problems = sweep.Problems
+			r.sweeps.Add(1)
 		},
 	})
 
@@ -139,6 +143,30 @@ func TestMemberTellsOfWhatIsWrongOnItAlone(t *testing.T) {
 		causes, logged := r.afterTwoMinutes(hub)
 		assert.Equal(t, []string{"NotExportable east"}, causes, "it has not been seen to end")
 		assert.Equal(t, 1, logged)
+	})
+}
+
+func TestACheckDelaysNoSweep(t *testing.T) {
+	fake.Run(t, "member", func(t *testing.T) {
+		hub := fake.NewServer(t, "leader", fake.Heard("east", 0))
+		east := fake.NewServer(t, "member", fake.ClusterSet("east"), fake.Namespace("shop"), fake.Settings(""))
+		checking := make(chan struct{}, 1)
+		release := make(chan struct{})
+		defer close(release)
+		east.Intercept(func(request fake.Request) *apierrors.StatusError {
+			if request.Kind == "Node" { // only a check reads those
+				checking <- struct{}{}
+				<-release
+			}
+			return nil
+		})
+		r := start(t, east, member.New(east.Cluster, fake.MemberOptions(hub)), fake.MemberNamespace)
+		<-checking
+
+		before := r.sweeps.Load()
+		east.Put(fake.ACNP("old"))
+		time.Sleep(3 * time.Second)
+		assert.Greater(t, r.sweeps.Load(), before)
 	})
 }
 

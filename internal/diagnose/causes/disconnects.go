@@ -24,8 +24,7 @@ func foldIntoDisconnects(s *model.Set, problems []*Problem) []*Problem {
 	all, _ := partition(problems, func(p *Problem) bool { return isDisconnect(s, p) })
 	disconnects := byCluster(all)
 	effects, problems := partition(problems, func(p *Problem) bool {
-		isDrift := p.Reason == checks.Stale || p.Reason == checks.Outdated || p.Reason == checks.Missing
-		return isDrift && disconnects[p.Cluster] != nil
+		return isDrift(p) && disconnects[p.Cluster] != nil
 	})
 	for id, backlog := range byCluster(effects) {
 		for _, cause := range disconnects[id] {

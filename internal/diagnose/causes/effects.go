@@ -17,6 +17,7 @@ func dropEffects(s *model.Set, problems []*Problem) []*Problem {
 	known := knownCauses{
 		blocked:         sides{},
 		missing:         sides{},
+		drifted:         sides{},
 		outdatedImports: sets.New[model.Target](),
 		unclearExports:  sets.New[model.Target](),
 		duplicateIDs:    sets.New[string](),
@@ -27,7 +28,7 @@ func dropEffects(s *model.Set, problems []*Problem) []*Problem {
 		known.add(p)
 	}
 	hasPendingImport := slices.ContainsFunc(problems, func(p *Problem) bool { return p.Reason == checks.ImportPending })
-	known.leaderDown = hasPendingImport && s.NoneHeard()
+	known.leaderDown = hasPendingImport && s.NoneHeard
 	return slices.DeleteFunc(problems, known.explain)
 }
 
@@ -35,6 +36,8 @@ func dropEffects(s *model.Set, problems []*Problem) []*Problem {
 type knownCauses struct {
 	// blocked has what cannot be set right by a repair, and missing what is not there.
 	blocked, missing sides
+	// drifted has what a repair would make, rewrite or delete.
+	drifted sides
 	// These two have Services and policies.
 	outdatedImports, unclearExports sets.Set[model.Target]
 	// These two have members.
@@ -45,7 +48,14 @@ type knownCauses struct {
 	leaderDown bool
 }
 
+func isDrift(p *Problem) bool {
+	return p.Reason == checks.Stale || p.Reason == checks.Outdated || p.Reason == checks.Missing
+}
+
 func (k *knownCauses) add(p *Problem) {
+	if isDrift(p) {
+		k.drifted.add(p)
+	}
 	switch p.Reason {
 	case checks.Outdated:
 		if p.Kind == "ResourceImport" {
@@ -81,6 +91,8 @@ func (k *knownCauses) explain(p *Problem) bool {
 		return hasOtherAddresses || k.duplicateIDs.Has(p.Cluster)
 	case checks.ImportPending:
 		return !p.Subject().IsZero() && k.outdatedImports.Has(p.Subject())
+	case checks.NotMirrored, checks.PolicyNotRealized: // that counts only for an object which is as it should be
+		return p.Kind != "EndpointSlice" && k.drifted.overlap(p)
 	case checks.Stuck:
 		return p.Kind == "ResourceExport" && k.unclearExports.Has(p.Subject())
 	case checks.Stale, checks.Outdated, checks.Missing:

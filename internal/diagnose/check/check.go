@@ -11,6 +11,8 @@
 package check
 
 import (
+	"cmp"
+
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/multicluster-gc/mcgc/internal/diagnose/causes"
@@ -48,7 +50,7 @@ func Run(surveyed *survey.Survey, earlier *Result, ignores ...Ignore) *Result {
 		seenEarlier = earlier.seen
 	}
 	look := model.Read(surveyed)
-	result := newResult(look, recheck.NewFilter(seenEarlier))
+	result := newResult(look, newSightings(seenEarlier))
 	everyCheck := func(*checks.Check) bool { return true }
 	for _, s := range look.Sets {
 		counted, ignored := setAside(diagnose(s, everyCheck, result.seen), ignores)
@@ -58,7 +60,29 @@ func Run(surveyed *survey.Survey, earlier *Result, ignores ...Ignore) *Result {
 }
 
 // sightings has the problems of one look that a change in transit can look like.
-type sightings = recheck.Filter[sighting]
+type sightings struct {
+	// Filter goes by whole sightings, and anyEvidence by sightings that have none.
+	*recheck.Filter[sighting]
+	anyEvidence *recheck.Filter[sighting]
+	// inTransit has the messages of the problems whose evidence has changed since the look before.
+	inTransit []string
+}
+
+// newSightings takes those of the look before, or nil.
+func newSightings(earlier *sightings) *sightings {
+	earlier = cmp.Or(earlier, &sightings{})
+	return &sightings{Filter: recheck.NewFilter(earlier.Filter), anyEvidence: recheck.NewFilter(earlier.anyEvidence)}
+}
+
+// confirm takes a problem that has Evidence, and reports whether it counts.
+func (s *sightings) confirm(p *Problem) bool {
+	isUnchanged := s.Observe(sighting{p.Reason, p.Cluster, p.Object, p.Evidence})
+	wasThere := s.anyEvidence.Observe(sighting{p.Reason, p.Cluster, p.Object, ""})
+	if wasThere && !isUnchanged {
+		s.inTransit = append(s.inTransit, p.Message)
+	}
+	return isUnchanged
+}
 
 // sighting is equal for two looks that have seen the same problem, unchanged.
 type sighting struct {
@@ -73,7 +97,7 @@ func diagnose(s *model.Set, isChosen func(*checks.Check) bool, seen *sightings) 
 	unconfirmed := sets.New[*Problem]()
 	for _, p := range problems {
 		mayBeInTransit := p.Evidence != ""
-		if mayBeInTransit && !seen.Observe(sighting{p.Reason, p.Cluster, p.Object, p.Evidence}) {
+		if mayBeInTransit && !seen.confirm(p) {
 			unconfirmed.Insert(p)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/diagnose/causes"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
-	"github.com/multicluster-gc/mcgc/internal/diagnose/recheck"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
 	"github.com/multicluster-gc/mcgc/pkg/report"
 )
@@ -17,9 +16,9 @@ type Monitor struct {
 // Run returns what is wrong: for a member on that member, and for the leader on the leader or between members.
 func (m *Monitor) Run(surveyed *survey.Set) (problems []report.Problem) {
 	if m.seen == nil {
-		m.seen = recheck.NewFilter[sighting](nil) // it has seen nothing, and so confirms nothing
+		m.seen = newSightings(nil) // it has seen nothing, and so confirms nothing
 	}
-	m.seen = recheck.NewFilter(m.seen)
+	m.seen = newSightings(m.seen)
 
 	s := model.ReadController(surveyed)
 	isChosen := func(check *checks.Check) bool {

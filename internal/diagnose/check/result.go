@@ -18,6 +18,8 @@ type Result struct {
 	// CheckedAt is by the local clock.
 	CheckedAt time.Time          `json:"checkedAt"`
 	Clusters  []Cluster          `json:"clusters"`
+	Members   []Member           `json:"members"`
+	Services  []Service          `json:"services"`
 	Errors    []model.Failure    `json:"errors"`
 	Problems  []Problem          `json:"problems"`
 	Unchecked []checks.Unchecked `json:"unchecked"`
@@ -50,11 +52,13 @@ type Cluster struct {
 
 // Set is the answer for one ClusterSet.
 type Set struct {
-	Name      string
-	Clusters  []Cluster
-	Checklist []ChecklistItem
-	Grid      grid.Grid
-	Problems  []Problem
+	Name string
+	// Leader is what to call it, and LeaderMcgc what Member.Mcgc is of a member.
+	Leader, LeaderMcgc string
+	Members            []Member
+	Checklist          []ChecklistItem
+	Grid               grid.Grid
+	Problems           []Problem
 
 	model *model.Set
 }
@@ -74,6 +78,9 @@ func (r *Result) Unsettled() bool {
 	return r.seen.Unsettled() || slices.ContainsFunc(r.reports, (*report.Report).Unsettled)
 }
 
+// InTransit returns the messages of what both looks found wrong, but changing. That is no problem yet.
+func (r *Result) InTransit() []string { return r.seen.inTransit }
+
 // ConfirmDelay is how much later a second look must come to confirm all of this one.
 func (r *Result) ConfirmDelay() (longest time.Duration) {
 	for _, sweep := range r.reports {
@@ -86,6 +93,8 @@ func newResult(look *model.Look, seen *sightings) *Result {
 	return &Result{
 		CheckedAt: time.Now().UTC().Truncate(time.Second),
 		Clusters:  []Cluster{},
+		Members:   []Member{},
+		Services:  []Service{},
 		Errors:    look.Errors,
 		Problems:  []Problem{},
 		Unchecked: []checks.Unchecked{},
@@ -98,23 +107,27 @@ func newResult(look *model.Look, seen *sightings) *Result {
 func (r *Result) add(s *model.Set, problems, ignored []Problem) {
 	checklist, unchecked := checklistOf(s, problems, ignored)
 	set := Set{
-		Name:      s.Name,
-		Checklist: checklist,
-		Grid:      grid.New(s, slices.Concat(problems, ignored)),
-		Problems:  problems,
-		model:     s,
+		Name:       s.Name,
+		Leader:     leaderName(s),
+		LeaderMcgc: mcgcOn(&s.Leader.Cluster, s.Leader.HasContext),
+		Members:    membersOf(s),
+		Checklist:  checklist,
+		Grid:       grid.New(s, slices.Concat(problems, ignored)),
+		Problems:   problems,
+		model:      s,
 	}
 	if s.Leader.Found {
-		set.Clusters = append(set.Clusters, clusterOf(s, &s.Leader.Cluster, ""))
+		r.Clusters = append(r.Clusters, clusterOf(s, &s.Leader.Cluster, ""))
 	}
 	for _, c := range s.Clusters {
-		set.Clusters = append(set.Clusters, clusterOf(s, &c.Cluster, c.ID))
+		r.Clusters = append(r.Clusters, clusterOf(s, &c.Cluster, c.ID))
 	}
 	for _, c := range s.AllClusters() {
 		r.reports = append(r.reports, c.Report)
 	}
 	r.Sets = append(r.Sets, set)
-	r.Clusters = append(r.Clusters, set.Clusters...)
+	r.Members = append(r.Members, set.Members...)
+	r.Services = append(r.Services, servicesOf(s)...)
 	r.Problems = append(r.Problems, problems...)
 	r.Ignored = append(r.Ignored, ignored...)
 	r.Unchecked = append(r.Unchecked, unchecked...)
@@ -132,7 +145,7 @@ func clusterOf(s *model.Set, c *model.Cluster, id string) Cluster {
 	}
 }
 
-// checklistOf also returns what its lines lack, each thing once.
+// checklistOf also returns what its checks lack, each thing once.
 func checklistOf(s *model.Set, problems, ignored []Problem) (items []ChecklistItem, unchecked []checks.Unchecked) {
 	listed := sets.New[checks.Unchecked]()
 	for _, check := range checks.All {

@@ -63,7 +63,9 @@ func findOverlaps(s *model.Set) []*Problem {
 			routed = appendRanges(routed, m, podCIDR, podCIDRsOf(m)...)
 		}
 		for _, gateway := range info.Gateways {
-			gatewayIPs = appendRanges(gatewayIPs, m, gatewayIP, gateway.IP+"/32")
+			if ip, err := netip.ParseAddr(gateway.IP); err == nil {
+				gatewayIPs = append(gatewayIPs, addressRange{netip.PrefixFrom(ip, ip.BitLen()), m, gatewayIP})
+			}
 		}
 	}
 	return append(overlapsAmong(s, routed), overlapsAmong(s, gatewayIPs)...)
@@ -115,7 +117,10 @@ func overlapsAmong(s *model.Set, ranges []addressRange) (problems []*Problem) {
 		if ofOther >= 0 {
 			problems = append(problems, overlap(s, next, containing[ofOther]))
 		}
-		containing = append(containing, next)
+		// Two owners are enough to find another one for any range, however many members share it.
+		if len(containing) < 2 || containing[len(containing)-2].Prefix != next.Prefix {
+			containing = append(containing, next)
+		}
 	}
 	return problems
 }
@@ -131,7 +136,7 @@ func overlap(s *model.Set, inner, outer addressRange) *Problem {
 	case gatewayIP:
 		problem.Message = fmt.Sprintf("%s, is also that of %s", inner, outer.owner.ID)
 		problem.Remedy = remedy.Advice("Give the Gateway Node of one of them an address of its own, " +
-			"in the annotation multicluster.antrea.io/gateway-ip.")
+			"in the annotation " + antrea.GatewayIPMark + ".")
 	case outer.kind:
 		problem.Message = fmt.Sprintf("%s, overlaps that of %s, %s", inner, outer.owner.ID, outer.Prefix)
 		problem.Remedy = remedy.Rebuild(inner.owner, inner.kind)
@@ -187,9 +192,13 @@ func needRoutesToPods(s *model.Set) (unchecked []Unchecked) {
 	for _, m := range s.Members {
 		isNotRoutedByOther := slices.ContainsFunc(notRouting, func(other *model.Member) bool { return other != m })
 		if m.ExportsPodIPs() && (isNotRoutedByOther || exportsOutsidePodCIDRs(s, m)) {
-			message := "it exports addresses of Pods that Antrea's Gateways do not route from every member"
-			remedy := "try a connection from another member"
-			unchecked = append(unchecked, Unchecked{m.ID, "the network's routes to Pods", message, remedy})
+			unchecked = append(unchecked, Unchecked{
+				Cluster:      m.ID,
+				What:         "the network's routes to Pods",
+				Message:      "it exports addresses of Pods that Antrea's Gateways do not route from every member",
+				Remedy:       "try a connection from another member",
+				NeedsPackets: true,
+			})
 		}
 	}
 	return unchecked

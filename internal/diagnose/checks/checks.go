@@ -8,7 +8,7 @@
 //
 //  1. In the file, declare its reasons, its Check and its function. The fields of Check and of Problem say what they
 //     are for. Package remedy has the remedies, and remedy.Advice makes one of a sentence.
-//  2. Add the Check to All, and run `make picture`.
+//  2. Add the Check to All.
 //  3. Add a row for each reason to docs/reasons.md, and a case to test/recorded/problems_test.go. The recordings
 //     there are healthy, and each case expects no other problem, so a check that fires on them is a false alarm.
 package checks
@@ -35,14 +35,16 @@ var All = []*Check{
 	merges,
 	importObstacles,
 	findings,
+	proxies,
+	enforcement,
 	ends,
 	absences,
 	controllers,
 }
 
-// Check is one line of the checklist.
+// Check is one question about a ClusterSet.
 type Check struct {
-	// Title says what is true if the check passes.
+	// Title says what is true if the check passes. It is printed if the check could not be made.
 	Title string
 	// InLeader and InMember say which controllers run it too, on what they have in their caches.
 	InLeader, InMember bool

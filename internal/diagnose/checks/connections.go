@@ -43,6 +43,9 @@ var connections = &Check{
 }
 
 func findBrokenConnections(s *model.Set) (problems []*Problem) {
+	if s.Leader.IsDead {
+		return []*Problem{deadLeader(s)}
+	}
 	if problem := neitherLeaderNorMember(s.Leader); problem != nil {
 		problems = append(problems, problem)
 	}
@@ -60,6 +63,21 @@ func findBrokenConnections(s *model.Set) (problems []*Problem) {
 		}
 	}
 	return problems
+}
+
+func deadLeader(s *model.Set) *Problem {
+	members := model.FirstFew(model.IDs(s.Members))
+	message := "the leader does not answer here, and " + members + " have lost it too"
+	if s.Leader.Context != "" {
+		message = "the leader answers neither at its context, nor at the address that " + members + " must reach"
+	}
+	return &Problem{
+		Reason:  LeaderUnreachable,
+		Cluster: s.Leader.Name,
+		Object:  Object{"ClusterSet", s.Clusters[0].Connection.Namespace, s.Name},
+		Message: message + "; what is imported stays as it is, and no change or drain reaches a member",
+		Remedy:  remedy.Advice(`Follow "The leader is down" in docs/operations.md. Restart Antrea on no member meanwhile.`),
+	}
 }
 
 // neitherLeaderNorMember finds a ClusterSet that names no way to a leader, and does not make its cluster the leader.
@@ -257,16 +275,18 @@ func aboutSecret(c *model.MemberCluster, reason, message, remedy string) *Proble
 
 func needTokens(s *model.Set) (unchecked []Unchecked) {
 	for _, c := range s.Clusters {
-		var remedy string
 		switch {
 		case c.Connection.State == model.Untried:
-			remedy = "allow getting the Secret"
-		case c.LeaderNotReached():
-			remedy = "run check where the leader's address in the ClusterSet can be reached"
-		default:
-			continue
+			unchecked = append(unchecked, unread(c.ID, "the token", c.Connection.Err.Error(), "allow getting the Secret"))
+		case c.LeaderNotReached() && !s.Leader.IsDead:
+			unchecked = append(unchecked, Unchecked{
+				Cluster:      c.ID,
+				What:         "the token",
+				Message:      c.Connection.Err.Error(),
+				Remedy:       "run check where the leader's address in the ClusterSet can be reached",
+				NeedsPackets: true,
+			})
 		}
-		unchecked = append(unchecked, Unchecked{c.ID, "the token", c.Connection.Err.Error(), remedy})
 	}
 	return unchecked
 }
@@ -276,5 +296,5 @@ func needLeaderClusterSet(s *model.Set) []Unchecked {
 		return lacking
 	}
 	message := "none was found in namespace " + s.Leader.Namespace + "; without one, Antrea refuses every heartbeat"
-	return []Unchecked{{s.Leader.Name, "the ClusterSet", message, "it must exist, and be readable"}}
+	return []Unchecked{unread(s.Leader.Name, "the ClusterSet", message, "it must exist, and be readable")}
 }

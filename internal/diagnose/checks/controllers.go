@@ -105,9 +105,9 @@ func needControllers(s *model.Set) (unchecked []Unchecked) {
 	for _, c := range s.AllClusters() {
 		switch {
 		case c.ControllerErr != nil:
-			unchecked = append(unchecked, Unchecked{c.Name, what, c.ControllerErr.Error(), remedy})
+			unchecked = append(unchecked, unread(c.Name, what, c.ControllerErr.Error(), remedy))
 		case c.Controller != nil && c.Controller.Health.State == published.HealthUnknown:
-			unchecked = append(unchecked, Unchecked{c.Name, what, c.Controller.Health.Message, remedy})
+			unchecked = append(unchecked, unread(c.Name, what, c.Controller.Health.Message, remedy))
 		}
 	}
 	return unchecked

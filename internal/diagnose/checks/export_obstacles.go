@@ -34,8 +34,13 @@ func findExportObstacles(s *model.Set) (problems []*Problem) {
 		}
 	}
 	for _, export := range s.Leader.Exports {
-		if export.Kind == antrea.KindService && len(export.Offers.Name) > antrea.LongestImportableName {
-			problems = append(problems, nameTooLong(s.Member(export.ClusterID), model.TargetOf(export.Offers)))
+		exporter, service := s.Member(export.ClusterID), model.TargetOf(export.Offers)
+		switch {
+		case export.Kind != antrea.KindService:
+		case len(service.Name) > antrea.LongestImportableName:
+			problems = append(problems, nameTooLong(exporter, service))
+		case export.Content == nil && !exporter.IsComplete() && !s.InMemberController: // or its own obstacle says it
+			problems = append(problems, withoutPorts(exporter, service))
 		}
 	}
 	return problems
@@ -59,7 +64,10 @@ func exportObstacle(c *model.MemberCluster, obstacle member.Obstacle) *Problem {
 
 	problem.Remedy = remedy.ProvideService(c, service)
 	problem.Stage = RestoreExports
-	if c.Leader.ExportsByName[service.ExportName(c.ID, antrea.KindEndpoints)] != nil {
+	isExported := c.Leader.ExportsByName[service.ExportName(c.ID, antrea.KindEndpoints)] != nil
+	if obstacle.LacksPorts {
+		problem.Remedy = remedy.AddPorts(c.Member, service)
+	} else if isExported {
 		problem.Message += "; other members still send traffic to its old address"
 		problem.Remedy = remedy.Script(problem.Remedy, c.Commands.Repair)
 	}
@@ -77,5 +85,18 @@ func nameTooLong(m *model.Member, service model.Target) *Problem {
 		Remedy: remedy.ShortenName(m, service),
 		Stage:  RestoreExports,
 		Impact: Impact{Breaks: everywhere(service), OfExport: true},
+	}
+}
+
+func withoutPorts(m *model.Member, service model.Target) *Problem {
+	return &Problem{
+		Reason:   NotExportable,
+		Cluster:  m.ID,
+		Object:   serviceExportObject(service),
+		Message:  fmt.Sprintf("%s has a ServiceExport, but Service %s %s", m.ID, service, member.NoPorts),
+		Remedy:   remedy.AddPorts(m, service),
+		Stage:    RestoreExports,
+		Impact:   Impact{Breaks: on(service, m.ID), OfExport: true},
+		Evidence: stillThere,
 	}
 }

@@ -22,7 +22,7 @@ var features = &Check{
 }
 
 func findFeaturesOff(s *model.Set) (problems []*Problem) {
-	policies := s.Leader.Stretched()
+	policies := s.Leader.Stretched
 	for _, c := range s.Compared {
 		forServices := offForServices(s, c)
 		forIngress := offForPolicies(c, policies.Ingress, ingressRequirements(c))
@@ -30,6 +30,9 @@ func findFeaturesOff(s *model.Set) (problems []*Problem) {
 		if haveOneCause {
 			forServices.Add(forIngress.Impact)
 			forIngress = nil
+		}
+		if forServices == nil && forIngress == nil {
+			problems = append(problems, offForAgent(c))
 		}
 		problems = append(problems, forServices, forIngress,
 			offForPolicies(c, policies.All, controllerRequirements(c)),
@@ -60,16 +63,27 @@ func (r *requirements) require(isMet bool, line string) {
 
 const (
 	featureGateLine = "featureGates.Multicluster: true"
+	gatewayLine     = "multicluster.enableGateway: true"
 	stretchedLine   = model.StretchedKey + ": true"
 )
 
 // gatewayRequirements are those of Services that go through a Gateway.
 func gatewayRequirements(c *model.MemberCluster) (r requirements) {
-	if config := c.Setup.Config; config != nil {
-		r.file = model.FileOf(config, antrea.AgentFile)
-		r.require(config.Agent.FeatureGate, featureGateLine)
-		r.require(config.Agent.Gateway, "multicluster.enableGateway: true")
-		r.require(config.Agent.Namespace == c.Namespace, "multicluster.namespace: "+c.Namespace)
+	if agent := c.Agent(); agent != nil {
+		r.file = model.FileOf(c.Setup.Config, antrea.AgentFile)
+		r.require(agent.FeatureGate, featureGateLine)
+		r.require(agent.Gateway, gatewayLine)
+		r.require(agent.Namespace == c.Namespace, "multicluster.namespace: "+c.Namespace)
+	}
+	return r
+}
+
+// serviceRequirements adds AntreaProxy under ClusterIP: the Gateway turns a ClusterIP into a Pod's address with it.
+func serviceRequirements(c *model.MemberCluster) requirements {
+	r := gatewayRequirements(c)
+	if agent := c.Agent(); agent != nil && c.Member.IPType == antrea.ClusterIP {
+		r.require(agent.ProxyFeatureGate, "featureGates.AntreaProxy: true")
+		r.require(agent.ProxyEnabled, "antreaProxy.enable: true")
 	}
 	return r
 }
@@ -77,16 +91,16 @@ func gatewayRequirements(c *model.MemberCluster) (r requirements) {
 // ingressRequirements are those of an ingress rule with the scope ClusterSet.
 func ingressRequirements(c *model.MemberCluster) requirements {
 	r := gatewayRequirements(c)
-	if config := c.Setup.Config; config != nil {
-		r.require(config.Agent.Stretched, "multicluster."+stretchedLine)
-		r.require(config.Agent.EncapMode == "encap", "trafficEncapMode: encap")
+	if agent := c.Agent(); agent != nil {
+		r.require(agent.Stretched, "multicluster."+stretchedLine)
+		r.require(agent.EncapMode == "encap", "trafficEncapMode: encap")
 	}
 	return r
 }
 
 // controllerRequirements are those of any rule with the scope ClusterSet.
 func controllerRequirements(c *model.MemberCluster) (r requirements) {
-	if config := c.Setup.Config; config != nil {
+	if config := c.Setup.Config; config != nil && config.Controller != nil {
 		r.file = model.FileOf(config, antrea.ControllerFile)
 		r.require(config.Controller.FeatureGate, featureGateLine)
 		r.require(config.Controller.Stretched, "multicluster."+stretchedLine)
@@ -120,7 +134,7 @@ func featureOff(c *model.MemberCluster, r requirements, clause string, breaks []
 func offForServices(s *model.Set, c *model.MemberCluster) *Problem {
 	hasTraffic := c.Member.ExportsServices || s.ImportsServices(c.Member)
 	usesGateway := c.Inventory.HasGateway || c.Member.ExportsClusterIPs()
-	r := gatewayRequirements(c)
+	r := serviceRequirements(c)
 	lacksKey := func(gateway *antrea.Gateway) bool { return !gateway.Tunnel.HasWireGuard() }
 	switch {
 	case !hasTraffic || !usesGateway:
@@ -147,4 +161,13 @@ func offForPolicies(c *model.MemberCluster, policies []model.Target, r requireme
 		return nil
 	}
 	return featureOff(c, r, policies[0].Describe()+" has a rule with the scope ClusterSet", eachOn(policies, c.ID))
+}
+
+// offForAgent is for what the agent itself needs, though no Service or policy does.
+func offForAgent(c *model.MemberCluster) *Problem {
+	if agent := c.Agent(); agent == nil || !agent.StretchesWithoutGateway() {
+		return nil
+	}
+	r := requirements{file: model.FileOf(c.Setup.Config, antrea.AgentFile), unmet: []string{gatewayLine}}
+	return featureOff(c, r, "antrea-agent fails at its next start for multicluster."+model.StretchedKey, nil)
 }

@@ -113,13 +113,13 @@ func isUnrepaired(f report.Finding) bool {
 }
 
 func garbage(s *model.Set, c *model.Cluster, f report.Finding, remedy string) *Problem {
-	problem := fromFinding(s, c, f, Stale, remedy)
+	problem := fromFinding(s, c, f, Stale, repairUnlessFailed(c, f, remedy))
 	problem.Stage = CollectGarbage
 	return problem
 }
 
 func drifted(s *model.Set, c *model.Cluster, f report.Finding, reason, remedy string) *Problem {
-	problem := fromFinding(s, c, f, reason, remedy)
+	problem := fromFinding(s, c, f, reason, repairUnlessFailed(c, f, remedy))
 	problem.Obstacle = f.Obstacle
 	switch {
 	case f.Obstacle == member.NoExport:
@@ -130,6 +130,18 @@ func drifted(s *model.Set, c *model.Cluster, f report.Finding, reason, remedy st
 		problem.Stage = RestoreImports
 	}
 	return problem
+}
+
+// repairUnlessFailed does not offer again what is known to fail.
+func repairUnlessFailed(c *model.Cluster, f report.Finding, repair string) string {
+	failed, hasFailed := c.FailedWrite(f)
+	switch {
+	case !hasFailed:
+		return repair
+	case failed.Reason == report.ReasonNotStored:
+		return remedy.ExemptFromWebhook(c, f)
+	}
+	return remedy.RemoveCause(c, failed)
 }
 
 // fromFinding groups the objects of one Service or policy, and all others by their kind.

@@ -32,6 +32,8 @@ func findMissingGateways(s *model.Set) (problems []*Problem) {
 			if problem := lackOfGateway(s, m); problem != nil {
 				problems = append(problems, problem)
 			}
+		case antrea.Address{IP: m.GatewayIP()}.IsIPv6():
+			problems = append(problems, ipv6Gateway(m))
 		case m.Cluster != nil && m.Cluster.Setup.NodesErr == nil:
 			problems = append(problems, unfitGateways(m.Cluster)...)
 		}
@@ -45,7 +47,7 @@ func lackOfGateway(s *model.Set, m *model.Member) *Problem {
 	if m.Cluster != nil {
 		annotated = m.Cluster.Setup.Nodes
 	}
-	policies := s.Leader.Stretched().Ingress
+	policies := s.Leader.Stretched.Ingress
 	problem := &Problem{
 		Reason:   NoGateway,
 		Cluster:  m.ID,
@@ -81,6 +83,24 @@ func lackOfGateway(s *model.Set, m *model.Member) *Problem {
 	}
 	if m.ExportsClusterIPs() && !s.InMemberController {
 		problem.Remedy = remedy.Script(problem.Remedy, remedy.OrDrain(s.Leader, m.ID))
+	}
+	return problem
+}
+
+// ipv6Gateway is mostly a dual-stack Node, of which Antrea takes the last InternalIP.
+func ipv6Gateway(m *model.Member) *Problem {
+	problem := &Problem{
+		Reason:  NoGateway,
+		Cluster: m.ID,
+		Object:  Object{Kind: "Gateway", Namespace: m.Namespace()},
+		Message: fmt.Sprintf("the Gateway of %s has the IPv6 address %s, and the tunnel between members needs IPv4",
+			m.ID, m.GatewayIP()),
+		Remedy:   remedy.UseIPv4(m),
+		Impact:   Impact{Breaks: cutOff(m.ID)},
+		Evidence: stillThere,
+	}
+	if m.Cluster != nil && len(m.Cluster.Inventory.Gateways) > 0 {
+		problem.Name = m.Cluster.Inventory.Gateways[0].Name
 	}
 	return problem
 }

@@ -13,7 +13,7 @@ import (
 const (
 	// HeartbeatStopped means that the member's cluster answers, but the leader does not hear it.
 	HeartbeatStopped = report.HeartbeatStopped
-	// MemberSilent means that the leader does not hear a member, and there is no context to see why.
+	// MemberSilent means that the leader does not hear a member, and no context that answers shows why.
 	MemberSilent = report.ReasonMemberSilent
 	// ClockSkew means that the member's heartbeats bear a time far from the leader's.
 	ClockSkew = report.ReasonClockSkew
@@ -68,7 +68,10 @@ func silence(s *model.Set, m *model.Member) *Problem {
 	c := m.Cluster
 	if c == nil {
 		problem.Reason = MemberSilent
-		problem.Remedy = remedy.Evict(s.Leader, m.ID)
+		problem.Remedy = remedy.TakeOut(s.Leader, m)
+		if m.DeadContext != "" {
+			problem.Message += "; its context does not answer either"
+		}
 		return problem
 	}
 
@@ -78,7 +81,7 @@ func silence(s *model.Set, m *model.Member) *Problem {
 		problem.Reason = ClusterSetMismatch
 		problem.Message += "; the leader has refused the name of its ClusterSet, " + c.ClusterSet.Name
 		problem.Remedy = remedy.Advice("Add the leader's context to --contexts to compare the two ClusterSets.")
-	case strings.Contains(complaint, "failed calling webhook") && s.NoneHeard():
+	case strings.Contains(complaint, "failed calling webhook") && s.NoneHeard:
 		problem.Message += "; no member is heard, so the webhook of Antrea's leader controller may be down" +
 			firstError(c)
 		problem.Remedy = remedy.ReviveLeader(s.Leader)

@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/multicluster-gc/mcgc/pkg/member"
 
@@ -29,11 +28,12 @@ var identities = &Check{
 }
 
 func findSharedIDs(s *model.Set) (problems []*Problem) {
+	accounts := indexAccounts(s.Leader.Accounts)
 	for _, m := range s.Members {
 		if len(m.Clusters) > 1 {
 			problems = append(problems, duplicateID(m))
 		}
-		if account := ambiguousAccount(s.Leader, m.ID); account != nil && m.Announced {
+		if account := accounts.ambiguousWith(m.ID); account != nil && m.Announced {
 			problems = append(problems, ambiguousID(m, account))
 		}
 	}
@@ -58,15 +58,40 @@ func duplicateID(m *model.Member) *Problem {
 	}
 }
 
-// ambiguousAccount returns one for which a v2.7 leader would not create the member's announce again, or nil.
-func ambiguousAccount(l *model.Leader, id string) *antrea.Account {
-	for _, account := range l.Accounts {
-		other := account.ClusterID
-		if other != "" && (strings.HasPrefix(other, id+"-") || strings.HasPrefix(id, other+"-")) {
+// accountIndex has the ServiceAccounts that are marked for a member: by that ID, and by each of its dashPrefixes.
+type accountIndex struct {
+	byID, byPrefix map[string]*antrea.Account
+}
+
+func indexAccounts(accounts []*antrea.Account) accountIndex {
+	index := accountIndex{map[string]*antrea.Account{}, map[string]*antrea.Account{}}
+	for _, account := range slices.Backward(accounts) { // backwards, so that the first account wins
+		index.byID[account.ClusterID] = account
+		for _, prefix := range dashPrefixes(account.ClusterID) {
+			index.byPrefix[prefix] = account
+		}
+	}
+	return index
+}
+
+// dashPrefixes returns a and a-b for a-b-c.
+func dashPrefixes(id string) (prefixes []string) {
+	for i := 1; i < len(id); i++ {
+		if id[i] == '-' {
+			prefixes = append(prefixes, id[:i])
+		}
+	}
+	return prefixes
+}
+
+// ambiguousWith returns an account for which a v2.7 leader would not create the member's announce again, or nil.
+func (index accountIndex) ambiguousWith(id string) *antrea.Account {
+	for _, prefix := range dashPrefixes(id) {
+		if account := index.byID[prefix]; account != nil {
 			return account
 		}
 	}
-	return nil
+	return index.byPrefix[id]
 }
 
 func ambiguousID(m *model.Member, account *antrea.Account) *Problem {

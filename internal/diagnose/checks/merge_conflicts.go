@@ -46,7 +46,6 @@ func portConflicts(s *model.Set, imported *antrea.Import, refused []*antrea.Expo
 	if holders := exportersWith(exports, inForce); len(holders) > 0 {
 		whose = " from " + model.FirstFew(holders)
 	}
-	// This remedy has a command for each exporter, so all of them share one text.
 	var adoptPorts string
 	if ports := model.PortsOf(refused[0]); len(exportersWith(exports, ports)) == len(exports) {
 		adoptPorts = remedy.AdoptPorts(s.Leader, imported, ports)

@@ -1,7 +1,7 @@
 package checks
 
 import (
-	"k8s.io/apimachinery/pkg/util/sets"
+	"fmt"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
@@ -15,12 +15,14 @@ const (
 	ImportPending = report.ReasonImportPending
 	// ExportConflict means that a member exports a Service with other ports than the ClusterSet has for it.
 	ExportConflict = "ExportConflict"
+	// TooLarge means that a Service's import has more addresses and ports than mcgc reads.
+	TooLarge = "TooLarge"
 )
 
 var merges = &Check{
 	Title:    "The leader has merged every export",
 	InLeader: true,
-	reasons:  []string{ImportPending, ExportConflict, NameTaken, Outdated},
+	reasons:  []string{ImportPending, ExportConflict, NameTaken, Outdated, TooLarge},
 	needs:    []need{needLeader},
 	find:     findUnmergedExports,
 }
@@ -29,17 +31,23 @@ var merges = &Check{
 func findUnmergedExports(s *model.Set) (problems []*Problem) {
 	l := s.Leader
 	importsLabels := importsLabels(l)
-	ready := readyInImports{}
+	repairable := repairableImports(s)
 	conflicted := map[mirror.Key][]*antrea.Export{}
 	for _, export := range l.Exports {
 		switch {
 		case export.Mislabelled != nil && export.Kind.FromMember():
 			problems = append(problems, mislabelled(l, export))
+		case export.Kind == antrea.KindService && export.Content == nil: // it is NotExportable, or Outdated
 		case export.Kind == antrea.KindService && export.Conflicted:
 			conflicted[export.Offers] = append(conflicted[export.Offers], export)
 		case export.Kind == antrea.KindLabelIdentity && !importsLabels:
-		case isToBeMerged(l, export) && !isMerged(export, l.Imports[export.Offers], ready):
-			problems = append(problems, importPending(l, export))
+		case isToBeMerged(l, export) && !isMerged(export, l.Imports[export.Offers]):
+			problems = append(problems, importPending(s, export, repairable))
+		}
+	}
+	for _, imported := range l.Imports {
+		if imported.IsTooLarge {
+			problems = append(problems, tooLarge(l, imported))
 		}
 	}
 	for _, exports := range conflicted {
@@ -70,37 +78,39 @@ func isToBeMerged(l *model.Leader, export *antrea.Export) bool {
 	}
 	// Antrea merges Endpoints only after their Service.
 	service := l.ExportsByName[model.TargetOf(export.Offers).ExportName(export.ClusterID, antrea.KindService)]
-	return service != nil && !service.Terminating() && !service.Conflicted
+	return service != nil && service.Content != nil && !service.Terminating() && !service.Conflicted
 }
 
 // isMerged takes nil for an import that does not exist.
-func isMerged(export *antrea.Export, imported *antrea.Import, ready readyInImports) bool {
+func isMerged(export *antrea.Export, imported *antrea.Import) bool {
 	switch {
 	case imported == nil:
 		return false
 	case export.Kind == antrea.KindLabelIdentity:
 		return imported.LabelID != 0
 	case imported.Content == nil:
-		return export.Content == nil && export.Serving == nil
+		return imported.IsTooLarge || export.Content == nil && export.Serving == nil
 	case export.Kind == antrea.KindService:
 		return model.PortsOf(export).Same(imported.Content.Ports)
 	case export.Serving != nil:
-		return ready.of(imported).HasAll(export.Serving.Subsets.Ready()...)
+		return imported.ReadyAddresses().HasAll(export.Serving.Subsets.Ready()...)
 	}
 	return true
 }
 
-// readyInImports gathers an import's addresses once, however many exports it has.
-type readyInImports map[*antrea.Import]sets.Set[antrea.Address]
-
-func (r readyInImports) of(imported *antrea.Import) sets.Set[antrea.Address] {
-	if r[imported] == nil {
-		r[imported] = sets.New(imported.Content.Subsets.Ready()...)
+// repairableImports has, by name, the findings of the imports that a repair would make or complete.
+func repairableImports(s *model.Set) map[string]report.Finding {
+	repairable := map[string]report.Finding{}
+	for _, f := range s.Leader.Report.Findings {
+		if f.Kind == "ResourceImport" && f.Drift != "" && f.Obstacle == "" {
+			repairable[f.Name] = f
+		}
 	}
-	return r[imported]
+	return repairable
 }
 
-func importPending(l *model.Leader, export *antrea.Export) *Problem {
+func importPending(s *model.Set, export *antrea.Export, repairable map[string]report.Finding) *Problem {
+	l := s.Leader
 	problem := &Problem{
 		Reason:  ImportPending,
 		Cluster: l.Name,
@@ -114,6 +124,15 @@ func importPending(l *model.Leader, export *antrea.Export) *Problem {
 	}
 	if export.Kind == antrea.KindClusterInfo {
 		problem.Breaks = servedBy(export.ClusterID)
+	}
+
+	// Each heartbeat passes Antrea's webhook, so a member that is heard shows that its leader controller runs.
+	if f, canRepair := repairable[export.ImportName()]; canRepair && !s.NoneHeard {
+		problem.Message = "the import of " + antrea.Describe(export.Offers) + " was deleted or changed, " +
+			"and Antrea does not set that right by itself"
+		problem.Remedy = repairUnlessFailed(&l.Cluster, f, remedy.RepairLeader(l))
+		problem.Stage = RestoreImports
+		problem.Group.Key = "repair"
 	}
 	return problem
 }
@@ -130,5 +149,17 @@ func mislabelled(l *model.Leader, export *antrea.Export) *Problem {
 		Remedy: remedy.Relabel(l, export),
 		Stage:  RestoreExports,
 		Impact: Impact{Breaks: everywhere(service)},
+	}
+}
+
+func tooLarge(l *model.Leader, imported *antrea.Import) *Problem {
+	return &Problem{
+		Reason:  TooLarge,
+		Cluster: l.Name,
+		Object:  Object{"ResourceImport", imported.Namespace, imported.Name},
+		Message: fmt.Sprintf("ResourceImport %s has over %d pairs of an address and a port, "+
+			"so mcgc neither checks nor drains that Service", imported.Name, antrea.MaxTargets),
+		Remedy: remedy.Advice("Split it into Services with fewer ports."),
+		Impact: Impact{Breaks: everywhere(model.TargetOf(imported.Needs))},
 	}
 }

@@ -19,13 +19,19 @@ import (
 const SettingsMismatch = "SettingsMismatch"
 
 var settings = &Check{
-	Title:    "Antrea's settings agree, and are in effect",
+	Title:    "Antrea's settings are valid, agree, and are in effect",
 	InLeader: true,
 	InMember: true,
-	reasons:  []string{SettingsMismatch, RestartNeeded},
+	reasons:  []string{SettingsInvalid, SettingsMismatch, RestartNeeded},
 	needs:    []need{needMembers, needSettings, needConfig, needLeaderSettings},
 	find: func(s *model.Set) []*Problem {
-		return slices.Concat(findMixedIPTypes(s), findMixedTunnels(s), findLabelsNotImported(s), findUnreadSettings(s))
+		return slices.Concat(
+			findInvalidSettings(s),
+			findMixedIPTypes(s),
+			findMixedTunnels(s),
+			findLabelsNotImported(s),
+			findUnreadSettings(s),
+		)
 	},
 }
 
@@ -80,41 +86,59 @@ func findMixedIPTypes(s *model.Set) []*Problem {
 	}}
 }
 
-// tunnelSettings are those that both ends of a tunnel must share.
-var tunnelSettings = []struct {
-	key, byDefault string
-	of             func(antrea.AgentConfig) string
-}{
-	{"tunnelType", "geneve", func(agent antrea.AgentConfig) string { return agent.TunnelType }},
-	{"multicluster.trafficEncryptionMode", "none", func(agent antrea.AgentConfig) string { return agent.Encryption }},
+func findMixedTunnels(s *model.Set) (problems []*Problem) {
+	var ends []*model.MemberCluster
+	for _, c := range s.Compared {
+		if c.Agent() != nil && c.Inventory.HasGateway {
+			ends = append(ends, c)
+		}
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+
+	// A port is compared only where all ends have one protocol, and that has ports.
+	first := ends[0].Agent()
+	tunnel := mixedSetting(ends, "tunnelType", antrea.DefaultTunnelType,
+		func(agent *antrea.AgentConfig) string { return agent.TunnelType })
+	if usualPort := antrea.DefaultTunnelPorts[first.TunnelType]; tunnel == nil && usualPort != 0 {
+		tunnel = mixedSetting(ends, "tunnelPort", usualPort,
+			func(agent *antrea.AgentConfig) int { return agent.TunnelPort })
+	}
+	encryption := mixedSetting(ends, "multicluster.trafficEncryptionMode", antrea.NoEncryption,
+		func(agent *antrea.AgentConfig) string { return agent.Encryption })
+	if encryption == nil && first.Encryption == antrea.WireGuardMode {
+		encryption = mixedSetting(ends, "multicluster.wireGuard.port", antrea.DefaultWireGuardPort,
+			func(agent *antrea.AgentConfig) int { return agent.WireGuardPort })
+	}
+	return slices.DeleteFunc([]*Problem{tunnel, encryption}, func(p *Problem) bool { return p == nil })
 }
 
-func findMixedTunnels(s *model.Set) (problems []*Problem) {
-	for _, setting := range tunnelSettings {
-		values := disagreement{}
-		configs := map[string]*antrea.Config{}
-		for _, c := range s.Compared {
-			if config := c.Setup.Config; config != nil && c.Inventory.HasGateway {
-				value := setting.of(config.Agent)
-				values[value] = append(values[value], c.ID)
-				configs[c.ID] = config
-			}
-		}
-		if len(values) < 2 {
-			continue
-		}
-		common, odd := values.split(setting.byDefault)
-		file := model.FileOf(configs[odd[0]], antrea.AgentFile)
-		problems = append(problems, &Problem{
-			Reason:  SettingsMismatch,
-			Cluster: odd[0],
-			Object:  configMapObject(file),
-			Message: values.message(setting.key),
-			Remedy:  remedy.Set(file, model.FirstFew(odd), setting.key, common),
-			Impact:  Impact{Breaks: cutOff(odd...)},
-		})
+// mixedSetting is nil if the ends of all tunnels share that setting of their agents.
+func mixedSetting[T string | int](
+	ends []*model.MemberCluster, key string, byDefault T, valueOf func(*antrea.AgentConfig) T,
+) *Problem {
+	values := disagreement{}
+	configs := map[string]*antrea.Config{}
+	for _, c := range ends {
+		value := fmt.Sprint(valueOf(c.Agent()))
+		values[value] = append(values[value], c.ID)
+		configs[c.ID] = c.Setup.Config
 	}
-	return problems
+	if len(values) < 2 {
+		return nil
+	}
+
+	common, odd := values.split(fmt.Sprint(byDefault))
+	file := model.FileOf(configs[odd[0]], antrea.AgentFile)
+	return &Problem{
+		Reason:  SettingsMismatch,
+		Cluster: odd[0],
+		Object:  configMapObject(file),
+		Message: values.message(key),
+		Remedy:  remedy.Set(file, model.FirstFew(odd), key, common),
+		Impact:  Impact{Breaks: cutOff(odd...)},
+	}
 }
 
 func findLabelsNotImported(s *model.Set) []*Problem {
@@ -145,7 +169,7 @@ func stretchOffOnLeader(l *model.Leader, reason, message string) *Problem {
 		Object:  configMapObject(model.SettingsIn(l.Namespace)),
 		Message: message,
 		Remedy:  remedy.StretchOnLeader(l),
-		Impact:  Impact{Breaks: everywhere(l.Stretched().Ingress...)},
+		Impact:  Impact{Breaks: everywhere(l.Stretched.Ingress...)},
 	}
 }
 

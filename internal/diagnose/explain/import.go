@@ -49,7 +49,7 @@ func concerning(s *model.Set, all problemList, target model.Target) problemList 
 	servers := s.ServersOf(target)
 	return all.where(func(p *checks.Problem) bool {
 		stopsExporter := exporters.Has(p.Cluster) && slices.Contains(noTrafficReasons, p.Reason)
-		return stopsExporter || p.Reaches(target, servers)
+		return stopsExporter || s.Leader.IsDead || p.Reaches(target, servers)
 	})
 }
 
@@ -157,7 +157,11 @@ func (t tracer) resourceImport(kind antrea.Kind) Link {
 		link.Detail = describeContent(imported.Content)
 		link.markFindings(&l.Cluster)
 	}
-	link.markProblem(t.problems.on(l.Name, checks.ImportPending))
+	pending := t.problems.on(l.Name, checks.ImportPending)
+	if len(pending) > 0 && pending[0].Stage == checks.RestoreImports {
+		link.Next = cmp.Or(link.Next, "a repair makes it again")
+	}
+	link.markProblem(pending)
 	return link
 }
 
@@ -188,6 +192,7 @@ func (t tracer) importedPolicy(c *model.MemberCluster) Link {
 		link.Next = "" // no repair would help
 		link.markProblem(refusals)
 	}
+	link.markProblem(t.problems.on(c.ID, checks.PolicyNotRealized, checks.ReferenceMissing))
 	return link
 }
 
@@ -202,10 +207,12 @@ func (t tracer) importedService(c *model.MemberCluster) []Link {
 		service.markProblem(t.problems.on(c.ID, checks.NamespaceMissing))
 	}
 	service.markProblem(t.problems.on(c.ID, checks.LeftoverSlices))
+	endpoints := localLink(c, t.link("Endpoints", importedName), objects.Endpoints, readyAddresses)
+	endpoints.markProblem(t.problems.on(c.ID, checks.NotMirrored))
 	return []Link{
 		service,
 		localLink(c, t.link("ServiceImport", t.target.Name), objects.ServiceImport, clusterIP),
-		localLink(c, t.link("Endpoints", importedName), objects.Endpoints, readyAddresses),
+		endpoints,
 	}
 }
 

@@ -17,7 +17,7 @@ func Member(s *model.Set, all []checks.Problem, id string) Trace {
 	m := s.Member(id)
 	problems := problemList(all).where(func(p *checks.Problem) bool {
 		holdsMember := p.Reason == leader.FleetSilent && m.Held()
-		return p.Cluster == id || holdsMember
+		return p.Cluster == id || holdsMember || s.Leader.IsDead && s.Has(id)
 	})
 	if !s.Has(id) && len(problems) == 0 {
 		return Trace{}

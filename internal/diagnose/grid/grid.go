@@ -2,13 +2,11 @@
 package grid
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 )
@@ -19,6 +17,8 @@ type Grid struct {
 	// Services is sorted by name. After them come the policies that have something wrong, which Policies counts.
 	Services []string
 	Policies int
+	// ServedBy has, for each of the Services that is no policy, the members that get its traffic.
+	ServedBy [][]string
 	// WrongServices and WrongMembers have the rows and the columns with something wrong, in their order.
 	WrongServices, WrongMembers []int
 	// Cell says how a member stands with a Service. It is a function because the cells are too many to store.
@@ -26,9 +26,13 @@ type Grid struct {
 }
 
 // Column is a member. Reason is that of a problem that concerns it as a whole, or is empty.
-type Column struct{ ID, Reason string }
+type Column struct {
+	ID, Reason string
+	// IsUnknown is set if it was not read what is in effect on the member.
+	IsUnknown bool
+}
 
-// Cell has the reason of a problem, or else with no Severity, what the member does with the Service.
+// Cell has the reason of a problem, or else with no Severity, whether the member has the Service.
 type Cell struct {
 	Text     string
 	Severity checks.Severity
@@ -36,18 +40,10 @@ type Cell struct {
 
 // New gives each cell in which traffic or policy is wrong, or at risk, the first problem that makes it so.
 func New(s *model.Set, problems []checks.Problem) Grid {
-	exported := sets.New[checks.Scope]()
-	targets := sets.New[model.Target]()
-	for _, export := range s.Leader.Exports {
-		if export.Kind == antrea.KindService {
-			service := model.TargetOf(export.Offers)
-			exported.Insert(checks.Scope{Target: service, Member: export.ClusterID})
-			targets.Insert(service)
-		}
-	}
+	targets := sets.New(s.Services()...)
 	marks := newMarks(s, problems)
 	wrongTargets, wrongMembers := marks.extent()
-	rows := slices.SortedFunc(maps.Keys(targets.Union(wrongTargets)), compareRows)
+	rows := slices.SortedFunc(maps.Keys(targets.Union(wrongTargets)), model.CompareTargets)
 
 	grid := Grid{Members: columns(s, problems)}
 	for i, target := range rows {
@@ -56,6 +52,7 @@ func New(s *model.Set, problems []checks.Problem) Grid {
 			grid.Policies++
 		} else {
 			grid.Services = append(grid.Services, target.String())
+			grid.ServedBy = append(grid.ServedBy, s.ServersOf(target))
 		}
 		if wrongTargets.Has(target) {
 			grid.WrongServices = append(grid.WrongServices, i)
@@ -72,26 +69,14 @@ func New(s *model.Set, problems []checks.Problem) Grid {
 			return Cell{problems[first].Reason, problems[first].Severity}
 		}
 		switch {
-		case exported.Has(checks.Scope{Target: target, Member: m.ID}):
-			return Cell{Text: "exports"}
 		case !m.IsComplete():
 			return Cell{Text: "?"}
 		case m.Cluster.Imports(target):
-			return Cell{Text: "imports"}
+			return Cell{Text: "ok"}
 		}
 		return Cell{Text: "-"}
 	}
 	return grid
-}
-
-func compareRows(a, b model.Target) int {
-	switch {
-	case a.IsPolicy() && !b.IsPolicy():
-		return 1
-	case b.IsPolicy() && !a.IsPolicy():
-		return -1
-	}
-	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
 func columns(s *model.Set, problems []checks.Problem) (columns []Column) {
@@ -102,7 +87,7 @@ func columns(s *model.Set, problems []checks.Problem) (columns []Column) {
 		}
 	}
 	for _, m := range s.Members {
-		columns = append(columns, Column{m.ID, reasons[m.ID]})
+		columns = append(columns, Column{m.ID, reasons[m.ID], !m.IsComplete()})
 	}
 	return columns
 }

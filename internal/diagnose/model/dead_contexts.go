@@ -22,7 +22,7 @@ func (s *Set) claimDeadContexts(failures []Failure, isOnlySet bool) []Failure {
 	for _, f := range failures {
 		namesake := slices.IndexFunc(away, func(m *Member) bool { return m.ID == f.Context })
 		if f.IsDown && namesake >= 0 {
-			away[namesake].DeadContext = f.Context
+			away[namesake].takeDeadContext(f.Context)
 			away = slices.Delete(away, namesake, namesake+1)
 			continue
 		}
@@ -35,7 +35,32 @@ func (s *Set) claimDeadContexts(failures []Failure, isOnlySet bool) []Failure {
 		return unclaimed
 	}
 	for i, context := range down {
-		away[i].DeadContext = context
+		away[i].takeDeadContext(context)
 	}
 	return slices.DeleteFunc(unclaimed, func(f Failure) bool { return f.IsDown })
+}
+
+func (m *Member) takeDeadContext(context string) {
+	m.DeadContext = context
+	m.MayHaveDeadContext = true
+}
+
+// matchDeadContexts finds the other members whose contexts were given, and do not answer. Those stay errors.
+func (s *Set) matchDeadContexts(failures []Failure) {
+	lacksContext := func(m *Member) bool { return len(m.Clusters) == 0 && m.DeadContext == "" }
+	hasNameless := false
+	for _, f := range failures {
+		switch {
+		case !f.IsDown:
+		case s.Has(f.Context) && lacksContext(s.Member(f.Context)):
+			s.Member(f.Context).takeDeadContext(f.Context)
+		default:
+			hasNameless = true
+		}
+	}
+	for _, m := range s.Members {
+		if hasNameless && lacksContext(m) && m.Unheard() {
+			m.MayHaveDeadContext = true
+		}
+	}
 }

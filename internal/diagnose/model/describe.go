@@ -30,7 +30,7 @@ func (s *Set) Ends(target Target, c *MemberCluster) Ends {
 		ends.Asked = r.describe(target)
 	}
 	if target.IsPolicy() {
-		ends.InEffect = describeImportedPolicy(r, c.policy(target))
+		ends.InEffect = describeImportedPolicy(r, c.Policy(target))
 	} else {
 		ends.InEffect = c.describeImportedService(r, target)
 	}
@@ -44,7 +44,7 @@ func (r *request) describe(target Target) string {
 	case target.IsPolicy():
 		r.description = r.describePolicies()
 	default:
-		r.description = r.describePorts() + " to " + destinations(r.subsets())
+		r.description = r.describePorts() + " to " + Destinations(r.subsets())
 	}
 	return r.description
 }
@@ -78,7 +78,7 @@ func (c *MemberCluster) describeImportedService(r *request, target Target) strin
 		ports = "port " + service.Routing.Ports.String()
 	}
 	if endpoints != nil {
-		addresses = destinations(Mirrored(endpoints.Routing.Subsets))
+		addresses = Destinations(c.proxied(target, endpoints))
 	}
 	description := ports + " to " + addresses
 	if service != nil && len(service.Misroutes()) > 0 {
@@ -106,6 +106,9 @@ func describeImportedPolicy(r *request, local *antrea.Local) string {
 			return description + ", with " + diff.Summary(local.Policy.ChangesFrom(policy))
 		}
 	}
+	if fault := faultOf(local.Policy); fault != "" {
+		return description + ", but it " + fault
+	}
 	return description
 }
 
@@ -117,8 +120,8 @@ func DescribePolicy(policy *antrea.Policy) string {
 	return fmt.Sprintf("%s in Tier %q", display.Count(len(policy.RuleNames), "rule"), policy.Tier)
 }
 
-// destinations names each pair of a ready address and a port.
-func destinations(subsets antrea.Subsets) string {
+// Destinations names each pair of a ready address and a port.
+func Destinations(subsets antrea.Subsets) string {
 	pairs := sets.New[string]()
 	for _, subset := range subsets {
 		for _, address := range subset.Ready {

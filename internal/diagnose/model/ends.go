@@ -40,7 +40,7 @@ func (s *Set) Differences(c *MemberCluster) (differing []Target) {
 // Imports reports whether the member has the imported Service or policy.
 func (c *MemberCluster) Imports(target Target) bool {
 	service, _ := c.serviceParts(target)
-	return service != nil || c.policy(target) != nil
+	return service != nil || c.Policy(target) != nil
 }
 
 func (c *MemberCluster) serviceParts(target Target) (service, endpoints *antrea.Local) {
@@ -48,14 +48,15 @@ func (c *MemberCluster) serviceParts(target Target) (service, endpoints *antrea.
 	return c.Inventory.InEffect.Services[name], c.Inventory.InEffect.Endpoints[name]
 }
 
-func (c *MemberCluster) policy(target Target) *antrea.Local {
+// Policy returns the member's copy, or nil.
+func (c *MemberCluster) Policy(target Target) *antrea.Local {
 	return c.Inventory.InEffect.Policies[types.NamespacedName(target)]
 }
 
 // meets takes nil for what nobody has asked for.
 func (c *MemberCluster) meets(r *request, target Target) bool {
 	if target.IsPolicy() {
-		return policyMeets(r, c.policy(target))
+		return policyMeets(r, c.Policy(target))
 	}
 	service, endpoints := c.serviceParts(target)
 	if r == nil {
@@ -65,7 +66,7 @@ func (c *MemberCluster) meets(r *request, target Target) bool {
 		return false
 	}
 	hasPorts := len(r.ports) == 0 || r.portDigests.Len() == 1 && r.portDigests.Has(service.Digest)
-	hasAddresses := endpoints.Digest == r.addresses || Mirrored(endpoints.Routing.Subsets).Digest() == r.addresses
+	hasAddresses := c.proxied(target, endpoints).Digest() == r.addresses
 	return hasPorts && hasAddresses && c.whyUnreachable(r) == ""
 }
 
@@ -74,7 +75,15 @@ func policyMeets(r *request, local *antrea.Local) bool {
 		return r == nil && local == nil
 	}
 	differs := func(policy *antrea.Policy) bool { return policy == nil || !policy.Accepts(local.Policy.PolicyShape) }
-	return !slices.ContainsFunc(r.policies, differs)
+	return !slices.ContainsFunc(r.policies, differs) && faultOf(local.Policy) == ""
+}
+
+// faultOf says how a member's policy is not in force, or is empty.
+func faultOf(policy *antrea.Policy) string {
+	if policy.Status == nil {
+		return ""
+	}
+	return policy.Status.Fault
 }
 
 // whyUnreachable says why one of the Service's addresses cannot be reached from the member, or is empty.

@@ -72,3 +72,26 @@ func (l *Leader) PoliciesWith(outcomes ...report.Outcome) (names []string) {
 	}
 	return names
 }
+
+// FailedWrite returns the finding of a repair of the object that is known to have failed, if there is one.
+func (c *Cluster) FailedWrite(f report.Finding) (_ report.Finding, exists bool) {
+	if f.Outcome == report.Failed {
+		return f, true
+	}
+	object := published.Object{Kind: f.Kind, Namespace: f.Namespace, Name: f.Name}
+	if failed, exists := c.failedWrites[object]; exists {
+		return failed, true
+	}
+	return report.Finding{}, false
+}
+
+// indexFailedWrites takes those of a repair that has just ended, and adds those that the controller has published.
+func (c *Cluster) indexFailedWrites(ofRepair []report.Finding) {
+	c.failedWrites = map[published.Object]report.Finding{}
+	for _, object := range c.Controller.NotStored() {
+		c.failedWrites[object] = report.Finding{Reason: report.ReasonNotStored}
+	}
+	for _, f := range ofRepair {
+		c.failedWrites[published.Object{Kind: f.Kind, Namespace: f.Namespace, Name: f.Name}] = f
+	}
+}

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/pkg/mirror"
@@ -39,7 +38,7 @@ func (l *Leader) index(exports []*antrea.Export, imports []*antrea.Import) {
 		}
 	}
 	slices.SortFunc(l.Policies, func(a, b *antrea.Import) int { return cmp.Compare(a.Name, b.Name) })
-	l.stretched = sync.OnceValue(l.findStretchedPolicies)
+	l.Stretched = l.findStretchedPolicies()
 }
 
 // endpointsOf returns the Endpoints exports of a Service.
@@ -53,12 +52,9 @@ type StretchedPolicies struct {
 	All, Ingress []Target
 }
 
-// Stretched parses the policies once, and only if it is asked, since one may be a megabyte.
-func (l *Leader) Stretched() StretchedPolicies { return l.stretched() }
-
 func (l *Leader) findStretchedPolicies() (policies StretchedPolicies) {
 	for _, imported := range l.Policies {
-		stretch := imported.Content.Policy.Stretch()
+		stretch := imported.Content.Policy.Stretch
 		if stretch.Ingress || stretch.Egress {
 			policies.All = append(policies.All, TargetOf(imported.Needs))
 		}

@@ -55,6 +55,7 @@ func (s *Set) index(announces []*antrea.Announce) {
 		m.Joining = s.isJoining(m)
 		m.InMaintenance = s.isInMaintenance(m)
 	}
+	s.NoneHeard = !slices.ContainsFunc(s.Members, (*Member).isOnTime)
 	s.indexNetwork()
 }
 
@@ -118,12 +119,7 @@ func (s *Set) AllClusters() (clusters []*Cluster) {
 	return clusters
 }
 
-// NoneHeard reports whether every member's heartbeat is late.
-func (s *Set) NoneHeard() bool {
-	return !slices.ContainsFunc(s.Members, func(m *Member) bool {
-		return m.Announced && !heartbeat.IsLate(m.Silence())
-	})
-}
+func (m *Member) isOnTime() bool { return m.Announced && !heartbeat.IsLate(m.Silence()) }
 
 // Silence is the time since the member's last heartbeat.
 func (m *Member) Silence() time.Duration { return time.Duration(m.Status.SilentSeconds) * time.Second }

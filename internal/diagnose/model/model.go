@@ -25,11 +25,15 @@ type Set struct {
 	Clusters, Compared []*MemberCluster
 	// Exporters has the members that export a Service, or are to, sorted by ID.
 	Exporters []*Member
+	// NoneHeard is set if every member's heartbeat is late.
+	NoneHeard bool
 	// InMemberController is set if all that is known is what one member's controller has in its caches.
 	InMemberController bool
 
 	// byID also has the members that are known only by an export, as all others are to a member's controller.
 	byID map[string]*Member
+	// clusterIPExporters has those of the Exporters whose addresses only a Gateway leads to.
+	clusterIPExporters []*Member
 	// requests is worked out at its first use, since the leader's controller needs none.
 	requests func() requests
 }
@@ -62,7 +66,8 @@ type Cluster struct {
 	Commands Commands
 
 	// origin says which settings are the controller's, or is empty.
-	origin string
+	origin       string
+	failedWrites map[published.Object]report.Finding
 	// exportTargets has the Service for each name that a member's exports would have.
 	exportTargets map[string]Target
 }
@@ -83,6 +88,8 @@ type Leader struct {
 	Cluster
 	// Found is set if there is a way to it, and HasContext if that is not a member's token.
 	Found, HasContext bool
+	// IsDead is set if it is not Found, and is gone for its members too, as far as can be told.
+	IsDead bool
 	// Readable is set if all of its announces, exports and imports were read.
 	Readable bool
 	// LacksController is set if it is known that no leader controller of mcgc runs.
@@ -108,11 +115,11 @@ type Leader struct {
 	// Offering has the exports behind each import, but for those of labels.
 	Offering map[mirror.Key][]*antrea.Export
 	// Policies has the imports that have a policy's spec, sorted by name.
-	Policies []*antrea.Import
+	Policies  []*antrea.Import
+	Stretched StretchedPolicies
 
 	// viaMember is the ID of the member whose token reads it.
 	viaMember string
-	stretched func() StretchedPolicies
 }
 
 // Member is all that goes by one cluster ID.
@@ -121,8 +128,10 @@ type Member struct {
 	// Clusters has those that claim the ID. Cluster is nil unless there is exactly one.
 	Clusters []*MemberCluster
 	Cluster  *MemberCluster
-	// DeadContext is a context that does not answer, and is taken to be that of this member in maintenance.
-	DeadContext string
+	// DeadContext is a context that does not answer, and is taken to be this member's.
+	// MayHaveDeadContext is also set if it is not known which of several that is.
+	DeadContext        string
+	MayHaveDeadContext bool
 
 	// Status is the leader role's word on the member.
 	Status report.Member

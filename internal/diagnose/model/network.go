@@ -38,6 +38,11 @@ func (s *Set) indexNetwork() {
 	}
 	slices.SortFunc(s.Exporters, compareIDs)
 	s.indexIPTypes()
+	for _, m := range s.Exporters {
+		if m.ExportsClusterIPs() {
+			s.clusterIPExporters = append(s.clusterIPExporters, m)
+		}
+	}
 }
 
 func (s *Set) indexClusterInfo(export *antrea.Export) {
@@ -134,7 +139,7 @@ func (s *Set) ImportsServices(m *Member) bool {
 
 // ImportsClusterIPs reports whether another member exports any.
 func (s *Set) ImportsClusterIPs(m *Member) bool {
-	return slices.ContainsFunc(s.Exporters, func(other *Member) bool { return other != m && other.ExportsClusterIPs() })
+	return slices.ContainsFunc(s.clusterIPExporters, func(other *Member) bool { return other != m })
 }
 
 // ExportsClusterIPs reports whether the member is known to export addresses that only a Gateway leads to.
@@ -151,8 +156,19 @@ func (m *Member) UsesWireGuard() bool { return m.agent().Encryption == antrea.Wi
 
 // agent is zero if the settings of antrea-agent are unknown.
 func (m *Member) agent() antrea.AgentConfig {
-	if m.Cluster == nil || m.Cluster.Setup.Config == nil {
+	if m.Cluster == nil || m.Cluster.Agent() == nil {
 		return antrea.AgentConfig{}
 	}
-	return m.Cluster.Setup.Config.Agent
+	return *m.Cluster.Agent()
+}
+
+// GatewayIP is where other members reach this one. It is empty if there is no Gateway, or if that is unknown.
+func (m *Member) GatewayIP() string {
+	switch {
+	case m.Cluster != nil && len(m.Cluster.Inventory.Gateways) > 0:
+		return m.Cluster.Inventory.Gateways[0].IP()
+	case m.HasGateway && m.Info != nil && len(m.Info.Gateways) > 0:
+		return m.Info.Gateways[0].IP
+	}
+	return ""
 }

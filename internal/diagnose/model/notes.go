@@ -62,8 +62,12 @@ func (l *Look) addErrors(s *Set) {
 		leaderErrors.Insert(failure.Message)
 		l.fail(s.Leader.Name, failure.Message)
 	}
+	if s.Leader.IsDead && s.Leader.Context == "" { // otherwise its context has an error already
+		l.fail(s.Leader.Name, "it could not be read, so no import or export is checked")
+	}
 	for _, c := range s.Clusters {
 		switch {
+		case s.Leader.IsDead:
 		case c.Judged:
 			for _, failure := range c.Report.Errors {
 				if !leaderErrors.Has(failure.Message) {

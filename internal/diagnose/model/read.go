@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/survey"
@@ -61,6 +62,7 @@ func Read(surveyed *survey.Survey) *Look {
 			continue
 		}
 		look.Errors = set.claimDeadContexts(look.Errors, len(surveyed.Sets) == 1)
+		set.matchDeadContexts(look.Errors)
 		look.add(set)
 	}
 	if len(look.Sets) == 0 && len(look.Errors) == 0 {
@@ -86,7 +88,22 @@ func readSet(surveyed *survey.Set, inMemberController bool) *Set {
 		announces = surveyed.Leader.Announces
 	}
 	s.index(announces)
+	s.judgeAbsentLeader(surveyed.DeadContext)
 	return s
+}
+
+// judgeAbsentLeader takes a context that is the leader's and does not answer, or "".
+// One member alone cannot tell a dead leader from a fault of its own network.
+func (s *Set) judgeAbsentLeader(deadContext string) {
+	isElsewhere := func(c *MemberCluster) bool { return c.Connection.State != Unreachable }
+	if s.Leader.Found || s.InMemberController || slices.ContainsFunc(s.Clusters, isElsewhere) {
+		return
+	}
+	isContent := func(c *MemberCluster) bool { return c.ClusterSet.Disconnected == "" }
+	allComplain := len(s.Clusters) > 1 && !slices.ContainsFunc(s.Clusters, isContent)
+	s.Leader.IsDead = deadContext != "" || allComplain
+	s.Leader.Context = deadContext
+	s.Leader.Name = cmp.Or(deadContext, s.Leader.Name)
 }
 
 func readLeader(surveyed *survey.Leader) *Leader {
@@ -166,6 +183,7 @@ func readCluster(surveyed *survey.Participant, name string) Cluster {
 			Order:   surveyed.LeaderCommand,
 		},
 	}
+	cluster.indexFailedWrites(surveyed.FailedWrites)
 	if surveyed.Cluster != nil { // a member's controller may have no client for its leader
 		cluster.Server = surveyed.Cluster.Server
 		cluster.Now = surveyed.Cluster.Now()

@@ -85,7 +85,7 @@ func addOffers(asked requests, c *MemberCluster) {
 		service := Target(offer.NamespacedName)
 		serving := exported[service]
 		subsets := addressesToExport(offer, c.Member.ownIPType, serving)
-		if subsets == nil {
+		if subsets == nil || len(offer.Ports) == 0 {
 			continue // it is NotExportable
 		}
 		r := asked.of(service)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -43,4 +44,15 @@ func (t Target) Describe() string {
 // ExportName names a member's export of that kind for the Service.
 func (t Target) ExportName(clusterID string, kind antrea.Kind) string {
 	return antrea.ExportName(clusterID, t.Namespace, t.Name, kind)
+}
+
+// CompareTargets sorts by name, with the policies last.
+func CompareTargets(a, b Target) int {
+	switch {
+	case a.IsPolicy() && !b.IsPolicy():
+		return 1
+	case b.IsPolicy() && !a.IsPolicy():
+		return -1
+	}
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }

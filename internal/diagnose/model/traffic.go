@@ -16,14 +16,15 @@ func GetsTraffic(export *antrea.Export) bool { return export.Serving != nil && !
 // isDrained reports whether mcgc has marked the export's addresses not ready.
 func isDrained(export *antrea.Export) bool { return export.Serving != nil && export.Serving.Drained }
 
-// ServersOf names the members that get traffic for a Service.
+// ServersOf names the members that get traffic for a Service, in the order of their IDs.
 func (s *Set) ServersOf(service Target) (ids []string) {
 	for _, export := range s.Leader.endpointsOf(service) {
 		if GetsTraffic(export) {
 			ids = append(ids, export.ClusterID)
 		}
 	}
-	return ids
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // endpoint is one port of one address.
@@ -50,6 +51,9 @@ func eachPort(subsets antrea.Subsets) (split antrea.Subsets) {
 // Mirrored returns the addresses that get traffic. When Kubernetes mirrors Endpoints into the EndpointSlices that
 // the proxies read, an address that is both ready and not ready on a port is not ready there.
 func Mirrored(subsets antrea.Subsets) (ready antrea.Subsets) {
+	if !slices.ContainsFunc(subsets, func(subset antrea.Subset) bool { return len(subset.NotReady) > 0 }) {
+		return subsets
+	}
 	subsets = eachPort(subsets)
 	notReady := sets.New[endpoint]()
 	for _, subset := range subsets {
@@ -105,4 +109,15 @@ func readyEndpoints(subsets antrea.Subsets) (endpoints []endpoint) {
 		}
 	}
 	return endpoints
+}
+
+// Services returns those that are exported, sorted.
+func (s *Set) Services() (services []Target) {
+	for key := range s.Leader.Offering {
+		if key.Kind == string(antrea.KindServiceImport) {
+			services = append(services, TargetOf(key))
+		}
+	}
+	slices.SortFunc(services, CompareTargets)
+	return services
 }

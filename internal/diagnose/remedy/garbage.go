@@ -1,6 +1,9 @@
 package remedy
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 	"github.com/multicluster-gc/mcgc/pkg/leader"
@@ -99,4 +102,29 @@ func anyCompared(s *model.Set) *model.MemberCluster {
 		}
 	}
 	return nil
+}
+
+// ExemptFromWebhook is for an object whose repair the server has altered.
+func ExemptFromWebhook(c *model.Cluster, f report.Finding) string {
+	condition := fmt.Sprintf("object.metadata.name != %q", f.Name)
+	if strings.HasPrefix(f.Name, antrea.ImportedPrefix) {
+		condition = fmt.Sprintf("!object.metadata.name.startsWith(%q)", antrea.ImportedPrefix)
+	}
+	kubectl := c.Commands.Kubectl
+	if f.Kind == "ResourceExport" && !c.IsLeader {
+		return Advice("A mutating webhook on the leader undoes the repair. Add to its matchConditions: " + condition)
+	}
+	kubectl.Namespace = ""
+	const columns = "custom-columns=NAME:.metadata.name,RESOURCES:.webhooks[*].rules[*].resources[*]"
+	return Script(
+		Advice("A mutating webhook on "+c.Name+" undoes the repair. This shows which are called for a "+f.Kind+":"),
+		kubectl.Command("get", "mutatingwebhookconfigurations", "-o", columns),
+		Advice("Add to the matchConditions of that one: "+condition),
+		Advice("Only then: "+c.Commands.Repair),
+	)
+}
+
+// RemoveCause is for an object whose repair the server has refused, as a webhook may. The failure says why.
+func RemoveCause(c *model.Cluster, failed report.Finding) string {
+	return Script(Advice("The repair has failed: "+failed.Message+"."), Advice("Only then: "+c.Commands.Repair))
 }

@@ -1,18 +1,29 @@
 package remedy
 
 import (
+	"slices"
+
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 )
 
 // This file has the remedies for a member as a whole, and for mcgc's own controllers.
 
-// Evict is for a silent member that has no context.
-func Evict(l *model.Leader, id string) string {
+// TakeOut is for a silent member that has no context which answers. A drain can be undone, so it comes first.
+func TakeOut(l *model.Leader, m *model.Member) string {
+	var addContext string
+	if !m.MayHaveDeadContext {
+		addContext = Advice("If " + m.ID + " lives, add its context to --contexts to see why.")
+	}
+	if m.Status.Drained > 0 || !slices.ContainsFunc(m.Endpoints, model.GetsTraffic) {
+		cost := Advice("If it is gone for good, this deletes its exports, and parks none:")
+		return Script(addContext, cost, order(l, "evict", m.ID))
+	}
 	return Script(
-		Advice("If "+id+" lives, add its context to --contexts to see why."),
-		Advice("If it is gone for good, this deletes its exports, and parks none:"),
-		order(l, "evict", id),
+		addContext,
+		Advice("This takes its traffic off it wherever others can serve that. It lasts until mcgc undrain:"),
+		order(l, "drain", m.ID),
+		Advice("Only if it is gone for good: "+l.Commands.Order("evict", m.ID)),
 	)
 }
 
@@ -84,6 +95,20 @@ func ElectGateway(m *model.Member) string {
 		Advice("This makes its last Ready Node the Gateway. Pick one that the other members can reach."),
 		annotate+` "$(`+lastReady+`)" `+antrea.GatewayMark+"=true",
 	)
+}
+
+// UseIPv4 is for a Gateway that has an IPv6 address.
+func UseIPv4(m *model.Member) string {
+	if c := m.Cluster; c != nil && len(c.Setup.Nodes) > 0 && c.Setup.Nodes[0].IPv4() != "" {
+		node := c.Setup.Nodes[0]
+		mark := antrea.GatewayIPMark + "=" + node.IPv4()
+		return Script(
+			Advice("This takes the Node's own IPv4 address. Put another in its place if the members do not reach that."),
+			kubectlIn(c, "").Command("annotate", "--overwrite", "node", node.Name, mark),
+		)
+	}
+	return Advice("Give the Gateway's Node on " + m.ID + " an IPv4 address, in the annotation " +
+		antrea.GatewayIPMark + ".")
 }
 
 // ShowControllerLog is for a controller of mcgc that fails.

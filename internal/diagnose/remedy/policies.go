@@ -23,8 +23,9 @@ func savePoliciesOf(clusterID string, commands model.Commands) string {
 	return "saved=policies-" + clusterID + "-$(date +%Y%m%d-%H%M%S).yaml && " + commands.Recover + ` >> "$saved"`
 }
 
+// applySaved has the server merge. kubectl would copy each policy into an annotation, which takes only 256 KiB.
 func applySaved(c *model.MemberCluster) string {
-	return kubectlOfLeader(c).Command("apply", "-f") + ` "$saved"`
+	return kubectlOfLeader(c).Command("apply", "--server-side", "--force-conflicts", "-f") + ` "$saved"`
 }
 
 func applyPolicies(c *model.MemberCluster, advice string) string {
@@ -111,4 +112,27 @@ func ProvideTier(s *model.Set, c *model.MemberCluster, tier, policy string) stri
 	}
 	advice := Advice("Create Tier " + tier + " on " + c.ID + ", with the priority that it is to have. Then:")
 	return Script(advice, c.Commands.Repair)
+}
+
+// ProvideReferent is for an object that a policy names and the member lacks.
+func ProvideReferent(s *model.Set, c *model.MemberCluster, reference antrea.Reference) string {
+	hasIt := func(other *model.MemberCluster) bool { return other.Setup.Referents[reference] != nil }
+	at := slices.IndexFunc(s.Compared, hasIt)
+	if reference.Kind != antrea.GroupKind || at < 0 {
+		return Advice("Create " + reference.String() + " on " + c.ID + ", or correct the name where it is used.")
+	}
+	source := s.Compared[at]
+	get := kubectlIn(source, "").Command("get", "clustergroups.crd.antrea.io", reference.Name, "-o", "json")
+	return Script(
+		Advice("This copies it from "+source.ID+". The policy then applies at once to what it selects on "+c.ID+"."),
+		get+" |\n  "+kubectlIn(c, "").Command("create", "-f", "-"),
+	)
+}
+
+// ShowPolicyStatus is for a policy that Antrea has not put in force. No repair helps, since the object is right.
+func ShowPolicyStatus(c *model.MemberCluster, policy *antrea.Local) string {
+	return Script(
+		Advice("This shows what Antrea says of it. The log of antrea-agent on each Node has the rest."),
+		kubectlIn(c, "").Command("get", policyResource, policy.Name, "-o", "jsonpath={.status}"),
+	)
 }

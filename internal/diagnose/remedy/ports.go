@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -16,7 +17,7 @@ import (
 
 // ClearConflict is for an export that is marked as in conflict, though it has the ClusterSet's ports.
 func ClearConflict(l *model.Leader, export *antrea.Export) string {
-	return mergeAgain(l, []*antrea.Export{export})
+	return mergeAgain(l, clearConflict(l, resourceExports, export.Name))
 }
 
 // AdoptPorts is for ports on which all exporters agree. Antrea changes an import's ports only while it has one export.
@@ -29,20 +30,31 @@ func AdoptPorts(l *model.Leader, imported *antrea.Import, agreed antrea.Ports) s
 	patch := l.Commands.Kubectl.Command("patch", resourceImports, imported.Name, "--type=merge",
 		"-p", `{"spec":{"serviceImport":{"spec":{"ports":`+string(text)+`}}}}`)
 	advice := Advice("Every member that exports it has these ports, so this gives them to the ClusterSet.")
-	return Script(advice, mergeAgain(l, l.Offering[imported.Needs], patch))
+
+	// One command clears the marks of all exports, so the remedy does not grow with the members.
+	selector, err := labels.ValidatedSelectorFromSet(labels.Set{
+		"sourceKind":      string(antrea.KindService),
+		"sourceNamespace": imported.Needs.Namespace,
+		"sourceName":      imported.Needs.Name,
+	})
+	if err != nil {
+		return Advice("No Service can have that name, so delete its exports.")
+	}
+	listExports := l.Commands.Kubectl.Command("get", resourceExports, "--selector="+selector.String(), "-o", "name")
+	return Script(advice, mergeAgain(l, patch, listExports+" |\n  xargs "+clearConflict(l)))
 }
 
-const clearConflict = `{"status":{"conditions":[{"type":"Succeeded","status":"True"}]}}`
+// clearConflict takes the mark off the exports that follow it, which Antrea up to v2.6 would leave.
+func clearConflict(l *model.Leader, exports ...string) string {
+	const succeeded = `{"status":{"conditions":[{"type":"Succeeded","status":"True"}]}}`
+	words := []string{"patch", "--subresource=status", "--type=merge", "-p", succeeded}
+	return l.Commands.Kubectl.Command(append(words, exports...)...)
+}
 
-// mergeAgain runs the commands, and then clears the exports' marks, which Antrea up to v2.6 would leave.
-// The restart has it merge their addresses now, where its own retry can be many minutes away.
-func mergeAgain(l *model.Leader, exports []*antrea.Export, commands ...string) string {
+// mergeAgain runs the commands, and restarts Antrea. It then merges the addresses at once, where its own retry can be
+// many minutes away.
+func mergeAgain(l *model.Leader, commands ...string) string {
 	kubectl := l.Commands.Kubectl
-	byName := func(a, b *antrea.Export) int { return cmp.Compare(a.Name, b.Name) }
-	for _, export := range slices.SortedFunc(slices.Values(exports), byName) {
-		commands = append(commands, kubectl.Command("patch", resourceExports, export.Name,
-			"--subresource=status", "--type=merge", "-p", clearConflict))
-	}
 	cost := Advice("It restarts Antrea's leader controller, whose webhooks refuse exports and heartbeats meanwhile.")
 	return Script(leaderHint(l), cost, andThen(append(commands, kubectl.Restart()...)...))
 }

@@ -18,6 +18,7 @@ import (
 const (
 	clusterSets     = "clustersets." + antrea.Group
 	resourceExports = "resourceexports." + antrea.Group
+	policyResource  = "clusternetworkpolicies.crd.antrea.io"
 	resourceImports = "resourceimports." + antrea.Group
 )
 

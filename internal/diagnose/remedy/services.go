@@ -19,7 +19,7 @@ func GetPodReady(c *model.MemberCluster, service model.Target) string {
 // ProvideService is for a ServiceExport whose Service Antrea does not export.
 func ProvideService(c *model.MemberCluster, service model.Target) string {
 	return Script(
-		Advice("Give it a Service of that name with a ClusterIP, or else withdraw it:"),
+		Advice("Give it a Service of that name with an IPv4 ClusterIP, or else withdraw it:"),
 		kubectlIn(c, service.Namespace).Command("delete", "serviceexport", service.Name),
 	)
 }
@@ -44,7 +44,7 @@ func CreateNamespace(c *model.MemberCluster, namespace string) string {
 var resourceOfKind = map[string]string{
 	"Service":        "service",
 	"Endpoints":      "endpoints",
-	model.PolicyKind: "clusternetworkpolicies.crd.antrea.io",
+	model.PolicyKind: policyResource,
 }
 
 // FreeName is for the finding of an object that has the name which an import or an export needs.
@@ -75,4 +75,28 @@ func DeleteSlice(commands model.Commands, namespace, name string) string {
 	kubectl := commands.Kubectl
 	kubectl.Namespace = namespace
 	return kubectl.Command("delete", "endpointslice", name)
+}
+
+// DeleteForeignSlice is for one that somebody has added to an imported Service.
+func DeleteForeignSlice(c *model.MemberCluster, slice *antrea.Slice) string {
+	save := saveToFile(kubectlIn(c, slice.Namespace), "endpointslice", slice.Name)
+	return Script(
+		Advice("This saves it to a file, and deletes it."),
+		andThen(save, DeleteSlice(c.Commands, slice.Namespace, slice.Name)),
+	)
+}
+
+// Unmark takes a label or an annotation off imported Endpoints. The verb is kubectl's for that.
+func Unmark(c *model.MemberCluster, endpoints *antrea.Local, verb, key string) string {
+	return kubectlIn(c, endpoints.Namespace).Command(verb, "endpoints", endpoints.Name, key+"-")
+}
+
+// AddPorts is for an exported Service that has none.
+func AddPorts(m *model.Member, service model.Target) string {
+	kubectl, hint := kubectlOf(m, service.Namespace)
+	return Script(
+		hint,
+		Advice("Give the Service the ports that its clients use, or else withdraw it:"),
+		kubectl.Command("delete", "serviceexport", "--", service.Name),
+	)
 }

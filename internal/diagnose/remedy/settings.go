@@ -2,7 +2,6 @@ package remedy
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
@@ -12,9 +11,13 @@ import (
 
 // Set changes a setting on the clusters that are named. It is for a program that the remedy cannot restart.
 func Set(file model.ConfigFile, clusters, key, value string) string {
-	program := strings.TrimSuffix(file.Key, ".conf")
 	return Advice(fmt.Sprintf("%s on %s, set %s to %s. %s reads that only at its start.",
-		inFile(file), clusters, key, value, program))
+		inFile(file), clusters, key, value, file.Program()))
+}
+
+// Correct is for a file with which its program does not start. That takes no restart: one that fails tries again.
+func Correct(c *model.Cluster, file model.ConfigFile) string {
+	return Advice(inFile(file) + " on " + c.Name + ", correct that. Restart no Pod of " + file.Program() + " before.")
 }
 
 // AddLines puts the lines in one of the member's files, and has them take effect.
@@ -23,7 +26,7 @@ func AddLines(c *model.MemberCluster, file model.ConfigFile, lines string) strin
 	if file.Key == antrea.SettingsFile {
 		return Script(advice, ExportAgain(c))
 	}
-	return Script(advice, Advice(strings.TrimSuffix(file.Key, ".conf")+" reads that only at its start."))
+	return Script(advice, Advice(file.Program()+" reads that only at its start."))
 }
 
 // SetIPType gives the members that endpointIPType.

@@ -121,11 +121,34 @@ func matchSet(m *Member, set *Set) match {
 	if set.Leader != nil {
 		return matchLeader(m, set.Leader)
 	}
-	other := set.Members[0].Connection
-	if other.Server == m.Connection.Server && other.Namespace == m.Connection.Namespace {
+	// No command reaches a leader that cannot be read, so names and a CA are proof enough here.
+	other := set.Members[0]
+	if other.ID == "" || other.Connection.Namespace != m.Connection.Namespace {
+		return unrelated
+	}
+	hasSameNames := other.ClusterSet.Name == m.ClusterSet.Name && other.ClusterSet.LeaderID == m.ClusterSet.LeaderID
+	hasSameServer := other.Connection.Server == m.Connection.Server
+	if hasSameServer || hasSameNames && sameCA(m.Connection.config, other.Connection.config) {
 		return proven
 	}
 	return unrelated
+}
+
+// findDeadLeader returns the set's DeadContext, or "".
+func (s *Set) findDeadLeader(down []Context) string {
+	if s.Leader != nil {
+		return ""
+	}
+	for _, context := range down {
+		leadsThere := func(m *Member) bool {
+			conn := m.Connection
+			return m.ID != "" && (conn.config.Host == context.Config.Host || sameCA(conn.config, context.Config))
+		}
+		if slices.ContainsFunc(s.Members, leadsThere) {
+			return context.Name
+		}
+	}
+	return ""
 }
 
 // matchLeader weighs the evidence from the strongest to the weakest.

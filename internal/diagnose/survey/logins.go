@@ -16,7 +16,7 @@ import (
 func distinct[T interface{ participant() *Participant }](ctx context.Context, s *Survey, all []T) (kept []T) {
 	for _, each := range all {
 		later := each.participant()
-		at := slices.IndexFunc(kept, func(earlier T) bool { return later.isSameAs(earlier.participant()) })
+		at := slices.IndexFunc(kept, func(earlier T) bool { return later.IsSameAs(earlier.participant()) })
 		if at < 0 {
 			kept = append(kept, each)
 			continue
@@ -34,7 +34,8 @@ func distinct[T interface{ participant() *Participant }](ctx context.Context, s 
 
 func (p *Participant) participant() *Participant { return p }
 
-func (p *Participant) isSameAs(other *Participant) bool {
+// IsSameAs reports whether two contexts have led to one participant.
+func (p *Participant) IsSameAs(other *Participant) bool {
 	if p.ClusterSet != nil && other.ClusterSet != nil {
 		return p.ClusterSet.UID == other.ClusterSet.UID
 	}

@@ -27,6 +27,11 @@ type Setup struct {
 	PolicySchema *schema.Schema
 	SchemaErr    error
 
+	// Referents has each object that a policy names, also by way of a ClusterGroup. It is nil for one that is
+	// missing. One that could not be looked for is left out, and ReferentsErr says why.
+	Referents    map[antrea.Reference]*antrea.Referent
+	ReferentsErr error
+
 	schemaRead time.Time
 }
 
@@ -35,6 +40,7 @@ func (m *Member) readSetup(ctx context.Context, imports []*antrea.Import) {
 	setup := &m.Setup
 	setup.Config, setup.ConfigErr = readConfig(ctx, m.Cluster, m.Namespace)
 	setup.Nodes, setup.NodesErr = readNodes(ctx, m.Cluster, m.Inventory.Gateways)
+	setup.Referents, setup.ReferentsErr = readReferents(ctx, m.Cluster, imports)
 
 	hasPolicy := slices.ContainsFunc(imports, func(i *antrea.Import) bool { return i.Kind == antrea.KindACNP })
 	schemaIsCurrent := setup.SchemaErr == nil && time.Since(setup.schemaRead) < rereadSchemaAfter
@@ -63,8 +69,6 @@ func readConfig(ctx context.Context, cluster *kube.Cluster, namespace string) (*
 	case len(found) > 1:
 		return nil, fmt.Errorf("namespace %s has %d ConfigMaps with %s, and none is named %s",
 			found[0].Namespace, len(found), antrea.AgentFile, antrea.ConfigName)
-	case found[0].Problem != nil:
-		return nil, fmt.Errorf("%s cannot be read: %w", found[0], found[0].Problem)
 	}
 	return found[0], nil
 }

@@ -47,6 +47,8 @@ type Request struct {
 	FindsController bool
 	// OptionsFor returns the options of a participant. It does no I/O.
 	OptionsFor func(*Participant) Options
+	// FailedWrites, if set, returns the field of that name for a participant.
+	FailedWrites func(*Participant) []report.Finding
 	// Progress, if set, is told what is going on, from one goroutine at a time.
 	Progress func(status string)
 }
@@ -77,6 +79,8 @@ type Participant struct {
 	Cluster                  *kube.Cluster
 	// ClusterSet is nil for a leader that is known only by its announces, and for a cluster that has left.
 	ClusterSet *antrea.ClusterSet
+	// IsOneOfSeveral is set if the cluster plays this role in another namespace too.
+	IsOneOfSeveral bool
 	// Published is nil unless a controller has published its settings at Place. PublishedErr is why that is unknown.
 	Published    *published.Settings
 	PublishedErr error
@@ -84,6 +88,8 @@ type Participant struct {
 	// LeaderLogin is set for a member whose commands need it to reach the leader from here.
 	LeaderLogin Login
 	Options
+	// FailedWrites are those of a repair that has just ended there.
+	FailedWrites []report.Finding
 	// Report is that of the latest look, or nil if there was none.
 	Report *report.Report
 
@@ -94,8 +100,10 @@ type Participant struct {
 // Set is one ClusterSet, as far as the contexts show it.
 type Set struct {
 	// Leader is nil if there is no way to read it.
-	Leader  *Leader
-	Members []*Member
+	Leader *Leader
+	// DeadContext is, for a set without a Leader, a context that has the leader's address or CA and does not answer.
+	DeadContext string
+	Members     []*Member
 }
 
 // Leader is a leader, and what the latest look has read there.
@@ -185,13 +193,20 @@ func Begin(ctx context.Context, request Request) *Survey {
 
 	var leaders []*Leader
 	var members []*Member
-	for _, v := range found {
+	var down []Context
+	for i, v := range found {
+		if v.isDown() {
+			down = append(down, request.Contexts[i])
+		}
 		s.Failures = append(s.Failures, v.failures...)
 		s.Notes = append(s.Notes, v.notes...)
 		leaders = append(leaders, v.leaders...)
 		members = append(members, v.members...)
 	}
 	s.Sets = s.group(ctx, distinct(ctx, s, leaders), distinct(ctx, s, members))
+	for _, set := range s.Sets {
+		set.DeadContext = set.findDeadLeader(down)
+	}
 	return s
 }
 

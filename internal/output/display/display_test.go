@@ -1,6 +1,7 @@
 package display_test
 
 import (
+	"os/exec"
 	"testing"
 	"time"
 
@@ -43,5 +44,15 @@ func TestEscapedJSONMeansTheSameAsYAML(t *testing.T) {
 		var read string
 		assert.NoError(t, yaml.Unmarshal(document, &read))
 		assert.Equal(t, text, read)
+	}
+}
+
+func TestAShellTakesEachWordOfACommandAsItWas(t *testing.T) {
+	for _, word := range []string{"", "a b", "it's", "$(reboot)", "a\nreboot #", "a\x1b[2Kb", `a\x1b`, "'\n\\", "\x9b\u202e"} {
+		command := display.Command("printf", "%s", word)
+		assert.Equal(t, command, display.Text(command), "it is one line of plain text")
+		printed, err := exec.Command("bash", "-c", command).Output()
+		assert.NoError(t, err)
+		assert.Equal(t, word, string(printed))
 	}
 }

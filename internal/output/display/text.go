@@ -37,12 +37,36 @@ func Command(words ...string) string {
 		if valued && strings.HasPrefix(flag, "--") && plainWord.MatchString(flag) {
 			quoted[i], word = flag+"=", value
 		}
-		if !plainWord.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		quoted[i] += quote(word)
+		if quoted[i] == "" {
+			quoted[i] = "''"
 		}
-		quoted[i] += word
 	}
 	return strings.Join(quoted, " ")
+}
+
+// quote keeps a word on one line, with nothing in it that a terminal obeys.
+func quote(word string) string {
+	switch {
+	case plainWord.MatchString(word):
+		return word
+	case Text(word) == word:
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+
+	// A shell that lacks $'...' takes this for one word too, which names nothing.
+	var escaped strings.Builder
+	for _, b := range []byte(word) {
+		switch {
+		case b == 0: // no argument can have one, and a shell would cut the word short there
+			escaped.WriteString(`\\0`)
+		case b < ' ' || b > '~' || b == '\'' || b == '\\':
+			fmt.Fprintf(&escaped, `\%03o`, b)
+		default:
+			escaped.WriteByte(b)
+		}
+	}
+	return "$'" + escaped.String() + "'"
 }
 
 // Span words a length of time as kubectl words an age.

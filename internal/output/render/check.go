@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,108 +8,126 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/diagnose/check"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/checks"
 	"github.com/multicluster-gc/mcgc/internal/output/display"
+	"github.com/multicluster-gc/mcgc/pkg/report"
 )
 
-// Check prints, for each ClusterSet, a line for each check, the grid, and the problems.
+// Check prints, for each ClusterSet, its members, the grid, and the problems. It only counts the checks that pass.
 func Check(p *Page, result *check.Result) {
+	var checklist []check.ChecklistItem
 	for i := range result.Sets {
 		set := &result.Sets[i]
 		p.gap()
-		p.styled(heading, strings.TrimSpace("ClusterSet "+set.Name))
-		p.clusterList(set.Clusters)
-		p.gap()
-		for _, item := range set.Checklist {
-			switch {
-			case item.Ignored && item.Severity == "":
-				p.marked(skipped, item.Title+" (ignored)")
-			case item.Skipped:
-				p.marked(skipped, item.Title+" (not checked)")
-			default:
-				p.marked(markOf(item.Severity), item.Title)
-			}
-		}
+		p.styled(heading, headline(set))
+		p.memberTable(set.Members)
 		p.grid(&set.Grid)
-		p.problems(set.Problems)
+		p.problems(set.Problems, set.Members)
+		checklist = append(checklist, set.Checklist...)
 	}
 	p.notes(result.Notes, result.Routine)
-	p.summary(result.Problems, len(result.Ignored), len(result.Errors), result.Unchecked)
+	p.unchecked(result.Unchecked, checklist)
+	p.verdict(result.Problems, len(result.Ignored), len(result.Errors), countChecks(checklist))
 }
 
-func (p *Page) clusterList(clusters []check.Cluster) {
-	var members []string
-	for _, cluster := range clusters {
-		switch {
-		case cluster.ClusterID == "" && cluster.Context == "":
-			p.line(fmt.Sprintf("  %s: %s, namespace %s", cluster.Role, cluster.Server, cluster.Namespace))
-		case cluster.ClusterID == "":
-			p.line(fmt.Sprintf("  %s: context %s, namespace %s", cluster.Role, cluster.Context, cluster.Namespace))
-		case cluster.ClusterID == cluster.Context:
-			members = append(members, cluster.ClusterID)
-		default:
-			members = append(members, cluster.ClusterID+" (context "+cluster.Context+")")
-		}
+func headline(set *check.Set) string {
+	line := strings.TrimSpace("ClusterSet "+set.Name) + ", leader " + set.Leader
+	switch set.LeaderMcgc {
+	case check.Unknown:
+		return line
+	case check.NoneSeen:
+		return line + ", mcgc: " + check.NoneSeen
 	}
-	if len(members) > 0 {
-		p.line("  members: " + strings.Join(firstFew(members), ", "))
-	}
+	return line + ", mcgc " + set.LeaderMcgc
 }
 
-// problems prints a remedy once, after all the problems of one reason that it mends.
-func (p *Page) problems(problems []check.Problem) {
-	type groupKey struct{ reason, remedy string }
-	groups := map[groupKey][]check.Problem{}
-	var order []groupKey
-	for _, problem := range problems {
-		key := groupKey{problem.Reason, problem.Remedy}
-		if groups[key] == nil {
-			order = append(order, key)
-		}
-		groups[key] = append(groups[key], problem)
-	}
-	for _, key := range order {
-		group := groups[key]
+// memberTable shows as many as fit on a screen, and of more those that are not simply live.
+func (p *Page) memberTable(members []check.Member) {
+	shown := members
+	if len(members) > shortList {
+		isLive := func(m check.Member) bool { return m.State == report.MemberLive && m.Drained == 0 }
+		shown = slices.DeleteFunc(slices.Clone(members), isLive)
 		p.gap()
-		p.marked(markOf(group[0].Severity), key.reason+" on "+strings.Join(slices.Compact(clustersOf(group)), ", "))
-		for _, problem := range group[:min(len(group), shortList)] {
-			p.line("  " + problem.Message + ".")
-			for _, change := range problem.Changes.Lines() {
-				p.line("      " + change)
-			}
-		}
-		p.more("  ", len(group)-shortList)
-		for line := range strings.Lines(key.remedy) {
-			style := command
-			if strings.HasPrefix(line, "#") {
-				style = faint
-			}
-			p.styled(style, "    "+strings.TrimSuffix(line, "\n"))
-		}
+		p.line(fmt.Sprintf("%d members, of which %d are live.", len(members), len(members)-len(shown)))
 	}
+
+	var rows [][]string
+	for _, m := range shown[:min(len(shown), shortList)] {
+		rows = append(rows, []string{m.ClusterID, heard(m), m.Gateway, m.Mcgc})
+	}
+	p.table([]string{"MEMBER", "HEARD", "GATEWAY", "MCGC"}, rows)
+	p.more("", len(shown)-shortList)
 }
 
-func clustersOf(problems []check.Problem) (clusters []string) {
-	for i := range problems {
-		clusters = append(clusters, problems[i].Cluster)
+func heard(m check.Member) string {
+	var words []string
+	if m.SilentSeconds != nil {
+		words = append(words, seconds(*m.SilentSeconds)+" ago")
 	}
-	return clusters
+	switch {
+	case m.State != "" && m.State != report.MemberLive && m.State != report.MemberSilent:
+		words = append(words, string(m.State))
+	case m.Drained > 0:
+		words = append(words, "drained")
+	}
+	return strings.Join(words, ", ")
 }
 
-// notes folds the routine ones into a line.
+// notes leaves out the routine ones, which are the same in every run. The JSON has them.
 func (p *Page) notes(notes, routine []string) {
 	p.gap()
 	for _, note := range notes {
-		if len(routine) == 1 || !slices.Contains(routine, note) {
+		if !slices.Contains(routine, note) {
 			p.styled(faint, "Note: "+note+".")
 		}
 	}
-	if len(routine) > 1 {
-		count := display.Count(len(routine), "note")
-		p.styled(faint, "Note: -o json has "+count+" on which contexts and settings were used.")
+}
+
+// fewChecks is how many that could not be made are worth naming. More have one cause, which says it better.
+const fewChecks = 3
+
+// unchecked names each thing that is unknown once, with the clusters on which it is.
+func (p *Page) unchecked(unchecked []checks.Unchecked, checklist []check.ChecklistItem) {
+	p.gap()
+	skippedChecks := slices.DeleteFunc(slices.Clone(checklist), func(item check.ChecklistItem) bool { return !item.Skipped })
+	if len(skippedChecks) <= fewChecks {
+		for _, item := range skippedChecks {
+			p.marked(skipped, item.Title+"?")
+		}
+	}
+
+	var order []checks.Unchecked
+	clusters := map[checks.Unchecked][]string{}
+	for _, each := range unchecked {
+		key := checks.Unchecked{What: each.What, Remedy: each.Remedy}
+		if clusters[key] == nil {
+			order = append(order, key)
+		}
+		clusters[key] = append(clusters[key], each.Cluster)
+	}
+	for _, key := range order {
+		p.line(fmt.Sprintf("Not checked: %s of %s (%s).", key.What, display.FirstFew(clusters[key], shortList), key.Remedy))
 	}
 }
 
-// summary prints the last line. It claims no more than was checked.
-func (p *Page) summary(problems []check.Problem, ignored, failures int, unchecked []checks.Unchecked) {
+// countChecks claims no more than was checked.
+func countChecks(checklist []check.ChecklistItem) string {
+	passedChecks, skippedChecks := 0, 0
+	for _, item := range checklist {
+		switch {
+		case item.Skipped:
+			skippedChecks++
+		case item.Severity == "" && !item.Ignored:
+			passedChecks++
+		}
+	}
+	count := display.Count(passedChecks, "check") + " passed"
+	if skippedChecks > 0 {
+		count += fmt.Sprintf(", and %d could not be made in full", skippedChecks)
+	}
+	return count
+}
+
+// verdict prints the last line. Otherwise is what it says of all that is not wrong, and may be empty.
+func (p *Page) verdict(problems []check.Problem, ignored, failures int, otherwise string) {
 	var parts []string
 	for _, severity := range []check.Severity{check.SeverityProblem, check.SeverityWarning} {
 		if n := check.Count(problems, severity); n > 0 {
@@ -123,40 +140,8 @@ func (p *Page) summary(problems []check.Problem, ignored, failures int, unchecke
 	if ignored > 0 {
 		parts = append(parts, fmt.Sprint(ignored, " ignored"))
 	}
+
+	sentences := []string{strings.Join(parts, ", "), otherwise, "No packet was sent."}
 	p.gap()
-	verdict := cmp.Or(strings.Join(parts, ", "), "Nothing is wrong")
-	if len(parts) == 0 && len(unchecked) > 0 {
-		verdict += " in what was checked"
-	}
-	p.styled(heading, verdict+". "+notChecked(unchecked)+"No packet was sent.")
-}
-
-// notChecked names each thing once, with the clusters on which it is unknown.
-func notChecked(unchecked []checks.Unchecked) string {
-	if len(unchecked) == 0 {
-		return ""
-	}
-	var order []checks.Unchecked
-	clusters := map[checks.Unchecked][]string{}
-	for _, each := range unchecked {
-		key := checks.Unchecked{What: each.What, Remedy: each.Remedy}
-		if clusters[key] == nil {
-			order = append(order, key)
-		}
-		clusters[key] = append(clusters[key], each.Cluster)
-	}
-	var parts []string
-	for _, key := range order {
-		names := firstFew(clusters[key])
-		parts = append(parts, fmt.Sprintf("%s of %s (%s)", key.What, strings.Join(names, ", "), key.Remedy))
-	}
-	return "Not checked: " + strings.Join(parts, "; ") + ". "
-}
-
-// firstFew shortens a long list, and counts the rest.
-func firstFew(names []string) []string {
-	if len(names) <= shortList {
-		return names
-	}
-	return append(names[:shortList:shortList], fmt.Sprintf("and %d more", len(names)-shortList))
+	p.styled(heading, strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), ". "))
 }

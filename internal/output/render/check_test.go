@@ -24,10 +24,11 @@ func gridOf(t *testing.T, services, members int, troubles ...[2]int) string {
 				return grid.Cell{Text: checks.Outdated, Severity: check.SeverityProblem}
 			}
 		}
-		return grid.Cell{Text: "imports"}
+		return grid.Cell{Text: "ok"}
 	}}
 	for i := range services {
 		table.Services = append(table.Services, fmt.Sprint("shop/s", i))
+		table.ServedBy = append(table.ServedBy, []string{"m0"})
 	}
 	for i := range members {
 		table.Members = append(table.Members, grid.Column{ID: fmt.Sprint("m", i)})
@@ -39,16 +40,16 @@ func gridOf(t *testing.T, services, members int, troubles ...[2]int) string {
 	}
 	table.WrongServices, table.WrongMembers = sets.List(rows), sets.List(columns)
 	var text strings.Builder
-	result := &check.Result{Sets: []check.Set{{Grid: table}}}
+	result := &check.Result{Sets: []check.Set{{Leader: "hub", LeaderMcgc: check.Unknown, Grid: table}}}
 	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
-	shown := strings.TrimPrefix(text.String(), "ClusterSet\n\n")
-	return strings.TrimSuffix(shown, "\nNothing is wrong. No packet was sent.\n")
+	shown := strings.TrimPrefix(text.String(), "ClusterSet, leader hub\n\n")
+	return strings.TrimSuffix(shown, "\n0 checks passed. No packet was sent.\n")
 }
 
 func TestASmallGridIsWhole(t *testing.T) {
-	assert.Equal(t, `SERVICE  m0       m1
-shop/s0  imports  imports
-shop/s1  imports  Outdated
+	assert.Equal(t, `SERVICE  SERVED BY  m0  m1
+shop/s0  m0         ok  ok
+shop/s1  m0         ok  Outdated
 `, gridOf(t, 2, 2, [2]int{1, 1}))
 }
 
@@ -56,9 +57,9 @@ func TestALargeGridHasOnlyWhatIsWrong(t *testing.T) {
 	assert.Equal(t, "500 Services on 30 members, none with a problem of its own.\n", gridOf(t, 500, 30))
 	assert.Equal(t, `500 Services on 30 members, of which 2 and 2 have something wrong:
 
-SERVICE    m3        m29
-shop/s7    imports   Outdated
-shop/s412  Outdated  imports
+SERVICE    SERVED BY  m3        m29
+shop/s7    m0         ok        Outdated
+shop/s412  m0         Outdated  ok
 `, gridOf(t, 500, 30, [2]int{412, 3}, [2]int{7, 29}))
 }
 
@@ -69,47 +70,60 @@ func TestAGridWithMuchWrongStillFits(t *testing.T) {
 	}
 	text := gridOf(t, 500, 30, troubles...)
 	assert.Contains(t, text, "... and 480 more")
-	assert.Contains(t, text, "m29")
+	assert.Contains(t, text, "m19")
+	assert.Contains(t, text, "... and 10 more members")
 	assert.Less(t, strings.Count(text, "\n"), 40)
 	for line := range strings.Lines(text) {
 		assert.LessOrEqual(t, len(line), 121)
 	}
 }
 
-func TestARemedyIsPrintedOnce(t *testing.T) {
-	stale := check.Problem{
-		Severity: check.SeverityProblem,
-		Reason:   checks.Stale,
-		Cluster:  "west",
-		Message:  "it is\x1b stale",
-		Remedy:   "# first\nsweep",
+func printed(t *testing.T, result *check.Result) string {
+	var text strings.Builder
+	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
+	return text.String()
+}
+
+func TestWhatMembersShareIsPrintedOnce(t *testing.T) {
+	stale := func(id string) check.Problem {
+		return check.Problem{
+			Severity: check.SeverityProblem,
+			Reason:   checks.Stale,
+			Cluster:  id,
+			Message:  "on " + id + ", it is\x1b stale",
+			Remedy:   "# first\nsweep --context=" + id,
+		}
 	}
 	problems := []check.Problem{
-		stale,
-		stale,
+		stale("east"),
+		stale("west"),
 		{Severity: check.SeverityWarning, Reason: checks.Parked, Cluster: "east", Message: "parked", Remedy: "evict"},
 	}
-	var text strings.Builder
-	result := &check.Result{Problems: problems, Sets: []check.Set{{Name: "set", Problems: problems}}}
-	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
-	assert.Equal(t, `ClusterSet set
+	set := check.Set{Name: "set", Leader: "hub", LeaderMcgc: check.NoneSeen, Problems: problems}
+	assert.Equal(t, `ClusterSet set, leader hub, mcgc: none seen
 
-[FAIL] Stale on west
-  it is\x1b stale.
-  it is\x1b stale.
+[FAIL] Stale on east, west
+  on east, it is\x1b stale. The same goes for west.
     # first
-    sweep
+    sweep --context=east
+    sweep --context=west
 
 [warn] Parked on east
   parked.
     evict
 
-2 problems, 1 warning. No packet was sent.
-`, text.String())
+2 problems, 1 warning. 0 checks passed. No packet was sent.
+`, printed(t, &check.Result{Problems: problems, Sets: []check.Set{set}}))
 }
 
-func TestTheLastLineNamesWhatWasNotChecked(t *testing.T) {
-	result := &check.Result{
+func TestWhatWasNotCheckedIsNamedOnce(t *testing.T) {
+	assert.Equal(t, `Note: act on this.
+
+Not checked: the Nodes of east, west (allow listing).
+Not checked: all of north\x1b (add a context).
+
+0 checks passed. No packet was sent.
+`, printed(t, &check.Result{
 		Notes:   []string{"act on this", "routine one", "routine two"},
 		Routine: []string{"routine one", "routine two"},
 		Unchecked: []checks.Unchecked{
@@ -117,12 +131,7 @@ func TestTheLastLineNamesWhatWasNotChecked(t *testing.T) {
 			{Cluster: "north\x1b", What: "all", Remedy: "add a context"},
 			{Cluster: "west", What: "the Nodes", Message: "timed out", Remedy: "allow listing"},
 		},
-	}
-	var text strings.Builder
-	require.NoError(t, render.Write(&text, render.Table, result, render.Check))
-	assert.Equal(t, "Note: act on this.\nNote: -o json has 2 notes on which contexts and settings were used.\n\n"+
-		"Nothing is wrong in what was checked. Not checked: the Nodes of east, west (allow listing); "+
-		`all of north\x1b (add a context). No packet was sent.`+"\n", text.String())
+	}))
 }
 
 func TestStatusNamesAnObjectOfEachCount(t *testing.T) {

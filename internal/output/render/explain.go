@@ -35,9 +35,21 @@ func Explain(p *Page, explanation *explain.Explanation) {
 	}
 	p.ends(explanation.Ends)
 	p.deletes(explanation.Deleted)
-	p.problems(explanation.Problems)
+	p.problems(explanation.Problems, nil)
 	p.notes(explanation.Notes, explanation.Routine)
-	p.summary(explanation.Problems, 0, len(explanation.Errors), explanation.Unchecked)
+	p.unchecked(explanation.Unchecked, nil)
+	p.verdict(explanation.Problems, 0, len(explanation.Errors), allClear(explanation))
+}
+
+// allClear is empty if something is wrong.
+func allClear(explanation *explain.Explanation) string {
+	switch {
+	case len(explanation.Problems)+len(explanation.Errors) > 0:
+		return ""
+	case len(explanation.Unchecked) > 0:
+		return "Nothing is wrong in what was checked"
+	}
+	return "Nothing is wrong"
 }
 
 func (p *Page) deletes(sentences []string) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +11,12 @@ import (
 	"github.com/multicluster-gc/mcgc/internal/output/display"
 )
 
-// gridRows is the most Services that a grid shows.
-const gridRows = 20
+// The most Services and members that a grid shows, and the most members that it names as a Service's servers.
+const (
+	gridRows    = 20
+	gridColumns = 20
+	gridServers = 3
+)
 
 // grid shows all of a small ClusterSet, and of a large one only the rows and columns with something wrong.
 func (p *Page) grid(g *grid.Grid) {
@@ -19,8 +24,13 @@ func (p *Page) grid(g *grid.Grid) {
 		return
 	}
 	p.gap()
-	if len(g.Services) <= gridRows {
-		whole := p.cells(g, upTo(len(g.Services)), upTo(len(g.Members)))
+	saysNothing := func(member int) bool {
+		_, isWrong := slices.BinarySearch(g.WrongMembers, member)
+		return g.Members[member].IsUnknown && !isWrong && g.Members[member].Reason == ""
+	}
+	known := slices.DeleteFunc(upTo(len(g.Members)), saysNothing)
+	if len(g.Services) <= gridRows && len(known) <= gridColumns {
+		whole := p.cells(g, upTo(len(g.Services)), known)
 		if whole.width() <= p.width {
 			p.columns(whole)
 			return
@@ -55,6 +65,8 @@ func (p *Page) problemTables(g *grid.Grid, services, members []int) {
 	left := slices.DeleteFunc(slices.Clone(members), func(member int) bool {
 		return !hasProblem(g, services, []int{member})
 	})
+	leftOut := max(len(left)-gridColumns, 0)
+	left = left[:len(left)-leftOut]
 	for len(left) > 0 {
 		fitting := 1
 		for fitting < len(left) && tableOf(left[:fitting+1]).width() <= p.width {
@@ -63,6 +75,9 @@ func (p *Page) problemTables(g *grid.Grid, services, members []int) {
 		p.gap()
 		p.columns(tableOf(left[:fitting]))
 		left = left[fitting:]
+	}
+	if leftOut > 0 {
+		p.line("... and " + display.Count(leftOut, "more member"))
 	}
 }
 
@@ -87,7 +102,7 @@ func upTo(n int) []int {
 }
 
 func (p *Page) cells(g *grid.Grid, services, members []int) cells {
-	header := []cell{{text: "SERVICE"}}
+	header := []cell{{text: "SERVICE"}, {text: "SERVED BY"}}
 	for _, member := range members {
 		title := cell{text: g.Members[member].ID}
 		if reason := g.Members[member].Reason; reason != "" {
@@ -97,7 +112,7 @@ func (p *Page) cells(g *grid.Grid, services, members []int) cells {
 	}
 	table := cells{header}
 	for _, service := range services {
-		row := []cell{{text: g.Services[service]}}
+		row := []cell{{text: g.Services[service]}, {text: servedBy(g, service)}}
 		for _, member := range members {
 			if each := g.Cell(service, member); each.Severity == "" {
 				row = append(row, cell{text: each.Text})
@@ -108,6 +123,13 @@ func (p *Page) cells(g *grid.Grid, services, members []int) cells {
 		table = append(table, row)
 	}
 	return table
+}
+
+func servedBy(g *grid.Grid, service int) string {
+	if isPolicy := service >= len(g.ServedBy); isPolicy {
+		return "-"
+	}
+	return cmp.Or(display.FirstFew(g.ServedBy[service], gridServers), "none")
 }
 
 // cells is a table with colours, which a tabwriter would count as text.

@@ -40,7 +40,7 @@ func Cluster(p *Page, status ClusterStatus) {
 		p.line("The leader is not reachable.")
 	}
 	p.members(sweep.Members, health)
-	p.rules(sweep.Rules)
+	p.rules(sweep)
 
 	p.findings(sample(sweep.Findings))
 	p.more("", len(sweep.Findings)-shortList)
@@ -155,25 +155,57 @@ func memberRank(m report.Member) int64 {
 	return 1 + m.SilentSeconds
 }
 
-func (p *Page) rules(rules map[string]report.Counts) {
-	header := []string{
-		"RULE",
-		"LIVE", "STALE", "MISSING", "OUTDATED",
-		"HELD", "WAITING", "PROTECTED", "FOREIGN", "STUCK",
+// notLive has the outcomes of a dry run that are worth a column, with their titles.
+var notLive = []struct {
+	outcome report.Outcome
+	title   string
+}{
+	{report.WouldDelete, "STALE"},
+	{report.Missing, "MISSING"},
+	{report.Outdated, "OUTDATED"},
+	{report.Held, "HELD"},
+	{report.Waiting, "WAITING"},
+	{report.Protected, "PROTECTED"},
+	{report.Foreign, "FOREIGN"},
+	{report.Stuck, "STUCK"},
+}
+
+// rules has a row and a column only for what is not live, or else one line that counts all.
+func (p *Page) rules(sweep *report.Report) {
+	header := []string{"RULE", "LIVE"}
+	var outcomes []report.Outcome
+	for _, column := range notLive {
+		if sweep.Summary[column.outcome] > 0 {
+			header = append(header, column.title)
+			outcomes = append(outcomes, column.outcome)
+		}
 	}
-	outcomes := []report.Outcome{
-		report.Live, report.WouldDelete, report.Missing, report.Outdated,
-		report.Held, report.Waiting, report.Protected, report.Foreign, report.Stuck,
-	}
+
 	var rows [][]string
-	for _, rule := range slices.Sorted(maps.Keys(rules)) {
-		row := []string{rule}
+	for _, rule := range slices.Sorted(maps.Keys(sweep.Rules)) {
+		counts := sweep.Rules[rule]
+		if !slices.ContainsFunc(outcomes, func(outcome report.Outcome) bool { return counts[outcome] > 0 }) {
+			continue
+		}
+		row := []string{rule, countUnlessZero(counts[report.Live])}
 		for _, outcome := range outcomes {
-			row = append(row, strconv.Itoa(rules[rule][outcome]))
+			row = append(row, countUnlessZero(counts[outcome]))
 		}
 		rows = append(rows, row)
 	}
+
+	if len(rows) == 0 && len(sweep.Rules) > 0 {
+		p.gap()
+		p.line("Live: " + display.Count(sweep.Summary[report.Live], "object") + ".")
+	}
 	p.table(header, rows)
+}
+
+func countUnlessZero(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return strconv.Itoa(count)
 }
 
 func seconds(n int64) string { return display.Span(time.Duration(n) * time.Second) }

@@ -34,8 +34,7 @@ north   silent   4m ago   in 60s    2        -
 west    evicted  -        -         0        3 until 2040-03-01T12:00:00Z
 east    live     0s ago   in 5m     4        -
 
-RULE    LIVE  STALE  MISSING  OUTDATED  HELD  WAITING  PROTECTED  FOREIGN  STUCK
-member  7     0      0        0         0     0        0          0        0
+Live: 7 objects.
 
 Nothing is held.
 `, write(t, "table", leaderStatus(

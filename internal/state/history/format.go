@@ -123,7 +123,7 @@ func partName(head string, number int) string { return head + "-part" + strconv.
 // decode returns a shard's entries with their results, or why it cannot be trusted. Parts is by their names.
 func decode(head *corev1.ConfigMap, parts map[string][]byte) ([]Entry, error) {
 	if version := head.Annotations[versionAnnotation]; version != formatVersion {
-		return nil, fmt.Errorf("it has format version %q, and this mcgc reads version %s; upgrade mcgc",
+		return nil, fmt.Errorf("it has format version %.20q, and this mcgc reads version %s; upgrade mcgc",
 			version, formatVersion)
 	}
 	entries, err := unpack(head, parts)
@@ -155,18 +155,21 @@ func unpack(head *corev1.ConfigMap, parts map[string][]byte) ([]Entry, error) {
 	})
 }
 
+// maxParts is enough for a shard that gzip cannot make smaller.
+const maxParts = store.MaxUnpacked/store.MaxPacked + 1
+
 func joinParts(head *corev1.ConfigMap, parts map[string][]byte) ([]byte, error) {
 	count, err := strconv.Atoi(cmp.Or(head.Data[partsKey], "1"))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", partsKey, err)
+	if err != nil || count > maxParts {
+		return nil, fmt.Errorf("its %s is no number up to %d", partsKey, maxParts)
 	}
-	packed := head.BinaryData[entriesKey]
+	packed := slices.Clip(head.BinaryData[entriesKey])
 	for number := 2; number <= count; number++ {
 		part, exists := parts[partName(head.Name, number)]
 		if !exists {
 			return nil, fmt.Errorf("ConfigMap %s is missing", partName(head.Name, number))
 		}
-		packed = append(slices.Clip(packed), part...)
+		packed = append(packed, part...)
 	}
 	return packed, nil
 }
@@ -177,7 +180,11 @@ func expiryOf(shard *metav1.ObjectMeta) (time.Time, error) {
 	if !expires {
 		return time.Time{}, nil
 	}
-	return time.Parse(time.RFC3339, text)
+	expiry, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return time.Time{}, fmt.Errorf("its %s is no time", expiresAnnotation)
+	}
+	return expiry, nil
 }
 
 func resultsOf(head *corev1.ConfigMap) (results, error) {

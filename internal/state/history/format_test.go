@@ -1,6 +1,10 @@
 package history
 
 import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
 	"os"
 	"testing"
 	"time"
@@ -14,7 +18,7 @@ import (
 )
 
 // example returns a sweep's shard, the other part of that, and a shard of policies.
-func example(t *testing.T) (swept *corev1.ConfigMap, parts map[string][]byte, policies *corev1.ConfigMap) {
+func example(t testing.TB) (swept *corev1.ConfigMap, parts map[string][]byte, policies *corev1.ConfigMap) {
 	text, err := os.ReadFile("testdata/v1.yaml")
 	require.NoError(t, err)
 	var stored corev1.ConfigMapList
@@ -72,13 +76,44 @@ func TestUnreadableShards(t *testing.T) {
 	for want, spoil := range map[string]func(*corev1.ConfigMap){
 		`format version "2"`:                    func(c *corev1.ConfigMap) { c.Annotations[versionAnnotation] = "2" },
 		"mcgc-history-b7k2xq4m-1-part3 is miss": func(c *corev1.ConfigMap) { c.Data[partsKey] = "3" },
+		"is no number up to 10":                 func(c *corev1.ConfigMap) { c.Data[partsKey] = "1000000000" },
 		"unexpected EOF":                        func(c *corev1.ConfigMap) { c.Data[partsKey] = "1" },
 		"results.json is no JSON object":        func(c *corev1.ConfigMap) { c.Data[resultsKey] = "null" },
-		"parsing time":                          func(c *corev1.ConfigMap) { c.Annotations[expiresAnnotation] = "soon" },
+		"is no time":                            func(c *corev1.ConfigMap) { c.Annotations[expiresAnnotation] = "soon" },
 	} {
 		swept, parts, _ := example(t)
 		spoil(swept)
 		_, err := decode(swept, parts)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+// Whatever a shard has, its entries can be shown, or it is refused in a short sentence.
+func FuzzDecode(f *testing.F) {
+	swept, parts, _ := example(f)
+	entries, err := decode(swept, parts)
+	require.NoError(f, err)
+	seed, err := json.Marshal(entries)
+	require.NoError(f, err)
+	f.Add(seed, swept.Data[resultsKey], "1")
+	f.Add([]byte("[{},null]"), `{"1":null}`, "-1")
+
+	f.Fuzz(func(t *testing.T, plain []byte, results, partCount string) {
+		var packed bytes.Buffer
+		compressor := gzip.NewWriter(&packed)
+		_, err := compressor.Write(plain)
+		require.NoError(t, errors.Join(err, compressor.Close()))
+		shard := swept.DeepCopy()
+		shard.BinaryData[entriesKey] = packed.Bytes()
+		shard.Data = map[string]string{resultsKey: results, partsKey: partCount}
+
+		entries, err := decode(shard, nil)
+		if err != nil {
+			assert.Empty(t, entries)
+			assert.Less(t, len(err.Error()), 1000)
+		}
+		for _, entry := range entries {
+			assert.NotEmpty(t, entry.ID)
+		}
+	})
 }

@@ -89,12 +89,12 @@ func decode(raw []byte) (kube.Object, error) {
 		return record, nil
 	}
 	if version := stored.Data[versionKey]; version != formatVersion {
-		return nil, fmt.Errorf("%s has format version %q, and this mcgc reads version %s; upgrade mcgc",
+		return nil, fmt.Errorf("%s has format version %.20q, and this mcgc reads version %s; upgrade mcgc",
 			stored.Name, version, formatVersion)
 	}
 	if err := json.Unmarshal([]byte(stored.Data[memoryKey]), &record.Memory); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w; repair it, or delete it, which lifts the holds that it has",
-			stored.Name, err)
+		return nil, fmt.Errorf("%s is damaged: %.200s; repair it, or delete it, which lifts the holds that it has",
+			stored.Name, err.Error())
 	}
 	return record, nil
 }

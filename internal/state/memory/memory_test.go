@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/multicluster-gc/mcgc/pkg/kube"
@@ -43,4 +45,22 @@ func TestAMemoryThatCannotBeReadIsAnError(t *testing.T) {
 		_, err := decodeExample(t, edit)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+// Whatever a memory has, it is read, or refused in a short sentence.
+func FuzzDecode(f *testing.F) {
+	f.Add("1", `{"announce":"a1","counter":3,"policies":{"deny":"0a"},"lost":["later"],"restored":"2040-03-01T12:00:00Z"}`)
+	f.Add("2", "null")
+	f.Fuzz(func(t *testing.T, version, memory string) {
+		stored := corev1.ConfigMap{Data: map[string]string{versionKey: version, memoryKey: memory}}
+		stored.Name = "memory"
+		raw, err := json.Marshal(stored)
+		require.NoError(t, err)
+
+		record, err := decode(raw)
+		require.NotEqual(t, record == nil, err == nil)
+		if err != nil {
+			assert.Less(t, len(err.Error()), 1000)
+		}
+	})
 }

@@ -44,13 +44,24 @@ const (
 // Order is one ConfigMap.
 type Order struct {
 	kube.Meta
-	// Action and ClusterID are not to be trusted if there is a Problem.
+	// Action is not to be trusted if there is a Problem. ClusterID is empty unless the ConfigMap's name confirms it.
 	Action    Action
 	ClusterID string
 	// Given is when the server created the ConfigMap, in whole seconds.
 	Given time.Time
 	// Problem is why the order cannot be read.
 	Problem error
+}
+
+// unreadable is the key that an order with a Problem provides.
+var unreadable = mirror.Key{Kind: "unreadable"}
+
+// Keys returns what the order provides.
+func (o *Order) Keys() []mirror.Key {
+	if o.Problem == nil {
+		return nil
+	}
+	return []mirror.Key{unreadable}
 }
 
 // Store is the orders of one ClusterSet.
@@ -98,17 +109,26 @@ func (s *Store) decode(stored *corev1.ConfigMap) *Order {
 	var fault error
 	switch found := stored.Data[versionKey]; {
 	case found != version:
-		fault = fmt.Errorf("it has format version %q, and this mcgc reads only version %s", found, version)
+		fault = fmt.Errorf("it has format version %.20q, and this mcgc reads only version %s", found, version)
 	case order.Action != Drain && order.Action != Undrain:
-		fault = fmt.Errorf("it has the unknown action %q", order.Action)
+		fault = fmt.Errorf("it has the unknown action %.20q", order.Action)
 	case stored.Data[namespaceKey] != s.antreaNamespace, stored.Name != s.nameOf(order.Action, order.ClusterID):
 		fault = errors.New("its data does not go with its name")
 	}
-	if fault != nil {
-		order.Problem = fmt.Errorf("cannot read the order for member %q in ConfigMap %s/%s: %w; "+
-			"whoever is drained by order stays drained: upgrade mcgc, or end the order with mcgc undrain",
-			order.ClusterID, stored.Namespace, stored.Name, fault)
+	if fault == nil {
+		return order
 	}
+
+	whose := fmt.Sprintf("the order for member %.80q", order.ClusterID)
+	ending := "mcgc undrain"
+	if stored.Name != s.nameOf(Drain, order.ClusterID) && stored.Name != s.nameOf(Undrain, order.ClusterID) {
+		order.ClusterID = "" // it may be the order of anyone else
+		whose = "the order"
+		ending = "mcgc undrain of its member, or by deleting it"
+	}
+	order.Problem = fmt.Errorf("cannot read %s in ConfigMap %s/%s: %w; "+
+		"whoever is drained by order stays drained: upgrade mcgc, or end the order with %s",
+		whose, stored.Namespace, stored.Name, fault, ending)
 	return order
 }
 
@@ -122,22 +142,9 @@ func (s *Store) Find(view mirror.View, action Action, clusterID string) *Order {
 	return order
 }
 
-// IsFor reports whether the order is that member's, by its name or by its data.
-func (s *Store) IsFor(order *Order, clusterID string) bool {
-	return order.ClusterID == clusterID || order.Name == s.nameOf(Drain, clusterID)
-}
-
 // AreKnown reports whether every order could be read. Only then does a member that has none surely have none.
 func (s *Store) AreKnown(view mirror.View) bool {
-	if view.Err(s.Collection) != nil {
-		return false
-	}
-	for order := range s.All(view) {
-		if order.Problem != nil {
-			return false
-		}
-	}
-	return true
+	return view.Err(s.Collection) == nil && !s.Has(view, unreadable)
 }
 
 // Give stores an order. If the member has one with that action already, that one stands, and keeps its age.

@@ -38,22 +38,41 @@ func TestVersion1IsRead(t *testing.T) {
 	assert.Equal(t, orders.Selector, labels.Set(stored.Labels).String())
 }
 
-func TestDamagedOrderIsStillItsMembers(t *testing.T) {
+func TestDamagedOrderIsOfNoOtherMember(t *testing.T) {
 	for _, c := range []struct{ key, value, says string }{
 		{"version", "2", `format version "2"`},
 		{"version", "", `format version ""`},
 		{"action", "evict", `unknown action "evict"`},
 		{"action", "undrain", "does not go with its name"},
 		{"clusterID", "", "does not go with its name"},
+		{"clusterID", "east", "does not go with its name"},
 		{"namespace", "other", "does not go with its name"},
 	} {
 		stored := example(t)
 		stored.Data[c.key] = c.value
 		order := orders.decode(stored)
 		assert.ErrorContains(t, order.Problem, c.says)
-		assert.True(t, orders.IsFor(order, "west"))
-		assert.False(t, orders.IsFor(order, "east"))
+		assert.Contains(t, []string{"west", ""}, order.ClusterID)
 	}
+}
+
+// Whatever an order has, it is of the member that its name says, or of nobody.
+func FuzzDecode(f *testing.F) {
+	f.Add("1", "drain", "west", "antrea-multicluster")
+	f.Add("2", "undrain", "east\n", "")
+	f.Fuzz(func(t *testing.T, version, action, clusterID, namespace string) {
+		stored := example(t)
+		stored.Data = map[string]string{
+			"version": version, "action": action, "clusterID": clusterID, "namespace": namespace,
+		}
+		order := orders.decode(stored)
+		if order.Problem == nil {
+			assert.Equal(t, example(t).Data, stored.Data)
+		} else {
+			assert.Contains(t, []string{"west", ""}, order.ClusterID)
+			assert.Less(t, len(order.Problem.Error()), 1000)
+		}
+	})
 }
 
 func TestAnyClusterIDGivesAValidName(t *testing.T) {

@@ -90,7 +90,7 @@ func configMapOf(namespace, clusterID string, shard store.Shard[Entry]) *corev1.
 // decode returns a shard's entries and its expiry, or why it cannot be trusted.
 func decode(shard *corev1.ConfigMap, namespace string) ([]Entry, time.Time, error) {
 	if version := shard.Data[versionKey]; version != formatVersion {
-		return nil, time.Time{}, fmt.Errorf("it has format version %q, and this mcgc reads version %s; upgrade mcgc",
+		return nil, time.Time{}, fmt.Errorf("it has format version %.20q, and this mcgc reads version %s; upgrade mcgc",
 			version, formatVersion)
 	}
 	entries, expires, err := unpack(shard, namespace)
@@ -102,16 +102,16 @@ func decode(shard *corev1.ConfigMap, namespace string) ([]Entry, time.Time, erro
 
 func unpack(shard *corev1.ConfigMap, namespace string) (entries []Entry, expires time.Time, err error) {
 	if shard.Data[namespaceKey] != namespace {
-		return nil, expires, fmt.Errorf("its label says namespace %s, but its data says %q",
+		return nil, expires, fmt.Errorf("its label says namespace %s, but its data says %.80q",
 			namespace, shard.Data[namespaceKey])
 	}
 	expires, err = time.Parse(time.RFC3339, shard.Data[expiresKey])
 	if err != nil {
-		return nil, expires, fmt.Errorf("%s: %w", expiresKey, err)
+		return nil, expires, fmt.Errorf("its %s is no time", expiresKey)
 	}
 	entries, err = store.Unpack(shard.BinaryData[exportsKey], func(entry *Entry) error {
 		if err := entry.identify(shard.Data[clusterIDKey]); err != nil {
-			return fmt.Errorf("entry %q: %w", entry.Name, err)
+			return fmt.Errorf("entry %.80q: %w", entry.Name, err)
 		}
 		return nil
 	})
@@ -120,6 +120,8 @@ func unpack(shard *corev1.ConfigMap, namespace string) (entries []Entry, expires
 	}
 	return entries, expires, nil
 }
+
+var errOtherMember = errors.New("it was parked for another member")
 
 // identify fills in Identity, and accepts only what the member itself could
 // have exported.
@@ -133,9 +135,9 @@ func (e *Entry) identify(clusterID string) error {
 	case e.Expires.IsZero():
 		return errors.New("it has no expiry")
 	case !e.Identity.Kind.FromMember():
-		return fmt.Errorf("no member exports the kind %q", e.Identity.Kind)
+		return fmt.Errorf("no member exports the kind %.40q", e.Identity.Kind)
 	case clusterID == "" || e.Identity.ClusterID != clusterID:
-		return fmt.Errorf("it has cluster ID %q, but was parked for %q", e.Identity.ClusterID, clusterID)
+		return fmt.Errorf("%w: it has cluster ID %.80q, and not %.80q", errOtherMember, e.Identity.ClusterID, clusterID)
 	}
 	return nil
 }

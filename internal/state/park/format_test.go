@@ -59,8 +59,8 @@ func TestUnreadableShards(t *testing.T) {
 	for want, shard := range map[string]*corev1.ConfigMap{
 		`it has format version "2", and this mcgc reads version 1; upgrade mcgc`: with("version", "2"),
 		`its label says namespace ns, but its data says "other"`:                 with("namespace", "other"),
-		`it is damaged: expires: parsing time`:                                   with("expires", "soon"),
-		`it has cluster ID "east", but was parked for "east-1"`:                  with("clusterID", "east-1"),
+		`it is damaged: its expires is no time`:                                  with("expires", "soon"),
+		`it has cluster ID "east", and not "east-1"`:                             with("clusterID", "east-1"),
 		`it is damaged: exports.json.gz: EOF; repair or delete it`:               shardOf(nil),
 		`exports.json.gz: gzip: invalid header`:                                  shardOf([]byte(record)),
 		`exports.json.gz: unexpected EOF`:                                        shardOf(good[:len(good)-3]),

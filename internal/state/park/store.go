@@ -67,8 +67,11 @@ func newShard(stored *corev1.ConfigMap, namespace string) *Shard {
 		err = errors.New("it is marked " + kube.KeepMark + ", so mcgc leaves it alone; remove the mark")
 	}
 	if err != nil {
-		shard.Problem = fmt.Errorf("cannot read the exports parked for member %q in ConfigMap %s/%s: %w",
+		shard.Problem = fmt.Errorf("cannot read the exports parked for member %.80q in ConfigMap %s/%s: %w",
 			shard.ClusterID, stored.Namespace, stored.Name, err)
+	}
+	if errors.Is(err, errOtherMember) {
+		shard.ClusterID = "" // or the eviction of one member would drop the exports of another
 	}
 	shard.Exports = len(entries)
 	shard.Expires = expires

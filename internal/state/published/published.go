@@ -33,14 +33,19 @@ type Settings struct {
 
 // StandingHolds returns the controller's holds, unless it may be gone: its holds end with its process.
 // The settings may be nil.
-func (s *Settings) StandingHolds() []Hold {
+func (s *Settings) StandingHolds() []Hold { return s.standingStatus().Holds }
+
+// NotStored is like StandingHolds, for the objects whose repair the server has altered.
+func (s *Settings) NotStored() []Object { return s.standingStatus().NotStored }
+
+func (s *Settings) standingStatus() Status {
 	if s == nil || s.Status == nil {
-		return nil
+		return Status{}
 	}
 	if s.Health.State != Running && s.Health.State != Failing {
-		return nil
+		return Status{}
 	}
-	return s.Status.Holds
+	return *s.Status
 }
 
 // Place says whose settings are meant.

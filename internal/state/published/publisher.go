@@ -42,10 +42,11 @@ type Publisher struct {
 	serverTime func(context.Context) time.Time
 	changed    chan struct{}
 
-	mu     sync.Mutex
-	holds  []Hold
-	errors []string
-	timers *report.Timers
+	mu        sync.Mutex
+	holds     []Hold
+	errors    []string
+	notStored []Object
+	timers    *report.Timers
 	// sweptAt and failingSince are by the local clock.
 	sweptAt, failingSince time.Time
 }
@@ -74,6 +75,7 @@ func (p Place) serverTime(ctx context.Context) time.Time {
 func (p *Publisher) Observe(sweep *report.Report) {
 	holds := holdsOf(sweep)
 	errors := errorsOf(sweep)
+	notStored := objectsWith(sweep, report.Failed, report.ReasonNotStored)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -85,6 +87,7 @@ func (p *Publisher) Observe(sweep *report.Report) {
 	wasStalled := time.Since(p.sweptAt) >= stalledAfter
 	p.holds = holds
 	p.errors = errors
+	p.notStored = notStored
 	p.sweptAt = time.Now()
 	if len(errors) == 0 {
 		p.failingSince = time.Time{}
@@ -174,6 +177,7 @@ func (p *Publisher) status(serverNow time.Time) *Status {
 		Time:        byServer(now),
 		Holds:       p.holds,
 		Errors:      p.errors,
+		NotStored:   p.notStored,
 		UsesLease:   p.usesLease,
 		KeepsOrders: p.KeepsOrders,
 		Timers:      p.timers,

@@ -24,6 +24,8 @@ type Status struct {
 	Holds []Hold `json:"holds,omitempty"`
 	// Errors has the sweep's first errors and failed writes.
 	Errors []string `json:"errors,omitempty"`
+	// NotStored has the first of the objects whose repair the server has altered.
+	NotStored []Object `json:"notStored,omitempty"`
 	// FailingSince is when the present run of sweeps with Errors began, or zero.
 	FailingSince time.Time `json:"failingSince,omitzero"`
 	// UsesLease is set if the controller has --leader-elect.
@@ -70,17 +72,17 @@ func holdsOf(sweep *report.Report) []Hold {
 		}
 		entry := Hold{Name: hold.Name, Message: shorten(hold.Message), Count: hold.Objects}
 		if hold.Name == stale.Contested {
-			entry.Objects = contestedObjects(sweep)
+			entry.Objects = objectsWith(sweep, report.Held, stale.Contested)
 		}
 		holds = append(holds, entry)
 	}
 	return holds
 }
 
-func contestedObjects(sweep *report.Report) []Object {
+func objectsWith(sweep *report.Report, outcome report.Outcome, reason string) []Object {
 	var objects []Object
 	for _, f := range sweep.Findings {
-		if f.Outcome != report.Held || f.Reason != stale.Contested {
+		if f.Outcome != outcome || f.Reason != reason {
 			continue
 		}
 		object := Object{Kind: f.Kind, Namespace: f.Namespace, Name: f.Name}

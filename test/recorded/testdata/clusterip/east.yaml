@@ -1,7 +1,7 @@
 apiVersion: multicluster.crd.antrea.io/v1alpha2
 kind: ClusterSet
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
@@ -10,38 +10,38 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:50Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:20Z"
   name: set
   namespace: kube-system
   resourceVersion: "255"
-  uid: d651a763-682f-4c1e-a850-a865530e89c2
+  uid: 2ddc78a1-0770-4b16-96a8-133bbc70f606
 spec:
   clusterID: east
   leaders:
   - clusterID: hub
     secret: leader-token
-    server: https://127.0.0.1:40757
+    server: https://127.0.0.1:41811
   namespace: antrea-multicluster
 status:
   clusterStatuses:
   - clusterID: hub
     conditions:
-    - lastTransitionTime: "2026-12-29T07:05:26Z"
+    - lastTransitionTime: "2026-12-31T14:42:51Z"
       status: "True"
       type: Ready
-    - lastTransitionTime: "2026-12-29T07:05:36Z"
+    - lastTransitionTime: "2026-12-31T14:43:01Z"
       message: This leader cluster is the leader for local cluster
       status: "True"
       type: IsLeader
   conditions:
-  - lastTransitionTime: "2026-12-29T07:05:54Z"
+  - lastTransitionTime: "2026-12-31T14:43:20Z"
     status: "True"
     type: Ready
   observedGeneration: 1
@@ -53,7 +53,7 @@ gatewayIP: 192.0.2.10
 internalIP: 192.0.2.10
 kind: Gateway
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -61,25 +61,25 @@ metadata:
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:20Z"
   name: node
   namespace: kube-system
   resourceVersion: "256"
-  uid: dbf7b567-58c3-4a25-9b9a-c2aa8f9d85bc
+  uid: 37567b96-cae8-445b-9d49-29ec7a43b77a
 serviceCIDR: 10.97.0.0/16
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   name: pay
   namespace: shop
   resourceVersion: "275"
-  uid: bbde79f3-3a05-49ba-91e2-2b7ca2ba0429
+  uid: a9cf5ec5-4cfe-40c8-a6bb-60d5e5bd09b1
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:01Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     message: The Service is exported successfully
     reason: Succeed
     status: "True"
@@ -88,19 +88,102 @@ status:
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   name: web
   namespace: shop
-  resourceVersion: "271"
-  uid: 1d26aec5-be3e-4b35-8162-8fc0f88c545e
+  resourceVersion: "270"
+  uid: b56dacbc-34f9-413c-a2b9-aa8d849bbcf9
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:01Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     message: The Service is exported successfully
     reason: Succeed
     status: "True"
     type: Valid
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 10.97.115.197
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generateName: antrea-mc-pay-
+  generation: 1
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-pay
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:43:24Z"
+  name: antrea-mc-pay-xpvhp
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-pay
+    uid: 04fe045a-1f5f-4f0c-920e-b5ad8f601869
+  resourceVersion: "284"
+  uid: 577e6821-6526-4171-9491-df6744a45193
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 10.97.43.3
+  conditions:
+    ready: true
+- addresses:
+  - 10.98.225.227
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 2
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-web
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:43:24Z"
+  name: antrea-mc-web-742rp
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-web
+    uid: 31fd8fd8-f337-4f88-a0e9-1e8ba0f05315
+  resourceVersion: "288"
+  uid: c70330a1-37ad-4363-95a3-0aed3925d6d6
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
 ---
 addressType: IPv4
 apiVersion: discovery.k8s.io/v1
@@ -111,7 +194,7 @@ endpoints:
     ready: true
 kind: EndpointSlice
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     kubernetes.io/service-name: pay
@@ -121,11 +204,11 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: pay
   namespace: shop
-  resourceVersion: "269"
-  uid: 03da43bd-5e14-428f-88e5-bfc167a6f115
+  resourceVersion: "268"
+  uid: 3cd3d039-46a7-480d-8b7d-1967fe53371d
 ports:
 - name: ""
   port: 80
@@ -140,7 +223,7 @@ endpoints:
     ready: true
 kind: EndpointSlice
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   labels:
     kubernetes.io/service-name: web
@@ -150,11 +233,11 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: web
   namespace: shop
-  resourceVersion: "263"
-  uid: 83a621d8-6962-4ef6-8f2a-8c0be0f13389
+  resourceVersion: "262"
+  uid: 8e071d72-cbe2-42d3-a2b6-4fb9cee03973
 ports:
 - name: ""
   port: 80
@@ -163,7 +246,7 @@ ports:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ClusterInfoImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:57Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -172,11 +255,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:57Z"
+    time: "2026-12-31T14:43:21Z"
   name: west-clusterinfo
   namespace: kube-system
-  resourceVersion: "259"
-  uid: 11cb8d80-d9f0-4e5a-86d2-bf3d70133283
+  resourceVersion: "258"
+  uid: 5c2c747d-c0a3-460b-8b3f-235eb5ce9dea
 spec:
   clusterID: west
   gatewayInfos:
@@ -186,7 +269,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -195,10 +278,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: 1834cf0966b64b41
-  resourceVersion: "265"
-  uid: 39d3853c-53fe-4eb2-841b-f56832487f8d
+  resourceVersion: "267"
+  uid: 2a877156-2b73-4f75-a215-4510cc18246e
 spec:
   id: 2
   label: ns:kubernetes.io/metadata.name=shop&pod:app=web
@@ -206,7 +289,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -215,10 +298,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: 5617ebe53fc57744
-  resourceVersion: "272"
-  uid: 3dbdac2a-2a57-4526-865a-457de28ff973
+  resourceVersion: "274"
+  uid: 88909671-d680-4342-91b6-5b0210e4fda3
 spec:
   id: 3
   label: ns:kubernetes.io/metadata.name=shop&pod:app=pay
@@ -226,7 +309,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:55Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -235,10 +318,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:55Z"
+    time: "2026-12-31T14:43:20Z"
   name: 8f8481815a0d4e35
   resourceVersion: "257"
-  uid: fbf9beea-4d47-4cc1-a466-fb3a3a7d4268
+  uid: 65ba62aa-1fdb-4816-b077-bda9b27c8594
 spec:
   id: 1
   label: ns:kubernetes.io/metadata.name=kube-system&pod:app=antrea,component=antrea-mc-controller
@@ -248,7 +331,7 @@ kind: ClusterNetworkPolicy
 metadata:
   annotations:
     multicluster.antrea.io/imported-acnp: "true"
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -257,13 +340,20 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: antrea.test
+    operation: Update
+    subresource: status
+    time: "2026-12-31T14:43:26Z"
   name: antrea-mc-lockdown
-  resourceVersion: "281"
-  uid: 65cbb15f-80ac-4f1c-ab5e-78868d95f09b
+  resourceVersion: "293"
+  uid: 79266fa0-c16c-4a3a-89d9-26695b9ee271
 spec:
   appliedTo:
-  - namespaceSelector: {}
+  - group: all
   ingress:
   - action: Drop
     enableLogging: false
@@ -276,11 +366,16 @@ spec:
     - port: 80
   priority: 1
   tier: securityops
+status:
+  currentNodesRealized: 1
+  desiredNodesRealized: 1
+  observedGeneration: 1
+  phase: Realized
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
@@ -289,14 +384,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: pay
   namespace: shop
   resourceVersion: "279"
-  uid: a8bf4475-9062-4b77-a21e-5fc122c4d6d4
+  uid: ea7b395d-e65c-415f-afca-5c20bc8bbfbe
 spec:
   ips:
-  - 10.97.183.27
+  - 10.97.222.161
   ports:
   - port: 80
     protocol: TCP
@@ -305,8 +400,8 @@ spec:
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
-  generation: 1
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 2
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
     fieldsType: FieldsV1
@@ -314,14 +409,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
   resourceVersion: "276"
-  uid: 98ff4001-00b6-4e14-b464-dcb10506cf30
+  uid: 262df6eb-c442-47c2-8239-48d4fbc60355
 spec:
   ips:
-  - 10.97.71.77
+  - 10.97.45.32
   ports:
   - port: 80
     protocol: TCP
@@ -330,7 +425,7 @@ spec:
 apiVersion: crd.antrea.io/v1beta1
 kind: Tier
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -339,10 +434,10 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:50Z"
   name: securityops
-  resourceVersion: "241"
-  uid: 16c03a26-b04c-421e-817e-fa370a912003
+  resourceVersion: "240"
+  uid: a7b81bf8-4429-4ad9-ad17-3fb3681c28dd
 spec:
   priority: 100
 ---
@@ -351,7 +446,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -359,15 +454,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-pay
   namespace: shop
   resourceVersion: "278"
-  uid: e67c6b73-a234-484d-aea5-2cfce073fcdd
+  uid: e9f35b7e-b6de-42b1-a287-3df52d1a2dfc
 spec:
-  clusterIP: 10.97.183.27
+  clusterIP: 10.97.222.161
   clusterIPs:
-  - 10.97.183.27
+  - 10.97.222.161
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -386,7 +481,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -394,15 +489,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "274"
-  uid: e97325c7-3293-40b2-8937-d24eb26569a3
+  resourceVersion: "272"
+  uid: 8fac4ff7-73f7-4cd3-bf15-2ea68067d75e
 spec:
-  clusterIP: 10.97.71.77
+  clusterIP: 10.97.45.32
   clusterIPs:
-  - 10.97.71.77
+  - 10.97.45.32
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -419,7 +514,7 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -427,15 +522,15 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: pay
   namespace: shop
-  resourceVersion: "268"
-  uid: 4b48d430-65f4-48be-a0aa-12265ce276ae
+  resourceVersion: "266"
+  uid: fc159b28-f9e7-43bd-abcd-03d3e44d1343
 spec:
-  clusterIP: 10.97.174.124
+  clusterIP: 10.97.115.197
   clusterIPs:
-  - 10.97.174.124
+  - 10.97.115.197
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -452,7 +547,7 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -460,15 +555,15 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: web
   namespace: shop
-  resourceVersion: "262"
-  uid: 29fd711e-45d6-410c-ba82-34848f6a1500
+  resourceVersion: "261"
+  uid: 6e585746-1ac7-4f24-bbc7-943a630a5b50
 spec:
-  clusterIP: 10.97.90.235
+  clusterIP: 10.97.43.3
   clusterIPs:
-  - 10.97.90.235
+  - 10.97.43.3
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -487,21 +582,21 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-pay
   namespace: shop
-  resourceVersion: "282"
-  uid: 5889a7d3-c8fa-4f09-b9c6-54dfb1982332
+  resourceVersion: "283"
+  uid: 04fe045a-1f5f-4f0c-920e-b5ad8f601869
 subsets:
 - addresses:
-  - ip: 10.97.174.124
+  - ip: 10.97.115.197
   ports:
   - port: 80
     protocol: TCP
@@ -511,26 +606,26 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "283"
-  uid: 9c00ad46-e6b7-412e-bc65-3060005a9edd
+  resourceVersion: "287"
+  uid: 31fd8fd8-f337-4f88-a0e9-1e8ba0f05315
 subsets:
 - addresses:
-  - ip: 10.98.16.10
+  - ip: 10.98.225.227
   ports:
   - port: 80
     protocol: TCP
 - addresses:
-  - ip: 10.97.90.235
+  - ip: 10.97.43.3
   ports:
   - port: 80
     protocol: TCP
@@ -538,7 +633,7 @@ subsets:
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   labels:
     app: antrea
@@ -550,16 +645,16 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:50Z"
   name: antrea-mc-controller-1
   namespace: kube-system
   resourceVersion: "250"
-  uid: 7bae49b7-f8d9-4484-af8a-8c9ffcb517ae
+  uid: 946ae0c1-3d87-460e-a4fa-012e983a77b2
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   labels:
     app: pay
@@ -570,16 +665,16 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: pay
   namespace: shop
-  resourceVersion: "266"
-  uid: bd62f7e2-4634-42aa-9a98-2708e8576406
+  resourceVersion: "264"
+  uid: 40ef4682-a7ea-4a88-96a1-0f219290d974
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   labels:
     app: web
@@ -590,96 +685,53 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:23Z"
   name: web
   namespace: shop
-  resourceVersion: "260"
-  uid: 8388bf3c-7154-487e-a202-3547870c3ff9
+  resourceVersion: "259"
+  uid: 10b36826-6c3c-4ab2-9b3c-f30077e500dc
 ---
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:50Z"
   name: leader-token
   namespace: kube-system
   resourceVersion: "245"
-  uid: 2cfce9e6-b2da-4673-85a9-54a748b77729
+  uid: 177e6e75-50da-4489-b882-0fcb111ce234
 type: Opaque
 ---
 apiVersion: v1
 data:
   antrea-agent.conf: "featureGates: {Multicluster: true}\nmulticluster:\n  enableStretchedNetworkPolicy:
-    true\n  enableGateway: true\n  "
+    true\n  enableGateway: true\n  \ntunnelType: geneve\ntunnelPort: 6081\ntrafficEncapMode:
+    encap\ntrafficEncryptionMode: none\nnoSNAT: false\nantreaProxy: {enable: true}"
   antrea-controller.conf: |
     featureGates: {Multicluster: true}
     multicluster:
       enableStretchedNetworkPolicy: true
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:50Z"
   name: antrea-config
   namespace: kube-system
-  resourceVersion: "243"
-  uid: 5e9d1222-a485-421f-9ddd-95cc995b7d70
+  resourceVersion: "242"
+  uid: 6174c301-61d5-4094-a468-dca0244eab65
 ---
-apiVersion: v1
-data:
-  ca.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIIDpDCCAoygAwIBAgIIWIHEzmFQbNEwDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTIzMB4XDTI2
-    MTIyOTA2MDUyMloXDTI3MTIyOTA2MDUyMlowLzEtMCsGA1UEAwwkYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZUAxNzk4NTI3OTI0MIIBIjANBgkqhkiG9w0BAQEFAAOC
-    AQ8AMIIBCgKCAQEAtuUh3REv2etjNbySznIx4RjwA3kLaiVfP3Se45UKmFikKTny
-    Gjyp+Pp9H5yV8RN2CoZYwnrLOVbjs/MJP0xNNjFyNpePcjU7PS9DB0yMGNTPbjBS
-    xwGqxTkhtafNz73PgtZ9u5P0SvTOiBFB3o1wyyUK5yj9E6gIX5slWGyChkWr0cnH
-    +68tgAsUkdudkMfPhTcTHlff1cpIOzi0itQpdkwjrdNcGR0UN8GC/uwEThg3I+00
-    X5m6bXUQm85nq/xjQelIMt7WNi457UBnfg3oTndXRQhlZoDfCI91pzJT6j3ZLH5/
-    lMrZB79MqSHr6OEKU9sl0kkmN2e60BtVIq1cYwIDAQABo4HAMIG9MA4GA1UdDwEB
-    /wQEAwIFoDATBgNVHSUEDDAKBggrBgEFBQcDATAMBgNVHRMBAf8EAjAAMB8GA1Ud
-    IwQYMBaAFKIlAoh16dDSe9XfVvPe1xr1bMC8MGcGA1UdEQRgMF6CGWFudHJlYS1t
-    Yy13ZWJob29rLXNlcnZpY2WCKWFudHJlYS1tYy13ZWJob29rLXNlcnZpY2Uua3Vi
-    ZS1zeXN0ZW0uc3ZjhwR/AAABhxAAAAAAAAAAAAAAAAAAAAABMA0GCSqGSIb3DQEB
-    CwUAA4IBAQA6t8UwHc7i1lKzPr2PoI9Jd/x+EJc5Blf5i0LHp5CFuTdazpRCGStc
-    5llPm+outD9d8QxG+1626xVKAxxa2ArfujQ+go+tBYXoHSyuVNqgz4WfWzUBoIj3
-    JnIzCsXbG6n0mRtPCtutofElDk7VGAxp0qv5AZAfiOJYH5OKXRqU62OFsZBjWiYy
-    b5uoOfOYK/ORavBlzyILe4BuPPAuVeg+WliOEmI7NSwwiIbLx7fujP/GEPgSHmCd
-    DN97L0d7TTMj+rZvMpt8x+yoCsO8HmyM0eRdURh1dJZYFeNWCC1+HAn0ApwUSkM1
-    b4OUnFkZhveKo5GJFKpFaExGhLL3EPdg
-    -----END CERTIFICATE-----
-    -----BEGIN CERTIFICATE-----
-    MIIDKDCCAhCgAwIBAgIIItgrXKU0L60wDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTIzMB4XDTI2
-    MTIyOTA2MDUyMloXDTI3MTIyOTA2MDUyMlowMjEwMC4GA1UEAwwnYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTIzMIIBIjANBgkqhkiG9w0BAQEF
-    AAOCAQ8AMIIBCgKCAQEAuOHtvAR4D9cSHWQOcrt6OucrS5gwqLRopsLw6G952yaP
-    k73k/HErPQTyvKT61vBc76QZnK3w9YG3zA1YrnY3pJ/lqlqF7zhY04WlQ9H3zd+b
-    Pj+O0a635OP/XaBu5OqboTiSifBZ0ZCoxXvlsqBE1s9XnBq8BkOUXIkxRlZQMO3z
-    lfl7if5OWycxT0vveZww7vEv1/KV42P+COPWnAGHLa4c91UJTWLle2Nn1VUIugUF
-    sWL/zabOHY+vv8cwN4afrSi5xuDY6n26ywqy9sZVyZK0G3Bd4FmfpiwFwkBLDM34
-    DQL9wCDwsd1SkH3pcAjgqZqlbNMR6/aWSg7R5yKKnwIDAQABo0IwQDAOBgNVHQ8B
-    Af8EBAMCAqQwDwYDVR0TAQH/BAUwAwEB/zAdBgNVHQ4EFgQUoiUCiHXp0NJ71d9W
-    897XGvVswLwwDQYJKoZIhvcNAQELBQADggEBAHgD6JyHyx3ODZ3RoPvfP/+rYmem
-    b/qbFnkjN6E4fdwn9p1gEtYW1Btj1w/Ciw+4FMFe5+QNDREMfoNuI4ACQy1WOfUQ
-    c75J5kj39bJsWIi16INtAIJo+PQGRa1A2TpoFUqverV9/LasPcE+KuqhiJ3dVX0t
-    idrkduCbKxX111J48dZ0yX/iJjJLyyl9NB/MT75hjCy07yvItA/vU7HzoBcXvWYI
-    h/mr9b04YWIxgJmxt9NQ8yAH94+R0aSA3hKVK3SmhX1k3Lb7t47pV60v6rQTmUqV
-    mAbvWhOQG6UmZ0JgI86q+l2gX8ohe2jDnPmytynOyavF2HsAosbx3ZDYzPg=
-    -----END CERTIFICATE-----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-
@@ -687,23 +739,23 @@ data:
     endpointIPType: ClusterIP
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:50Z"
   name: antrea-mc-controller-config
   namespace: kube-system
-  resourceVersion: "242"
-  uid: 6a6d6ee7-22b6-4801-bb7c-deee7e6c8797
+  resourceVersion: "241"
+  uid: b2f0894a-84bb-4336-b579-44e73ac5772b
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:05Z"
+  creationTimestamp: "2026-12-31T14:42:45Z"
   labels:
     kubernetes.io/metadata.name: kube-system
   managedFields:
@@ -712,10 +764,10 @@ metadata:
     fieldsV1: {}
     manager: kube-apiserver
     operation: Update
-    time: "2026-12-29T07:05:05Z"
+    time: "2026-12-31T14:42:45Z"
   name: kube-system
-  resourceVersion: "6"
-  uid: 0f1bde1a-8363-4683-8b25-92317fe8673d
+  resourceVersion: "3"
+  uid: 260a699d-45e8-4e20-8182-46551a2994fd
 spec:
   finalizers:
   - kubernetes
@@ -725,7 +777,7 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:48Z"
   labels:
     kubernetes.io/metadata.name: shop
   managedFields:
@@ -734,10 +786,10 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:48Z"
   name: shop
-  resourceVersion: "240"
-  uid: e48ffeb5-3702-4896-8aac-ae5daf30f1f6
+  resourceVersion: "239"
+  uid: 149b4ab9-c278-49c6-910d-d61e9b3a1085
 spec:
   finalizers:
   - kubernetes
@@ -749,17 +801,10 @@ kind: Node
 metadata:
   annotations:
     multicluster.antrea.io/gateway: "true"
-  creationTimestamp: "2026-12-29T07:05:21Z"
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   name: node
   resourceVersion: "244"
-  uid: ed699d98-d240-43a4-ab62-b2b0a5349448
+  uid: 4ddff95a-01a5-4f5d-a535-9da054cda8a1
 spec:
   taints:
   - effect: NoSchedule
@@ -791,8 +836,49 @@ status:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   name: antrea-mc-controller
   namespace: kube-system
   resourceVersion: "248"
-  uid: 28029c72-5ba9-4b68-9dcc-e13f478d1a48
+  uid: c5908368-2fe2-4f57-bf5c-7fd909ae9f00
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:26Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:26Z"
+  name: all
+  resourceVersion: "291"
+  uid: 0c502333-d5ba-4dbf-9ffd-8cbceac10582
+spec:
+  childGroups:
+  - web
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:26Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:26Z"
+  name: web
+  resourceVersion: "292"
+  uid: c28bc05d-389a-40fb-a1f9-827bbb13e06d
+spec:
+  serviceReference:
+    name: web
+    namespace: shop

@@ -5,8 +5,8 @@ kind: MemberClusterAnnounce
 leaderClusterID: hub
 metadata:
   annotations:
-    touch-ts: "2026-12-29T07:06:46Z"
-  creationTimestamp: "2026-12-29T07:05:26Z"
+    touch-ts: "2026-12-31T14:44:01Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   finalizers:
   - memberclusterannounce.finalizer.antrea.io/east
   generation: 1
@@ -26,11 +26,11 @@ metadata:
           v:"memberclusterannounce.finalizer.antrea.io/east": {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:46Z"
+    time: "2026-12-31T14:44:01Z"
   name: member-announce-from-east
   namespace: antrea-multicluster
-  resourceVersion: "323"
-  uid: 7282e416-0673-458e-a9a5-35dcf499dbec
+  resourceVersion: "317"
+  uid: 7c01572e-8bf3-4868-a6cf-3a4f68e97fbf
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 clusterID: west
@@ -39,8 +39,8 @@ kind: MemberClusterAnnounce
 leaderClusterID: hub
 metadata:
   annotations:
-    touch-ts: "2026-12-29T07:06:38Z"
-  creationTimestamp: "2026-12-29T07:05:28Z"
+    touch-ts: "2026-12-31T14:44:02Z"
+  creationTimestamp: "2026-12-31T14:42:52Z"
   finalizers:
   - memberclusterannounce.finalizer.antrea.io/west
   generation: 1
@@ -60,16 +60,16 @@ metadata:
           v:"memberclusterannounce.finalizer.antrea.io/west": {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:38Z"
+    time: "2026-12-31T14:44:02Z"
   name: member-announce-from-west
   namespace: antrea-multicluster
-  resourceVersion: "322"
-  uid: 70a40f65-41f6-408a-bc5b-e6f128dd99e9
+  resourceVersion: "318"
+  uid: 20cc1271-6898-4391-ad3c-ce516aa529bb
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   labels:
     sourceClusterID: east
@@ -81,11 +81,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: east-1834cf0966b64b41
   namespace: antrea-multicluster
-  resourceVersion: "285"
-  uid: 06f4dc70-00aa-4aa8-ab40-40783c9e3621
+  resourceVersion: "280"
+  uid: 27b54bca-f3b0-40da-90f4-2ec4e0de1fc2
 spec:
   clusterID: east
   kind: LabelIdentity
@@ -95,7 +95,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     sourceClusterID: east
@@ -107,11 +107,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: east-5617ebe53fc57744
   namespace: antrea-multicluster
-  resourceVersion: "287"
-  uid: 8d982efd-e86f-48d0-83b6-1f48d4357668
+  resourceVersion: "282"
+  uid: 9c515582-b7db-49b5-a022-0aca48a6bef3
 spec:
   clusterID: east
   kind: LabelIdentity
@@ -121,7 +121,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   generation: 1
   labels:
     sourceClusterID: east
@@ -133,11 +133,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:20Z"
   name: east-8f8481815a0d4e35
   namespace: antrea-multicluster
-  resourceVersion: "275"
-  uid: fb776817-648f-44d1-8e80-acb483d4376b
+  resourceVersion: "271"
+  uid: fb5d3143-bd37-44ab-b809-e5a19a8a9901
 spec:
   clusterID: east
   kind: LabelIdentity
@@ -147,7 +147,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:55Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -161,11 +161,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:20Z"
   name: east-clusterinfo
   namespace: antrea-multicluster
-  resourceVersion: "276"
-  uid: 7d956392-d8fc-4090-943e-da7f61d8f693
+  resourceVersion: "272"
+  uid: 3f97df47-5785-4a07-9232-098d4b7d62a7
 spec:
   clusterID: east
   clusterInfo:
@@ -180,7 +180,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -196,24 +196,24 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-shop-pay-endpoints
   namespace: antrea-multicluster
-  resourceVersion: "306"
-  uid: 16b1bc06-3780-487b-8a38-66a6f9d751c0
+  resourceVersion: "301"
+  uid: 14724aac-9247-407f-ae61-63f0b0eb3956
 spec:
   clusterID: east
   endpoints:
     subsets:
     - addresses:
-      - ip: 10.97.174.124
+      - ip: 10.97.115.197
       ports:
       - port: 80
         protocol: TCP
@@ -222,14 +222,14 @@ spec:
   namespace: shop
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:02Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -245,18 +245,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-shop-pay-service
   namespace: antrea-multicluster
-  resourceVersion: "296"
-  uid: c3145163-63cc-4041-84ff-9e66df20a208
+  resourceVersion: "292"
+  uid: 11bcf066-8b49-49b9-a58e-bd93aad31856
 spec:
   clusterID: east
   kind: Service
@@ -270,14 +270,14 @@ spec:
         targetPort: 80
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:01Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -293,24 +293,24 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-shop-web-endpoints
   namespace: antrea-multicluster
-  resourceVersion: "301"
-  uid: dd3fbcce-4d6b-4413-970b-d9efac1f2ed9
+  resourceVersion: "294"
+  uid: fa7ff2b3-205b-4ed9-bac8-c71303d96652
 spec:
   clusterID: east
   endpoints:
     subsets:
     - addresses:
-      - ip: 10.97.90.235
+      - ip: 10.97.43.3
       ports:
       - port: 80
         protocol: TCP
@@ -319,14 +319,14 @@ spec:
   namespace: shop
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:02Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -342,18 +342,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-shop-web-service
   namespace: antrea-multicluster
-  resourceVersion: "292"
-  uid: 27d685ac-8e66-45ec-b7b9-ed5bb6a2e599
+  resourceVersion: "286"
+  uid: 2e45d63f-2d92-4883-9f3f-7bfc5b0bfc77
 spec:
   clusterID: east
   kind: Service
@@ -367,14 +367,14 @@ spec:
         targetPort: 80
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:01Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -385,26 +385,26 @@ metadata:
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
-    fieldsV1:
-      f:spec: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:06:01Z"
-  - apiVersion: multicluster.crd.antrea.io/v1alpha1
-    fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
+  - apiVersion: multicluster.crd.antrea.io/v1alpha1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:24Z"
   name: lockdown
   namespace: antrea-multicluster
-  resourceVersion: "302"
-  uid: 3877d406-f44b-4fe5-bc0c-72d74068dd33
+  resourceVersion: "297"
+  uid: bfe03bb0-60d0-4090-9f09-0d76616b6ec9
 spec:
   clusterNetworkPolicy:
     appliedTo:
-    - namespaceSelector: {}
+    - group: all
     ingress:
     - action: Drop
       enableLogging: false
@@ -421,14 +421,14 @@ spec:
   name: lockdown
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:02Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     sourceClusterID: west
@@ -440,11 +440,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: west-1834cf0966b64b41
   namespace: antrea-multicluster
-  resourceVersion: "295"
-  uid: fa781b22-fec7-456c-8e28-a792e4939ee4
+  resourceVersion: "287"
+  uid: 6e54799d-8634-4112-adb5-173dbf590d8b
 spec:
   clusterID: west
   kind: LabelIdentity
@@ -454,7 +454,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:57Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   labels:
     sourceClusterID: west
@@ -466,11 +466,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:57Z"
+    time: "2026-12-31T14:43:21Z"
   name: west-8f8481815a0d4e35
   namespace: antrea-multicluster
-  resourceVersion: "280"
-  uid: 7b5fcd0d-e722-490f-afd2-d8b62b51b297
+  resourceVersion: "275"
+  uid: 2ca51e17-3e0c-4e33-94d1-002631661f1c
 spec:
   clusterID: west
   kind: LabelIdentity
@@ -480,7 +480,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:57Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -494,11 +494,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:57Z"
+    time: "2026-12-31T14:43:21Z"
   name: west-clusterinfo
   namespace: antrea-multicluster
-  resourceVersion: "281"
-  uid: cd590c14-00e8-4d9e-a712-33d8d2612a4b
+  resourceVersion: "276"
+  uid: 5eb82c68-01af-4653-8735-15abf56a5a89
 spec:
   clusterID: west
   clusterInfo:
@@ -513,7 +513,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -529,24 +529,24 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: west-shop-web-endpoints
   namespace: antrea-multicluster
-  resourceVersion: "310"
-  uid: 91866cdc-d51b-4d3f-a13d-c9fd6be2857a
+  resourceVersion: "305"
+  uid: 246f3a53-e9e3-4ab0-baa8-78397f504530
 spec:
   clusterID: west
   endpoints:
     subsets:
     - addresses:
-      - ip: 10.98.16.10
+      - ip: 10.98.225.227
       ports:
       - port: 80
         protocol: TCP
@@ -555,14 +555,14 @@ spec:
   namespace: shop
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:02Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -578,18 +578,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: west-shop-web-service
   namespace: antrea-multicluster
-  resourceVersion: "303"
-  uid: aabb8097-4cf0-4a53-8829-d7c54aa90c3c
+  resourceVersion: "298"
+  uid: d37605ba-b141-433f-9c28-d153b537598d
 spec:
   clusterID: west
   kind: Service
@@ -603,14 +603,14 @@ spec:
         targetPort: 80
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:02Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -619,11 +619,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: 1834cf0966b64b41
   namespace: antrea-multicluster
-  resourceVersion: "286"
-  uid: 8dedbf22-4326-4dee-802e-3e0d8d6c3329
+  resourceVersion: "281"
+  uid: dee6109f-0494-4b68-b6e7-27f92628ec40
 spec:
   kind: LabelIdentity
   labelIdentity:
@@ -633,7 +633,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -642,11 +642,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: 5617ebe53fc57744
   namespace: antrea-multicluster
-  resourceVersion: "289"
-  uid: 8ff1bba4-5e1f-4f06-aaba-81836614b2ad
+  resourceVersion: "285"
+  uid: e62f1295-5aa0-4a5d-a8f9-79295356e7b6
 spec:
   kind: LabelIdentity
   labelIdentity:
@@ -656,7 +656,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:55Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -665,11 +665,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:55Z"
+    time: "2026-12-31T14:43:20Z"
   name: 8f8481815a0d4e35
   namespace: antrea-multicluster
-  resourceVersion: "277"
-  uid: 6fb9bda1-ad7e-4348-9efe-17fe0c5d3196
+  resourceVersion: "274"
+  uid: eadba8b2-ea82-41f1-a9ea-77573b909fe4
 spec:
   kind: LabelIdentity
   labelIdentity:
@@ -679,7 +679,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:55Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -688,11 +688,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:55Z"
+    time: "2026-12-31T14:43:20Z"
   name: east-clusterinfo
   namespace: antrea-multicluster
-  resourceVersion: "278"
-  uid: 6f26c27c-8b8a-4300-9028-4d1a29e1bad8
+  resourceVersion: "273"
+  uid: 6c769ad9-7ca8-4e5b-ab23-27495e9b6b5b
 spec:
   clusterinfo:
     clusterID: east
@@ -706,7 +706,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -715,15 +715,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: lockdown-antreaclusternetworkpolicy
   namespace: antrea-multicluster
-  resourceVersion: "300"
-  uid: 728d6b6a-9cf2-40e7-8bc4-a46b24da8cec
+  resourceVersion: "295"
+  uid: 4edaf3ce-663e-404c-9fde-d0a28b5b39fe
 spec:
   clusternetworkpolicy:
     appliedTo:
-    - namespaceSelector: {}
+    - group: all
     ingress:
     - action: Drop
       enableLogging: false
@@ -742,7 +742,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -751,16 +751,16 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: shop-pay-endpoints
   namespace: antrea-multicluster
-  resourceVersion: "305"
-  uid: 1ce6d00b-d38d-4835-a718-a396750bcb5b
+  resourceVersion: "300"
+  uid: b7a51d55-a849-44a2-871e-19c0d01af1df
 spec:
   endpoints:
     subsets:
     - addresses:
-      - ip: 10.97.174.124
+      - ip: 10.97.115.197
       ports:
       - port: 80
         protocol: TCP
@@ -771,7 +771,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -780,11 +780,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: shop-pay-service
   namespace: antrea-multicluster
-  resourceVersion: "294"
-  uid: 58c808f5-0ad9-448c-b4e5-dbb48bb69f66
+  resourceVersion: "290"
+  uid: 4f48700b-0fe1-4402-a091-1491a861db60
 spec:
   kind: ServiceImport
   name: pay
@@ -801,7 +801,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 2
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -810,28 +810,28 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: shop-web-endpoints
   namespace: antrea-multicluster
-  resourceVersion: "309"
-  uid: 5dfbde17-1c6a-49e1-88d1-485a2c578e3f
+  resourceVersion: "304"
+  uid: ba1aed37-4c1f-401c-b247-847e60712475
 spec:
   endpoints:
     subsets:
     - addresses:
-      - ip: 10.98.16.10
+      - ip: 10.98.225.227
       ports:
       - port: 80
         protocol: TCP
     - addresses:
-      - ip: 10.97.90.235
+      - ip: 10.97.43.3
       ports:
       - port: 80
         protocol: TCP
@@ -842,7 +842,7 @@ status:
   clusterStatuses:
   - clusterID: west
     conditions:
-    - lastTransitionTime: "2026-12-29T07:06:02Z"
+    - lastTransitionTime: "2026-12-31T14:43:24Z"
       message: update is successful
       status: "True"
       type: Succeeded
@@ -850,7 +850,7 @@ status:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -859,11 +859,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: shop-web-service
   namespace: antrea-multicluster
-  resourceVersion: "290"
-  uid: f103b216-06ab-4985-bd48-cee0eb07495c
+  resourceVersion: "284"
+  uid: e5c006c1-e30a-4fbf-b942-9ac7d0b184eb
 spec:
   kind: ServiceImport
   name: web
@@ -880,7 +880,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:57Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -889,11 +889,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:57Z"
+    time: "2026-12-31T14:43:21Z"
   name: west-clusterinfo
   namespace: antrea-multicluster
-  resourceVersion: "282"
-  uid: 90d66a93-ba51-4590-ac04-428739ce7b7d
+  resourceVersion: "277"
+  uid: 73901fab-b728-4a38-a838-1035798ef3c0
 spec:
   clusterinfo:
     clusterID: west
@@ -907,7 +907,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha2
 kind: ClusterSet
 metadata:
-  creationTimestamp: "2026-12-29T07:05:18Z"
+  creationTimestamp: "2026-12-31T14:42:47Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
@@ -916,18 +916,18 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:18Z"
+    time: "2026-12-31T14:42:47Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:05:50Z"
+    time: "2026-12-31T14:43:48Z"
   name: set
   namespace: antrea-multicluster
-  resourceVersion: "274"
-  uid: 1fc998f2-260b-4f80-914a-20fbe6d9ad25
+  resourceVersion: "312"
+  uid: d4853554-692b-45cd-964f-318dbcb05ad0
 spec:
   clusterID: hub
   leaders:
@@ -937,20 +937,20 @@ status:
   clusterStatuses:
   - clusterID: east
     conditions:
-    - lastTransitionTime: "2026-12-29T07:05:26Z"
+    - lastTransitionTime: "2026-12-31T14:42:51Z"
       message: Member Connected
       reason: Connected
       status: "True"
       type: Ready
   - clusterID: west
     conditions:
-    - lastTransitionTime: "2026-12-29T07:05:28Z"
+    - lastTransitionTime: "2026-12-31T14:42:52Z"
       message: Member Connected
       reason: Connected
       status: "True"
       type: Ready
   conditions:
-  - lastTransitionTime: "2026-12-29T07:05:50Z"
+  - lastTransitionTime: "2026-12-31T14:43:18Z"
     status: "True"
     type: Ready
   observedGeneration: 1
@@ -959,72 +959,28 @@ status:
 ---
 apiVersion: v1
 data:
-  ca.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIIDrDCCApSgAwIBAgIIB4L4ASHAAxwwDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTE5MB4XDTI2
-    MTIyOTA2MDUxOVoXDTI3MTIyOTA2MDUxOVowLzEtMCsGA1UEAwwkYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZUAxNzk4NTI3OTIwMIIBIjANBgkqhkiG9w0BAQEFAAOC
-    AQ8AMIIBCgKCAQEAtsC4mPjWri7G7GAI+f4AnIvpETCnetK+HJ9cE8k1BEatoG9Z
-    JwdnAExcgDvPrkKQoJT6jk3tAFsbqOZqtcQawb86qHY9mkbUsfcUjswK/UYWUe/o
-    o+bYbeA5vD0jn13sAbghclI1j0sv20RrA7npAROG4QTo81M4pHqXngXXKyT8KVgl
-    EX0lYZSU/CMzxBeWKMawMcPoMW40LkSQ9Wmbj2yOMLo0CkLzYv4T2HmtZNGRpvBA
-    QU0PI6lwzE2Gg1PSf+EQpuZGK8aXyvOfCW+sBocuJiIlC67DXfBHJKkxwP/qchY6
-    4Wq3i7LWbgioFs06h3sHQO3yDUWU77u2vRYOwwIDAQABo4HIMIHFMA4GA1UdDwEB
-    /wQEAwIFoDATBgNVHSUEDDAKBggrBgEFBQcDATAMBgNVHRMBAf8EAjAAMB8GA1Ud
-    IwQYMBaAFOYN4p4GNIMaEuqgm6r3sgw6KcaZMG8GA1UdEQRoMGaCGWFudHJlYS1t
-    Yy13ZWJob29rLXNlcnZpY2WCMWFudHJlYS1tYy13ZWJob29rLXNlcnZpY2UuYW50
-    cmVhLW11bHRpY2x1c3Rlci5zdmOHBH8AAAGHEAAAAAAAAAAAAAAAAAAAAAEwDQYJ
-    KoZIhvcNAQELBQADggEBABTEYJz/CRmJ1LbiNJm+OaXNVRY8GXL2ov1eP0phEzhm
-    yRcJmI9VZFndi42gpBOVxbb8nezKTpR3qX0pBmMxuC2SkbOTVuS+fXy/7j88EVHP
-    XC+1bfFiAFhu/TeDuEfgHg9ccjXlfBI0bo1dZRMxkb7U+kflW5aCTIELgIiGPlYX
-    VNum9C9nS3qrD7+x34q8+ZDPRYeSFTFyz5v8EuOHkxFU3Q3pn5pjjnTwVTgdO9Tv
-    gq5n4l6jQImnccZijrgKgoxnoCHB7WXwQg3nwZfXU/nrbM1SBSjv6WS4VhUE/9pc
-    1Fbj1oPJoEIlH2b6KL1cjLa31AW7j3pdonc52p2qSao=
-    -----END CERTIFICATE-----
-    -----BEGIN CERTIFICATE-----
-    MIIDKDCCAhCgAwIBAgIIX4dKka7Mx7swDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTE5MB4XDTI2
-    MTIyOTA2MDUxOVoXDTI3MTIyOTA2MDUxOVowMjEwMC4GA1UEAwwnYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTE5MIIBIjANBgkqhkiG9w0BAQEF
-    AAOCAQ8AMIIBCgKCAQEAx5a8As2+yav9JFAnOJGnzZT2hJDcH27lVMq0uYX6I/vv
-    8kmvqUfeUNRAb+iGNgEVSBNClNd3l04HHsKYV7UkfdFE3HmzsVwGGfpiAp41nuPB
-    u6i4KF64ERMEBtysvepYPDTowWwORKiWUYHDkRuWRBr+Y6825K2KttSssk+vt2Aq
-    V1kbaCOdixSKBx6rIqTJuYBc/4YxLnEt6DsN8722Yml8M4l2YY2bmXDuFSce3yrZ
-    me2ZDl/eEL3TY9FTVMF/bbyxyPu2NwGnC+n0JnOCFdl6a3qQgejbrRHxBI7btNLC
-    znuVz5LZmD+LNv/nXufsZ1r6WpVYRtjnJeQLBv8BLwIDAQABo0IwQDAOBgNVHQ8B
-    Af8EBAMCAqQwDwYDVR0TAQH/BAUwAwEB/zAdBgNVHQ4EFgQU5g3ingY0gxoS6qCb
-    qveyDDopxpkwDQYJKoZIhvcNAQELBQADggEBAKDsWebUkgGeCfxOrKOghlJqDx4V
-    fgorAHE2wtygMBW6cSzbgom+Azl9Q7JhUguk4CaRl6saXcrN+pxuAZpnfcgRkiHR
-    EvhsSlsQ4NXNCA0PAKzZ7GgoO11RL/277tJo38a0Lacdi/wWcuJ3fqaxzUjgQ43P
-    MUA6T4SflbC0obtcaspxat0TwDFpdyLCEYUMgtDeQ+wtuCQksF1LxC+tDfTAYuXf
-    DthNsJB/PU3A/UIxJrRs8iNd1zTQ1me52G/OhYpYE5HRvGUD0wt84Tqs8Ge5ieC3
-    51KbVfmpCFpZI5is9SyFYSdMFP43GQApie8SdOoeS2+T0UgK92K1bZEgEvk=
-    -----END CERTIFICATE-----
-apiVersion: v1
-data:
   controller_manager_config.yaml: |-
     enableStretchedNetworkPolicy: true
     endpointIPType: ClusterIP
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:18Z"
+  creationTimestamp: "2026-12-31T14:42:47Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:18Z"
+    time: "2026-12-31T14:42:47Z"
   name: antrea-mc-controller-config
   namespace: antrea-multicluster
-  resourceVersion: "246"
-  uid: 4cd8f9e2-7dd4-4a31-a862-93e4a58215b4
+  resourceVersion: "242"
+  uid: 5da9b658-ded1-4046-8603-08ade6064277
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:18Z"
+  creationTimestamp: "2026-12-31T14:42:47Z"
   labels:
     kubernetes.io/metadata.name: antrea-multicluster
   managedFields:
@@ -1033,10 +989,10 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:18Z"
+    time: "2026-12-31T14:42:47Z"
   name: antrea-multicluster
-  resourceVersion: "244"
-  uid: f822a2e5-fd19-453d-965b-eb57fa7d1709
+  resourceVersion: "240"
+  uid: 6712f75b-59d9-4817-9aa5-bef373146aaa
 spec:
   finalizers:
   - kubernetes
@@ -1046,7 +1002,7 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:04:25Z"
+  creationTimestamp: "2026-12-31T14:42:37Z"
   labels:
     kubernetes.io/metadata.name: kube-system
   managedFields:
@@ -1055,10 +1011,10 @@ metadata:
     fieldsV1: {}
     manager: kube-apiserver
     operation: Update
-    time: "2026-12-29T07:04:25Z"
+    time: "2026-12-31T14:42:37Z"
   name: kube-system
-  resourceVersion: "7"
-  uid: af633e5c-c7d6-48bc-80a4-debe9cbf57bd
+  resourceVersion: "3"
+  uid: 1672a3b8-188e-4290-93bd-5adad9c2dc53
 spec:
   finalizers:
   - kubernetes
@@ -1068,44 +1024,44 @@ status:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-12-29T07:05:18Z"
+  creationTimestamp: "2026-12-31T14:42:47Z"
   name: antrea-mc-controller
   namespace: antrea-multicluster
-  resourceVersion: "248"
-  uid: 9c8a580e-c0cd-4f67-a414-862bd43b4339
+  resourceVersion: "244"
+  uid: 75058ded-cd0f-481c-8f68-4e00caefd479
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   annotations:
     multicluster.antrea.io/cluster-id: east
-  creationTimestamp: "2026-12-29T07:05:21Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:21Z"
+    time: "2026-12-31T14:42:50Z"
   name: east
   namespace: antrea-multicluster
-  resourceVersion: "258"
-  uid: e01e27f2-e403-4682-95e5-0aab31715a86
+  resourceVersion: "254"
+  uid: ddba39fb-b4af-40bd-b024-01b36d3228cf
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   annotations:
     multicluster.antrea.io/cluster-id: west
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   name: west
   namespace: antrea-multicluster
-  resourceVersion: "261"
-  uid: 6ca2c0fc-c379-49f0-ade0-48a57ac1160d
+  resourceVersion: "257"
+  uid: 49e03643-25ef-4297-a25e-d941961f012b

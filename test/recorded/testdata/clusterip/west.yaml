@@ -1,7 +1,7 @@
 apiVersion: multicluster.crd.antrea.io/v1alpha2
 kind: ClusterSet
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
@@ -10,38 +10,38 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:05:57Z"
+    time: "2026-12-31T14:43:21Z"
   name: set
   namespace: kube-system
-  resourceVersion: "262"
-  uid: e04421f3-27dc-4af8-bb9f-b99e863db615
+  resourceVersion: "258"
+  uid: f3fbd162-4035-4380-8d15-7bb87885ec14
 spec:
   clusterID: west
   leaders:
   - clusterID: hub
     secret: leader-token
-    server: https://127.0.0.1:42177
+    server: https://127.0.0.1:34221
   namespace: antrea-multicluster
 status:
   clusterStatuses:
   - clusterID: hub
     conditions:
-    - lastTransitionTime: "2026-12-29T07:05:28Z"
+    - lastTransitionTime: "2026-12-31T14:42:52Z"
       status: "True"
       type: Ready
-    - lastTransitionTime: "2026-12-29T07:05:38Z"
+    - lastTransitionTime: "2026-12-31T14:43:02Z"
       message: This leader cluster is the leader for local cluster
       status: "True"
       type: IsLeader
   conditions:
-  - lastTransitionTime: "2026-12-29T07:05:57Z"
+  - lastTransitionTime: "2026-12-31T14:43:21Z"
     status: "True"
     type: Ready
   observedGeneration: 1
@@ -53,7 +53,7 @@ gatewayIP: 192.0.2.20
 internalIP: 192.0.2.20
 kind: Gateway
 metadata:
-  creationTimestamp: "2026-12-29T07:05:57Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -61,25 +61,25 @@ metadata:
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:57Z"
+    time: "2026-12-31T14:43:21Z"
   name: node
   namespace: kube-system
-  resourceVersion: "263"
-  uid: 52acc03c-99d9-43a9-a010-422aeea73eb8
+  resourceVersion: "259"
+  uid: b68f2c81-1d3e-40ed-aeb3-2621b86995c1
 serviceCIDR: 10.98.0.0/16
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   name: web
   namespace: shop
-  resourceVersion: "278"
-  uid: 667bdefb-2f34-403d-91a5-a377dd0098c9
+  resourceVersion: "274"
+  uid: e9909417-e973-4884-ba5b-fcd00ed0d959
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:02Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     message: The Service is exported successfully
     reason: Succeed
     status: "True"
@@ -89,12 +89,95 @@ addressType: IPv4
 apiVersion: discovery.k8s.io/v1
 endpoints:
 - addresses:
-  - 192.0.2.3
+  - 10.97.115.197
   conditions:
     ready: true
 kind: EndpointSlice
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generateName: antrea-mc-pay-
+  generation: 1
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-pay
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:43:24Z"
+  name: antrea-mc-pay-fhw8z
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-pay
+    uid: 4ce0c956-59bf-4d19-b907-fdd7db5ae598
+  resourceVersion: "276"
+  uid: cb90bf4d-e01b-479c-899f-61235c014ea5
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 10.97.43.3
+  conditions:
+    ready: true
+- addresses:
+  - 10.98.225.227
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 2
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-web
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:43:24Z"
+  name: antrea-mc-web-hnf76
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-web
+    uid: a5584cd2-cfba-429c-9c4b-2c743f0fde61
+  resourceVersion: "281"
+  uid: 1967615a-2865-431e-8a05-076679eeea63
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 192.0.2.4
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     kubernetes.io/service-name: web
@@ -104,11 +187,11 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "269"
-  uid: 7946fe76-7c65-486a-9dac-dca16d4db11b
+  resourceVersion: "268"
+  uid: 88b73e74-c907-4a81-a330-ab9db5d8d4ec
 ports:
 - name: ""
   port: 80
@@ -117,7 +200,7 @@ ports:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ClusterInfoImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:55Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -126,11 +209,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:55Z"
+    time: "2026-12-31T14:43:20Z"
   name: east-clusterinfo
   namespace: kube-system
-  resourceVersion: "260"
-  uid: 36e0a376-9dcb-4b74-89f7-b7b8ba828823
+  resourceVersion: "256"
+  uid: aa0e8623-e199-449c-b8fd-2c9b8a452489
 spec:
   clusterID: east
   gatewayInfos:
@@ -140,7 +223,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:23Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -149,10 +232,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:23Z"
   name: 1834cf0966b64b41
-  resourceVersion: "265"
-  uid: 101e8feb-63f3-4896-82de-1b9983ad983b
+  resourceVersion: "260"
+  uid: 37390f88-b864-486f-815c-8a8d2c642898
 spec:
   id: 2
   label: ns:kubernetes.io/metadata.name=shop&pod:app=web
@@ -160,7 +243,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -169,10 +252,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: 5617ebe53fc57744
-  resourceVersion: "272"
-  uid: 626727f1-f6f2-49d4-97fa-203fea0a0385
+  resourceVersion: "267"
+  uid: c8ae4c47-1497-4f5d-94e0-519443889805
 spec:
   id: 3
   label: ns:kubernetes.io/metadata.name=shop&pod:app=pay
@@ -180,7 +263,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:55Z"
+  creationTimestamp: "2026-12-31T14:43:20Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -189,10 +272,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:55Z"
+    time: "2026-12-31T14:43:20Z"
   name: 8f8481815a0d4e35
-  resourceVersion: "261"
-  uid: de5f8b5b-93b7-4f00-b0db-e5e4cd2f78ac
+  resourceVersion: "257"
+  uid: af0a4207-e396-4ea5-9a3f-f453ba13d978
 spec:
   id: 1
   label: ns:kubernetes.io/metadata.name=kube-system&pod:app=antrea,component=antrea-mc-controller
@@ -202,7 +285,7 @@ kind: ClusterNetworkPolicy
 metadata:
   annotations:
     multicluster.antrea.io/imported-acnp: "true"
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -211,13 +294,20 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: antrea.test
+    operation: Update
+    subresource: status
+    time: "2026-12-31T14:43:28Z"
   name: antrea-mc-lockdown
-  resourceVersion: "280"
-  uid: 3d9c239a-1fba-4ad7-ab2d-c0509d74028a
+  resourceVersion: "288"
+  uid: b4e8733d-c164-4f40-8d0f-249b4394ae27
 spec:
   appliedTo:
-  - namespaceSelector: {}
+  - group: all
   ingress:
   - action: Drop
     enableLogging: false
@@ -230,11 +320,16 @@ spec:
     - port: 80
   priority: 1
   tier: securityops
+status:
+  currentNodesRealized: 1
+  desiredNodesRealized: 1
+  observedGeneration: 1
+  phase: Realized
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
@@ -243,14 +338,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: pay
   namespace: shop
-  resourceVersion: "277"
-  uid: ff8ff43c-4cfe-44a2-806a-02e0950cced4
+  resourceVersion: "273"
+  uid: 77ece87f-c018-4c26-b3f0-e76cc8156d32
 spec:
   ips:
-  - 10.98.22.98
+  - 10.98.104.202
   ports:
   - port: 80
     protocol: TCP
@@ -259,8 +354,8 @@ spec:
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
-  generation: 1
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 2
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
     fieldsType: FieldsV1
@@ -268,14 +363,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "274"
-  uid: 8fe32901-0a04-4d66-8558-6d91f108a4a9
+  resourceVersion: "270"
+  uid: 4b37d81c-8deb-4e9b-9c2d-1528552748b8
 spec:
   ips:
-  - 10.98.160.213
+  - 10.98.17.234
   ports:
   - port: 80
     protocol: TCP
@@ -284,7 +379,7 @@ spec:
 apiVersion: crd.antrea.io/v1beta1
 kind: Tier
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -293,10 +388,10 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   name: securityops
-  resourceVersion: "246"
-  uid: f6cf5bcd-d791-4135-b9fd-d97e697ff7fb
+  resourceVersion: "241"
+  uid: fd2d02e2-dc8a-49dc-aac8-809499da2cfa
 spec:
   priority: 100
 ---
@@ -305,7 +400,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -313,15 +408,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-pay
   namespace: shop
-  resourceVersion: "276"
-  uid: 7d4a910d-30b0-491a-9eec-da719016e39c
+  resourceVersion: "272"
+  uid: d9b366f8-e496-4bcf-8346-944f62e29be7
 spec:
-  clusterIP: 10.98.22.98
+  clusterIP: 10.98.104.202
   clusterIPs:
-  - 10.98.22.98
+  - 10.98.104.202
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -340,7 +435,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -348,15 +443,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "273"
-  uid: c38a267f-e815-460e-9bc8-0411a7875fac
+  resourceVersion: "263"
+  uid: 24d61c17-c5ce-48c0-8103-fa1b9633480c
 spec:
-  clusterIP: 10.98.160.213
+  clusterIP: 10.98.17.234
   clusterIPs:
-  - 10.98.160.213
+  - 10.98.17.234
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -373,7 +468,7 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -381,15 +476,15 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "268"
-  uid: c79c26be-93c8-4232-a40e-89db4871f5a7
+  resourceVersion: "265"
+  uid: 41764347-ee31-427e-b081-c2dde217bfeb
 spec:
-  clusterIP: 10.98.16.10
+  clusterIP: 10.98.225.227
   clusterIPs:
-  - 10.98.16.10
+  - 10.98.225.227
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -408,21 +503,21 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-pay
   namespace: shop
-  resourceVersion: "281"
-  uid: 4d175072-41ee-40fd-b6ff-29a032d60a37
+  resourceVersion: "275"
+  uid: 4ce0c956-59bf-4d19-b907-fdd7db5ae598
 subsets:
 - addresses:
-  - ip: 10.97.174.124
+  - ip: 10.97.115.197
   ports:
   - port: 80
     protocol: TCP
@@ -432,26 +527,26 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:02Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:02Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "282"
-  uid: cc9e9a7a-901d-4fdc-baf2-e813efe159a5
+  resourceVersion: "280"
+  uid: a5584cd2-cfba-429c-9c4b-2c743f0fde61
 subsets:
 - addresses:
-  - ip: 10.98.16.10
+  - ip: 10.98.225.227
   ports:
   - port: 80
     protocol: TCP
 - addresses:
-  - ip: 10.97.90.235
+  - ip: 10.97.43.3
   ports:
   - port: 80
     protocol: TCP
@@ -459,7 +554,7 @@ subsets:
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   labels:
     app: antrea
@@ -471,16 +566,16 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   name: antrea-mc-controller-1
   namespace: kube-system
-  resourceVersion: "255"
-  uid: e6fcf00f-2106-4543-a752-15559b7b57a3
+  resourceVersion: "251"
+  uid: 3b691455-329f-4671-880d-3d215c7d1077
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     app: web
@@ -491,96 +586,53 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:01Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "266"
-  uid: 691f2b3e-b10a-4f93-acf4-f27f8b24de28
+  resourceVersion: "261"
+  uid: 6f940a84-c728-4ed0-9713-8bbf25f8eed9
 ---
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   name: leader-token
   namespace: kube-system
-  resourceVersion: "250"
-  uid: 4ff56e4d-8d15-4eee-8f29-18b22cbc5e00
+  resourceVersion: "246"
+  uid: 56571318-9d0b-4fd7-bd6f-110658d623f5
 type: Opaque
 ---
 apiVersion: v1
 data:
   antrea-agent.conf: "featureGates: {Multicluster: true}\nmulticluster:\n  enableStretchedNetworkPolicy:
-    true\n  enableGateway: true\n  "
+    true\n  enableGateway: true\n  \ntunnelType: geneve\ntunnelPort: 6081\ntrafficEncapMode:
+    encap\ntrafficEncryptionMode: none\nnoSNAT: false\nantreaProxy: {enable: true}"
   antrea-controller.conf: |
     featureGates: {Multicluster: true}
     multicluster:
       enableStretchedNetworkPolicy: true
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   name: antrea-config
   namespace: kube-system
-  resourceVersion: "248"
-  uid: 565efb21-9c27-4660-9a68-dc9478f83dee
+  resourceVersion: "243"
+  uid: bfcebdb8-5c6b-41f9-a037-fa0b3dfd00eb
 ---
-apiVersion: v1
-data:
-  ca.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIIDpDCCAoygAwIBAgIIFGuhAfq5kRkwDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTI2MB4XDTI2
-    MTIyOTA2MDUyNloXDTI3MTIyOTA2MDUyNlowLzEtMCsGA1UEAwwkYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZUAxNzk4NTI3OTI3MIIBIjANBgkqhkiG9w0BAQEFAAOC
-    AQ8AMIIBCgKCAQEA2XR5jBRHtIkS6kRos+LkkOBEb0RiIW4e2zPNWobsRnSjRuvR
-    4mozw1Yfx4kqWyeSZ9UYZW1jwW5aLrRxoC5/KTKjP7uWVGoLDKUrFt0Gob0HmO6h
-    1/ivXneYcPGdkHvDKECqMgolr6UTG2Jx3tiCaBTsDbFFAwtQBUK78l9t0u5Ml4ad
-    GH+i6vhoa0cUIr5At9w6yJFwSaJQixzcgt6Actb5qXBddAHiRZ19EvGePcTtq6O9
-    ZRKPIC4uk+dtpDA3boY2QCSClJRe/W1h2GHS7itHsVDzGPZelUeYL6aBdEhjqRUG
-    cl9YMh56cZKccRlsMxCcs1hepc+7nnB2u1wEWQIDAQABo4HAMIG9MA4GA1UdDwEB
-    /wQEAwIFoDATBgNVHSUEDDAKBggrBgEFBQcDATAMBgNVHRMBAf8EAjAAMB8GA1Ud
-    IwQYMBaAFNYgZtN1nFflNApA7A26oFpIVz46MGcGA1UdEQRgMF6CGWFudHJlYS1t
-    Yy13ZWJob29rLXNlcnZpY2WCKWFudHJlYS1tYy13ZWJob29rLXNlcnZpY2Uua3Vi
-    ZS1zeXN0ZW0uc3ZjhwR/AAABhxAAAAAAAAAAAAAAAAAAAAABMA0GCSqGSIb3DQEB
-    CwUAA4IBAQCT8rCEIbR3/YjjoD6uC2OisaKlljPDXCAaV4yd0Pt+trbAuEUJBU6n
-    3yLn7ACocpkZJV0fxhF/rMNvpeQIx6YPomdd0yA/l7kw/f2WCOF2xBKeXsrmlOUV
-    QFJZAtnfFrJVZy6YiO7XOZegOW6R5H1Xy2ufr4YLUe88eypKvty/6wl42Tt8x4/q
-    VPQjQ/nej8V9zqgql2MKZC0kmqP1bpb/f+2YLJbP6xiYukm7eMQejca+BhOYndJw
-    +5wUVreY/sB+N/4CYuVCehA7KmHdTq0kJ5//a/XlDlWTaqSxjip5t3goU8/Evx8J
-    VOdTkCmKqTTwvCjJA5WIWFTL2CSn4icr
-    -----END CERTIFICATE-----
-    -----BEGIN CERTIFICATE-----
-    MIIDKDCCAhCgAwIBAgIIWf38cujFoxwwDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTI2MB4XDTI2
-    MTIyOTA2MDUyNloXDTI3MTIyOTA2MDUyNlowMjEwMC4GA1UEAwwnYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTI2MIIBIjANBgkqhkiG9w0BAQEF
-    AAOCAQ8AMIIBCgKCAQEAu2d7SZJi0v9+ktTpME4wO1Mcir6bfsSVa0mcrV4IdyyL
-    Lrl4jhON66+g4udtlC2hBzZWZwYYoLSv+R9tIIQ576VCudr1pWrO0VrsXP/7Yvu8
-    d/sEH68ZroBD14wJCLo/SvUQ0v+il3ScuDf1T2mrCp9kuAiko/FCq7oyv0Y8CeO0
-    zTO9ay/yZEGkcCF4BlfMJsdxEzWnMnk1xsPiwa2brrgPizMShBrz2mZk3sxIY0vp
-    WAX6vP0jF/OiI5giL1hGNASDHQDByX+iPBNHk4t6omZW1wEsmFHRYcrv/0W7xehW
-    dcETLabTQv0suD1NRyjdV5L/0begnEgMjTATfeLALQIDAQABo0IwQDAOBgNVHQ8B
-    Af8EBAMCAqQwDwYDVR0TAQH/BAUwAwEB/zAdBgNVHQ4EFgQU1iBm03WcV+U0CkDs
-    DbqgWkhXPjowDQYJKoZIhvcNAQELBQADggEBAAFLfvp9cGl1+ctr4a8cU0V+DCwr
-    0NzIJ2G49kknBmXwPw58DuF2oyeaoTTcLNwVToJXMB2b5CssN3rD7PcKl2k24UR7
-    Nx2qo6/3TfDTHhNutwnDQXkWVCRFHlLez54+0Y+VJvLek5TjUq7CmpRXb2dtU4so
-    S8jAJlAXLEXXqHYuw5BjZUO6o1Ia1k5ECNt80fLpKHnl6uXdkplS4pBXOe9odlRP
-    okRQnwQ0q34wP8nYVNtveuuFAGE4JI76AU+3PrQLVGA2ruDLjnbqkOJctGj7BOXr
-    6JOXxBRwxB9+QS5B+bQlHgZZDNC0Sl6YJALFWfz9V3joLPzHBSeKrY/GSAk=
-    -----END CERTIFICATE-----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-
@@ -588,23 +640,23 @@ data:
     endpointIPType: ClusterIP
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   name: antrea-mc-controller-config
   namespace: kube-system
-  resourceVersion: "247"
-  uid: 70f23b83-e841-416d-99e2-72cbc9b09abc
+  resourceVersion: "242"
+  uid: 309b14e7-f6d2-4828-9ecb-77158a5981ea
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:04:25Z"
+  creationTimestamp: "2026-12-31T14:42:37Z"
   labels:
     kubernetes.io/metadata.name: kube-system
   managedFields:
@@ -613,10 +665,10 @@ metadata:
     fieldsV1: {}
     manager: kube-apiserver
     operation: Update
-    time: "2026-12-29T07:04:25Z"
+    time: "2026-12-31T14:42:37Z"
   name: kube-system
   resourceVersion: "5"
-  uid: 42a789ac-6b6e-4b6e-8973-f1ece9cfce75
+  uid: d9af9ed0-94e6-4a2f-892a-12c4d6a5ba32
 spec:
   finalizers:
   - kubernetes
@@ -626,7 +678,7 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   labels:
     kubernetes.io/metadata.name: shop
   managedFields:
@@ -635,10 +687,10 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:25Z"
+    time: "2026-12-31T14:42:50Z"
   name: shop
-  resourceVersion: "245"
-  uid: cf1c4242-e1a5-46ab-bd24-5008609ae4a0
+  resourceVersion: "240"
+  uid: 667d0a23-7820-48b7-a395-6aba44f91622
 spec:
   finalizers:
   - kubernetes
@@ -650,17 +702,10 @@ kind: Node
 metadata:
   annotations:
     multicluster.antrea.io/gateway: "true"
-  creationTimestamp: "2026-12-29T07:05:25Z"
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   name: node
-  resourceVersion: "249"
-  uid: 00ac4004-5108-4cb6-97c7-67c3ff720be4
+  resourceVersion: "245"
+  uid: 796ca234-6cd4-4dd3-be3c-38f04c281db8
 spec:
   taints:
   - effect: NoSchedule
@@ -692,8 +737,49 @@ status:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-12-29T07:05:25Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   name: antrea-mc-controller
   namespace: kube-system
-  resourceVersion: "253"
-  uid: 5a74eda4-7406-4416-bf67-7fb98f72b287
+  resourceVersion: "249"
+  uid: 4aa91b49-41d0-409c-9ac3-5f705b06aa80
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:28Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:28Z"
+  name: all
+  resourceVersion: "286"
+  uid: a1f7f2a2-d909-4e86-a768-37e1ed5c0cfb
+spec:
+  childGroups:
+  - web
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:28Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:28Z"
+  name: web
+  resourceVersion: "287"
+  uid: df083156-8da5-4ea9-87a6-ecff8f4a7d6a
+spec:
+  serviceReference:
+    name: web
+    namespace: shop

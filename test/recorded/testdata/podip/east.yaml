@@ -1,7 +1,7 @@
 apiVersion: multicluster.crd.antrea.io/v1alpha2
 kind: ClusterSet
 metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
@@ -10,38 +10,38 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:20Z"
+    time: "2026-12-31T14:42:50Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:36Z"
+    time: "2026-12-31T14:43:59Z"
   name: set
   namespace: kube-system
-  resourceVersion: "300"
-  uid: c72579b6-dbdd-4b4b-ad66-9eedcc0896d5
+  resourceVersion: "312"
+  uid: f36938d2-0ac7-436d-b85a-ba1e8727c0ed
 spec:
   clusterID: east
   leaders:
   - clusterID: hub
     secret: leader-token
-    server: https://127.0.0.1:32963
+    server: https://127.0.0.1:35037
   namespace: antrea-multicluster
 status:
   clusterStatuses:
   - clusterID: hub
     conditions:
-    - lastTransitionTime: "2026-12-29T07:06:07Z"
+    - lastTransitionTime: "2026-12-31T14:43:29Z"
       status: "True"
       type: Ready
-    - lastTransitionTime: "2026-12-29T07:06:07Z"
+    - lastTransitionTime: "2026-12-31T14:43:29Z"
       message: This leader cluster is the leader for local cluster
       status: "True"
       type: IsLeader
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:36Z"
+  - lastTransitionTime: "2026-12-31T14:43:59Z"
     status: "True"
     type: Ready
   observedGeneration: 1
@@ -53,7 +53,7 @@ gatewayIP: 192.0.2.10
 internalIP: 192.0.2.10
 kind: Gateway
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -61,25 +61,25 @@ metadata:
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:21Z"
   name: node
   namespace: kube-system
   resourceVersion: "256"
-  uid: 6b745dc1-6a99-4473-8857-c8faa4540de2
+  uid: 15e4e407-de83-4f5a-9cae-ea19de505cd5
 serviceCIDR: 10.97.0.0/16
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   name: pay
   namespace: shop
-  resourceVersion: "277"
-  uid: 159947cd-43f4-464d-bc51-cdfb8431fd69
+  resourceVersion: "275"
+  uid: 50ce397c-214c-4e0f-a37b-e22aa8963cb6
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:05:59Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     message: The Service is exported successfully
     reason: Succeed
     status: "True"
@@ -88,15 +88,15 @@ status:
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   name: web
   namespace: shop
-  resourceVersion: "269"
-  uid: 27499efd-44e7-46fd-a4bf-0ceb9e7a384a
+  resourceVersion: "270"
+  uid: 3cd4f525-28d7-47b6-97f8-5ffe53247979
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:05:59Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     message: The Service is exported successfully
     reason: Succeed
     status: "True"
@@ -111,7 +111,89 @@ endpoints:
     ready: true
 kind: EndpointSlice
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 2
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-pay
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:43:29Z"
+  name: antrea-mc-pay-sxcjg
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-pay
+    uid: 1f485cbb-4d0c-4c3f-8e25-b46bdc9a924a
+  resourceVersion: "302"
+  uid: 7eebb957-d037-4d7f-9f43-5186734c376f
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 172.16.0.1
+  conditions:
+    ready: true
+- addresses:
+  - 172.17.0.1
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 4
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-web
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:44:02Z"
+  name: antrea-mc-web-wlgnv
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-web
+    uid: 8ef2bc45-d5c7-405e-8497-794256f442a3
+  resourceVersion: "314"
+  uid: 48d8f3a2-29d7-4677-9079-21a8d496881f
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 172.16.0.2
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 2
   labels:
     kubernetes.io/service-name: pay
@@ -121,17 +203,17 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: discovery.k8s.io/v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: kubectl-patch
     operation: Update
-    time: "2026-12-29T07:06:03Z"
+    time: "2026-12-31T14:43:29Z"
   name: pay
   namespace: shop
-  resourceVersion: "287"
-  uid: 106f163d-7bc0-4210-b306-339f56cfe99a
+  resourceVersion: "299"
+  uid: 9521e4b4-ea23-4b66-b74c-919620d3525d
 ports:
 - name: ""
   port: 80
@@ -146,7 +228,7 @@ endpoints:
     ready: true
 kind: EndpointSlice
 metadata:
-  creationTimestamp: "2026-12-29T07:05:58Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 2
   labels:
     kubernetes.io/service-name: web
@@ -156,17 +238,17 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:58Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: discovery.k8s.io/v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: kubectl-patch
     operation: Update
-    time: "2026-12-29T07:06:03Z"
+    time: "2026-12-31T14:43:28Z"
   name: web
   namespace: shop
-  resourceVersion: "285"
-  uid: 14c66975-1fb4-4f0b-ab52-665f02b2fd46
+  resourceVersion: "293"
+  uid: 5db2f1b9-9aad-4436-937b-a44f89194a64
 ports:
 - name: ""
   port: 80
@@ -175,7 +257,7 @@ ports:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ClusterInfoImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:56Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 2
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -184,11 +266,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:07:13Z"
+    time: "2026-12-31T14:44:32Z"
   name: west-clusterinfo
   namespace: kube-system
-  resourceVersion: "306"
-  uid: 48b8b731-bc73-4dab-9be1-40bf6b2d4f7a
+  resourceVersion: "318"
+  uid: 7f80611e-b747-4344-b67f-8a9334ffc6f2
 spec:
   clusterID: west
   gatewayInfos:
@@ -200,7 +282,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -209,10 +291,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: 1834cf0966b64b41
-  resourceVersion: "265"
-  uid: da32bd2d-a9a5-4514-a5a7-5c769e2c881a
+  resourceVersion: "268"
+  uid: 8a685abe-d8d3-4acb-a882-6d61e13120d3
 spec:
   id: 2
   label: ns:kubernetes.io/metadata.name=shop&pod:app=web
@@ -220,7 +302,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -229,10 +311,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: 5617ebe53fc57744
-  resourceVersion: "272"
-  uid: 3453ee3a-9842-4fef-82cb-5ed2b6fbe3b2
+  resourceVersion: "273"
+  uid: e719c3bc-fb91-4bda-85ba-2b0938ffbcbb
 spec:
   id: 3
   label: ns:kubernetes.io/metadata.name=shop&pod:app=pay
@@ -240,7 +322,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -249,10 +331,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:21Z"
   name: 8f8481815a0d4e35
   resourceVersion: "257"
-  uid: d0a52c3e-4936-4a23-8e2d-42301862fe4b
+  uid: 2e5b8528-7ecb-40dd-b7d4-0780f3587ca2
 spec:
   id: 1
   label: ns:kubernetes.io/metadata.name=kube-system&pod:app=antrea,component=antrea-mc-controller
@@ -262,7 +344,7 @@ kind: ClusterNetworkPolicy
 metadata:
   annotations:
     multicluster.antrea.io/imported-acnp: "true"
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -271,13 +353,20 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: antrea.test
+    operation: Update
+    subresource: status
+    time: "2026-12-31T14:43:26Z"
   name: antrea-mc-lockdown
-  resourceVersion: "282"
-  uid: 9d3b9768-633b-4af3-a66d-b8b0bfc857c4
+  resourceVersion: "291"
+  uid: 5614723d-424d-4846-9b48-5c1e8768946f
 spec:
   appliedTo:
-  - namespaceSelector: {}
+  - group: all
   ingress:
   - action: Drop
     enableLogging: false
@@ -290,11 +379,16 @@ spec:
     - port: 80
   priority: 1
   tier: securityops
+status:
+  currentNodesRealized: 1
+  desiredNodesRealized: 1
+  observedGeneration: 1
+  phase: Realized
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
@@ -303,14 +397,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: pay
   namespace: shop
-  resourceVersion: "281"
-  uid: a8f93296-9881-46d7-b08f-7bd520cc57d8
+  resourceVersion: "278"
+  uid: d4bf994d-5495-4df7-88ed-59f5e36ab916
 spec:
   ips:
-  - 10.97.34.23
+  - 10.97.91.4
   ports:
   - port: 80
     protocol: TCP
@@ -319,8 +413,8 @@ spec:
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
-  generation: 2
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 1
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
     fieldsType: FieldsV1
@@ -328,14 +422,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "276"
-  uid: 9ccc8355-5001-4343-a0e6-74a9906e81d9
+  resourceVersion: "274"
+  uid: c59dc66e-add3-462f-b86c-df1efdba18b2
 spec:
   ips:
-  - 10.97.142.227
+  - 10.97.36.52
   ports:
   - port: 80
     protocol: TCP
@@ -344,7 +438,7 @@ spec:
 apiVersion: crd.antrea.io/v1beta1
 kind: Tier
 metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -353,10 +447,10 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:20Z"
+    time: "2026-12-31T14:42:50Z"
   name: securityops
-  resourceVersion: "241"
-  uid: bf4c4f0b-4008-485d-ae77-4853a433da9c
+  resourceVersion: "240"
+  uid: e44ef868-0a49-4734-bd01-e265489f10a4
 spec:
   priority: 100
 ---
@@ -365,7 +459,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -373,15 +467,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-pay
   namespace: shop
-  resourceVersion: "280"
-  uid: a9ac3ce5-b9c2-4f93-8807-87c0a07b5a91
+  resourceVersion: "277"
+  uid: cd6c3575-dcbb-4ada-a6cf-b32c7d616b3e
 spec:
-  clusterIP: 10.97.34.23
+  clusterIP: 10.97.91.4
   clusterIPs:
-  - 10.97.34.23
+  - 10.97.91.4
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -400,7 +494,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -408,15 +502,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "274"
-  uid: d5605a25-4ffe-4c70-9bcb-63a4bdc45785
+  resourceVersion: "272"
+  uid: aab5185f-fec5-4b79-a581-db5a7230f815
 spec:
-  clusterIP: 10.97.142.227
+  clusterIP: 10.97.36.52
   clusterIPs:
-  - 10.97.142.227
+  - 10.97.36.52
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -433,7 +527,7 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -441,15 +535,15 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: pay
   namespace: shop
-  resourceVersion: "268"
-  uid: 90461885-a9a6-4ad8-81ee-cb248ce80a36
+  resourceVersion: "266"
+  uid: 130dc321-44fa-4212-b569-68f8ae0f7810
 spec:
-  clusterIP: 10.97.44.224
+  clusterIP: 10.97.32.119
   clusterIPs:
-  - 10.97.44.224
+  - 10.97.32.119
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -466,7 +560,7 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2026-12-29T07:05:58Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -474,15 +568,15 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:58Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "262"
-  uid: 5d2b73db-0415-4732-93f3-0bcd4c537c55
+  resourceVersion: "261"
+  uid: c1652837-bef9-43bd-a4ee-29ddce0c006f
 spec:
-  clusterIP: 10.97.116.55
+  clusterIP: 10.97.232.116
   clusterIPs:
-  - 10.97.116.55
+  - 10.97.232.116
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -501,18 +595,18 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   name: antrea-mc-pay
   namespace: shop
-  resourceVersion: "289"
-  uid: 9545ea7d-1d6a-4f14-a831-991d0e597dc4
+  resourceVersion: "301"
+  uid: 1f485cbb-4d0c-4c3f-8e25-b46bdc9a924a
 subsets:
 - addresses:
   - ip: 172.16.0.2
@@ -525,26 +619,26 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:40Z"
+    time: "2026-12-31T14:44:02Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "302"
-  uid: d0a28dc9-a27e-4581-ad55-926b722591e3
+  resourceVersion: "313"
+  uid: 8ef2bc45-d5c7-405e-8497-794256f442a3
 subsets:
 - addresses:
-  - ip: 172.17.0.1
+  - ip: 172.16.0.1
   ports:
   - port: 80
     protocol: TCP
 - addresses:
-  - ip: 172.16.0.1
+  - ip: 172.17.0.1
   ports:
   - port: 80
     protocol: TCP
@@ -552,7 +646,7 @@ subsets:
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:06:04Z"
+  creationTimestamp: "2026-12-31T14:43:29Z"
   generation: 1
   labels:
     app: antrea
@@ -564,16 +658,16 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   name: antrea-mc-controller-2
   namespace: kube-system
-  resourceVersion: "293"
-  uid: e92de694-932d-4c1b-99d2-5502880b38c1
+  resourceVersion: "306"
+  uid: 60fccbc6-1128-4d78-b3a1-7315a8d86dd6
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     app: pay
@@ -584,16 +678,16 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: pay
   namespace: shop
-  resourceVersion: "266"
-  uid: b6a5dd47-4896-4e2d-b48c-b5f150379185
+  resourceVersion: "264"
+  uid: 2c6a7b15-bc80-4303-b632-64cb14d88abb
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:05:58Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     app: web
@@ -604,27 +698,27 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:58Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "260"
-  uid: 7a9f9fa8-8928-4eb6-bf2f-6bacb03d42ca
+  resourceVersion: "259"
+  uid: fc5a2202-7992-49b0-8c45-f033dcfa8a5f
 ---
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:20Z"
+    time: "2026-12-31T14:42:50Z"
   name: leader-token
   namespace: kube-system
   resourceVersion: "245"
-  uid: 604d04e3-e5f2-49ba-80a4-00450ee952b6
+  uid: 787861c4-6ae9-41cb-aebc-d89dbd35b20b
 type: Opaque
 ---
 apiVersion: v1
@@ -635,69 +729,31 @@ data:
       enableStretchedNetworkPolicy: true
       enableGateway: true
       enablePodToPodConnectivity: true
+    tunnelType: geneve
+    tunnelPort: 6081
+    trafficEncapMode: encap
+    trafficEncryptionMode: none
+    noSNAT: false
+    antreaProxy: {enable: true}
   antrea-controller.conf: |
     featureGates: {Multicluster: true}
     multicluster:
       enableStretchedNetworkPolicy: true
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:20Z"
+    time: "2026-12-31T14:42:50Z"
   name: antrea-config
   namespace: kube-system
-  resourceVersion: "243"
-  uid: e0ab3c5b-d5ec-4731-907e-57e3a609cf55
+  resourceVersion: "242"
+  uid: 4816c1c0-5f84-4c6f-8c00-aeb75d96f4cb
 ---
-apiVersion: v1
-data:
-  ca.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIIDpDCCAoygAwIBAgIIZO3aDwT1ur4wDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTY1MB4XDTI2
-    MTIyOTA2MDYwNVoXDTI3MTIyOTA2MDYwNVowLzEtMCsGA1UEAwwkYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZUAxNzk4NTI3OTY2MIIBIjANBgkqhkiG9w0BAQEFAAOC
-    AQ8AMIIBCgKCAQEAyEwPggLpOsV1+v0/uaMZSKl3CQ+Dymw5kFDV1KeMqr+UtsxM
-    jgyo+yh25U8Yl7oCRc2daDBXd8neDEmchm2+dB4VzdSN5JlVQYJ7hI0K7WqLd9yC
-    abbYeXZmlCgHS40JwRL8pSfx+i3SpnMx6Ld+HgPVGcyxUMTFXABp3I8zBWEF5VzV
-    9I92EXU689QyGm6B7MEi+okg9ZtRkgks1UvBUAbm/JGW4ydPP3vXvNIbSCq8DfCx
-    X1XMNh+eiK8mfDozAPD38D4iO3seuXb3/Czcy47RBbHvteQFHmlznHPBq1MAdqFX
-    JTcR0e0L4lqQSWnJ3ZiJUOZcPmiomtPkMu5XPwIDAQABo4HAMIG9MA4GA1UdDwEB
-    /wQEAwIFoDATBgNVHSUEDDAKBggrBgEFBQcDATAMBgNVHRMBAf8EAjAAMB8GA1Ud
-    IwQYMBaAFC4XiyT/1KieOK355MzbkU/eknnAMGcGA1UdEQRgMF6CGWFudHJlYS1t
-    Yy13ZWJob29rLXNlcnZpY2WCKWFudHJlYS1tYy13ZWJob29rLXNlcnZpY2Uua3Vi
-    ZS1zeXN0ZW0uc3ZjhwR/AAABhxAAAAAAAAAAAAAAAAAAAAABMA0GCSqGSIb3DQEB
-    CwUAA4IBAQBPRte2CpyNMsRTFle4IVTruyg5mFRihfrZKJKh7EgWt3ZttHHBcb2r
-    P4TUsbxv5Cqsdczi4LuTlKU5sirR0l6DQ7dnDMrzoyWLUkdvrWe4rGFudKMkAU7K
-    fO8QYLm/684WYiSbI7OozBzQ6r9Vxg722fxPGNAWR6o3dFyCCF9A9BF/LPKs7mIO
-    pA1tKNaWD5kauXRxoQYomLHykE4PFXI90MbYxykzMeUUWIa++a0iaKEQ9LKmav79
-    zvabfr5VgNUR6gJWlARhPd8eM9Qu1vI98tIqbzNhBbJMmtWHiLWaxWchHPn91LUQ
-    amLlEgdOZvm5Z9xbhl8Cjqkgm10rdI2B
-    -----END CERTIFICATE-----
-    -----BEGIN CERTIFICATE-----
-    MIIDKDCCAhCgAwIBAgIIa1ZTWZwZVpkwDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTY1MB4XDTI2
-    MTIyOTA2MDYwNVoXDTI3MTIyOTA2MDYwNVowMjEwMC4GA1UEAwwnYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTY1MIIBIjANBgkqhkiG9w0BAQEF
-    AAOCAQ8AMIIBCgKCAQEA0zt/4xLRKAl+xMA+YAx1GqGM7Bl7gkufqpbjcl9PHSDK
-    TZo0PPeLJ2iCcaeImMv2qXxkyqjVXQOtSyeE8zkt5YVEp/kPYj+YKaHrZqa8RUBH
-    JUWfiHTwQUujY4sCcNJhTcR5JknFb9DYAp+ocFvjoHU1CgLwoclV/RJDyG66qfvU
-    sM3Ajw0vN8un9kRgA/EDSMlyUbRTVgRMeTGCv5esEOvM3PDqKpwD+fXTXzDb6B3e
-    TE4Sd4qyeaO5GoPS6vTXgS1k1FOt/bX2Rl1G8RrMqvGINXiVPA8a/M/+2JY/JJHQ
-    NSTNK5sk/F89t8SQgP+vjShq5K4t7FAtCV3Uh+pDVwIDAQABo0IwQDAOBgNVHQ8B
-    Af8EBAMCAqQwDwYDVR0TAQH/BAUwAwEB/zAdBgNVHQ4EFgQULheLJP/UqJ44rfnk
-    zNuRT96SecAwDQYJKoZIhvcNAQELBQADggEBALsNKIg8nQTzC20c6oEfjjF7iuaH
-    Oh/D9TzMcGFgQ1ZpMV8Ep0erBd/upFHwX09+k3zo4xN6xxdcwT1zT5BxfsFk648L
-    pJ3tAChlL/5ZYF6kVFv0R3vVDpSpVs1roa9K8u3NIg8TA4JEE7sqmbLlaIB3QbTD
-    d8ENjSwmqJ26EFrfE9n1SjAmQV+vJzTqk5kHPkRKi3llsu3euWJQYwm57oJXNdWW
-    i2StYQQCA3dLtGT2GZylMeAegWABZhEIcEjehHdcT/kK2AyGTQ1z9YASUfLXUwCe
-    EcVnFKnphMqKVThbEZL7tXOS9vjKgIvji1WRb/UedHajsIefOVAswKCcVM4=
-    -----END CERTIFICATE-----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-
@@ -706,29 +762,29 @@ data:
     podCIDRs: [172.16.0.0/16]
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:20Z"
+    time: "2026-12-31T14:42:50Z"
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   name: antrea-mc-controller-config
   namespace: kube-system
-  resourceVersion: "288"
-  uid: 4ae15be8-82ca-4cfe-b7c4-461a7d0f2d44
+  resourceVersion: "300"
+  uid: 5d4a250e-49f9-4c2b-967f-4dd225e031a6
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:03Z"
+  creationTimestamp: "2026-12-31T14:42:46Z"
   labels:
     kubernetes.io/metadata.name: kube-system
   managedFields:
@@ -737,10 +793,10 @@ metadata:
     fieldsV1: {}
     manager: kube-apiserver
     operation: Update
-    time: "2026-12-29T07:05:03Z"
+    time: "2026-12-31T14:42:46Z"
   name: kube-system
-  resourceVersion: "2"
-  uid: b7e1cea4-f793-4b6e-bd1c-4e6f5ec3f45a
+  resourceVersion: "3"
+  uid: bb5ffc86-72a2-4255-a1fb-ae6e9e5fb0c2
 spec:
   finalizers:
   - kubernetes
@@ -750,7 +806,7 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:48Z"
   labels:
     kubernetes.io/metadata.name: shop
   managedFields:
@@ -759,10 +815,10 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:20Z"
+    time: "2026-12-31T14:42:48Z"
   name: shop
-  resourceVersion: "240"
-  uid: 4b2879f5-35af-453f-966d-a194dc2f4b20
+  resourceVersion: "239"
+  uid: e4d90d2b-d337-426d-8a35-102326c6a1cf
 spec:
   finalizers:
   - kubernetes
@@ -774,17 +830,10 @@ kind: Node
 metadata:
   annotations:
     multicluster.antrea.io/gateway: "true"
-  creationTimestamp: "2026-12-29T07:05:20Z"
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   name: node
   resourceVersion: "244"
-  uid: 2e528e75-e14f-47c5-9029-c9091c76093e
+  uid: c4b740d3-3403-4dbf-ab2b-af7edfc647c6
 spec:
   taints:
   - effect: NoSchedule
@@ -816,8 +865,49 @@ status:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   name: antrea-mc-controller
   namespace: kube-system
   resourceVersion: "248"
-  uid: 2f1aa350-44a0-4aa5-aebf-7b4333f8e6c6
+  uid: 26c79245-2a64-4096-ad82-9bca861a78e3
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:26Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:26Z"
+  name: all
+  resourceVersion: "289"
+  uid: 39ad3449-bcf5-4847-9134-f273541e6485
+spec:
+  childGroups:
+  - web
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:26Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:26Z"
+  name: web
+  resourceVersion: "290"
+  uid: 9b960d49-2576-4b20-a755-433903424021
+spec:
+  serviceReference:
+    name: web
+    namespace: shop

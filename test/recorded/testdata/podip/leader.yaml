@@ -5,8 +5,8 @@ kind: MemberClusterAnnounce
 leaderClusterID: hub
 metadata:
   annotations:
-    touch-ts: "2026-12-29T07:07:57Z"
-  creationTimestamp: "2026-12-29T07:05:25Z"
+    touch-ts: "2026-12-31T14:45:09Z"
+  creationTimestamp: "2026-12-31T14:42:52Z"
   finalizers:
   - memberclusterannounce.finalizer.antrea.io/east
   generation: 1
@@ -26,11 +26,11 @@ metadata:
           v:"memberclusterannounce.finalizer.antrea.io/east": {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:07:57Z"
+    time: "2026-12-31T14:45:09Z"
   name: member-announce-from-east
   namespace: antrea-multicluster
-  resourceVersion: "359"
-  uid: 55ca81d0-dcf7-4c51-8996-e5381c6c1220
+  resourceVersion: "358"
+  uid: aa94c125-e128-44a7-9e5c-8331b7237f2f
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 clusterID: west
@@ -39,8 +39,8 @@ kind: MemberClusterAnnounce
 leaderClusterID: hub
 metadata:
   annotations:
-    touch-ts: "2026-12-29T07:07:53Z"
-  creationTimestamp: "2026-12-29T07:05:27Z"
+    touch-ts: "2026-12-31T14:45:13Z"
+  creationTimestamp: "2026-12-31T14:42:52Z"
   finalizers:
   - memberclusterannounce.finalizer.antrea.io/west
   generation: 1
@@ -60,16 +60,16 @@ metadata:
           v:"memberclusterannounce.finalizer.antrea.io/west": {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:07:53Z"
+    time: "2026-12-31T14:45:13Z"
   name: member-announce-from-west
   namespace: antrea-multicluster
-  resourceVersion: "358"
-  uid: c7802a77-fc1f-47ca-b69b-e47a03465163
+  resourceVersion: "359"
+  uid: 96cc0920-8088-4c24-b9cf-38db90581a0c
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:58Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     sourceClusterID: east
@@ -81,11 +81,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:58Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-1834cf0966b64b41
   namespace: antrea-multicluster
-  resourceVersion: "284"
-  uid: 262aedee-4dab-4ac6-a52c-b990dd6bc8c6
+  resourceVersion: "281"
+  uid: d086b6a5-21e5-4ead-b01f-fb347fa99484
 spec:
   clusterID: east
   kind: LabelIdentity
@@ -95,7 +95,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     sourceClusterID: east
@@ -107,11 +107,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-5617ebe53fc57744
   namespace: antrea-multicluster
-  resourceVersion: "287"
-  uid: c9929fea-8084-4126-bd42-76aa1c178b7b
+  resourceVersion: "284"
+  uid: 15d18e2a-59c5-4052-afd1-da385ddb9d90
 spec:
   clusterID: east
   kind: LabelIdentity
@@ -121,7 +121,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   labels:
     sourceClusterID: east
@@ -133,11 +133,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:21Z"
   name: east-8f8481815a0d4e35
   namespace: antrea-multicluster
-  resourceVersion: "274"
-  uid: 08125c8f-2175-4c44-887e-be49afed7226
+  resourceVersion: "271"
+  uid: 0fe52389-931b-4419-8755-1472a727a880
 spec:
   clusterID: east
   kind: LabelIdentity
@@ -147,7 +147,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 2
@@ -161,11 +161,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:36Z"
+    time: "2026-12-31T14:43:59Z"
   name: east-clusterinfo
   namespace: antrea-multicluster
   resourceVersion: "328"
-  uid: f1a11fe6-dec0-4adc-85e3-0ffbd4f46b7f
+  uid: d2079b64-3e8d-4521-9165-0650c7303233
 spec:
   clusterID: east
   clusterInfo:
@@ -182,7 +182,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 2
@@ -198,18 +198,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   name: east-shop-pay-endpoints
   namespace: antrea-multicluster
   resourceVersion: "317"
-  uid: 03266cef-4f80-41eb-8731-d243604ca225
+  uid: ad65aad1-0eda-4f4d-ac90-769cfdef43fb
 spec:
   clusterID: east
   endpoints:
@@ -224,14 +224,14 @@ spec:
   namespace: shop
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:04Z"
+  - lastTransitionTime: "2026-12-31T14:43:29Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -247,18 +247,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-shop-pay-service
   namespace: antrea-multicluster
-  resourceVersion: "298"
-  uid: de84bf38-218d-467f-8385-a2adb64e5124
+  resourceVersion: "295"
+  uid: 86cf44fb-83fa-4216-9b5a-a26bd2cee8ff
 spec:
   clusterID: east
   kind: Service
@@ -272,14 +272,14 @@ spec:
         targetPort: 80
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:00Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 2
@@ -295,18 +295,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:03Z"
+    time: "2026-12-31T14:43:28Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:03Z"
+    time: "2026-12-31T14:43:29Z"
   name: east-shop-web-endpoints
   namespace: antrea-multicluster
   resourceVersion: "313"
-  uid: e65cd1bb-f7d7-40ec-bfce-d63d42e16099
+  uid: 75eb6c92-5b4c-4006-81a5-ae627bdc1b94
 spec:
   clusterID: east
   endpoints:
@@ -321,14 +321,14 @@ spec:
   namespace: shop
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:03Z"
+  - lastTransitionTime: "2026-12-31T14:43:29Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -344,18 +344,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: east-shop-web-service
   namespace: antrea-multicluster
-  resourceVersion: "290"
-  uid: 16119d35-3f42-4732-8cbe-22bd5c45d4b7
+  resourceVersion: "287"
+  uid: ef1d5bfe-502f-41a3-b20b-1d67aa0040fc
 spec:
   clusterID: east
   kind: Service
@@ -369,14 +369,14 @@ spec:
         targetPort: 80
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:05:59Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -387,26 +387,26 @@ metadata:
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
-    fieldsV1:
-      f:spec: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:05:59Z"
-  - apiVersion: multicluster.crd.antrea.io/v1alpha1
-    fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
+  - apiVersion: multicluster.crd.antrea.io/v1alpha1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:24Z"
   name: lockdown
   namespace: antrea-multicluster
-  resourceVersion: "302"
-  uid: c882f417-12bb-411b-8e07-edcf952d1769
+  resourceVersion: "299"
+  uid: ae283e06-ec2a-42e1-81fe-de8a9436c40d
 spec:
   clusterNetworkPolicy:
     appliedTo:
-    - namespaceSelector: {}
+    - group: all
     ingress:
     - action: Drop
       enableLogging: false
@@ -423,14 +423,14 @@ spec:
   name: lockdown
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:00Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     sourceClusterID: west
@@ -442,11 +442,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: west-1834cf0966b64b41
   namespace: antrea-multicluster
-  resourceVersion: "292"
-  uid: b331c420-25c8-491e-b321-b378d788978a
+  resourceVersion: "293"
+  uid: dc66933b-b5ef-47c0-94f9-98936d21e5e9
 spec:
   clusterID: west
   kind: LabelIdentity
@@ -456,7 +456,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:56Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   labels:
     sourceClusterID: west
@@ -468,11 +468,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:56Z"
+    time: "2026-12-31T14:43:21Z"
   name: west-8f8481815a0d4e35
   namespace: antrea-multicluster
-  resourceVersion: "280"
-  uid: fc4f338b-b01e-493b-b200-361ca093d2ba
+  resourceVersion: "275"
+  uid: 54f48593-e839-4b3b-a8c6-ebaae61b2008
 spec:
   clusterID: west
   kind: LabelIdentity
@@ -482,7 +482,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:56Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 2
@@ -496,11 +496,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:07:13Z"
+    time: "2026-12-31T14:44:32Z"
   name: west-clusterinfo
   namespace: antrea-multicluster
-  resourceVersion: "344"
-  uid: cbfdc535-b020-44d5-919f-01f9caf5f538
+  resourceVersion: "345"
+  uid: 6041e9e4-cd12-4ae2-8d0f-5b1c0629a2a3
 spec:
   clusterID: west
   clusterInfo:
@@ -517,7 +517,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 2
@@ -529,22 +529,22 @@ metadata:
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    subresource: status
-    time: "2026-12-29T07:06:01Z"
-  - apiVersion: multicluster.crd.antrea.io/v1alpha1
-    fieldsType: FieldsV1
     fieldsV1:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:40Z"
+    time: "2026-12-31T14:44:02Z"
+  - apiVersion: multicluster.crd.antrea.io/v1alpha1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: antrea-mc-controller
+    operation: Update
+    subresource: status
+    time: "2026-12-31T14:44:02Z"
   name: west-shop-web-endpoints
   namespace: antrea-multicluster
-  resourceVersion: "332"
-  uid: bddca950-8186-4bf4-8398-d8eadd513333
+  resourceVersion: "335"
+  uid: 2deca2f9-796f-4838-bb94-c0980c62bf43
 spec:
   clusterID: west
   endpoints:
@@ -559,14 +559,14 @@ spec:
   namespace: shop
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:01Z"
+  - lastTransitionTime: "2026-12-31T14:44:02Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   finalizers:
   - resourceexport.antrea.io/finalizer
   generation: 1
@@ -582,18 +582,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: west-shop-web-service
   namespace: antrea-multicluster
-  resourceVersion: "303"
-  uid: c832f49a-637f-4201-8002-6ee577f1f45e
+  resourceVersion: "301"
+  uid: 7b4bf794-5302-44af-817b-5c36f666f33b
 spec:
   clusterID: west
   kind: Service
@@ -607,14 +607,14 @@ spec:
         targetPort: 80
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:00Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     status: "True"
     type: Succeeded
 ---
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:58Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -623,11 +623,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:58Z"
+    time: "2026-12-31T14:43:24Z"
   name: 1834cf0966b64b41
   namespace: antrea-multicluster
-  resourceVersion: "285"
-  uid: e7b51c80-8936-4103-be81-ed566d83b502
+  resourceVersion: "282"
+  uid: aa712d8b-e6af-4448-bc38-1b7f8e6dccd0
 spec:
   kind: LabelIdentity
   labelIdentity:
@@ -637,7 +637,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -646,11 +646,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: 5617ebe53fc57744
   namespace: antrea-multicluster
-  resourceVersion: "288"
-  uid: 7c3ebd77-40c6-4b58-bac2-97a00926f0dc
+  resourceVersion: "286"
+  uid: e20534d6-b95e-4122-bc85-c3709b0ee4ff
 spec:
   kind: LabelIdentity
   labelIdentity:
@@ -660,7 +660,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -669,11 +669,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:21Z"
   name: 8f8481815a0d4e35
   namespace: antrea-multicluster
-  resourceVersion: "277"
-  uid: 652555af-95fe-48f1-8e48-f0d0247bd7a6
+  resourceVersion: "274"
+  uid: b28cae41-64d5-4ee1-8c80-5fa0ce846eab
 spec:
   kind: LabelIdentity
   labelIdentity:
@@ -683,7 +683,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 2
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -692,11 +692,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:36Z"
+    time: "2026-12-31T14:43:59Z"
   name: east-clusterinfo
   namespace: antrea-multicluster
   resourceVersion: "329"
-  uid: 7feb4652-9578-4a9a-8d3f-9d7061cc39a7
+  uid: 96a8c1ee-8044-4bab-b9e4-33afea40a79a
 spec:
   clusterinfo:
     clusterID: east
@@ -712,7 +712,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -721,15 +721,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: lockdown-antreaclusternetworkpolicy
   namespace: antrea-multicluster
-  resourceVersion: "299"
-  uid: 40561d79-c3cb-4725-aa3a-ff9ecf50d3ea
+  resourceVersion: "296"
+  uid: f5a176b8-d315-479d-b0fc-88613b84edef
 spec:
   clusternetworkpolicy:
     appliedTo:
-    - namespaceSelector: {}
+    - group: all
     ingress:
     - action: Drop
       enableLogging: false
@@ -748,7 +748,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 2
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -757,18 +757,18 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   name: shop-pay-endpoints
   namespace: antrea-multicluster
   resourceVersion: "316"
-  uid: 68792401-9bfa-4844-ae3c-efba2f0b4f37
+  uid: e1c55ff4-261c-447e-be79-c24f65e510c0
 spec:
   endpoints:
     subsets:
@@ -784,7 +784,7 @@ status:
   clusterStatuses:
   - clusterID: east
     conditions:
-    - lastTransitionTime: "2026-12-29T07:06:04Z"
+    - lastTransitionTime: "2026-12-31T14:43:29Z"
       message: update is successful
       status: "True"
       type: Succeeded
@@ -792,7 +792,7 @@ status:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -801,11 +801,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: shop-pay-service
   namespace: antrea-multicluster
-  resourceVersion: "295"
-  uid: bcf1abe2-e27f-48b6-9eb8-92fb8b553d25
+  resourceVersion: "292"
+  uid: 5cdde869-f3bf-4b1f-b8bb-b826c3f202b4
 spec:
   kind: ServiceImport
   name: pay
@@ -822,37 +822,37 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
-  generation: 5
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 7
   managedFields:
-  - apiVersion: multicluster.crd.antrea.io/v1alpha1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea-mc-controller
-    operation: Update
-    subresource: status
-    time: "2026-12-29T07:06:03Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
     fieldsType: FieldsV1
     fieldsV1:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:40Z"
+    time: "2026-12-31T14:44:02Z"
+  - apiVersion: multicluster.crd.antrea.io/v1alpha1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: antrea-mc-controller
+    operation: Update
+    subresource: status
+    time: "2026-12-31T14:44:02Z"
   name: shop-web-endpoints
   namespace: antrea-multicluster
   resourceVersion: "334"
-  uid: 35079200-383e-4dc2-a78c-bbf2ecafae77
+  uid: 2abb3002-9831-41b0-be08-5e18a67a5da1
 spec:
   endpoints:
     subsets:
     - addresses:
-      - ip: 172.17.0.1
+      - ip: 172.16.0.1
       ports:
       - port: 80
         protocol: TCP
     - addresses:
-      - ip: 172.16.0.1
+      - ip: 172.17.0.1
       ports:
       - port: 80
         protocol: TCP
@@ -863,13 +863,13 @@ status:
   clusterStatuses:
   - clusterID: west
     conditions:
-    - lastTransitionTime: "2026-12-29T07:06:01Z"
+    - lastTransitionTime: "2026-12-31T14:44:02Z"
       message: update is successful
       status: "True"
       type: Succeeded
   - clusterID: east
     conditions:
-    - lastTransitionTime: "2026-12-29T07:06:03Z"
+    - lastTransitionTime: "2026-12-31T14:43:29Z"
       message: update is successful
       status: "True"
       type: Succeeded
@@ -877,7 +877,7 @@ status:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -886,11 +886,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: shop-web-service
   namespace: antrea-multicluster
-  resourceVersion: "289"
-  uid: 6ff23598-810a-4ff9-a50b-27ffc2662fec
+  resourceVersion: "285"
+  uid: 53104a59-e19b-4f7f-9804-01189e21fe67
 spec:
   kind: ServiceImport
   name: web
@@ -907,7 +907,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ResourceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:56Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 2
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -916,11 +916,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:07:13Z"
+    time: "2026-12-31T14:44:32Z"
   name: west-clusterinfo
   namespace: antrea-multicluster
-  resourceVersion: "345"
-  uid: 9de641c5-b819-4cac-927e-4be060d0ff1b
+  resourceVersion: "346"
+  uid: 570257bd-a17e-45b3-ab73-075712095449
 spec:
   clusterinfo:
     clusterID: west
@@ -936,7 +936,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha2
 kind: ClusterSet
 metadata:
-  creationTimestamp: "2026-12-29T07:05:16Z"
+  creationTimestamp: "2026-12-31T14:42:48Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
@@ -945,18 +945,18 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:16Z"
+    time: "2026-12-31T14:42:48Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:05:49Z"
+    time: "2026-12-31T14:43:48Z"
   name: set
   namespace: antrea-multicluster
-  resourceVersion: "273"
-  uid: 3275219b-f450-4b27-b163-c2332abda78e
+  resourceVersion: "324"
+  uid: 0a963683-b64e-4917-91f9-25b6672e1888
 spec:
   clusterID: hub
   leaders:
@@ -966,20 +966,20 @@ status:
   clusterStatuses:
   - clusterID: east
     conditions:
-    - lastTransitionTime: "2026-12-29T07:05:25Z"
+    - lastTransitionTime: "2026-12-31T14:42:52Z"
       message: Member Connected
       reason: Connected
       status: "True"
       type: Ready
   - clusterID: west
     conditions:
-    - lastTransitionTime: "2026-12-29T07:05:27Z"
+    - lastTransitionTime: "2026-12-31T14:42:52Z"
       message: Member Connected
       reason: Connected
       status: "True"
       type: Ready
   conditions:
-  - lastTransitionTime: "2026-12-29T07:05:49Z"
+  - lastTransitionTime: "2026-12-31T14:43:18Z"
     status: "True"
     type: Ready
   observedGeneration: 1
@@ -988,72 +988,28 @@ status:
 ---
 apiVersion: v1
 data:
-  ca.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIIDrDCCApSgAwIBAgIIZHDCn0INjDgwDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTE4MB4XDTI2
-    MTIyOTA2MDUxN1oXDTI3MTIyOTA2MDUxN1owLzEtMCsGA1UEAwwkYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZUAxNzk4NTI3OTE5MIIBIjANBgkqhkiG9w0BAQEFAAOC
-    AQ8AMIIBCgKCAQEAyOZ48Xm1PVIih891jvdcALSJ2kikH4TDzWHjmnsplQWJklli
-    M+/oZiwV4e+fly0FIOcgXRexB6YthUBDlgM5LZCNaDzZ2IXeT1lU3Bozklw1z2Bx
-    CPt2b9bO5LRY7617sfYVIPg6baERmPuqi6bPD9HDUgeNIz04DsapXfpclI+JuF14
-    bXY/Sw/I/LOUl2ntGhlpeV1qENJlj9c8OzbqpQApfAY8NJJU6WBC51eEFUsjxp6m
-    b76YXXYK8KCwaKWCxIAq/E8DkTFXbjGBjz9224CfKGiocn35QHIu0y3hA2b3OY3I
-    k64uNlwzvmYPAbA51FtVnUuGZFzlvKCpv0HQ1QIDAQABo4HIMIHFMA4GA1UdDwEB
-    /wQEAwIFoDATBgNVHSUEDDAKBggrBgEFBQcDATAMBgNVHRMBAf8EAjAAMB8GA1Ud
-    IwQYMBaAFCIq58kvJPfzuyJctxeGdZBNy2irMG8GA1UdEQRoMGaCGWFudHJlYS1t
-    Yy13ZWJob29rLXNlcnZpY2WCMWFudHJlYS1tYy13ZWJob29rLXNlcnZpY2UuYW50
-    cmVhLW11bHRpY2x1c3Rlci5zdmOHBH8AAAGHEAAAAAAAAAAAAAAAAAAAAAEwDQYJ
-    KoZIhvcNAQELBQADggEBABVWczqxSUqOzO7xVrLBII2dvCuBmRileC24t2LcpPnj
-    Bhslv7CJQhsS58EX58ZbJiZUisbY9u26AvgR1UckXIXsbkGxuUTVRGEXR5nztsTF
-    G/xrmks8vpE5HThn9Di+F4TC9BoU7aEU5LRaagymunH96LrNW5AJuYh/qXrTweoS
-    8oEyCZ76sttQC97IDeGGtgqtSeHIt6oE/iNLJs8xEHJpPYN544KoL+xakgXa7I1o
-    6S89wj85nJBOObOZeTGrLfpOCudT2bpSQuXyo5kUBRiAenZxtUkCUNitstrx0lzV
-    wv8JK4Wqt9QOX8mPhUaoGFeZCjafPrNVRaouJ0VuKHQ=
-    -----END CERTIFICATE-----
-    -----BEGIN CERTIFICATE-----
-    MIIDKDCCAhCgAwIBAgIIWmMqHlsidlkwDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTE4MB4XDTI2
-    MTIyOTA2MDUxN1oXDTI3MTIyOTA2MDUxN1owMjEwMC4GA1UEAwwnYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI3OTE4MIIBIjANBgkqhkiG9w0BAQEF
-    AAOCAQ8AMIIBCgKCAQEAw26BcPDAouxXXWz/JlEwHlIMMg74PNY10JBvltsMfefP
-    9st7P9ZVyZolOvIlgEmvTm9RtdGziHeeynsClCcB0gXmCMN0mIbWv8IcYFfaJAUM
-    h7/R3SWsCT6rf6y98WgmoHjpfDn4cVBTPQ7F8n4HTrjD4eE8JO8vPs4JMZghBaPJ
-    EeqFpcLn/qxf61utlxfxmspQylLyN/NILK5eyLIa5MS5hlfER00UIKpBOsZNUyK5
-    iB269CwL1+T/ujvabM6U+vxBEpek+EoyTiAAKE8Podq4QaEKi7ZhNl7VSQBoLKd1
-    373Paw8itNdjxwia0f11PrGQHZsqO6/yFlofG4JCzwIDAQABo0IwQDAOBgNVHQ8B
-    Af8EBAMCAqQwDwYDVR0TAQH/BAUwAwEB/zAdBgNVHQ4EFgQUIirnyS8k9/O7Ily3
-    F4Z1kE3LaKswDQYJKoZIhvcNAQELBQADggEBABZgBCsTEi0Kzf6j6FY/8VFoewGO
-    WEcfC8qx2lnCMxfci9IZzQ1S6c1zfVBg2jBsLO4WM8K9lYdBzqNcikGkeOhMBlbm
-    b/SowVch8Zc81/dBNs2TyuzeacVaVJ0uKaDf6wyRw7/9Bgp9Te9VlyxDrrCOUrNs
-    R4672TLhdoCqu6E2KobHnXneAxyyefAtq3pIKKK9YoJNmC9lPEZIW+pQFBeNiv41
-    NrOb7sK9PN4La8yr/fZ7HfME526BuZ8Z64Dem8Q172mZS3Ymw/WzTCAUsX9qaTE3
-    0AwIotuBzDvThY5SLEhZNyeXuArSZsGIvvwA0SiP2uyeeS0I0HCUfKhNlfs=
-    -----END CERTIFICATE-----
-apiVersion: v1
-data:
   controller_manager_config.yaml: |-
     enableStretchedNetworkPolicy: true
     endpointIPType: PodIP
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:16Z"
+  creationTimestamp: "2026-12-31T14:42:48Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:16Z"
+    time: "2026-12-31T14:42:48Z"
   name: antrea-mc-controller-config
   namespace: antrea-multicluster
-  resourceVersion: "245"
-  uid: ccd2d606-61b2-4c55-9606-014c26fb64b1
+  resourceVersion: "242"
+  uid: b9e35d88-9278-48a0-b9d3-738e5107071e
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:16Z"
+  creationTimestamp: "2026-12-31T14:42:48Z"
   labels:
     kubernetes.io/metadata.name: antrea-multicluster
   managedFields:
@@ -1062,10 +1018,10 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:16Z"
+    time: "2026-12-31T14:42:48Z"
   name: antrea-multicluster
-  resourceVersion: "243"
-  uid: 2e8814c3-46dc-48d5-9517-6df990c25de0
+  resourceVersion: "240"
+  uid: 7edc0d2f-1187-4849-8fa1-60a8aa92c600
 spec:
   finalizers:
   - kubernetes
@@ -1075,7 +1031,7 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:04:42Z"
+  creationTimestamp: "2026-12-31T14:42:41Z"
   labels:
     kubernetes.io/metadata.name: kube-system
   managedFields:
@@ -1084,10 +1040,10 @@ metadata:
     fieldsV1: {}
     manager: kube-apiserver
     operation: Update
-    time: "2026-12-29T07:04:42Z"
+    time: "2026-12-31T14:42:41Z"
   name: kube-system
-  resourceVersion: "4"
-  uid: 85c5b66c-e135-4b83-adad-40a3ef6d1fa9
+  resourceVersion: "5"
+  uid: f614bc9d-4276-4d38-a870-ad3d40ed26d1
 spec:
   finalizers:
   - kubernetes
@@ -1097,44 +1053,44 @@ status:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-12-29T07:05:16Z"
+  creationTimestamp: "2026-12-31T14:42:48Z"
   name: antrea-mc-controller
   namespace: antrea-multicluster
-  resourceVersion: "247"
-  uid: f60a0eef-4114-4af0-a4f5-3fad303ba5b6
+  resourceVersion: "244"
+  uid: 07546748-04fa-45c7-8134-405cb0a3df70
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   annotations:
     multicluster.antrea.io/cluster-id: east
-  creationTimestamp: "2026-12-29T07:05:20Z"
+  creationTimestamp: "2026-12-31T14:42:50Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:20Z"
+    time: "2026-12-31T14:42:50Z"
   name: east
   namespace: antrea-multicluster
-  resourceVersion: "257"
-  uid: 571c5827-c58a-4a5e-b8b9-351a3b8beac9
+  resourceVersion: "254"
+  uid: d0b6a8fc-bbbd-4df9-b538-3779696f4ee7
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   annotations:
     multicluster.antrea.io/cluster-id: west
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:24Z"
+    time: "2026-12-31T14:42:51Z"
   name: west
   namespace: antrea-multicluster
-  resourceVersion: "261"
-  uid: 96959103-e5b4-4095-b96b-b380a76c469c
+  resourceVersion: "257"
+  uid: c38e6652-26db-45a0-bcfe-266e288815c9

@@ -1,7 +1,7 @@
 apiVersion: multicluster.crd.antrea.io/v1alpha2
 kind: ClusterSet
 metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
@@ -10,38 +10,38 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:24Z"
+    time: "2026-12-31T14:42:51Z"
   - apiVersion: multicluster.crd.antrea.io/v1alpha2
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
     subresource: status
-    time: "2026-12-29T07:07:12Z"
+    time: "2026-12-31T14:44:32Z"
   name: set
   namespace: kube-system
-  resourceVersion: "301"
-  uid: e542ae9d-462a-47c9-a8df-41e21cc4e7b3
+  resourceVersion: "311"
+  uid: e9da28dd-95ee-48ee-a7c9-fee9a84d8a3c
 spec:
   clusterID: west
   leaders:
   - clusterID: hub
     secret: leader-token
-    server: https://127.0.0.1:32801
+    server: https://127.0.0.1:44631
   namespace: antrea-multicluster
 status:
   clusterStatuses:
   - clusterID: hub
     conditions:
-    - lastTransitionTime: "2026-12-29T07:06:43Z"
+    - lastTransitionTime: "2026-12-31T14:44:03Z"
       status: "True"
       type: Ready
-    - lastTransitionTime: "2026-12-29T07:06:43Z"
+    - lastTransitionTime: "2026-12-31T14:44:03Z"
       message: This leader cluster is the leader for local cluster
       status: "True"
       type: IsLeader
   conditions:
-  - lastTransitionTime: "2026-12-29T07:07:12Z"
+  - lastTransitionTime: "2026-12-31T14:44:32Z"
     status: "True"
     type: Ready
   observedGeneration: 1
@@ -53,7 +53,7 @@ gatewayIP: 192.0.2.20
 internalIP: 192.0.2.20
 kind: Gateway
 metadata:
-  creationTimestamp: "2026-12-29T07:05:56Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -61,29 +61,111 @@ metadata:
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:56Z"
+    time: "2026-12-31T14:43:21Z"
   name: node
   namespace: kube-system
-  resourceVersion: "261"
-  uid: 6ea0c4e0-56d5-4cf7-b29e-7ed356a2fa0d
+  resourceVersion: "258"
+  uid: 49efa7e7-9a31-456b-9eae-bc1bfdb7ee71
 serviceCIDR: 10.98.0.0/16
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceExport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   name: web
   namespace: shop
-  resourceVersion: "277"
-  uid: 21539235-a44d-47a1-9f8b-f029ee18d88e
+  resourceVersion: "273"
+  uid: 3268e8a7-2abd-4bd1-a414-4bb4d429b75d
 status:
   conditions:
-  - lastTransitionTime: "2026-12-29T07:06:00Z"
+  - lastTransitionTime: "2026-12-31T14:43:24Z"
     message: The Service is exported successfully
     reason: Succeed
     status: "True"
     type: Valid
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 172.16.0.2
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 2
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-pay
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:43:29Z"
+  name: antrea-mc-pay-hp7jp
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-pay
+    uid: c15c4676-388d-4120-a949-d5e9bd1341f7
+  resourceVersion: "293"
+  uid: 46f1be60-4966-43bb-b3d5-aeac259dcdc0
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
+---
+addressType: IPv4
+apiVersion: discovery.k8s.io/v1
+endpoints:
+- addresses:
+  - 172.16.0.1
+  conditions:
+    ready: true
+- addresses:
+  - 172.17.0.1
+  conditions:
+    ready: true
+kind: EndpointSlice
+metadata:
+  annotations:
+    multicluster.antrea.io/imported-service: "true"
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 4
+  labels:
+    endpointslice.kubernetes.io/managed-by: endpointslicemirroring-controller.k8s.io
+    kubernetes.io/service-name: antrea-mc-web
+  managedFields:
+  - apiVersion: discovery.k8s.io/v1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: kube-controller-manager
+    operation: Update
+    time: "2026-12-31T14:44:02Z"
+  name: antrea-mc-web-q4p8h
+  namespace: shop
+  ownerReferences:
+  - apiVersion: v1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Endpoints
+    name: antrea-mc-web
+    uid: 7afcdf00-cb1a-48ae-8def-8f6676eb4642
+  resourceVersion: "301"
+  uid: d455454e-d0eb-4b6a-9fe6-2bc4cdab2a06
+ports:
+- name: ""
+  port: 80
+  protocol: TCP
 ---
 addressType: IPv4
 apiVersion: discovery.k8s.io/v1
@@ -94,7 +176,7 @@ endpoints:
     ready: true
 kind: EndpointSlice
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 2
   labels:
     kubernetes.io/service-name: web
@@ -104,17 +186,17 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   - apiVersion: discovery.k8s.io/v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: kubectl-patch
     operation: Update
-    time: "2026-12-29T07:06:40Z"
+    time: "2026-12-31T14:44:02Z"
   name: web
   namespace: shop
-  resourceVersion: "288"
-  uid: 8f733b58-33c2-4be5-a2e0-8edbbd47f92f
+  resourceVersion: "298"
+  uid: db7773d6-cfe4-4d14-857e-a9d032aa8875
 ports:
 - name: ""
   port: 80
@@ -123,7 +205,7 @@ ports:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: ClusterInfoImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 2
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -132,11 +214,11 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:36Z"
+    time: "2026-12-31T14:43:59Z"
   name: east-clusterinfo
   namespace: kube-system
-  resourceVersion: "287"
-  uid: c1b99e8b-4663-42da-8f8c-d48ff3c6fb4d
+  resourceVersion: "297"
+  uid: c2e72ae3-caef-4a8e-bf7c-995595366cb1
 spec:
   clusterID: east
   gatewayInfos:
@@ -148,7 +230,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -157,10 +239,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: 1834cf0966b64b41
-  resourceVersion: "262"
-  uid: 216f4dcd-0f70-4559-9a62-b512e911f323
+  resourceVersion: "260"
+  uid: ea0c5b94-a0bf-4fdb-97cc-c9d20f41c8f4
 spec:
   id: 2
   label: ns:kubernetes.io/metadata.name=shop&pod:app=web
@@ -168,7 +250,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -177,10 +259,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: 5617ebe53fc57744
-  resourceVersion: "263"
-  uid: b996bd5f-dddc-4eff-90a3-5d9435bf9367
+  resourceVersion: "264"
+  uid: c439decb-6325-423c-a6ef-87f73d4b48e9
 spec:
   id: 3
   label: ns:kubernetes.io/metadata.name=shop&pod:app=pay
@@ -188,7 +270,7 @@ spec:
 apiVersion: multicluster.crd.antrea.io/v1alpha1
 kind: LabelIdentity
 metadata:
-  creationTimestamp: "2026-12-29T07:05:54Z"
+  creationTimestamp: "2026-12-31T14:43:21Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.crd.antrea.io/v1alpha1
@@ -197,10 +279,10 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:54Z"
+    time: "2026-12-31T14:43:21Z"
   name: 8f8481815a0d4e35
-  resourceVersion: "259"
-  uid: e2c26b3e-6823-4f32-8c82-c13ecff4c949
+  resourceVersion: "256"
+  uid: feb29c4c-cce5-43ff-9e0c-57b645ce7d65
 spec:
   id: 1
   label: ns:kubernetes.io/metadata.name=kube-system&pod:app=antrea,component=antrea-mc-controller
@@ -210,7 +292,7 @@ kind: ClusterNetworkPolicy
 metadata:
   annotations:
     multicluster.antrea.io/imported-acnp: "true"
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -219,13 +301,20 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1: {}
+    manager: antrea.test
+    operation: Update
+    subresource: status
+    time: "2026-12-31T14:43:28Z"
   name: antrea-mc-lockdown
-  resourceVersion: "278"
-  uid: 70dc7d4b-4b01-4d5f-bd37-c9ec86f9c0af
+  resourceVersion: "286"
+  uid: f55b2f29-f448-43e8-bb54-faede2768a0c
 spec:
   appliedTo:
-  - namespaceSelector: {}
+  - group: all
   ingress:
   - action: Drop
     enableLogging: false
@@ -238,11 +327,16 @@ spec:
     - port: 80
   priority: 1
   tier: securityops
+status:
+  currentNodesRealized: 1
+  desiredNodesRealized: 1
+  observedGeneration: 1
+  phase: Realized
 ---
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
@@ -251,14 +345,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: pay
   namespace: shop
-  resourceVersion: "276"
-  uid: c1497d37-3c49-42aa-bd01-32eb6e5ec205
+  resourceVersion: "272"
+  uid: bd10c065-af65-4532-b678-771bb9b91a25
 spec:
   ips:
-  - 10.98.133.126
+  - 10.98.106.172
   ports:
   - port: 80
     protocol: TCP
@@ -267,8 +361,8 @@ spec:
 apiVersion: multicluster.x-k8s.io/v1alpha1
 kind: ServiceImport
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
-  generation: 2
+  creationTimestamp: "2026-12-31T14:43:24Z"
+  generation: 1
   managedFields:
   - apiVersion: multicluster.x-k8s.io/v1alpha1
     fieldsType: FieldsV1
@@ -276,14 +370,14 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "272"
-  uid: e3503624-a633-441a-9a33-afc57f78e2b4
+  resourceVersion: "267"
+  uid: 6668a997-7b67-4976-a2e3-7526b9236197
 spec:
   ips:
-  - 10.98.116.253
+  - 10.98.27.102
   ports:
   - port: 80
     protocol: TCP
@@ -292,7 +386,7 @@ spec:
 apiVersion: crd.antrea.io/v1beta1
 kind: Tier
 metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   generation: 1
   managedFields:
   - apiVersion: crd.antrea.io/v1beta1
@@ -301,10 +395,10 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:24Z"
+    time: "2026-12-31T14:42:51Z"
   name: securityops
-  resourceVersion: "244"
-  uid: 82be7d93-9d25-4fab-bdc3-e5fd5b18f455
+  resourceVersion: "240"
+  uid: f9c426a3-403d-4f9b-a335-59eeb697ad59
 spec:
   priority: 100
 ---
@@ -313,7 +407,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -321,15 +415,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:00Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-pay
   namespace: shop
-  resourceVersion: "275"
-  uid: 70b2d328-1f24-44b9-bf68-a803a13834a8
+  resourceVersion: "271"
+  uid: 3eecb0ac-36e5-40fc-86a3-17e108288bd2
 spec:
-  clusterIP: 10.98.133.126
+  clusterIP: 10.98.106.172
   clusterIPs:
-  - 10.98.133.126
+  - 10.98.106.172
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -348,7 +442,7 @@ kind: Service
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -356,15 +450,15 @@ metadata:
       f:spec: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "266"
-  uid: e9bf28aa-f76e-440e-9508-0d7601dae431
+  resourceVersion: "265"
+  uid: 6af47276-eabd-4709-bb28-3b6a80f3bf22
 spec:
-  clusterIP: 10.98.116.253
+  clusterIP: 10.98.27.102
   clusterIPs:
-  - 10.98.116.253
+  - 10.98.27.102
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -381,7 +475,7 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
@@ -389,15 +483,15 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "269"
-  uid: 2732abdc-223d-4e00-9314-0a091bf7809b
+  resourceVersion: "266"
+  uid: bd6d8037-d8b0-4ad0-8a46-107c6783c3ea
 spec:
-  clusterIP: 10.98.186.47
+  clusterIP: 10.98.110.4
   clusterIPs:
-  - 10.98.186.47
+  - 10.98.110.4
   internalTrafficPolicy: Cluster
   ipFamilies:
   - IPv4
@@ -416,18 +510,18 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:01Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:04Z"
+    time: "2026-12-31T14:43:29Z"
   name: antrea-mc-pay
   namespace: shop
-  resourceVersion: "282"
-  uid: 7335cda6-c439-4610-a09d-b7f0660766a8
+  resourceVersion: "292"
+  uid: c15c4676-388d-4120-a949-d5e9bd1341f7
 subsets:
 - addresses:
   - ip: 172.16.0.2
@@ -440,26 +534,26 @@ kind: Endpoints
 metadata:
   annotations:
     multicluster.antrea.io/imported-service: "true"
-  creationTimestamp: "2026-12-29T07:06:00Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:40Z"
+    time: "2026-12-31T14:44:02Z"
   name: antrea-mc-web
   namespace: shop
-  resourceVersion: "291"
-  uid: fa8aa31a-3b73-4786-a3fc-7ecfa8af29a6
+  resourceVersion: "300"
+  uid: 7afcdf00-cb1a-48ae-8def-8f6676eb4642
 subsets:
 - addresses:
-  - ip: 172.17.0.1
+  - ip: 172.16.0.1
   ports:
   - port: 80
     protocol: TCP
 - addresses:
-  - ip: 172.16.0.1
+  - ip: 172.17.0.1
   ports:
   - port: 80
     protocol: TCP
@@ -467,7 +561,7 @@ subsets:
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:06:41Z"
+  creationTimestamp: "2026-12-31T14:44:02Z"
   generation: 1
   labels:
     app: antrea
@@ -479,16 +573,16 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:06:41Z"
+    time: "2026-12-31T14:44:02Z"
   name: antrea-mc-controller-2
   namespace: kube-system
-  resourceVersion: "295"
-  uid: 2b03053f-9ee3-4608-a5aa-aa11c369a0f2
+  resourceVersion: "305"
+  uid: 5d0cf18b-8fdf-438c-909e-f1929979f123
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2026-12-29T07:05:59Z"
+  creationTimestamp: "2026-12-31T14:43:24Z"
   generation: 1
   labels:
     app: web
@@ -499,27 +593,27 @@ metadata:
       f:spec: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:59Z"
+    time: "2026-12-31T14:43:24Z"
   name: web
   namespace: shop
-  resourceVersion: "264"
-  uid: a0fc5734-cd6f-4d2f-bbc5-d03c0b7a9a46
+  resourceVersion: "262"
+  uid: a2859abf-0b7c-4b64-a5e4-be9fb8384eaf
 ---
 apiVersion: v1
 kind: Secret
 metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:24Z"
+    time: "2026-12-31T14:42:51Z"
   name: leader-token
   namespace: kube-system
-  resourceVersion: "248"
-  uid: aca4732e-a3bd-477e-9cdc-35585361e643
+  resourceVersion: "245"
+  uid: 9dc4ff6a-5179-4006-bb01-1a10cea74507
 type: Opaque
 ---
 apiVersion: v1
@@ -530,69 +624,31 @@ data:
       enableStretchedNetworkPolicy: true
       enableGateway: true
       enablePodToPodConnectivity: true
+    tunnelType: geneve
+    tunnelPort: 6081
+    trafficEncapMode: encap
+    trafficEncryptionMode: none
+    noSNAT: false
+    antreaProxy: {enable: true}
   antrea-controller.conf: |
     featureGates: {Multicluster: true}
     multicluster:
       enableStretchedNetworkPolicy: true
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:24Z"
+    time: "2026-12-31T14:42:51Z"
   name: antrea-config
   namespace: kube-system
-  resourceVersion: "246"
-  uid: 649829fb-8300-4cb2-876a-d5d378d9244d
+  resourceVersion: "242"
+  uid: bae2f21b-c990-4280-9907-f62f4d462abf
 ---
-apiVersion: v1
-data:
-  ca.crt: |
-    -----BEGIN CERTIFICATE-----
-    MIIDpDCCAoygAwIBAgIIGDm2ZiMdjt0wDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI4MDAyMB4XDTI2
-    MTIyOTA2MDY0MloXDTI3MTIyOTA2MDY0MlowLzEtMCsGA1UEAwwkYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZUAxNzk4NTI4MDAyMIIBIjANBgkqhkiG9w0BAQEFAAOC
-    AQ8AMIIBCgKCAQEAs0sCvUitnyfEI6kyuUwnkbplJCr+Qzr1ZoBnM8S7AqpbLhsp
-    3KsCfb5M7xQwxH+FyyR6C7IRjryoFICEpJ8prpqPbZbXYFuT6iYBVSSgAb37DQga
-    n432/2L0yOcTfIir4hkJrnYk+9akAzvIQadcl2a26TRQQBYO15T21cSQCLtJDDpT
-    F2Qtt5o9B1NvwiY3oOkraj7jpaDkTEorMY2sy1arrBKueaJbPStdPoSnUXjx/lQ9
-    xG4IwUSZszSJuo0sSSVPMjV5vSx8Sun33mwvRGDD2csIEROILC3M51am2Dvmbel8
-    rABFqcs9ifrAlxBzodrHo3N2CnizAO1iDYGkfwIDAQABo4HAMIG9MA4GA1UdDwEB
-    /wQEAwIFoDATBgNVHSUEDDAKBggrBgEFBQcDATAMBgNVHRMBAf8EAjAAMB8GA1Ud
-    IwQYMBaAFELoLxYUtnUKwn0OKycT3mGaFp4+MGcGA1UdEQRgMF6CGWFudHJlYS1t
-    Yy13ZWJob29rLXNlcnZpY2WCKWFudHJlYS1tYy13ZWJob29rLXNlcnZpY2Uua3Vi
-    ZS1zeXN0ZW0uc3ZjhwR/AAABhxAAAAAAAAAAAAAAAAAAAAABMA0GCSqGSIb3DQEB
-    CwUAA4IBAQCKdDJLNuqWIyMJ8AQoC2nZmEKB6Pg6OuCCxbYcBrIb9gui80V6RvCW
-    ZKkp8/sVKdfFg30qlx6OkTuQ06ZyH7pUfgPXdsP13JfhEcNKJnPKzrJDd4HVRUJJ
-    n3OG/q5obugf7NFYPDNzTOTG3DBRwwY5uB6Uv8fgBnx6ShdTG65mD0RU+zF2tMbY
-    vrmYHRite367OtQp3ILiITbZRK94e7UPMf30lKaH4uykzlmtAU5RrH3tZfL2s8cl
-    uw2lBaeAW8eqcH9HSInAdzx4E2ovPHDbl5gh/hWiJtdrVpnRQDmtlQFwhRPJRKZI
-    DBQAbssXLvox6ZAVuGVI4n3v88u5AObn
-    -----END CERTIFICATE-----
-    -----BEGIN CERTIFICATE-----
-    MIIDKDCCAhCgAwIBAgIIUMn14yCotm8wDQYJKoZIhvcNAQELBQAwMjEwMC4GA1UE
-    AwwnYW50cmVhLW1jLXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI4MDAyMB4XDTI2
-    MTIyOTA2MDY0MloXDTI3MTIyOTA2MDY0MlowMjEwMC4GA1UEAwwnYW50cmVhLW1j
-    LXdlYmhvb2stc2VydmljZS1jYUAxNzk4NTI4MDAyMIIBIjANBgkqhkiG9w0BAQEF
-    AAOCAQ8AMIIBCgKCAQEAvJya99PDuI4vCg22r4K2EYoDfCehFuwyU8CX/5j6ymIk
-    pOgYC8fnkz0/yOChBare1n87PghcJoGCs/dPDPtn+pL1RhDX6RTSfhvXg4X9HMgi
-    YhKq3m20b4XsxUplQQuuM/oTkGwbgMXVEMestK+r0X8gGYvdI9qGVxqxofIhPgMW
-    advHtcBi5HFa6WdygKhY9nYQNeFI4atYSv1afE2942l99/JzZjNy/9Eow7amjLii
-    tYuI+jIbFMpRFmaeCm1Lhxp910nVH/jFfTk81NSS9pN5CGE+REbe0dJzI4yEcTC9
-    DY3LkjfaS1MC0teX+a3fJZTK6QOTGhkoDWOrhCJMwQIDAQABo0IwQDAOBgNVHQ8B
-    Af8EBAMCAqQwDwYDVR0TAQH/BAUwAwEB/zAdBgNVHQ4EFgQUQugvFhS2dQrCfQ4r
-    JxPeYZoWnj4wDQYJKoZIhvcNAQELBQADggEBAAhsZMF70JBT8FVTUApWtSNVYbLT
-    WooA029yK161pzeRXwcIlfDr/Flosn3smXD7e3Yb4bR3I6C5GxqyFvDiVgZ1GPTh
-    iSJZ9jYrmYbiiuIj7RZ8Nh9q5qargso+2YsycDw/wynG+LLaFomVDwJdPinvWekm
-    c5quKo9sRmuYKYp33kIcFi5VNxFCFmAPdGCOJ2ZtR70WPr8xV0eCH/nQ1dg2wn+B
-    0P6GVma19QXhUynuqd7vEIvzhThtD4QecoHMWPL14VyF9jcKBzQqwjCDqnVE/Lj2
-    mScREZ9aV2KvXpKuF+jGM7w476f5j+bjCmFe8F7IO4me5nwIvsjNu+x3Tqg=
-    -----END CERTIFICATE-----
 apiVersion: v1
 data:
   controller_manager_config.yaml: |-
@@ -601,29 +657,29 @@ data:
     podCIDRs: [172.17.0.0/16]
 kind: ConfigMap
 metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   managedFields:
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:24Z"
+    time: "2026-12-31T14:42:51Z"
   - apiVersion: v1
     fieldsType: FieldsV1
     fieldsV1: {}
     manager: antrea-mc-controller
     operation: Update
-    time: "2026-12-29T07:06:40Z"
+    time: "2026-12-31T14:44:02Z"
   name: antrea-mc-controller-config
   namespace: kube-system
-  resourceVersion: "289"
-  uid: b134a186-0438-468c-b839-4fefb9f43a22
+  resourceVersion: "299"
+  uid: e23419c0-1067-47f3-bf5b-e1e131e9c12a
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:04:41Z"
+  creationTimestamp: "2026-12-31T14:42:42Z"
   labels:
     kubernetes.io/metadata.name: kube-system
   managedFields:
@@ -632,10 +688,10 @@ metadata:
     fieldsV1: {}
     manager: kube-apiserver
     operation: Update
-    time: "2026-12-29T07:04:41Z"
+    time: "2026-12-31T14:42:42Z"
   name: kube-system
-  resourceVersion: "8"
-  uid: e6539ce1-57ed-431a-84c9-2b2ebce4f488
+  resourceVersion: "5"
+  uid: 03164d07-31c8-4c95-b90e-b07f18acd708
 spec:
   finalizers:
   - kubernetes
@@ -645,7 +701,7 @@ status:
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   labels:
     kubernetes.io/metadata.name: shop
   managedFields:
@@ -654,10 +710,10 @@ metadata:
     fieldsV1: {}
     manager: antrea.test
     operation: Update
-    time: "2026-12-29T07:05:24Z"
+    time: "2026-12-31T14:42:51Z"
   name: shop
-  resourceVersion: "243"
-  uid: bf9eab5d-fc40-40b2-acc9-a44875ecfa0d
+  resourceVersion: "239"
+  uid: 162f497a-461b-49c1-84f8-77a2d19ec6a0
 spec:
   finalizers:
   - kubernetes
@@ -669,17 +725,10 @@ kind: Node
 metadata:
   annotations:
     multicluster.antrea.io/gateway: "true"
-  creationTimestamp: "2026-12-29T07:05:24Z"
-  managedFields:
-  - apiVersion: v1
-    fieldsType: FieldsV1
-    fieldsV1: {}
-    manager: antrea.test
-    operation: Update
-    time: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   name: node
-  resourceVersion: "247"
-  uid: 32f8d237-40a8-474a-9abf-a8cd64016fcc
+  resourceVersion: "244"
+  uid: f0c85244-2053-4372-ad7b-ad12b5654aa0
 spec:
   taints:
   - effect: NoSchedule
@@ -711,8 +760,49 @@ status:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  creationTimestamp: "2026-12-29T07:05:24Z"
+  creationTimestamp: "2026-12-31T14:42:51Z"
   name: antrea-mc-controller
   namespace: kube-system
-  resourceVersion: "251"
-  uid: b15803b0-a853-4909-ab19-2045324027ef
+  resourceVersion: "248"
+  uid: d58383fa-7388-46bc-9b2a-3d77da7df18c
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:28Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:28Z"
+  name: all
+  resourceVersion: "284"
+  uid: faa81ab4-17aa-44ce-9228-9ca27c17a9cd
+spec:
+  childGroups:
+  - web
+---
+apiVersion: crd.antrea.io/v1beta1
+kind: ClusterGroup
+metadata:
+  creationTimestamp: "2026-12-31T14:43:28Z"
+  generation: 1
+  managedFields:
+  - apiVersion: crd.antrea.io/v1beta1
+    fieldsType: FieldsV1
+    fieldsV1:
+      f:spec: {}
+    manager: antrea.test
+    operation: Update
+    time: "2026-12-31T14:43:28Z"
+  name: web
+  resourceVersion: "285"
+  uid: c078fab3-474f-44f1-889d-23199f727e7c
+spec:
+  serviceReference:
+    name: web
+    namespace: shop
