@@ -18,7 +18,7 @@ help: ## List these targets
 build: ## Build bin/mcgc
 	go build -ldflags '$(LDFLAGS)' -o bin/mcgc ./cmd/mcgc
 
-demo: build bin/demo ## Show mcgc at work on two real control planes
+demo: build bin/demo ## Show mcgc at work on three real control planes
 	@bin/demo
 
 demo-up: build bin/demo ## Start the demo's clusters, and leave them running

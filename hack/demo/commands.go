@@ -1,57 +1,57 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
 	"syscall"
-
-	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// foundProblems is the exit code of a check that has found some.
-const foundProblems = 4
+// The exit codes that the story expects.
+const (
+	passes       = 0
+	cannotRead   = 1
+	findsProblem = 4
+)
 
-func (s *story) command(ctx context.Context, cluster *sandbox.Cluster, arguments ...string) *exec.Cmd {
-	fmt.Printf("\n$ mcgc %s\n", strings.Join(arguments, " "))
-	command := exec.CommandContext(ctx, s.binary, arguments...)
-	command.Env = append(os.Environ(), "KUBECONFIG="+cluster.Kubeconfig)
+func (s *story) command(ctx context.Context, line string) *exec.Cmd {
+	command := exec.CommandContext(ctx, s.binary, strings.Fields(line)...)
+	command.Env = append(os.Environ(), "KUBECONFIG="+s.kubeconfig)
 	return command
 }
 
-// show prints a command's report, and its log only if it fails.
-func (s *story) show(ctx context.Context, cluster *sandbox.Cluster, arguments ...string) error {
-	var log bytes.Buffer
-	command := s.command(ctx, cluster, arguments...)
+// show runs a command for the viewer. It fails on any other exit code.
+func (s *story) show(ctx context.Context, code int, line string) error {
+	fmt.Printf("\n$ mcgc %s\n", line)
+	command := s.command(ctx, line)
 	command.Stdout = os.Stdout
-	command.Stderr = &log
-	if err := command.Run(); err != nil {
-		return fmt.Errorf("%w\n%s", err, &log)
+	command.Stderr = os.Stdout
+	err := command.Run()
+	if command.ProcessState.ExitCode() != code {
+		return fmt.Errorf("mcgc %s was to exit %d: %v", line, code, err) //nolint:errorlint // it is nil after exit 0
 	}
 	return nil
 }
 
-// showProblems is show for a command that ends with a check. The examples have problems that only a person can mend.
-func (s *story) showProblems(ctx context.Context, cluster *sandbox.Cluster, arguments ...string) error {
-	err := s.show(ctx, cluster, arguments...)
-	var exit *exec.ExitError
-	if errors.As(err, &exit) && exit.ExitCode() == foundProblems {
-		return nil
+// awaitHealth shows nothing unless it fails.
+func (s *story) awaitHealth(ctx context.Context) error {
+	output, err := s.command(ctx, "check --all-contexts --wait=3m --recheck=1s").CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("the ClusterSet is not healthy: %w\n%s", err, output)
 	}
-	return err
+	return nil
 }
 
-// startController starts a controller on the leader.
-func (s *story) startController(ctx context.Context, arguments ...string) (stop func(), err error) {
-	controller := s.command(ctx, s.leader, arguments...)
-	controller.Args = append(controller.Args, "--metrics-bind-address=0", "--health-probe-bind-address=0")
-	stop = func() {
-		_ = controller.Process.Signal(syscall.SIGTERM)
-		_ = controller.Wait()
+func (s *story) startLeaderRole(ctx context.Context) error {
+	controller := s.command(ctx, "--role=leader --context=hub --metrics-bind-address=0 --health-probe-bind-address=0")
+	if err := controller.Start(); err != nil {
+		return err
 	}
-	return stop, controller.Start()
+	s.stops = append(s.stops, func() {
+		_ = controller.Process.Signal(syscall.SIGTERM) // an interrupt may have ended it
+		_ = controller.Wait()
+	})
+	return nil
 }

@@ -1,4 +1,4 @@
-// Command demo shows mcgc at work on two real control planes.
+// Command demo shows mcgc at work on three real control planes.
 package main
 
 import (
@@ -11,13 +11,11 @@ import (
 
 	"github.com/go-logr/logr"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
-
-	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
 func main() {
 	binary := flag.String("mcgc", "bin/mcgc", "the binary to show")
-	stay := flag.Bool("stay", false, "only load the examples, and leave the clusters running until interrupted")
+	stay := flag.Bool("stay", false, "only start the ClusterSet, and leave it running until interrupted")
 	flag.Parse()
 	ctrllog.SetLogger(logr.Discard())
 	if err := run(*binary, *stay); err != nil {
@@ -36,28 +34,22 @@ func run(binary string, stay bool) error {
 	}
 	defer os.RemoveAll(dir)
 
-	printHeading("Starting a leader and a member control plane, and loading examples/")
-	plane := sandbox.Plane{CRDs: sandbox.Path("examples", "crds.yaml"), PackagedEtcd: true}
-	leader, member, err := plane.StartPair(dir)
-	if err != nil {
-		return err
-	}
-	defer leader.Stop()
-	defer member.Stop()
-
-	s := &story{binary: binary, leader: leader, member: member}
-	if err := s.loadExamples(ctx); err != nil {
+	printHeading("Starting the control planes hub, east and west, with a stand-in for Antrea")
+	s := &story{binary: binary}
+	defer s.stop()
+	if err := s.begin(ctx, dir); err != nil {
 		return err
 	}
 	if !stay {
-		return s.runSteps(ctx)
+		return s.tell(ctx)
 	}
+
 	fmt.Printf(`
 The clusters run until you press Ctrl-C. In another terminal, try:
-
-  %[1]s status --role=leader --kubeconfig=%[2]s
-  %[1]s --role=member --once --dry-run --kubeconfig=%[3]s
-`, binary, leader.Kubeconfig, member.Kubeconfig)
+  export KUBECONFIG=%s
+  %[2]s check --all-contexts
+  %[2]s drain west --all-contexts
+`, s.kubeconfig, binary)
 	<-ctx.Done()
 	return nil
 }

@@ -3,124 +3,97 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
+	"strings"
+	"time"
 
-	"k8s.io/client-go/rest"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-// story has the clusters on which the demo runs its steps.
+const check = "check --all-contexts --recheck=1s"
+
+// story shows a healthy ClusterSet, and then three faults.
 type story struct {
-	binary         string
-	leader, member *sandbox.Cluster
-	examples       map[*sandbox.Cluster][]sandbox.Object
+	clusterSet
+	binary string
 }
 
-func (s *story) loadExamples(ctx context.Context) (err error) {
-	s.examples = map[*sandbox.Cluster][]sandbox.Object{}
-	for cluster, file := range map[*sandbox.Cluster]string{s.leader: "leader.yaml", s.member: "member.yaml"} {
-		s.examples[cluster], err = cluster.Load(ctx, sandbox.Path("examples", file))
-		if err != nil {
-			return err
-		}
-	}
-	if err := s.leader.Add(ctx, sandbox.Namespace("mcgc-system")); err != nil {
+// begin returns once all is imported, and check passes.
+func (s *story) begin(ctx context.Context, dir string) error {
+	if err := s.start(ctx, dir); err != nil {
 		return err
 	}
-	if err := s.member.Add(ctx, sandbox.Settings("endpointIPType: ClusterIP")); err != nil {
+	if err := s.startLeaderRole(ctx); err != nil {
 		return err
 	}
-	token, err := s.leader.Admit(ctx, "east")
-	if err != nil {
-		return err
-	}
-	return s.member.Join(ctx, "east", token)
-}
-
-func (s *story) runSteps(ctx context.Context) error {
-	ctx, stopHeartbeats := context.WithCancel(ctx)
-	defer stopHeartbeats()
-	stop, err := s.beginDrain(ctx)
-	if err != nil {
-		return err
-	}
-	defer stop()
-	steps := []func(context.Context) error{
-		s.diagnose,
-		s.sweep,
-		s.checkExamples,
-		s.repair,
-		s.evictAndReturn,
-		s.finishDrain,
-		s.maintain,
-		s.undo,
-	}
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *story) diagnose(ctx context.Context) error {
-	printHeading("What is wrong with this ClusterSet?")
-	kubeconfig := filepath.Join(filepath.Dir(s.leader.Kubeconfig), "both.kubeconfig")
-	contexts := map[string]*rest.Config{"hub": s.leader.Operator, "east": s.member.Operator}
-	if err := sandbox.WriteContexts(kubeconfig, "", contexts); err != nil {
-		return err
-	}
-	command := s.command(ctx, s.leader, "check", "--contexts=hub,east", "-n", sandbox.LeaderNamespace, "--recheck=1s")
-	command.Env = append(command.Env, "KUBECONFIG="+kubeconfig)
-	command.Stdout = os.Stdout
-	command.Stderr = os.Stderr
-	err := command.Run()
-	if command.ProcessState.ExitCode() != foundProblems {
-		return errors.Join(errors.New("check was to find problems"), err)
-	}
-	return nil
-}
-
-func (s *story) sweep(ctx context.Context) error {
-	for _, pass := range []struct{ title, flag string }{
-		{"A dry run of each role", "--dry-run"},
-		{"The real sweep, with a short grace period", "--grace=1s"},
-	} {
-		printHeading(pass.title)
-		if err := s.show(ctx, s.leader, "--role=leader", "--once", pass.flag); err != nil {
-			return err
-		}
-		if err := s.show(ctx, s.member, "--role=member", "--once", pass.flag); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *story) checkExamples(ctx context.Context) error {
-	gone, kept := 0, 0
-	for cluster, objects := range s.examples {
-		for _, object := range objects {
-			current, err := cluster.Current(ctx, object)
-			if err != nil {
+	for _, member := range []*sandbox.Cluster{s.east, s.west} {
+		for _, object := range []sandbox.Object{sandbox.Endpoints(shop, "db"), sandbox.Policy("lockdown")} {
+			if err := await(ctx, member, object, "metadata", "antrea-mc-"); err != nil {
 				return err
 			}
-			isGarbage := object.GetLabels()["example"] == "garbage"
-			isGone := current == nil
-			switch {
-			case isGarbage != isGone:
-				return fmt.Errorf("%s: garbage is %t, but gone is %t", sandbox.Name(object), isGarbage, isGone)
-			case isGarbage:
-				gone++
-			default:
-				kept++
-			}
 		}
 	}
-	printHeading(fmt.Sprintf(
-		"Checked: all %d objects labelled as garbage are gone, and the other %d are there", gone, kept))
+	return s.awaitHealth(ctx)
+}
+
+func (s *story) tell(ctx context.Context) error {
+	printHeading("All is well")
+	if err := s.show(ctx, passes, check); err != nil {
+		return err
+	}
+	for _, fault := range []func(context.Context) error{s.editedPolicy, s.leftoverService, s.deadMember} {
+		if err := fault(ctx); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func (s *story) editedPolicy(ctx context.Context) error {
+	printHeading("1. Somebody on west turns an imported Drop rule into Allow. Antrea leaves it so")
+	const allow = `{"spec": {"ingress": [{"action": "Allow"}]}}`
+	if err := s.west.MergeAs(ctx, "kubectl-edit", sandbox.Policy("lockdown"), allow); err != nil {
+		return err
+	}
+	if err := s.show(ctx, findsProblem, check); err != nil {
+		return err
+	}
+	return s.show(ctx, passes, "repair --all-contexts --yes --grace=1s --recheck=1s")
+}
+
+func (s *story) leftoverService(ctx context.Context) error {
+	printHeading("2. East has missed the end of a Service, and still sends traffic to it")
+	if err := create(ctx, s.east, sandbox.Service(shop, "old"), sandbox.Endpoints(shop, "old")); err != nil {
+		return err
+	}
+	if err := s.show(ctx, findsProblem, "explain service shop/old --contexts=hub,east,west --recheck=1s"); err != nil {
+		return err
+	}
+	return s.show(ctx, passes, "repair --all-contexts --yes --grace=1s --recheck=1s")
+}
+
+func (s *story) deadMember(ctx context.Context) (err error) {
+	printHeading("3. West dies. After 30 s, mcgc's controller takes its traffic off it")
+	web := sandbox.Endpoints(shop, "web")
+	restartErr := s.west.WhileDown(func() {
+		if err = await(ctx, s.east, web, "subsets", "notReadyAddresses"); err == nil {
+			err = s.show(ctx, cannotRead, check)
+		}
+	})
+	if err := errors.Join(err, restartErr); err != nil {
+		return err
+	}
+
+	printHeading("West is back, and so is its traffic")
+	return s.show(ctx, passes, check+" --wait=3m --fail-on=warning")
+}
+
+// await waits until a field of the object has the text.
+func await(ctx context.Context, cluster *sandbox.Cluster, object sandbox.Object, field, text string) error {
+	hasText := func(ctx context.Context) (bool, error) {
+		current, err := cluster.Current(ctx, object)
+		return strings.Contains(sandbox.JSON(current, field), text), err
+	}
+	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 3*time.Minute, true, hasText)
 }
