@@ -40,7 +40,7 @@ func (b *bench) measureDrain(ctx context.Context) error {
 	ctx, stopHeartbeats := context.WithCancel(ctx)
 	defer stopHeartbeats()
 	everyMember := func(string) bool { return true }
-	b.startHeartbeats(ctx, everyMember)
+	b.startHeartbeats(ctx, members, everyMember)
 	var floors, measured []time.Duration
 	for round := range *rounds {
 		time.Sleep(serverPause)

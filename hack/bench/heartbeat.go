@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -17,15 +18,15 @@ func (b *bench) sendHeartbeat(ctx context.Context, id string) error {
 
 // startHeartbeats sends the heartbeats of the members that are alive, evenly spread, until the context ends.
 // It returns after one interval, so that each member has had its turn.
-func (b *bench) startHeartbeats(ctx context.Context, alive func(id string) bool) {
+func (b *bench) startHeartbeats(ctx context.Context, count int, alive func(id string) bool) {
 	turn := 0
 	sendNext := func(ctx context.Context) {
 		turn++
-		id := memberID(turn)
+		id := fmt.Sprint("member-", turn%count)
 		if alive(id) {
 			go b.sendHeartbeat(ctx, id) //nolint:errcheck // The next heartbeat makes up for a lost one.
 		}
 	}
-	go wait.NonSlidingUntilWithContext(ctx, sendNext, heartbeatInterval/members)
+	go wait.NonSlidingUntilWithContext(ctx, sendNext, heartbeatInterval/time.Duration(count))
 	time.Sleep(heartbeatInterval)
 }

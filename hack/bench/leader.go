@@ -32,7 +32,7 @@ func (b *bench) measureLeader(ctx context.Context) error {
 	ctx, stopHeartbeats := context.WithCancel(ctx)
 	defer stopHeartbeats()
 	var silenced sync.Map
-	b.startHeartbeats(ctx, func(id string) bool {
+	b.startHeartbeats(ctx, members, func(id string) bool {
 		_, silent := silenced.Load(id)
 		return !silent
 	})

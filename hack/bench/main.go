@@ -20,7 +20,7 @@ import (
 var (
 	binary   = flag.String("mcgc", "bin/mcgc", "the binary to measure")
 	onlyPart = flag.String("role", "",
-		"measure only this part: member, repair, leader, drain, order, put-back or check")
+		"measure only this part: member, repair, leader, drain, order, put-back, check or thousand")
 	rounds     = flag.Int("rounds", 5, "how often to repeat each timing")
 	idleWindow = flag.Duration("idle", time.Minute, "how long to watch an idle controller")
 	stay       = flag.Bool("stay", false,
@@ -45,6 +45,7 @@ var parts = []part{
 	{name: "leader", load: (*bench).loadLeader, measure: (*bench).measureLeader},
 	{name: "put-back", load: (*bench).loadPutBack, measure: (*bench).measurePutBack},
 	{name: "check", load: (*bench).loadCheck, measure: (*bench).measureCheck},
+	{name: "thousand", load: (*bench).loadThousand, measure: (*bench).measureThousand},
 }
 
 func run() error {

@@ -18,7 +18,7 @@ import (
 func (b *bench) measureOrder(ctx context.Context) error {
 	ctx, stopHeartbeats := context.WithCancel(ctx)
 	defer stopHeartbeats()
-	b.startHeartbeats(ctx, func(string) bool { return true })
+	b.startHeartbeats(ctx, members, func(string) bool { return true })
 	var lists []listRequest
 	for _, resource := range []string{"resourceexports", "resourceimports", "memberclusterannounces"} {
 		path := "/apis/" + sandbox.Group + "/v1alpha1/namespaces/" + sandbox.LeaderNamespace + "/" + resource
