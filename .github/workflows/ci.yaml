@@ -30,7 +30,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26" # the newest patch release, where go.mod names the oldest
+          check-latest: true
           cache-dependency-path: "**/go.sum"
       - uses: mamba-org/setup-micromamba@v2
         with:
@@ -52,10 +53,12 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0 # the test of the upgrade builds the last release
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26" # the newest patch release, where go.mod names the oldest
+          check-latest: true
           cache-dependency-path: "**/go.sum"
       - uses: mamba-org/setup-micromamba@v2
       - name: Install what a Node needs beside the runner's own containerd and runc

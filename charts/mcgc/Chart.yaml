@@ -4,8 +4,8 @@ description: The garbage collector for Antrea Multi-cluster. One release runs on
 type: application
 kubeVersion: ">=1.23.0-0"
 # `make generate` writes both versions.
-version: 1.0.0
-appVersion: 1.0.0
+version: 1.1.0
+appVersion: 1.1.0
 home: https://github.com/multicluster-gc/mcgc
 keywords: [antrea, multicluster]
 annotations:

@@ -60,6 +60,16 @@ monitoring:
   alerts: true
   dashboard: true
 
+# Adds a read-only ClusterRole, such as mcgc-member-check, to bind to those who run mcgc check.
+checkRole: false
+
+# The name of the Deployment and its ServiceAccount, with which all other names begin. Empty is RELEASE-ROLE.
+fullnameOverride: ""
+
+serviceAccount:
+  # The audit's gets them too.
+  annotations: {}
+
 # One replica holds the Lease, and the others stand by.
 replicas: 1
 resources:
@@ -77,6 +87,9 @@ securityContext:
 nodeSelector: {}
 tolerations: []
 affinity: {}
+# Such as [{maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway}].
+# One without a labelSelector gets that of this release's controller.
+topologySpreadConstraints: []
 priorityClassName: ""
 # Such as [{name: registry}].
 imagePullSecrets: []

@@ -57,6 +57,7 @@ func run(onlyCheck bool) error {
 func addCopies(generated files) (err error) {
 	for name, source := range map[string]string{
 		"alerts.yaml":        "monitoring/alerts.yaml",
+		"check.yaml":         "check/rbac.yaml",
 		"dashboard.json":     "monitoring/dashboard.json",
 		"keep-drained.yaml":  "keep-drained/policy.yaml",
 		"only-imported.yaml": "only-imported/policy.yaml",

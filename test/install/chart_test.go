@@ -56,6 +56,8 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		asMember + ",enabled=false":                      "condition: mcgc.enabled",
 		asMember + ",extraEnv[0].name=POD_NAMESPACE":     "the chart sets it",
 		asMember + ",extraEnv[0].nam=A":                  "nam",
+		asMember + ",fullnameOverride=My.GC":             "fullnameOverride",
+		asMember + ",serviceAccount.annotation.a=b":      "annotation",
 		asMember + ",ports.metrics=80":                   "1024 or more",
 		asMember + ",hostNetwork=true,ports.health=8080": "Antrea's controller has port 8080",
 	} {
@@ -115,6 +117,10 @@ func TestEveryValueReachesThePods(t *testing.T) {
 	assert.Equal(t, "0", deployment.Spec.Strategy.RollingUpdate.MaxSurge.String())
 	assert.Equal(t, "mcgc-backup", controller.Spec.Volumes[0].PersistentVolumeClaim.ClaimName)
 	assert.Subset(t, controller.Labels, deployment.Spec.Selector.MatchLabels)
+	spread := controller.Spec.TopologySpreadConstraints
+	require.Len(t, spread, 2)
+	assert.Equal(t, deployment.Spec.Selector, spread[0].LabelSelector)
+	assert.Equal(t, map[string]string{"team": "network"}, spread[1].LabelSelector.MatchLabels)
 
 	for _, pod := range []corev1.PodTemplateSpec{controller, audit} {
 		container := pod.Spec.Containers[0]
@@ -133,6 +139,9 @@ func TestEveryValueReachesThePods(t *testing.T) {
 		assert.NotNil(t, pod.Spec.Affinity.NodeAffinity)
 		assert.Equal(t, "high", pod.Spec.PriorityClassName)
 		assert.True(t, pod.Spec.HostNetwork)
+		assert.Equal(t, corev1.DNSClusterFirstWithHostNet, pod.Spec.DNSPolicy)
+		account := objects["ServiceAccount mcgc-system/"+pod.Spec.ServiceAccountName]
+		assert.Equal(t, map[string]string{"example.com/identity": "mcgc"}, account.GetAnnotations())
 	}
 	for name, object := range objects {
 		assert.Equal(t, "network", object.GetLabels()["team"], name)
@@ -178,4 +187,27 @@ func TestAReleaseScrapesOnlyItsOwnPods(t *testing.T) {
 		assert.NotContains(t, own, name)
 		assert.NotRegexp(t, "^(PrometheusRule|ConfigMap) ", name)
 	}
+}
+
+func TestFullnameOverrideNamesEveryObject(t *testing.T) {
+	t.Parallel()
+	const all = ",fullnameOverride=gc,repair=true,audit.enabled=true,monitoring.enabled=true,checkRole=true"
+	objects := operator(t, noCluster).template(t, asMember+all)
+	for name, object := range objects {
+		assert.Regexp(t, "^gc(-|$)", object.GetName(), name)
+	}
+	pod := as[appsv1.Deployment](t, objects["Deployment mcgc-system/gc"]).Spec.Template.Spec
+	assert.Equal(t, "gc", pod.ServiceAccountName)
+}
+
+func TestTheRoleForCheckOnlyReads(t *testing.T) {
+	t.Parallel()
+	user := operator(t, noCluster)
+	rights := user.kustomize(t, "check").rights(t)
+	for _, right := range rights {
+		assert.Regexp(t, "^(get|list) ", right)
+		assert.NotContains(t, right, "secrets")
+	}
+	inChart := user.template(t, asLeader+",checkRole=true")["ClusterRole mcgc-leader-check"]
+	assert.Equal(t, rights, rendered{"": inChart}.rights(t))
 }

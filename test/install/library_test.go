@@ -19,7 +19,7 @@ import (
 
 // released returns a file as the last release had it.
 func released(t *testing.T, path string) string {
-	return shell{dir: sandbox.Path()}.run(t, "git", "show", lastRelease+":"+path)
+	return shell{dir: sandbox.Path()}.run(t, "git", "show", sandbox.LastRelease+":"+path)
 }
 
 // anotherModule returns a module with one file, which uses this checkout. Its binary would be ./widgets.

@@ -19,8 +19,6 @@ import (
 	"github.com/multicluster-gc/mcgc/test/sandbox"
 )
 
-const lastRelease = "c298c4e"
-
 // upgradeSteps returns the commands in the changelog: those for Helm, and those for kustomize.
 func upgradeSteps(t *testing.T) (helm, kustomize string) {
 	changelog := string(read(t, sandbox.Path("CHANGELOG.md")))
@@ -68,7 +66,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 	t.Parallel()
 	old, bin := t.TempDir(), t.TempDir()
 	builder := shell{dir: sandbox.Path()}
-	builder.script(t, "git archive "+lastRelease+" | tar -xC "+old)
+	builder.script(t, "git archive "+sandbox.LastRelease+" | tar -xC "+old)
 	builder.run(t, "go", "build", "-C", old, "-buildvcs=false", "-o", filepath.Join(old, "mcgc"), "./cmd/mcgc")
 	builder.run(t, "go", "build", "-o", filepath.Join(bin, "mcgc"), "./cmd/mcgc")
 	byHelm, byKustomize := upgradeSteps(t)

@@ -81,13 +81,24 @@ ARCHITECTURES="$2" hack/image.sh "$1"
 tar -C "$1/image" -cf "$1/mcgc.tar" .
 hack/compile.sh "linux/$2" "$1/mcgc"`
 
-// build leaves helm, mcgc, the workload and the images of those two in dir.
+// buildOldScript is the same for the commit that follows them. It leaves all in the folder old.
+const buildOldScript = `mkdir "$1/old"
+git archive "$3" | tar -xC "$1/old"
+cd "$1/old"
+export VERSION=old SOURCE_DATE_EPOCH=0
+ARCHITECTURES="$2" hack/image.sh .
+tar -C image -cf mcgc.tar .
+hack/compile.sh "linux/$2" mcgc`
+
+// build leaves helm, mcgc, the workload and the images of those two in dir, and the last release in dir/old.
 func build(dir string) error {
-	script := exec.Command("sh", "-ec", buildScript, "build", dir, runtime.GOARCH)
-	script.Dir = sandbox.Path()
-	script.Stderr = os.Stderr
-	if err := script.Run(); err != nil {
-		return fmt.Errorf("cannot build mcgc and its image: %w", err)
+	for _, text := range []string{buildScript, buildOldScript} {
+		script := exec.Command("sh", "-ec", text, "build", dir, runtime.GOARCH, sandbox.LastRelease)
+		script.Dir = sandbox.Path()
+		script.Stderr = os.Stderr
+		if err := script.Run(); err != nil {
+			return fmt.Errorf("cannot build mcgc and its image: %w", err)
+		}
 	}
 	return nodes.BuildWorkload(built("workload"), built("workload.tar"))
 }

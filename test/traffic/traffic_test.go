@@ -11,6 +11,7 @@ func TestTraffic(t *testing.T) {
 	w.installByReadme(t, w.Sites()...)
 
 	// These have mcgc as the README installs it, with no further value.
+	w.Run("a healthy ClusterSet raises no alarm", w.testNoAlarm)
 	w.Run("both roles collect garbage", w.testGarbage)
 	w.Run("the Pods are confined", w.testConfinement)
 	w.Run("west dies and returns", w.testDeath)
@@ -24,6 +25,8 @@ func TestTraffic(t *testing.T) {
 	w.Run("a rollout", w.testRollout)
 	w.Run("the holder of the Lease is killed", w.testHolderIsKilled)
 	w.Run("a clean stop", w.testCleanStop)
+	w.Run("an upgrade with Helm", w.testHelmUpgrade)
+	w.Run("an upgrade with kustomize", w.testKustomizeUpgrade)
 	w.Run("the Jobs collect garbage", w.testJobs)
 	w.Run("the kustomize manifests collect garbage", w.testKustomize)
 	w.Run("a token is rotated", w.testTokenRotation)

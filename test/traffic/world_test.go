@@ -36,6 +36,7 @@ func startWorld(t *testing.T) *world {
 		Settings: "endpointIPType: PodIP",
 		Images: []nodes.Image{
 			{Name: registry + "/mcgc:latest", Archive: built("mcgc.tar")},
+			{Name: registry + "/mcgc:old", Archive: built("old/mcgc.tar")},
 			{Name: nodes.WorkloadImage, Archive: built("workload.tar")},
 		},
 	}

@@ -271,6 +271,18 @@ member:
     verbs:
     - list
   - apiGroups:
+    - crd.antrea.io
+    resources:
+    - clustergroups
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - serviceaccounts
+    verbs:
+    - list
+  - apiGroups:
     - apiextensions.k8s.io
     resourceNames:
     - clusternetworkpolicies.crd.antrea.io
@@ -405,6 +417,18 @@ member-audit:
     verbs:
     - list
   - apiGroups:
+    - crd.antrea.io
+    resources:
+    - clustergroups
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - serviceaccounts
+    verbs:
+    - list
+  - apiGroups:
     - apiextensions.k8s.io
     resourceNames:
     - clusternetworkpolicies.crd.antrea.io
@@ -535,6 +559,18 @@ member-dry-run:
     - ""
     resources:
     - nodes
+    verbs:
+    - list
+  - apiGroups:
+    - crd.antrea.io
+    resources:
+    - clustergroups
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - serviceaccounts
     verbs:
     - list
   - apiGroups:

@@ -1,6 +1,12 @@
 {{/* The release mcgc gets the names that manifests/ has. */}}
 {{- define "mcgc.name" -}}
-{{- if has .Values.role (splitList "-" .Release.Name) }}{{ .Release.Name }}{{ else }}{{ .Release.Name }}-{{ .Values.role }}{{ end }}
+{{- if .Values.fullnameOverride }}
+  {{- .Values.fullnameOverride }}
+{{- else if has .Values.role (splitList "-" .Release.Name) }}
+  {{- .Release.Name }}
+{{- else }}
+  {{- .Release.Name }}-{{ .Values.role }}
+{{- end }}
 {{- end }}
 
 {{/* A CronJob's name has at most 52 characters. */}}

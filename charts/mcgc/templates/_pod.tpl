@@ -14,6 +14,10 @@ annotations: {{- toYaml . | nindent 2 }}
 {{ dict $field $value | toYaml }}
 {{- end }}
 {{- end }}
+{{- /* Otherwise the Pod would get the Node's DNS, which knows no name of the cluster. */}}
+{{- if .Values.hostNetwork }}
+dnsPolicy: ClusterFirstWithHostNet
+{{- end }}
 {{- end }}
 
 {{/* What the controller's container and the audit's have in common. */}}

@@ -17,6 +17,9 @@ metadata:
   name: {{ .account }}
   namespace: {{ quote $own }}
   labels: {{- $labels | nindent 4 }}
+  {{- with (.root.Values.serviceAccount).annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
 {{- end }}
 {{- range $namespace, $granted := $byNamespace }}
 {{- if $granted }}

@@ -20,6 +20,14 @@ spec:
     spec:
       serviceAccountName: {{ include "mcgc.name" . }}
       {{- include "mcgc.placement" . | indent 6 }}
+      {{- with .Values.topologySpreadConstraints }}
+      {{- /* A constraint without a selector would count no Pod. */}}
+      {{- $ownPods := dict "labelSelector" (dict "matchLabels" (include "mcgc.selector" $component | fromYaml)) }}
+      topologySpreadConstraints:
+        {{- range . }}
+        - {{ hasKey . "labelSelector" | ternary . (merge (deepCopy .) $ownPods) | toYaml | indent 10 | trim }}
+        {{- end }}
+      {{- end }}
       {{- include "mcgc.podSecurityContext" (list . .Values.backupVolume) | indent 6 }}
       containers:
         - {{ include "mcgc.container" . | indent 10 | trim }}

@@ -14,3 +14,12 @@
 {{- $audit := print $name "-audit" }}
 {{- include "mcgc.grant" (dict "root" . "component" (print $role "-audit") "name" $audit "account" $audit "rules" $rules) }}
 {{- end }}
+{{- if .Values.checkRole }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-check
+  labels: {{- include "mcgc.labels" (list . "check") | nindent 4 }}
+rules: {{- (.Files.Get "files/check.yaml" | fromYaml).rules | toYaml | nindent 2 }}
+{{- end }}

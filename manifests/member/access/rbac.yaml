@@ -46,6 +46,13 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [list]
+  # What a policy names, for the checks.
+  - apiGroups: [crd.antrea.io]
+    resources: [clustergroups]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [list]
   # Which fields of a policy this cluster drops or refuses.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]

@@ -38,3 +38,9 @@ podLabels:
 podAnnotations: {example.com/owner: network}
 hostNetwork: true
 ports: {metrics: 9100, health: 9101}
+serviceAccount:
+  annotations: {example.com/identity: mcgc}
+topologySpreadConstraints:
+  - {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}
+  - {maxSkew: 2, topologyKey: rack, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {team: network}}}
+checkRole: true

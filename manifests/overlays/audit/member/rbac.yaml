@@ -75,6 +75,18 @@ rules:
     verbs:
     - list
   - apiGroups:
+    - crd.antrea.io
+    resources:
+    - clustergroups
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - serviceaccounts
+    verbs:
+    - list
+  - apiGroups:
     - apiextensions.k8s.io
     resourceNames:
     - clusternetworkpolicies.crd.antrea.io
