@@ -27,7 +27,7 @@ failed=0
 compare() {
   local small=$(($(statements "$1=$2\$" 2) - $(statements "$1=$2\$" 1)))
   local large=$(($(statements "$1=${2}0\$" 2) - $(statements "$1=${2}0\$" 1)))
-  awk -v name="$1" -v small="$small" -v large="$large" \
+  awk -v name="${1/^/}" -v small="$small" -v large="$large" \
     'BEGIN { printf "%s: %d and %d statements, %.2f times\n", name, small, large, large / small }'
   ((large <= 12 * small)) || failed=1
 }
@@ -37,12 +37,12 @@ for work_of in member/pods leader/exports leader/merged; do
   compare "Sweep/$work_of" 2000
 done
 for state in drain-a-tenth drain-all undrain-a-tenth maintenance mass-eviction mass-return; do
-  compare "BadDay/$state" 50
+  compare "BadDay/^$state" 50
 done
 
 build ./internal/diagnose/check
 compare Check/members 10
 for state in large-policy port-change silent drained one-cidr no-imports; do
-  compare "BadDay/$state" 100
+  compare "BadDay/^$state" 100
 done
 exit "$failed"

@@ -29,6 +29,12 @@ func Next[T any](stream Stream, into *T) error { return json.UnmarshalDecode(str
 // Read is Unmarshal of all that the reader has.
 func Read[T any](reader io.Reader, into *T) error { return json.UnmarshalRead(reader, into, options) }
 
+// IsNotJSON reports whether an error is that of a text whose very first character begins no value.
+func IsNotJSON(err error) bool {
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	return isSyntax && syntax.ByteOffset == 0 && !errors.Is(err, io.ErrUnexpectedEOF)
+}
+
 // Each stands in a struct for an array that is too long to keep. Decoding
 // calls it with each element, whose bytes are valid until it returns.
 type Each func(element []byte) error

@@ -15,6 +15,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/multicluster-gc/mcgc/internal/fastjson"
 )
 
 var (
@@ -155,6 +157,8 @@ func (c *Cluster) connectionFault(err error) string {
 		return c.wordUnreachable(withoutLocalAddress(transport.Err).Error())
 	case isBrokenOff(err):
 		return c.wordUnreachable("the connection was closed")
+	case fastjson.IsNotJSON(err):
+		return c.wordNoAPIServer("it sends no JSON")
 	}
 	return ""
 }
@@ -171,6 +175,11 @@ const cannotReach = "cannot reach the "
 func (c *Cluster) wordUnreachable(cause string) string {
 	return fmt.Sprintf("%s%s at %s: %s; check its address, its health and the network",
 		cannotReach, c.title(), c.Server, cause)
+}
+
+func (c *Cluster) wordNoAPIServer(cause string) string {
+	return fmt.Sprintf("the %s at %s does not answer as an API server does: %.100s; check its address, and any proxy",
+		c.title(), c.Server, cause)
 }
 
 // withoutLocalAddress leaves out the port that each connection has anew, so that one fault has one wording.

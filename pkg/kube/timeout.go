@@ -112,12 +112,7 @@ func (c *Cluster) tryToReach(ctx context.Context, limit time.Duration) error {
 	if err == nil || apierrors.IsForbidden(err) {
 		return nil
 	}
-	sentence := cmp.Or(
-		c.connectionFault(err),
-		fmt.Sprintf("the %s at %s does not answer as an API server does: %.100s; check its address",
-			c.title(), c.Server, err),
-	)
-	return &explained{sentence, err}
+	return &explained{cmp.Or(c.connectionFault(err), c.wordNoAPIServer(err.Error())), err}
 }
 
 // answers counts a refusal as an answer, but not a proxy's error page.

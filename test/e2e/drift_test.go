@@ -109,7 +109,7 @@ func TestDriftIsReportedAndThenRepaired(t *testing.T) {
 	assert.Equal(t, Names(missing), looked.With("missing"))
 	assert.Equal(t, Names(outdated), looked.With("outdated"))
 	assert.Equal(t, "foreign NameTaken", looked.Verdict(taken))
-	assert.Equal(t, "mcgc --role=member --once --repair", looked.Repair)
+	assert.Equal(t, "mcgc repair", looked.Repair)
 	status := w.run(0, member, "status", "--role=member", "--recheck=0").stdout.String()
 	assert.Regexp(t, `outdated +endpoints +Endpoints +a/antrea-mc-web`, status)
 	w.once(0, member, "--dry-run", "--exit-code")

@@ -45,6 +45,8 @@ func TestCheckGatesAPipeline(t *testing.T) {
 func wholeWorld(t *testing.T) *world {
 	w := checkedWorld(t)
 	w.keepBeating("east")
+	const ready = `{"status": {"conditions": [{"type": "Ready", "status": "True"}]}}`
+	w.ok(member.Status().Patch(ctx, w.all(member, ClusterSets)[0], client.RawPatch(types.MergePatchType, []byte(ready))))
 	config := AntreaConfig("")
 	w.ok(member.Add(ctx, config))
 	t.Cleanup(func() { w.ok(member.Delete(ctx, config)) })

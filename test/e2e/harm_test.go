@@ -147,6 +147,8 @@ func TestRepairThatAWebhookChanges(t *testing.T) {
 	// Neither the check after a repair, nor one beside a controller that has tried, offers the same again.
 	w.keepBeating("east")
 	w.useContexts(nil)
+	w.forget(westWeb())
+	w.ok(leader.Merge(ctx, westWeb(), `{"spec": `+JSON(Serving(westWeb(), "192.0.2.1"), "spec")+`}`))
 	remedy := w.diagnose(1, repairAll).Problem("Outdated").Remedy
 	condition := regexp.MustCompile(`matchConditions of that one: (.*)`).FindStringSubmatch(remedy)
 	require.NotNil(t, condition, remedy)

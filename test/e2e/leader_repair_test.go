@@ -81,7 +81,7 @@ func TestLeaderDriftIsReportedAndThenRepaired(t *testing.T) {
 	looked := w.once(0, leader)
 	assert.Equal(t, Names(drifted[:1]), looked.With("missing"))
 	assert.Equal(t, Names(drifted[1:]), looked.With("outdated"))
-	assert.Equal(t, "mcgc --role=leader --once --repair", looked.Repair)
+	assert.Equal(t, "mcgc repair", looked.Repair)
 	assert.Equal(t, Names(drifted), w.once(4, leader, "--repair", "--dry-run", "--exit-code").With("would-repair"))
 	assert.Empty(t, w.requests(changes))
 

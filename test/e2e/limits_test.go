@@ -46,7 +46,7 @@ func TestShardsThatSwell(t *testing.T) {
 	for name, c := range map[string]struct{ plain, says string }{
 		"empty entries": {"[" + strings.Repeat("{},", 2_700_000) + "{}]", "entry"},
 		"over 8 MiB":    {"[" + strings.Repeat(" ", 100<<20) + "]", "more than 8 MiB"},
-		"deep":          {strings.Repeat("[", 8_000_000), ".json.gz"},
+		"deep":          {strings.Repeat("[", 8_000_000), "max depth"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, _ := silentEast(t)

@@ -265,10 +265,10 @@ func TestUnreadableShardIsLeftAndBlocksNobody(t *testing.T) {
 
 	encodedBomb := base64.StdEncoding.EncodeToString(bomb.Bytes())
 	for complaint, patch := range map[string]string{
-		"upgrade mcgc":         `{"data":{"version":"2"}}`,
-		"it is damaged":        `{"binaryData":{"exports.json.gz":"AAAA"}}`,
-		"unpacks to more than": `{"binaryData":{"exports.json.gz":"` + encodedBomb + `"}}`,
-		"but was parked for":   `{"data":{"clusterID":"south"}}`,
+		"upgrade mcgc":                  `{"data":{"version":"2"}}`,
+		"it is damaged":                 `{"binaryData":{"exports.json.gz":"AAAA"}}`,
+		"unpacks to more than":          `{"binaryData":{"exports.json.gz":"` + encodedBomb + `"}}`,
+		"was parked for another member": `{"data":{"clusterID":"south"}}`,
 	} {
 		t.Run(complaint, func(t *testing.T) {
 			w := newWorld(t)

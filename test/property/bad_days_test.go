@@ -65,7 +65,7 @@ func newFleet(b *testing.B, members, drained int) fleet {
 			}
 			export := fake.Export(id, "Endpoints", "a", name).Serving(pods...)
 			if m < drained {
-				export = export.Drained(metav1.NewTime(fake.Ago(time.Hour))).Annotated("mcgc/drained-by-order", "true")
+				export = export.Drained(metav1.NewTime(fake.Ago(time.Hour))).Annotated("mcgc/drained-by-order", leader.DefaultStateNamespace)
 			}
 			f.Put(export, fake.Export(id, "Service", "a", name).On(80))
 			merged = append(merged, export.Spec.Endpoints.Subsets...)
