@@ -53,7 +53,8 @@ func (b *bench) loadThousand(ctx context.Context) error {
 			if m < drainedMembers {
 				field = "notReadyAddresses"
 			}
-			merged = append(merged, fmt.Sprintf("{%s: [{ip: %s}], ports: [{port: 80, protocol: TCP}]}", field, clusterIP))
+			const subset = "{%s: [{ip: %s}], ports: [{port: 80, protocol: TCP}]}"
+			merged = append(merged, fmt.Sprintf(subset, field, clusterIP))
 		}
 		subsets := "spec: {endpoints: {subsets: [" + strings.Join(merged, ", ") + "]}}"
 		objects = append(objects,

@@ -79,7 +79,9 @@ func (c *clusterSet) startLeader(ctx context.Context) error {
 	return antrea.Start(ctx, c.hub)
 }
 
-func (c *clusterSet) join(ctx context.Context, member *sandbox.Cluster, id, gatewayIP string, services ...string) error {
+func (c *clusterSet) join(
+	ctx context.Context, member *sandbox.Cluster, id, gatewayIP string, services ...string,
+) error {
 	objects := []sandbox.Object{
 		sandbox.Namespace(shop),
 		sandbox.Namespace("mcgc-system"),

@@ -53,7 +53,7 @@ func TestAgentSettingsReadAsAntreaReadsThem(t *testing.T) {
 		"keys in caps":      {strings.NewReplacer("enableG", "EnableG", "featureG", "FeatureG").Replace(file), off},
 		"yes for true":      {strings.ReplaceAll(file, "true", "yes"), on},
 		"an anchor":         {"featureGates: {Multicluster: &on true}\nmulticluster: {enableGateway: *on}", on},
-		"a merge key":       {"base: &b {enableGateway: true}\nmulticluster: {<<: *b}\nfeatureGates: {Multicluster: true}", on},
+		"a merge key":       {"b: &b {enable: true}\nmulticluster: {<<: *b}\nfeatureGates: {AllAlpha: true}", on},
 		"document marks":    {"---\n" + file + "...\n", on},
 		"port 0":            {file + "tunnelPort: 0\n", on},
 		"commented out":     {"featureGates:\n#  Multicluster: true\nmulticluster:\n#  enableGateway: true\n", off},

@@ -105,7 +105,8 @@ func soleLeader(contexts []contextRoles, namespace string) (foundLeader, error) 
 	for _, each := range leaders {
 		ways = append(ways, display.Command(append(each.role.Flags("kubeconfig", "context"), "-n", each.Namespace)...))
 	}
-	return foundLeader{}, config.UsageError("there are several ClusterSets; name one with: " + strings.Join(ways, ", or "))
+	choices := strings.Join(ways, ", or ")
+	return foundLeader{}, config.UsageError("there are several ClusterSets; name one with: " + choices)
 }
 
 func whyNoLeader(contexts []contextRoles) error {

@@ -132,7 +132,6 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	options.StaleAfter = cmp.Or(options.StaleAfter, DefaultStaleAfter)
 	options.ParkFor = cmp.Or(options.ParkFor, DefaultParkFor)
 	options.StateNamespace = cmp.Or(options.StateNamespace, DefaultStateNamespace)
-	options.KeepHistory = cmp.Or(options.KeepHistory, history.DefaultKeep)
 	state := &store.Store{Cluster: cluster, Namespace: options.StateNamespace}
 	r := &Role{
 		options:   options,
@@ -145,7 +144,6 @@ func New(cluster *kube.Cluster, options Options) *Role {
 		orders:    orders.NewStore(state, options.Namespace),
 		history:   history.NewStore(state, Name, options.Namespace, options.KeepHistory),
 	}
-	state.MakeRoom = r.history.MakeRoom
 	r.announces.NeedsNamespace = true
 	r.exports.NeedsNamespace = true
 	r.announces.Pressing = r.mayChangeDrain
@@ -174,7 +172,7 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 	return stale.Plan{
 		Clock:   r.cluster,
 		Rules:   append(rules, drains.rules()...),
-		History: r.historyIfKept(),
+		History: r.history.IfKept(),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
 			return slices.Concat(
 				r.fleetSilent(view, rosterOf, tallies),
@@ -219,13 +217,6 @@ func (r *Role) Plan(ctx context.Context, _ stale.Reader, sweep *report.Report) (
 			r.state.Tell(sweep)
 		},
 	}, nil
-}
-
-func (r *Role) historyIfKept() stale.History {
-	if r.options.KeepHistory == stale.None {
-		return nil
-	}
-	return r.history
 }
 
 // prepare names the cluster in the report, refuses a member's namespace, and asks for the version of Kubernetes.

@@ -70,7 +70,7 @@ func (o *Order) Plan(ctx context.Context, reader stale.Reader, sweep *report.Rep
 	drains := &drainJudge{Role: r, evicting: o.ordered}
 	plan := stale.Plan{
 		Clock:   r.cluster,
-		History: r.historyIfKept(),
+		History: r.history.IfKept(),
 		End:     func(mirror.View) { r.state.Tell(sweep) },
 		Rules: []stale.Rule{
 			eviction, o.shardRule(rosterOf), o.leftoverOrderRule(rosterOf),

@@ -124,7 +124,6 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	options.Namespace = cmp.Or(options.Namespace, antrea.MemberNamespace)
 	options.Settle = cmp.Or(options.Settle, DefaultSettle)
 	options.StateNamespace = cmp.Or(options.StateNamespace, store.DefaultNamespace)
-	options.KeepHistory = cmp.Or(options.KeepHistory, history.DefaultKeep)
 	r := &Role{options: options, namespaceAssumed: assumed, local: local{
 		cluster:            cluster,
 		clusterSets:        antrea.ClusterSets(cluster, ""),
@@ -147,7 +146,6 @@ func New(cluster *kube.Cluster, options Options) *Role {
 	r.state = &store.Store{Cluster: cluster, Namespace: options.StateNamespace}
 	r.history = history.NewStore(r.state, Name, options.Namespace, options.KeepHistory)
 	r.memory = memory.NewStore(r.state, options.Namespace)
-	r.state.MakeRoom = r.history.MakeRoom
 	r.serviceExports.Watched = r.recentSources.note
 	// With no ClusterSet to vouch for the namespace, a typo would read as "no Gateway".
 	r.gateways.NeedsNamespace = options.leaderGiven()
@@ -212,7 +210,7 @@ func (p planner) plan(ctx context.Context, sweep *report.Report) stale.Plan {
 	plan := stale.Plan{
 		Clock:   p.cluster,
 		Rules:   slices.Concat(p.garbageRules(), driftJudge{p}.rules()),
-		History: p.historyIfKept(),
+		History: p.history.IfKept(),
 		Holds: func(view mirror.View, tallies []stale.Tally) []stale.Hold {
 			return slices.Concat(
 				leader.policies.holds(view),
@@ -274,13 +272,6 @@ func (p planner) doubts(view mirror.View) []*kube.Collection {
 	return doubted
 }
 
-func (r *Role) historyIfKept() stale.History {
-	if r.options.KeepHistory == stale.None {
-		return nil
-	}
-	return r.history
-}
-
 func (r *Role) noteMaintenance(view mirror.View, leader *leaderConn, sweep *report.Report) {
 	if view.Err(leader.exports.Collection) == nil {
 		r.inMaintenance = leader.exports.Has(view, antrea.DrainedByOrder(leader.ClusterID))
@@ -307,7 +298,7 @@ func (r *Role) planWithoutLeader(view mirror.View, sweep *report.Report) stale.P
 		Rules:      planner{Role: r}.garbageRules(),
 		Holds:      func(mirror.View, []stale.Tally) []stale.Hold { return []stale.Hold{hold} },
 		LastCopies: r.heldPolicies,
-		History:    r.historyIfKept(),
+		History:    r.history.IfKept(),
 		End:        func(mirror.View) { r.state.Tell(sweep) },
 	}
 }

@@ -75,7 +75,7 @@ func TestCheckServicesAndNodesThatAntreaCannotUse(t *testing.T) {
 			service := sandbox.With(sandbox.PlainService(shop, strings.ToLower(strings.Fields(name)[1])), spec)
 			slice := sandbox.With(sandbox.ReadySlice(shop, service.GetName()), "ports: null")
 			if name == "only IPv6" {
-				sandbox.With(slice, `{addressType: IPv6, endpoints: [{addresses: ["fd00::3"], conditions: {ready: true}}]}`)
+				sandbox.With(slice, `{addressType: IPv6, endpoints: [{addresses: ["fd00::3"]}]}`)
 			}
 			set.East.Create(service, slice, sandbox.ServiceExport(shop, service.GetName()))
 			set.Linger()

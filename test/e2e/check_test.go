@@ -194,7 +194,7 @@ func TestCheckOnATerminalAndInAPipe(t *testing.T) {
 	piped := w.run(4, member, "check", "--recheck=0").stdout.String()
 	assert.Regexp(t, `\[FAIL\] MemberSilent on \\x1b`, piped)
 	assert.NotContains(t, piped, "\x1b")
-	assert.Contains(t, piped, `mcgc evict --context=LEADER $'\033[2J\047; touch x\012'`, "the ID is one word, and is itself")
+	assert.Contains(t, piped, `mcgc evict --context=LEADER $'\033[2J\047; touch x\012'`)
 
 	shown := w.onTerminal(4, "", member, "check", "--recheck=1ms")
 	assert.Regexp(t, "(?s)reaching clusters: 0 of 1.*\x1b\\[31m✗", shown)

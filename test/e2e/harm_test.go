@@ -161,7 +161,8 @@ func TestRepairThatAWebhookChanges(t *testing.T) {
 	controller.stop()
 
 	const exempt = `[{"op": "add", "path": "/webhooks/0/matchConditions", "value": [{"name": "a", "expression": %q}]}]`
-	w.kubectl(member, "patch", "mutatingwebhookconfiguration", "rewrites", "--type=json", "-p", fmt.Sprintf(exempt, condition[1]))
+	patch := fmt.Sprintf(exempt, condition[1])
+	w.kubectl(member, "patch", "mutatingwebhookconfiguration", "rewrites", "--type=json", "-p", patch)
 	w.await("the repair to hold", func() bool {
 		w.prepare(member, strings.Fields(repairAll+" --recheck=0")...).start().wait()
 		return strings.Contains(JSON(w.current(webEndpoints()), "subsets"), `"192.0.2.1"`)

@@ -229,7 +229,8 @@ func TestTheLeaderIsFoundAmongTheContexts(t *testing.T) {
 	w.useContexts(map[string]*rest.Config{"west": dead.Config})
 	w.run(0, member, "drain", "west", "--all-contexts", "--yes")
 	assert.Equal(t, westIsDrained, w.drainState())
-	assert.Contains(t, w.run(0, member, "evict", "west", "--contexts=east,hub", "--force", "--dry-run").stdout.String(), "a/solo")
+	preview := w.run(0, member, "evict", "west", "--contexts=east,hub", "--force", "--dry-run")
+	assert.Contains(t, preview.stdout.String(), "a/solo")
 
 	// With a second ClusterSet, the command that check prints must name the first.
 	w.live(In("b", NewAnnounce("blue")))

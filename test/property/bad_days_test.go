@@ -65,7 +65,8 @@ func newFleet(b *testing.B, members, drained int) fleet {
 			}
 			export := fake.Export(id, "Endpoints", "a", name).Serving(pods...)
 			if m < drained {
-				export = export.Drained(metav1.NewTime(fake.Ago(time.Hour))).Annotated("mcgc/drained-by-order", leader.DefaultStateNamespace)
+				export = export.Drained(metav1.NewTime(fake.Ago(time.Hour)))
+				export = export.Annotated("mcgc/drained-by-order", leader.DefaultStateNamespace)
 			}
 			f.Put(export, fake.Export(id, "Service", "a", name).On(80))
 			merged = append(merged, export.Spec.Endpoints.Subsets...)
@@ -108,7 +109,8 @@ func dryRun(b *testing.B, role stale.Role, outcome report.Outcome, want int) {
 
 func drainATenth(b *testing.B, members int) {
 	f := newFleet(b, members, 0)
-	dryRun(b, &leader.Maintenance{Role: f.role(), Members: f.ids[:members/10]}, report.WouldDrain, members/10*fleetServices)
+	drain := &leader.Maintenance{Role: f.role(), Members: f.ids[:members/10]}
+	dryRun(b, drain, report.WouldDrain, members/10*fleetServices)
 }
 
 // One member must stay, to serve for all the others.

@@ -24,7 +24,7 @@ var harmless = []exception{
 		`(Service|ServiceImport|ResourceImport)\.\S*spec\.type removed`,
 		`EndpointSlice\.ports\[\]\.name removed`,
 		`antrea-mc-\S+: EndpointSlice\.endpoints\[\]\.conditions(\.ready)? removed`,
-		`\S+\.conf\.(antreaProxy(\.enable)?|noSNAT|trafficEncapMode|trafficEncryptionMode|tunnelPort|tunnelType) removed`,
+		`\S+\.conf\.(antreaProxy(\.enable)?|noSNAT|traffic\w+Mode|tunnelPort|tunnelType) removed`,
 		`ClusterIP, .*yaml\.endpointIPType removed`),
 	because("under PodIP, no Gateway needs AntreaProxy", `PodIP, .*\.conf\.antreaProxy\.enable`),
 	because("no proxy reads it",

@@ -27,7 +27,8 @@ func TestPoliciesInForce(t *testing.T) {
 	run(t, []fault{{
 		name:   "it has failed",
 		spoil:  status("{phase: Failed, currentNodesRealized: 0, desiredNodesRealized: 3}"),
-		causes: notRealized, says: "has failed, and is in force on 0 of 3 Nodes", neverSays: "repair", cells: policyOnWest,
+		causes: notRealized, says: "has failed, and is in force on 0 of 3 Nodes", neverSays: "repair",
+		cells: policyOnWest,
 	}, {
 		name:   "it cannot be realized",
 		spoil:  status(`{conditions: [{type: Realizable, status: "False", message: no such group}]}`),

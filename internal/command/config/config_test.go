@@ -49,7 +49,8 @@ func TestCommandsNameANamespaceThatIsNotTheUsualOne(t *testing.T) {
 }
 
 func TestCommandsNameTheUsualNamespaceIfItIsOneOfSeveral(t *testing.T) {
-	role := config.Default().For("leader").In(&survey.Participant{Namespace: "antrea-multicluster", IsOneOfSeveral: true})
+	found := &survey.Participant{Namespace: "antrea-multicluster", IsOneOfSeveral: true}
+	role := config.Default().For("leader").In(found)
 	assert.Equal(t, "mcgc undrain --namespace=antrea-multicluster west", role.LeaderCommand("undrain", "west"))
 }
 

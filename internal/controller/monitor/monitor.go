@@ -102,7 +102,9 @@ func areSame(a, b report.Problem) bool {
 	return a == b
 }
 
-func (m *Monitor) check(ctx context.Context, pending survey.Pending, sweepFailed bool, earlier []report.Problem) outcome {
+func (m *Monitor) check(
+	ctx context.Context, pending survey.Pending, sweepFailed bool, earlier []report.Problem,
+) outcome {
 	ctx, release := context.WithTimeout(ctx, readTimeout)
 	defer release()
 	set, err := pending(ctx)

@@ -76,7 +76,8 @@ func deadLeader(s *model.Set) *Problem {
 		Cluster: s.Leader.Name,
 		Object:  Object{"ClusterSet", s.Clusters[0].Connection.Namespace, s.Name},
 		Message: message + "; what is imported stays as it is, and no change or drain reaches a member",
-		Remedy:  remedy.Advice(`Follow "The leader is down" in docs/operations.md. Restart Antrea on no member meanwhile.`),
+		Remedy: remedy.Advice(`Follow "The leader is down" in docs/operations.md. ` +
+			"Restart Antrea on no member meanwhile."),
 	}
 }
 
@@ -277,7 +278,8 @@ func needTokens(s *model.Set) (unchecked []Unchecked) {
 	for _, c := range s.Clusters {
 		switch {
 		case c.Connection.State == model.Untried:
-			unchecked = append(unchecked, unread(c.ID, "the token", c.Connection.Err.Error(), "allow getting the Secret"))
+			why := c.Connection.Err.Error()
+			unchecked = append(unchecked, unread(c.ID, "the token", why, "allow getting the Secret"))
 		case c.LeaderNotReached() && !s.Leader.IsDead:
 			unchecked = append(unchecked, Unchecked{
 				Cluster:      c.ID,

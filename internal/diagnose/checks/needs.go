@@ -35,6 +35,7 @@ const (
 
 	addContext  = "add a context for each to --contexts"
 	allowList   = "allow listing"
+	checkLater  = "check again once it answers"
 	mendFirst   = "mend what is reported first"
 	provideFile = "it must exist, and be readable"
 )
@@ -80,7 +81,7 @@ func needContexts(s *model.Set) (unchecked []Unchecked) {
 		switch {
 		case len(m.Clusters) > 0, m.Gone():
 		case m.MayHaveDeadContext:
-			unchecked = append(unchecked, unread(m.ID, wholeCluster, "it does not answer", "check again once it answers"))
+			unchecked = append(unchecked, unread(m.ID, wholeCluster, "it does not answer", checkLater))
 		default:
 			unchecked = append(unchecked, unread(m.ID, wholeCluster, "no context leads to it", addContext))
 		}

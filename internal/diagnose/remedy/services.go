@@ -26,12 +26,13 @@ func ProvideService(c *model.MemberCluster, service model.Target) string {
 
 // ShortenName is for a Service whose name is too long to be imported.
 func ShortenName(m *model.Member, service model.Target) string {
+	return withdraw(m, service, "Export a Service with a shorter name, and withdraw this one:")
+}
+
+// withdraw deletes the ServiceExport, after the advice.
+func withdraw(m *model.Member, service model.Target, advice string) string {
 	kubectl, hint := kubectlOf(m, service.Namespace)
-	return Script(
-		hint,
-		Advice("Export a Service with a shorter name, and withdraw this one:"),
-		kubectl.Command("delete", "serviceexport", "--", service.Name),
-	)
+	return Script(hint, Advice(advice), kubectl.Command("delete", "serviceexport", "--", service.Name))
 }
 
 // CreateNamespace lets the member import the Services of a namespace.
@@ -93,10 +94,5 @@ func Unmark(c *model.MemberCluster, endpoints *antrea.Local, verb, key string) s
 
 // AddPorts is for an exported Service that has none.
 func AddPorts(m *model.Member, service model.Target) string {
-	kubectl, hint := kubectlOf(m, service.Namespace)
-	return Script(
-		hint,
-		Advice("Give the Service the ports that its clients use, or else withdraw it:"),
-		kubectl.Command("delete", "serviceexport", "--", service.Name),
-	)
+	return withdraw(m, service, "Give the Service the ports that its clients use, or else withdraw it:")
 }

@@ -48,7 +48,8 @@ func TestEscapedJSONMeansTheSameAsYAML(t *testing.T) {
 }
 
 func TestAShellTakesEachWordOfACommandAsItWas(t *testing.T) {
-	for _, word := range []string{"", "a b", "it's", "$(reboot)", "a\nreboot #", "a\x1b[2Kb", `a\x1b`, "'\n\\", "\x9b\u202e"} {
+	words := []string{"", "a b", "it's", "$(false)", "a\nfalse #", "a\x1b[2Kb", `a\x1b`, "'\n\\", "\x9b\u202e"}
+	for _, word := range words {
 		command := display.Command("printf", "%s", word)
 		assert.Equal(t, command, display.Text(command), "it is one line of plain text")
 		printed, err := exec.Command("bash", "-c", command).Output()

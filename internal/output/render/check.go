@@ -87,7 +87,8 @@ const fewChecks = 3
 // unchecked names each thing that is unknown once, with the clusters on which it is.
 func (p *Page) unchecked(unchecked []checks.Unchecked, checklist []check.ChecklistItem) {
 	p.gap()
-	skippedChecks := slices.DeleteFunc(slices.Clone(checklist), func(item check.ChecklistItem) bool { return !item.Skipped })
+	wasMade := func(item check.ChecklistItem) bool { return !item.Skipped }
+	skippedChecks := slices.DeleteFunc(slices.Clone(checklist), wasMade)
 	if len(skippedChecks) <= fewChecks {
 		for _, item := range skippedChecks {
 			p.marked(skipped, item.Title+"?")
@@ -104,7 +105,8 @@ func (p *Page) unchecked(unchecked []checks.Unchecked, checklist []check.Checkli
 		clusters[key] = append(clusters[key], each.Cluster)
 	}
 	for _, key := range order {
-		p.line(fmt.Sprintf("Not checked: %s of %s (%s).", key.What, display.FirstFew(clusters[key], shortList), key.Remedy))
+		where := display.FirstFew(clusters[key], shortList)
+		p.line(fmt.Sprintf("Not checked: %s of %s (%s).", key.What, where, key.Remedy))
 	}
 }
 

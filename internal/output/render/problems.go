@@ -122,7 +122,8 @@ func (p *Page) remedies(remedies []string) {
 		lines = slices.Insert(lines, lastCommand+1, more...)
 	}
 	if len(others) > 0 {
-		lines = append(lines, "# Do the same for "+display.Count(len(others), "more member")+"; -o json has that for each.")
+		rest := display.Count(len(others), "more member")
+		lines = append(lines, "# Do the same for "+rest+"; -o json has that for each.")
 	}
 
 	for _, line := range lines {

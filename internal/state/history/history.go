@@ -15,6 +15,7 @@ import (
 
 	"github.com/multicluster-gc/mcgc/internal/state/store"
 	"github.com/multicluster-gc/mcgc/pkg/kube"
+	"github.com/multicluster-gc/mcgc/pkg/stale"
 )
 
 // DefaultKeep is how long an entry stays.
@@ -35,15 +36,26 @@ type Store struct {
 	clusterIPs map[types.NamespacedName]savedIP
 }
 
-// NewStore returns a store whose new entries stay for that long.
+// NewStore returns a store whose new entries stay for that long, or for DefaultKeep if that is zero.
+// From then on, the state namespace makes room for what matters more by deleting history.
 func NewStore(state *store.Store, role, namespace string, keep time.Duration) *Store {
-	return &Store{
+	s := &Store{
 		state:      state,
 		role:       role,
 		namespace:  namespace,
-		keep:       keep,
+		keep:       cmp.Or(keep, DefaultKeep),
 		clusterIPs: map[types.NamespacedName]savedIP{},
 	}
+	state.MakeRoom = s.MakeRoom
+	return s
+}
+
+// IfKept returns the store for a plan, or nil if it is to save nothing.
+func (s *Store) IfKept() stale.History {
+	if s.keep == stale.None {
+		return nil
+	}
+	return s
 }
 
 // Rights implements stale.History.

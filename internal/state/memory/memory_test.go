@@ -49,7 +49,7 @@ func TestAMemoryThatCannotBeReadIsAnError(t *testing.T) {
 
 // Whatever a memory has, it is read, or refused in a short sentence.
 func FuzzDecode(f *testing.F) {
-	f.Add("1", `{"announce":"a1","counter":3,"policies":{"deny":"0a"},"lost":["later"],"restored":"2040-03-01T12:00:00Z"}`)
+	f.Add("1", `{"announce":"a1","counter":3,"policies":{"deny":"0a"},"restored":"2040-03-01T12:00:00Z"}`)
 	f.Add("2", "null")
 	f.Fuzz(func(t *testing.T, version, memory string) {
 		stored := corev1.ConfigMap{Data: map[string]string{versionKey: version, memoryKey: memory}}
