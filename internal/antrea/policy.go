@@ -123,6 +123,7 @@ func canonical(spec json.RawMessage) (tree policyTree, ruleNames []string) {
 			}
 		}
 	}
+	dropIf(tree, "tier", "")
 	dropEmpty(tree)
 	return tree, ruleNames
 }

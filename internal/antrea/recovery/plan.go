@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -133,16 +134,27 @@ func (p *planner) merged(standing Standing, local, leaders *antrea.Policy) (spec
 	return spec, ""
 }
 
-// withRemovals sets the fields to null that only the old spec has. kubectl apply would leave them otherwise.
+// withRemovals empties the fields that only the old spec has. An apply would leave them otherwise.
 func withRemovals(spec, old json.RawMessage) json.RawMessage {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(old, &fields) // both are known to be objects
-	for name := range fields {
-		fields[name] = nil
+	for name, value := range fields {
+		fields[name] = emptyLike(value)
 	}
 	_ = json.Unmarshal(spec, &fields)
 	merged, _ := json.Marshal(fields)
 	return merged
+}
+
+// emptyLike avoids null where it can, since a server-side apply refuses that. Antrea takes an empty field for none.
+func emptyLike(value json.RawMessage) json.RawMessage {
+	switch {
+	case bytes.HasPrefix(value, []byte("[")):
+		return json.RawMessage("[]")
+	case bytes.HasPrefix(value, []byte(`"`)):
+		return json.RawMessage(`""`)
+	}
+	return nil
 }
 
 func withSpec(export *antrea.PolicyManifest, spec json.RawMessage) *antrea.PolicyManifest {
