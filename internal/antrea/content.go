@@ -3,6 +3,7 @@ package antrea
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"hash/maphash"
 	"net/netip"
 	"slices"
@@ -117,26 +118,32 @@ type Subset struct {
 // Subsets is the content of Endpoints.
 type Subsets []Subset
 
-// MaxTargets limits the pairs of an address and a port in one object. Each pair is compared by itself, and a few
-// kilobytes of addresses and ports can make a great many.
-const MaxTargets = 500_000
+// maxSplitPorts is how many ports of one subset are each compared by itself. More are compared as a whole, since a few
+// kilobytes of addresses and ports would otherwise make millions of pairs.
+const maxSplitPorts = 16
 
-// AreTooMany reports whether the subsets have over MaxTargets. mcgc takes such an object to have no addresses that
-// it can read.
-func (s Subsets) AreTooMany() bool {
-	targets := 0
+// EachPort splits the subsets, so that each has at most one port, or else over maxSplitPorts.
+func (s Subsets) EachPort() (split Subsets) {
 	for _, subset := range s {
-		targets += (len(subset.Ready) + len(subset.NotReady)) * len(subset.Ports)
+		if len(subset.Ports) <= 1 || len(subset.Ports) > maxSplitPorts {
+			split = append(split, subset)
+			continue
+		}
+		for _, port := range subset.Ports {
+			part := subset
+			part.Ports = Ports{port}
+			split = append(split, part)
+		}
 	}
-	return targets > MaxTargets
+	return split
 }
 
-// readable returns the subsets without repeats, or nil if they AreTooMany.
-func (s Subsets) readable() Subsets {
-	if unique := s.withoutRepeats(); !unique.AreTooMany() {
-		return unique
+// Brief words the ports of a subset that EachPort has returned.
+func (p Ports) Brief() string {
+	if len(p) <= 1 {
+		return p.String()
 	}
-	return nil
+	return fmt.Sprintf("%d ports (checksum %04x)", len(p), p.Digest()>>32)
 }
 
 // target is one port of one address.
@@ -149,20 +156,15 @@ type target struct {
 // Digest covers each pair of an address and a port, however they are grouped.
 func (s Subsets) Digest() Digest {
 	var parts []Digest
-	add := func(addresses []Address, ready bool, port Port) {
+	add := func(addresses []Address, ready bool, port Digest) {
 		for _, address := range addresses {
-			parts = append(parts, digestOf(target{address, ready, port.digest()}))
+			parts = append(parts, digestOf(target{address, ready, port}))
 		}
 	}
-	for _, subset := range s {
-		ports := subset.Ports
-		if len(ports) == 0 {
-			ports = Ports{{}}
-		}
-		for _, port := range ports {
-			add(subset.Ready, true, port)
-			add(subset.NotReady, false, port)
-		}
+	for _, subset := range s.EachPort() {
+		port := subset.Ports.Digest()
+		add(subset.Ready, true, port)
+		add(subset.NotReady, false, port)
 	}
 	return digestOfSet(parts)
 }

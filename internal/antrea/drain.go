@@ -58,9 +58,6 @@ func servingOf(full *exportJSON) *Serving {
 		return nil
 	}
 	subsets := payload.Subsets.withoutRepeats()
-	if subsets.AreTooMany() {
-		return nil
-	}
 	serving := &Serving{
 		Subsets: subsets,
 		Digest:  subsets.Digest(),

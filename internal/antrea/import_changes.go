@@ -1,6 +1,7 @@
 package antrea
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -107,19 +108,13 @@ func (s Subsets) uses() map[string]*addressUse {
 		}
 		return uses[address.IP]
 	}
-	for _, subset := range s {
-		var ports []string
-		for _, port := range subset.Ports {
-			ports = append(ports, Ports{port}.String())
-		}
-		if len(ports) == 0 {
-			ports = []string{"no port"}
-		}
+	for _, subset := range s.EachPort() {
+		port := cmp.Or(subset.Ports.Brief(), "no port")
 		for _, address := range subset.Ready {
-			of(address).ready.Insert(ports...)
+			of(address).ready.Insert(port)
 		}
 		for _, address := range subset.NotReady {
-			of(address).notReady.Insert(ports...)
+			of(address).notReady.Insert(port)
 		}
 	}
 	return uses

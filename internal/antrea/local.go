@@ -131,7 +131,7 @@ func Endpoints(member *kube.Cluster) mirror.Of[*Local] {
 	resource := kube.Core("Endpoints", "endpoints")
 	return prefixedLocals(member, resource, importedServiceMark, func(l *Local, full *localJSON) {
 		subsets := orZero(parse[Subsets](full.Subsets))
-		l.Routing = &Routing{Subsets: subsets.readable(), Mirroring: mirroringOf(&full.Metadata, subsets)}
+		l.Routing = &Routing{Subsets: subsets.withoutRepeats(), Mirroring: mirroringOf(&full.Metadata, subsets)}
 		l.Digest = l.Routing.Subsets.Digest()
 	})
 }
@@ -146,7 +146,7 @@ type Addresses struct {
 func EndpointAddresses(member *kube.Cluster) mirror.Of[*Addresses] {
 	collection := kube.Collection{Resource: kube.Core("Endpoints", "endpoints"), Cluster: member}
 	return mirror.Define(collection, func(full *localJSON) *Addresses {
-		return &Addresses{kube.MetaOf(&full.Metadata), orZero(parse[Subsets](full.Subsets)).readable()}
+		return &Addresses{kube.MetaOf(&full.Metadata), orZero(parse[Subsets](full.Subsets))}
 	})
 }
 

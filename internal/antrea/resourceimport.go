@@ -26,8 +26,6 @@ type Import struct {
 	// LabelID is zero, and Content nil, unless the import has them.
 	LabelID uint32
 	Content *Content
-	// IsTooLarge is set if it has no Content since it has over MaxTargets.
-	IsTooLarge bool
 
 	// ready is nil until it is first asked for.
 	ready atomic.Pointer[sets.Set[Address]]
@@ -93,9 +91,8 @@ func (full *importJSON) content() *Content {
 		}
 	case KindEndpoints:
 		if endpoints := parse[endpointsJSON](spec.Endpoints); endpoints != nil {
-			if subsets := endpoints.Subsets.withoutRepeats(); !subsets.AreTooMany() {
-				return &Content{Digest: subsets.Digest(), Subsets: subsets}
-			}
+			subsets := endpoints.Subsets.withoutRepeats()
+			return &Content{Digest: subsets.Digest(), Subsets: subsets}
 		}
 	case KindClusterInfo:
 		return clusterInfoContent(spec.ClusterInfo)
@@ -103,10 +100,6 @@ func (full *importJSON) content() *Content {
 		return policyContent(&full.Metadata, spec.Policy)
 	}
 	return nil
-}
-
-func hasTooManyTargets(endpoints json.RawMessage) bool {
-	return len(endpoints) > 0 && orZero(parse[endpointsJSON](endpoints)).Subsets.withoutRepeats().AreTooMany()
 }
 
 func clusterInfoContent(raw json.RawMessage) *Content {
@@ -131,7 +124,7 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 		Resource: multicluster("ResourceImport", "resourceimports"), Cluster: leader, Namespace: namespace,
 	}, func(full *importJSON) *Import {
 		spec := &full.Spec
-		imported := &Import{
+		return &Import{
 			Meta:    kube.MetaOf(&full.Metadata),
 			Kind:    kube.Shared(spec.Kind),
 			Created: full.Metadata.CreationTimestamp.Time,
@@ -140,8 +133,6 @@ func Imports(leader *kube.Cluster, namespace string) mirror.Of[*Import] {
 			LabelID: spec.LabelIdentity.ID,
 			Content: full.content(),
 		}
-		imported.IsTooLarge = imported.Content == nil && hasTooManyTargets(spec.Endpoints)
-		return imported
 	})
 }
 

@@ -73,7 +73,7 @@ func (r Request) connectToLeader(ctx context.Context) (*kube.Cluster, config.Rol
 	if err != nil {
 		return nil, r.Role, err
 	}
-	found, err := soleLeader(contexts, r.Role.Namespace)
+	found, err := r.soleLeader(contexts)
 	if err != nil {
 		return nil, r.Role, err
 	}
@@ -81,8 +81,9 @@ func (r Request) connectToLeader(ctx context.Context) (*kube.Cluster, config.Rol
 	return found.Cluster, role, cmp.Or(err, role.Validate())
 }
 
-// soleLeader does without the contexts that fail, if another is a leader: a member that is to be drained may be dead.
-func soleLeader(contexts []contextRoles, namespace string) (foundLeader, error) {
+// soleLeader refuses to guess.
+func (r Request) soleLeader(contexts []contextRoles) (foundLeader, error) {
+	namespace := r.Role.Namespace
 	var leaders []foundLeader
 	for _, each := range contexts {
 		for _, participant := range each.participants {
@@ -98,6 +99,9 @@ func soleLeader(contexts []contextRoles, namespace string) (foundLeader, error) 
 	case 0:
 		return foundLeader{}, whyNoLeader(contexts)
 	case 1:
+		if err := r.refuseHiddenLeader(contexts, leaders[0]); err != nil {
+			return foundLeader{}, err
+		}
 		return leaders[0], nil
 	}
 
@@ -107,6 +111,20 @@ func soleLeader(contexts []contextRoles, namespace string) (foundLeader, error) 
 	}
 	choices := strings.Join(ways, ", or ")
 	return foundLeader{}, config.UsageError("there are several ClusterSets; name one with: " + choices)
+}
+
+// refuseHiddenLeader lets a context fail if the user has listed it, or if it has the name of a member to act on, which
+// may well be dead. Any other may be the leader that is meant, of another ClusterSet with the same IDs.
+func (r Request) refuseHiddenLeader(contexts []contextRoles, found foundLeader) error {
+	for _, each := range contexts {
+		hasFailed := each.err != nil && !errors.Is(each.err, survey.ErrNoAntrea)
+		if hasFailed && r.Contexts.All && !slices.Contains(r.Names, each.role.Context) {
+			return fmt.Errorf("context %s cannot be read, and may be another leader's; if you mean the one that answers, "+
+				"pass %s in place of --all-contexts",
+				each.role.Context, display.Command(found.role.Flags("kubeconfig", "context")...))
+		}
+	}
+	return nil
 }
 
 func whyNoLeader(contexts []contextRoles) error {

@@ -92,7 +92,7 @@ func (r Request) leaderToEmpty(ctx context.Context) (foundLeader, error) {
 	if err != nil {
 		return foundLeader{}, err
 	}
-	found, err := soleLeader(contexts, r.Role.Namespace)
+	found, err := r.soleLeader(contexts)
 	if err == nil || len(contexts) > 1 || contexts[0].cluster == nil {
 		return found, err
 	}

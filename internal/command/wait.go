@@ -37,6 +37,9 @@ func (c Check) lookUntilItPasses(
 			surveyed, result = nextSurvey, nextResult
 		}
 	}
+	if inTransit := result.InTransit(); c.Wait > 0 && len(inTransit) > 0 {
+		result.Notes = append(result.Notes, "--wait has ended while this was still changing: "+inTransit[0])
+	}
 	return surveyed, result
 }
 

@@ -70,7 +70,7 @@ func TestOnlyAWholeListSucceeds(t *testing.T) {
 func TestRepliesThatAreNoListOfPods(t *testing.T) {
 	const version = `"metadata":{"resourceVersion":"7"}`
 	for reply, want := range map[string]string{
-		`<html>`:                                     "invalid character",
+		`<html>`:                                     "it sends no JSON",
 		`{"kind":"Status","status":"Success"}`:       "the reply is not a Kubernetes list",
 		`{` + version + `,"items":{}}`:               "it is not an array",
 		`{` + version + `,"items":[{"metadata":7}]}`: "on the member cluster: a Pod does not decode",

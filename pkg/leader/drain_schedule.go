@@ -18,6 +18,8 @@ type drainTargets struct {
 	services sets.Set[mirror.Key]
 	// ordered are those of the members that are in maintenance.
 	ordered sets.Set[string]
+	// awaited has those whose heartbeat may end a drain. That of a member which is drained only by order cannot.
+	awaited sets.Set[string]
 }
 
 // scheduleDrainChecks asks for a sweep when a drain is due, or a cover stops counting. It also stores the
@@ -28,6 +30,7 @@ func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members [
 		services: sets.New[mirror.Key](),
 		ordered:  sets.New[string](),
 	}
+	targets.awaited = targets.members.Clone()
 	for _, m := range members {
 		if m.inMaintenance {
 			targets.members.Insert(m.Name)
@@ -36,6 +39,9 @@ func (r *Role) scheduleDrainChecks(wake *stale.Wake, view mirror.View, members [
 	}
 	for export := range r.exports.Under(view, antrea.AnyDrained) {
 		targets.members.Insert(export.ClusterID)
+		if !export.Serving.ByOrder {
+			targets.awaited.Insert(export.ClusterID)
+		}
 	}
 	wakeAt := func(moment time.Time) {
 		if left := time.Until(moment); left > 0 {
@@ -70,7 +76,7 @@ func (r *Role) mayChangeDrain(changed kube.Object) bool {
 	}
 	switch changed := changed.(type) {
 	case *antrea.Announce:
-		return targets.members.Has(changed.ClusterID) && !targets.ordered.Has(changed.ClusterID)
+		return targets.awaited.Has(changed.ClusterID)
 	case *antrea.Import:
 		return targets.services.Has(antrea.ServiceKey(changed.Needs.Namespace, changed.Needs.Name))
 	case *antrea.Export:

@@ -71,9 +71,6 @@ func (r *Role) judgeContent(view mirror.View, imported *antrea.Import) stale.Ver
 	if !r.exports.Has(view, imported.Needs) {
 		return stale.Verdict{} // it is garbage
 	}
-	if imported.IsTooLarge {
-		return notUnderstood(fmt.Sprintf("it has over %d pairs of an address and a port", antrea.MaxTargets))
-	}
 	m := r.merge(view, imported.Needs)
 	changes, onlyLacks := m.changes(imported.Kind, imported.Content)
 	if len(changes) == 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/multicluster-gc/mcgc/internal/antrea"
@@ -44,6 +45,7 @@ type Obstacle struct {
 type Inventory struct {
 	ServiceExports []types.NamespacedName
 	Tiers          []string
+	Namespaces     sets.Set[string]
 	HasGateway     bool
 	Obstacles      []Obstacle
 	// EndpointIPType is empty if the settings are unknown.
@@ -79,6 +81,10 @@ func (r *Role) Inventory(view mirror.View) (inventory Inventory) {
 	inventory.HasGateway = len(inventory.Gateways) > 0
 	for _, tier := range readable(view, r.tiers) {
 		inventory.Tiers = append(inventory.Tiers, tier.Name)
+	}
+	inventory.Namespaces = sets.New[string]()
+	for _, namespace := range readable(view, r.namespaces) {
+		inventory.Namespaces.Insert(namespace.Name)
 	}
 	for _, source := range readable(view, r.serviceExports) {
 		name := types.NamespacedName{Namespace: source.Namespace, Name: source.Name}

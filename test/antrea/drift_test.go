@@ -103,7 +103,7 @@ func TestImportsDrift(t *testing.T) {
 		set.West.Shell(0, editEndpoints+"\n"+editPolicy)
 		status := awaitDrift(t, set, set.West, drift{sandbox.Endpoints(shop, "web"): "outdated", policy: "outdated"})
 		assert.Contains(t, status.On(policy).Message, "kubectl-patch")
-		assert.Equal(t, "mcgc --role=member --once --repair", status.Repair)
+		assert.Equal(t, "mcgc repair", status.Repair)
 		assert.Regexp(t, "2 repaired", set.West.Shell(0, set.Runbook("Repair a ClusterSet")[0]))
 		assert.True(t, serves(set.West, "web", "east", "west"))
 		assert.Equal(t, spec, sandbox.JSON(set.West.Find(policy), "spec"))

@@ -103,8 +103,10 @@ func TestAddressesAndPortsThatMultiply(t *testing.T) {
 	w.frozen(
 		Export("west", "Service", "a", "wide"),
 		With(Export("west", "Endpoints", "a", "wide"), subsets),
-		With(Import("Endpoints", "a", "wide"), subsets),
+		PortImport("a", "wide", 80),
+		With(Import("Endpoints", "a", "wide"), strings.Replace(subsets, "port: 5000", "port: 5001", 1)),
 	)
 	shown := w.runCapped(4, member, "check --all-contexts --recheck=0")
-	assert.Contains(t, shown, "ResourceImport a-wide-endpoints has over 500000 pairs")
+	assert.Regexp(t, "(?s)Outdated on hub.*address 10.0.0.1: .*5000 ports", shown)
+	w.runCapped(0, leader, "status --recheck=0")
 }

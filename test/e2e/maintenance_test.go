@@ -226,6 +226,13 @@ func TestTheLeaderIsFoundAmongTheContexts(t *testing.T) {
 	require.NoError(t, member.Join(ctx, "east", w.withToken(leader, eastToken)))
 	dead := w.newProxy(member)
 	dead.Close()
+	w.useContexts(map[string]*rest.Config{"staging": dead.Config})
+	for _, verb := range []string{"drain", "evict"} {
+		complaint := w.run(1, member, verb, "west", "--all-contexts", "--yes").stderr.String()
+		assert.Regexp(t, "staging cannot be read, and may be another leader's.*--context=hub", complaint)
+	}
+	assert.Empty(t, w.requests(changes))
+
 	w.useContexts(map[string]*rest.Config{"west": dead.Config})
 	w.run(0, member, "drain", "west", "--all-contexts", "--yes")
 	assert.Equal(t, westIsDrained, w.drainState())

@@ -57,6 +57,8 @@ var harmless = []exception{
 		`Service\.spec\.(sessionAffinity|ipFamilyPolicy|clusterIPs|ports\[\]\.targetPort)`,
 		`Service\.spec\.ipFamilies(\[\])? removed`,
 		`(web|pay): Service\.spec\.(internalTrafficPolicy|ipFamilies|clusterIP removed)`),
+	because("a workload may run on other members only, so a namespace that is absent is only a warning",
+		`ClusterGroup\.spec\.serviceReference\.namespace$`),
 	because("a Tier's priority is each cluster's own", `Tier\.spec`),
 	because("before v1.12 a Gateway has none, and the export keeps its own", `Gateway\.serviceCIDR removed`),
 	because("Kubernetes or Antrea's webhook puts it back, or refuses the change",

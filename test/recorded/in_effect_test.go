@@ -61,6 +61,13 @@ func TestPoliciesInForce(t *testing.T) {
 		},
 		causes: missing, says: "west has no Service shop/pay", cells: policyOnWest,
 	}, {
+		name: "it names a Service of a namespace that only east has",
+		spoil: func(w *recorded.World) {
+			exportPolicy(w, "egress: [{action: Drop, toServices: [{namespace: lab, name: db}]}]")
+			w.East.Add(sandbox.Namespace("lab"), sandbox.PlainService("lab", "db"))
+		},
+		causes: []string{"warning ReferenceMissing west"}, cells: policyOnWest,
+	}, {
 		name: "it applies to a ServiceAccount that only east has",
 		spoil: func(w *recorded.World) {
 			exportPolicy(w, "appliedTo: [{serviceAccount: {namespace: shop, name: cashier}}]")

@@ -3,6 +3,7 @@ package monitor
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -104,7 +105,13 @@ func areSame(a, b report.Problem) bool {
 
 func (m *Monitor) check(
 	ctx context.Context, pending survey.Pending, sweepFailed bool, earlier []report.Problem,
-) outcome {
+) (found outcome) {
+	// A fault in a check must not end the process that drains.
+	defer func() {
+		if cause := recover(); cause != nil {
+			found = couldNotRun(earlier, fmt.Errorf("they have panicked: %v", cause))
+		}
+	}()
 	ctx, release := context.WithTimeout(ctx, readTimeout)
 	defer release()
 	set, err := pending(ctx)
@@ -112,7 +119,7 @@ func (m *Monitor) check(
 	case err != nil && sweepFailed: // the sweep says why
 		return outcome{problems: earlier}
 	case err != nil:
-		return outcome{earlier, "the checks could not run, so mcgc_problems keeps its values: " + err.Error()}
+		return couldNotRun(earlier, err)
 	}
 
 	problems := m.checks.Run(set)
@@ -123,14 +130,18 @@ func (m *Monitor) check(
 	}
 
 	// What cannot be checked has not been seen to end, so its alert must go on.
-	found := sets.New[string]()
+	reasons := sets.New[string]()
 	for _, problem := range problems {
-		found.Insert(problem.Reason)
+		reasons.Insert(problem.Reason)
 	}
 	for _, problem := range m.lastComplete {
-		if !found.Has(problem.Reason) {
+		if !reasons.Has(problem.Reason) {
 			problems = append(problems, problem)
 		}
 	}
 	return outcome{problems: problems}
+}
+
+func couldNotRun(earlier []report.Problem, err error) outcome {
+	return outcome{earlier, "the checks could not run, so mcgc_problems keeps its values: " + err.Error()}
 }

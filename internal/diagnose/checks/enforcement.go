@@ -60,7 +60,7 @@ func notRealized(c *model.MemberCluster, policy model.Target, local *antrea.Loca
 		Evidence: stillThere,
 	}
 	if status.IsUnderWay {
-		problem.Evidence = "resourceVersion " + local.ResourceVersion
+		problem.Evidence = local.Policy.Version + status.Fault // a status may be rewritten, and still say the same
 	}
 	return problem
 }
@@ -80,6 +80,7 @@ func missingReferences(
 			named = append(named, referent.References...)
 		default:
 			problems = append(problems, &Problem{
+				Severity: severityOfLack(c, reference),
 				Reason:   ReferenceMissing,
 				Cluster:  c.ID,
 				Object:   Object(reference),
@@ -94,4 +95,12 @@ func missingReferences(
 		seen.Insert(reference)
 	}
 	return problems
+}
+
+// severityOfLack is lower if the whole namespace is absent, as that of a workload which runs on other members is.
+func severityOfLack(c *model.MemberCluster, reference antrea.Reference) Severity {
+	if reference.Namespace != "" && c.Complete && !c.Inventory.Namespaces.Has(reference.Namespace) {
+		return SeverityWarning
+	}
+	return SeverityProblem
 }

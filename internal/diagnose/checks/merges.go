@@ -1,8 +1,6 @@
 package checks
 
 import (
-	"fmt"
-
 	"github.com/multicluster-gc/mcgc/internal/antrea"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/model"
 	"github.com/multicluster-gc/mcgc/internal/diagnose/remedy"
@@ -15,14 +13,12 @@ const (
 	ImportPending = report.ReasonImportPending
 	// ExportConflict means that a member exports a Service with other ports than the ClusterSet has for it.
 	ExportConflict = "ExportConflict"
-	// TooLarge means that a Service's import has more addresses and ports than mcgc reads.
-	TooLarge = "TooLarge"
 )
 
 var merges = &Check{
 	Title:    "The leader has merged every export",
 	InLeader: true,
-	reasons:  []string{ImportPending, ExportConflict, NameTaken, Outdated, TooLarge},
+	reasons:  []string{ImportPending, ExportConflict, NameTaken, Outdated},
 	needs:    []need{needLeader},
 	find:     findUnmergedExports,
 }
@@ -43,11 +39,6 @@ func findUnmergedExports(s *model.Set) (problems []*Problem) {
 		case export.Kind == antrea.KindLabelIdentity && !importsLabels:
 		case isToBeMerged(l, export) && !isMerged(export, l.Imports[export.Offers]):
 			problems = append(problems, importPending(s, export, repairable))
-		}
-	}
-	for _, imported := range l.Imports {
-		if imported.IsTooLarge {
-			problems = append(problems, tooLarge(l, imported))
 		}
 	}
 	for _, exports := range conflicted {
@@ -89,7 +80,7 @@ func isMerged(export *antrea.Export, imported *antrea.Import) bool {
 	case export.Kind == antrea.KindLabelIdentity:
 		return imported.LabelID != 0
 	case imported.Content == nil:
-		return imported.IsTooLarge || export.Content == nil && export.Serving == nil
+		return export.Content == nil && export.Serving == nil
 	case export.Kind == antrea.KindService:
 		return model.PortsOf(export).Same(imported.Content.Ports)
 	case export.Serving != nil:
@@ -149,17 +140,5 @@ func mislabelled(l *model.Leader, export *antrea.Export) *Problem {
 		Remedy: remedy.Relabel(l, export),
 		Stage:  RestoreExports,
 		Impact: Impact{Breaks: everywhere(service)},
-	}
-}
-
-func tooLarge(l *model.Leader, imported *antrea.Import) *Problem {
-	return &Problem{
-		Reason:  TooLarge,
-		Cluster: l.Name,
-		Object:  Object{"ResourceImport", imported.Namespace, imported.Name},
-		Message: fmt.Sprintf("ResourceImport %s has over %d pairs of an address and a port, "+
-			"so mcgc neither checks nor drains that Service", imported.Name, antrea.MaxTargets),
-		Remedy: remedy.Advice("Split it into Services with fewer ports."),
-		Impact: Impact{Breaks: everywhere(model.TargetOf(imported.Needs))},
 	}
 }

@@ -123,14 +123,10 @@ func DescribePolicy(policy *antrea.Policy) string {
 // Destinations names each pair of a ready address and a port.
 func Destinations(subsets antrea.Subsets) string {
 	pairs := sets.New[string]()
-	for _, subset := range subsets {
+	for _, subset := range subsets.EachPort() {
+		port := subset.Ports.Brief()
 		for _, address := range subset.Ready {
-			for _, port := range subset.Ports {
-				pairs.Insert(address.IP + ":" + antrea.Ports{port}.String())
-			}
-			if len(subset.Ports) == 0 {
-				pairs.Insert(address.IP)
-			}
+			pairs.Insert(strings.TrimSuffix(address.IP+":"+port, ":"))
 		}
 	}
 	if pairs.Len() == 0 {

@@ -42,7 +42,7 @@ func Proxied(all ...*antrea.Slice) (subsets antrea.Subsets) {
 // Without returns the ready addresses of the first subsets that the others lack, on each port.
 func Without(subsets, others antrea.Subsets) (rest antrea.Subsets) {
 	known := sets.New(readyEndpoints(others)...)
-	for _, subset := range eachPort(subsets) {
+	for _, subset := range subsets.EachPort() {
 		port := subset.Ports.Digest()
 		isKnown := func(address antrea.Address) bool { return known.Has(endpoint{address, port}) }
 		if addresses := slices.DeleteFunc(slices.Clone(subset.Ready), isKnown); len(addresses) > 0 {

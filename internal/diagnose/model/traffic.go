@@ -33,32 +33,18 @@ type endpoint struct {
 	port    antrea.Digest
 }
 
-// eachPort splits the subsets, so that each has at most one port.
-func eachPort(subsets antrea.Subsets) (split antrea.Subsets) {
-	for _, subset := range subsets {
-		if len(subset.Ports) == 0 {
-			split = append(split, subset)
-		}
-		for _, port := range subset.Ports {
-			part := subset
-			part.Ports = antrea.Ports{port}
-			split = append(split, part)
-		}
-	}
-	return split
-}
-
 // Mirrored returns the addresses that get traffic. When Kubernetes mirrors Endpoints into the EndpointSlices that
 // the proxies read, an address that is both ready and not ready on a port is not ready there.
 func Mirrored(subsets antrea.Subsets) (ready antrea.Subsets) {
 	if !slices.ContainsFunc(subsets, func(subset antrea.Subset) bool { return len(subset.NotReady) > 0 }) {
 		return subsets
 	}
-	subsets = eachPort(subsets)
+	subsets = subsets.EachPort()
 	notReady := sets.New[endpoint]()
 	for _, subset := range subsets {
+		port := subset.Ports.Digest()
 		for _, address := range subset.NotReady {
-			notReady.Insert(endpoint{address, subset.Ports.Digest()})
+			notReady.Insert(endpoint{address, port})
 		}
 	}
 	for _, subset := range subsets {
@@ -103,9 +89,10 @@ func addressesAmong(endpoints sets.Set[endpoint], subsets antrea.Subsets) []stri
 }
 
 func readyEndpoints(subsets antrea.Subsets) (endpoints []endpoint) {
-	for _, subset := range eachPort(subsets) {
+	for _, subset := range subsets.EachPort() {
+		port := subset.Ports.Digest()
 		for _, address := range subset.Ready {
-			endpoints = append(endpoints, endpoint{address, subset.Ports.Digest()})
+			endpoints = append(endpoints, endpoint{address, port})
 		}
 	}
 	return endpoints
