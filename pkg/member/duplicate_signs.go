@@ -17,7 +17,7 @@ import (
 
 const (
 	// exportDelay is how long after its source's change Antrea may still write an export from the old content.
-	// It is also how long a new export's ServiceExport may take to reach the cache.
+	// It is also how long the source of a new export, or of a new address, may take to reach the cache.
 	exportDelay = 5 * time.Second
 	// signLife is how long a sign counts as new. An older export may have come back with a restore.
 	signLife = 2 * time.Minute
@@ -159,6 +159,7 @@ func (p planner) exportsWithOtherAddresses(view mirror.View) (foreign []*antrea.
 		case !isKnown || sourceAge-exportAge <= exportDelay:
 		case export.Kind == antrea.KindClusterInfo:
 			foreign = slices.Insert(foreign, 0, export)
+		case p.isCached && exportAge < exportDelay: // the change of its Pods may not have reached the cache yet
 		default:
 			foreign = append(foreign, export)
 		}
