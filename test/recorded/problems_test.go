@@ -171,6 +171,13 @@ func TestTheLeadersImports(t *testing.T) {
 		},
 		causes: []string{"problem Outdated leader"}, says: "10.97.9.9.*repair --context=leader", cells: pay,
 	}, {
+		name: "a member that lacks the policy does not hide that",
+		spoil: func(w *recorded.World) {
+			importPolicy(w, "priority: 99")
+			w.West.Remove("ClusterNetworkPolicy")
+		},
+		causes: []string{"problem Outdated leader", "problem Missing west"}, cells: policy,
+	}, {
 		name:   "another policy than its export",
 		spoil:  func(w *recorded.World) { importPolicy(w, "priority: 99") },
 		causes: []string{"problem Outdated leader"}, says: "priority: 99, should be 1", cells: policy,

@@ -113,7 +113,8 @@ func (k *knownCauses) explainDrift(p *Problem) bool {
 	case k.duplicateIDs.Has(p.Cluster): // neither of the two is to be repaired until it is known which one stays
 		return true
 	}
-	followsFromMissing := p.Reason == checks.Outdated && k.missing.overlap(p)
+	// What a member lacks cannot be why the leader's import is wrong.
+	followsFromMissing := p.Reason == checks.Outdated && p.Kind != "ResourceImport" && k.missing.overlap(p)
 	return followsFromMissing || k.blocked.overlap(p)
 }
 
