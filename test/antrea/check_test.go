@@ -99,7 +99,16 @@ $`, shown)
 		const conflict = "west exports Service shop/web with port 8080, but the ClusterSet has 80 from east"
 		assert.Equal(t, conflict, diagnosis.Problems[0].Message)
 		assert.Equal(t, "west-shop-web-service", explain(set, "service shop/web").FirstBroken().Name)
-		mend(set, everyone, diagnosis)
+		paste(set, diagnosis)
+		set.Await("the conflict to end", func() bool {
+			diagnosis = set.Diagnose("check --contexts=" + everyone)
+			return len(diagnosis.Problems) == 0 || strings.Contains(diagnosis.Problems[0].Message, "still marked")
+		})
+		mend(set, everyone, diagnosis) // Antrea up to v2.6 leaves that mark
+
+		// That remedy restarts the leader's Antrea, whose webhook each heartbeat passes.
+		set.East.AwaitHeartbeat()
+		set.East.AwaitHeartbeat()
 		ports := sandbox.JSON(set.West.Find(sandbox.PlainService(shop, "web")), "spec.ports")
 		assert.Contains(t, ports, `"targetPort":8080`)
 	})

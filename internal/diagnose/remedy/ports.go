@@ -74,6 +74,7 @@ func ChangePorts(m *model.Member, export *antrea.Export, inForce antrea.Ports) s
 		hint,
 		Advice("This changes the port for its clients in "+m.ID+" too. Its Pods keep theirs."),
 		kubectl.Command("patch", "--type=merge", "-p", patch, "service", "--", service.Name),
+		Advice("Then check again: Antrea up to v2.6 leaves the export marked as in conflict."),
 		otherwise,
 	)
 }
