@@ -178,6 +178,14 @@ func TestTheLeadersImports(t *testing.T) {
 		},
 		causes: []string{"problem Outdated leader", "problem Missing west"}, cells: policy,
 	}, {
+		name: "nor does a member whose CRD refuses the policy",
+		spoil: func(w *recorded.World) {
+			importPolicy(w, "priority: 99")
+			w.West.PolicySchema = rulesAre(onlyAllow)
+			w.West.Remove("ClusterNetworkPolicy")
+		},
+		causes: []string{"problem Outdated leader", "problem PolicyRefused west"}, cells: policy,
+	}, {
 		name:   "another policy than its export",
 		spoil:  func(w *recorded.World) { importPolicy(w, "priority: 99") },
 		causes: []string{"problem Outdated leader"}, says: "priority: 99, should be 1", cells: policy,
@@ -207,11 +215,17 @@ func addTwin(w *recorded.World, fields string) {
 	w.Leader.Add(sandbox.With(twin, "spec: {clusterNetworkPolicy: {"+fields+"}}"))
 }
 
+const (
+	keepsUnknown = `"x-kubernetes-preserve-unknown-fields": true`
+	onlyAllow    = `{` + keepsUnknown + `, "properties": {"action": {"enum": ["Allow"]}}}`
+)
+
+// rulesAre returns the schema of a policy whose ingress rules have that schema.
+func rulesAre(rule string) string {
+	return `{` + keepsUnknown + `, "properties": {"ingress": {"items": ` + rule + `}}}`
+}
+
 func TestPolicies(t *testing.T) {
-	const kept = `"x-kubernetes-preserve-unknown-fields": true`
-	rulesAre := func(rule string) string {
-		return `{` + kept + `, "properties": {"ingress": {"items": ` + rule + `}}}`
-	}
 	run(t, []fault{{
 		name:   "two exports differ",
 		spoil:  func(w *recorded.World) { addTwin(w, "priority: 7") },
@@ -238,7 +252,7 @@ func TestPolicies(t *testing.T) {
 	}, {
 		name: "a member's CRD refuses a value",
 		spoil: func(w *recorded.World) {
-			w.West.PolicySchema = rulesAre(`{` + kept + `, "properties": {"action": {"enum": ["Allow"]}}}`)
+			w.West.PolicySchema = rulesAre(onlyAllow)
 			w.West.Remove("ClusterNetworkPolicy")
 		},
 		causes: []string{"problem PolicyRefused west"}, says: `ingress\[0\].action is "Drop"`, neverSays: "--repair",

@@ -112,9 +112,10 @@ func (k *knownCauses) explainDrift(p *Problem) bool {
 		return true
 	case k.duplicateIDs.Has(p.Cluster): // neither of the two is to be repaired until it is known which one stays
 		return true
+	case p.Kind == "ResourceImport" && p.Reason == checks.Outdated:
+		return false // what a member lacks or refuses cannot be why the leader's import is wrong
 	}
-	// What a member lacks cannot be why the leader's import is wrong.
-	followsFromMissing := p.Reason == checks.Outdated && p.Kind != "ResourceImport" && k.missing.overlap(p)
+	followsFromMissing := p.Reason == checks.Outdated && k.missing.overlap(p)
 	return followsFromMissing || k.blocked.overlap(p)
 }
 
