@@ -19,10 +19,9 @@ type importJudge struct{ planner }
 func (j importJudge) rules() []stale.Rule {
 	return []stale.Rule{
 		j.rule(importRule{
-			name:           policyRule,
-			dependents:     j.acnps,
-			judge:          j.acnp,
-			hasStoredHolds: true,
+			name:       policyRule,
+			dependents: j.acnps,
+			judge:      j.acnp,
 		}),
 		j.rule(importRule{
 			name:       "service-import",
@@ -66,6 +65,7 @@ type importRule = garbageRule[*antrea.Local]
 // rule adds the sources that every import has: the leader's imports, and its exports where they may be listed.
 func (j importJudge) rule(declared importRule) stale.Rule {
 	declared.family = importFamily
+	declared.hasStoredHolds = true
 	if j.leader != nil {
 		declared.sources = append(declared.sources, j.leader.imports.Collection, j.leader.exports.Collection)
 		declared.optional = append(declared.optional, j.leader.exports.Collection)

@@ -29,6 +29,23 @@ func (p planner) addMemory(rule *stale.Rule) {
 		rule.Optional = append(slices.Clip(rule.Optional), p.memory.Collection)
 	}
 	rule.Sources = append(slices.Clip(rule.Sources), p.memory.Collection, announces)
+
+	ownCheck := rule.Check
+	rule.Check = func(view mirror.View) error {
+		if err := p.checkCounterIsComparable(view); err != nil || ownCheck == nil {
+			return err
+		}
+		return ownCheck(view)
+	}
+}
+
+// checkCounterIsComparable needs the announce once a counter is stored.
+// Without it, a policy that a restore has lost would pass for revoked.
+func (p planner) checkCounterIsComparable(view mirror.View) error {
+	if p.options.Settle == stale.None || p.memory.In(view).Counter == 0 {
+		return nil
+	}
+	return view.Err(p.leader.heartbeat.announces.Collection)
 }
 
 // ownRecordRule makes a rule with one subject, which stands for a record of mcgc's.
@@ -75,7 +92,10 @@ func (r *Role) importedPolicies(view mirror.View) (policies []*antrea.Local) {
 func (p planner) memoryRule() stale.Rule {
 	rule := p.ownRecordRule("memory", p.judgeMemory)
 	rule.Sources = []*kube.Collection{p.memory.Collection, p.serviceExports.Collection}
-	rule.Optional = rule.Sources
+	rule.Optional = []*kube.Collection{p.serviceExports.Collection}
+	if p.canDoWithoutMemory() {
+		rule.Optional = rule.Sources
+	}
 	rule.Hints = []*kube.Collection{
 		p.leader.heartbeat.announces.Collection, p.leader.imports.Collection, p.leader.exports.Collection,
 		p.acnps.Collection, p.ownServices.Collection, p.readySlices.Collection, p.gateways.Collection,

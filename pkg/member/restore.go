@@ -40,21 +40,25 @@ type policyFacts struct {
 	now        time.Time
 }
 
+// policyFacts takes the leader to have every policy while they are not known.
 func (p planner) policyFacts(view mirror.View) (_ policyFacts, areKnown bool) {
+	always := func(string) bool { return true }
+	facts := policyFacts{
+		here:       map[string]string{},
+		isImported: always,
+		isExported: always,
+		rolledBack: p.hasUnrecordedRollback(),
+		now:        view.Now.UTC().Truncate(time.Second),
+	}
 	imports, exports := p.leader.imports, p.leader.exports
 	hasFailed := view.Err(p.acnps.Collection, imports.Collection) != nil ||
 		view.Err(exports.Collection) != nil && !view.Forbidden(exports.Collection)
 	if hasFailed || p.options.Settle == stale.None {
-		return policyFacts{}, false
+		return facts, false
 	}
 	keyOf := func(name string) mirror.Key { return antrea.KeyOf(antrea.KindACNP, "", name) }
-	facts := policyFacts{
-		here:       map[string]string{},
-		isImported: func(name string) bool { return imports.Has(view, keyOf(name)) },
-		isExported: func(name string) bool { return exports.Has(view, keyOf(name)) },
-		rolledBack: p.hasUnrecordedRollback(),
-		now:        view.Now.UTC().Truncate(time.Second),
-	}
+	facts.isImported = func(name string) bool { return imports.Has(view, keyOf(name)) }
+	facts.isExported = func(name string) bool { return exports.Has(view, keyOf(name)) }
 	if view.Forbidden(exports.Collection) {
 		facts.isExported = facts.isImported
 	}
@@ -171,13 +175,11 @@ func (p planner) counterSeemsNewlyLower(view mirror.View) bool {
 // restoreHolds returns LeaderRebuilt for a leader that is proven to have gone back. It holds the policies that were
 // lost until they are exported again, and for the time of --settle the deletes of all else that was imported.
 func (p planner) restoreHolds(view mirror.View) []stale.Hold {
-	if !p.joined || view.Err(p.memory.Collection) != nil {
+	if !p.joined || view.Err(p.memory.Collection) != nil || p.options.Settle == stale.None {
 		return nil
 	}
-	facts, areKnown := p.policyFacts(view)
-	if !areKnown {
-		return nil
-	}
+	// While the policies are not known, their rule is stopped. The other rules must still wait for --settle.
+	facts, _ := p.policyFacts(view)
 	known, _ := followPolicies(p.memory.In(view), p.announceSinceLastRaise(view), facts)
 	age := view.Now.Sub(known.Restored)
 	timeLeft := max(p.options.Settle-age, 0)

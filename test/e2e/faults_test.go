@@ -131,7 +131,7 @@ func (s scenario) runFault(t *testing.T, f fault, at faultPoint, cleanEnd []stri
 	assert.Equal(t, cleanEnd, s.endState(w))
 }
 
-// excused reports whether repairs were left undone because a read was forbidden, and the report says so.
+// excused reports whether writes were left undone because a read was forbidden, and the report says so.
 // mcgc reports that fault as a note, and every other fault as a failure.
 func (s scenario) excused(f fault, p *process) bool {
 	if f.name == "403" && slices.Contains(s.command, "repair") {
@@ -140,7 +140,8 @@ func (s scenario) excused(f fault, p *process) bool {
 	if f.name == "403" && s.name == "healing" {
 		return true // a run that may not read the history cannot know that there is something to heal
 	}
-	if f.name != "403" || !slices.Contains(s.flags, "--repair") {
+	mayLeaveWork := slices.Contains(s.flags, "--repair") || s.name == "policy counter"
+	if f.name != "403" || !mayLeaveWork {
 		return false
 	}
 	return slices.ContainsFunc(p.report().Notes, func(note string) bool {

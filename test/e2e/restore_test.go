@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"testing"
 	"time"
 
@@ -64,6 +65,25 @@ func TestAPolicyThatARestoreHasLostIsHeld(t *testing.T) {
 		w.remove(laterSources()...)
 		w.forget(Policy("later"))
 		assert.Equal(t, "deleted SourceGone", w.once(0, member, "--settle=1ms").Verdict(Policy("later")))
+	})
+
+	for _, resource := range []string{"memberclusterannounces", "configmaps", "clusternetworkpolicies"} {
+		for _, code := range []int{http.StatusForbidden, http.StatusInternalServerError} {
+			t.Run(fmt.Sprint("with all else, if the list of ", resource, " gets ", code), func(t *testing.T) {
+				w, _ := wentBack(t)
+				w.live(Service("b", "web"))
+				w.refuse("list", resource, code)
+				assert.Zero(t, w.once(1, member).Summary["deleted"])
+				w.intercept(nil)
+				assert.Equal(t, "held LeaderRebuilt", w.once(3, member).Verdict(Service("b", "web")))
+			})
+		}
+	}
+
+	t.Run("and the run fails if it cannot store that", func(t *testing.T) {
+		w, _ := wentBack(t)
+		w.refuse("watch", "configmaps", http.StatusForbidden)
+		assert.Regexp(t, "cannot watch configmaps", fmt.Sprint(w.once(1, member).Errors))
 	})
 
 	for _, flag := range []string{"--force=LeaderRebuilt", "--settle=0"} {
