@@ -70,10 +70,7 @@ func (h *ownHeartbeat) announceIn(view mirror.View) *antrea.Announce {
 func (h *ownHeartbeat) check(
 	ctx context.Context, view mirror.View, joined time.Duration, sweep *report.Report,
 ) (wake stale.Wake) {
-	if err := view.Err(h.announces.Collection); err != nil {
-		if view.Forbidden(h.announces.Collection) {
-			sweep.Note("this member's heartbeat is not checked: " + err.Error())
-		}
+	if view.Err(h.announces.Collection) != nil {
 		return wake
 	}
 	versionDoubt := h.announces.Cluster.AskVersion(ctx)

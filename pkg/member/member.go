@@ -284,6 +284,10 @@ func (p planner) noteForbiddenSources(view mirror.View, sweep *report.Report) {
 	if view.Forbidden(exports) && sweep.LeaderReachable {
 		sweep.Note("the leader's imports are the only witness: " + view.Err(exports).Error())
 	}
+	announces := p.leader.heartbeat.announces.Collection
+	if p.joined && view.Forbidden(announces) {
+		sweep.Note("this member's heartbeat is not checked, and no counter is raised: " + view.Err(announces).Error())
+	}
 	if p.joined && p.canDoWithoutMemory() && view.Forbidden(p.memory.Collection) {
 		sweep.Note("the holds that this member has stored are unknown: " + view.Err(p.memory.Collection).Error())
 	}

@@ -84,10 +84,14 @@ func TestLeaderIsEmptied(t *testing.T) {
 }
 
 func awaitCounter(set *clusterset.Set, member *clusterset.Member, policy string) {
+	awaitInMemory(set, member, `"`+policy+`":`)
+}
+
+func awaitInMemory(set *clusterset.Set, member *clusterset.Member, text string) {
 	memory := sandbox.New("v1", "ConfigMap", "mcgc-system", "mcgc-member-memory.kube-system", "")
-	set.Await("the counter to vouch for "+policy, func() bool {
+	set.Await("the member's memory to have "+text, func() bool {
 		stored := member.Find(memory)
-		return stored != nil && strings.Contains(sandbox.Field(stored, "data", "memory.json"), `"`+policy+`":`)
+		return stored != nil && strings.Contains(sandbox.Field(stored, "data", "memory.json"), text)
 	})
 }
 
@@ -121,6 +125,7 @@ func TestLeaderIsRestoredToBeforeAPolicy(t *testing.T) {
 
 	set.Run("a running controller has it, whatever Antrea deletes, and exports its Service again", func(t *testing.T) {
 		east.AwaitMetric(1, "mcgc_hold", "LeaderRebuilt")
+		awaitInMemory(set, set.East, `"lost":["later"]`) // the hold shows a moment before it is stored
 		assert.Regexp(t, "(?m)^  name: later", set.East.Shell(0, "mcgc recover-policies"))
 		set.Leader.RestartAntrea()
 		set.Leader.AwaitPresent(sandbox.Import("Endpoints", shop, "new"))
