@@ -162,7 +162,14 @@ func TestCheckGatewaysAndSettings(t *testing.T) {
 	set.Run("two members have one gatewayIP", func(*testing.T) {
 		const annotate = "kubectl annotate --overwrite nodes --all multicluster.antrea.io/gateway-ip="
 		set.West.Shell(0, annotate+"192.0.2.10")
-		set.AwaitCauses(everyone, "problem CIDROverlap west")
+		joined := func(id string) int64 {
+			return set.Leader.Find(sandbox.NewAnnounce(id)).GetCreationTimestamp().Unix()
+		}
+		newcomer := "west"
+		if joined("east") > joined("west") { // they start side by side
+			newcomer = "east"
+		}
+		set.AwaitCauses(everyone, "problem CIDROverlap "+newcomer)
 		set.West.Shell(0, annotate+"192.0.2.23") // as the remedy asks
 		set.AwaitCauses(everyone)
 	})
